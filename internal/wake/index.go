@@ -1,0 +1,118 @@
+// Package wake remembers what each request read, and finds the requests that a
+// changed object could affect.
+package wake
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// Index maps changes to requests of type R. Its zero value is empty. It is not
+// safe for concurrent use.
+type Index[R comparable] struct {
+	buckets map[bucket]map[R][]plan.Query
+	byReq   map[R][]bucket
+}
+
+// bucket files a query under its most selective field, so that a change looks at
+// few queries that it does not match.
+type bucket struct {
+	cluster   string
+	kind      schema.GroupKind
+	by        field
+	namespace string
+	value     string
+}
+
+type field int
+
+const (
+	byNamespace field = iota
+	byName
+	byOwner
+	byNode
+)
+
+func bucketOf(q plan.Query) bucket {
+	b := bucket{cluster: q.Cluster, kind: q.GVK.GroupKind()}
+	switch {
+	case q.Name != "":
+		b.by, b.namespace, b.value = byName, q.Namespace, q.Name
+	case q.Owner != "":
+		b.by, b.value = byOwner, string(q.Owner)
+	case q.Node != "":
+		b.by, b.value = byNode, q.Node
+	default:
+		b.namespace = q.Namespace
+	}
+	return b
+}
+
+// Add records one more query of a request.
+func (x *Index[R]) Add(request R, q plan.Query) {
+	if x.buckets == nil {
+		x.buckets, x.byReq = map[bucket]map[R][]plan.Query{}, map[R][]bucket{}
+	}
+	b := bucketOf(q)
+	requests := x.buckets[b]
+	if requests == nil {
+		requests = map[R][]plan.Query{}
+		x.buckets[b] = requests
+	}
+	if len(requests[request]) == 0 {
+		x.byReq[request] = append(x.byReq[request], b)
+	}
+	q.As = nil
+	requests[request] = append(requests[request], q)
+}
+
+// Forget drops every query of a request.
+func (x *Index[R]) Forget(request R) {
+	for _, b := range x.byReq[request] {
+		delete(x.buckets[b], request)
+		if len(x.buckets[b]) == 0 {
+			delete(x.buckets, b)
+		}
+	}
+	delete(x.byReq, request)
+}
+
+// Knows reports whether the request has a query on record.
+func (x *Index[R]) Knows(request R) bool { return len(x.byReq[request]) > 0 }
+
+// Affected calls wake, in no order and perhaps repeatedly, for each request with
+// a query that matches obj. Call it for both versions of a changed object.
+func (x *Index[R]) Affected(cluster string, kind schema.GroupKind, obj plan.Object, wake func(R)) {
+	visit := func(by field, namespace, value string) {
+		for request, queries := range x.buckets[bucket{cluster, kind, by, namespace, value}] {
+			if slices.ContainsFunc(queries, func(q plan.Query) bool { return q.Matches(obj) }) {
+				wake(request)
+			}
+		}
+	}
+	visit(byNamespace, "", "")
+	visit(byName, "", obj.GetName())
+	if namespace := obj.GetNamespace(); namespace != "" {
+		visit(byNamespace, namespace, "")
+		visit(byName, namespace, obj.GetName())
+	}
+	for _, owner := range obj.GetOwnerReferences() {
+		visit(byOwner, "", string(owner.UID))
+	}
+	if node := plan.NodeName(obj); node != "" {
+		visit(byNode, "", node)
+	}
+}
+
+// AddKinds records that a request listed the kinds of a cluster.
+func (x *Index[R]) AddKinds(request R, cluster string) { x.Add(request, plan.Query{Cluster: cluster}) }
+
+// KindsChanged calls wake for each request that listed the kinds of the cluster.
+func (x *Index[R]) KindsChanged(cluster string, wake func(R)) {
+	for request := range x.buckets[bucket{cluster: cluster}] {
+		wake(request)
+	}
+}

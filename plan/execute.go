@@ -1,0 +1,117 @@
+package plan
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+)
+
+// Writer carries out steps.
+type Writer interface {
+	Write(context.Context, Step) Result
+}
+
+// WriterFunc adapts a function to [Writer].
+type WriterFunc func(context.Context, Step) Result
+
+// Write implements [Writer].
+func (f WriterFunc) Write(ctx context.Context, step Step) Result { return f(ctx, step) }
+
+// Outcome is how a step ended.
+type Outcome string
+
+const (
+	// Done means that the write took effect, or that the call was answered.
+	Done Outcome = "Done"
+	// Stale means that the plan came from an old view. Plan again; never replay.
+	Stale Outcome = "Stale"
+	// Refused means that the server said no, and nothing was written.
+	Refused Outcome = "Refused"
+	// Failed means a malfunction. The write may or may not have taken effect.
+	Failed Outcome = "Failed"
+	// Skipped means that the step was not tried: one that it needs was not done,
+	// or it is a call and no Caller is installed.
+	Skipped Outcome = "Skipped"
+)
+
+// Result is what came of a step.
+type Result struct {
+	Step    Step
+	Outcome Outcome
+	// Object is the stored object after a create, patch or status write that was done.
+	Object Object
+	// Answer is the reply to a call that was done.
+	Answer Answer
+	Err    error
+}
+
+// ResultOf classifies an API server's reply to a write, for use in a [Writer].
+// Deleting or evicting what is already gone is Done.
+func ResultOf(step Step, stored Object, err error) Result {
+	removes := step.Verb == Delete || step.Verb == Evict
+	absent := apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
+	result := Result{Step: step, Outcome: Failed, Err: err}
+	switch {
+	case err == nil:
+		result.Outcome, result.Object = Done, stored
+	case absent && removes:
+		result.Outcome, result.Err = Done, nil
+	case absent && step.Verb != Create, apierrors.IsConflict(err), apierrors.IsAlreadyExists(err):
+		result.Outcome = Stale
+	case absent, apierrors.IsForbidden(err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err),
+		apierrors.IsTooManyRequests(err), apierrors.IsRequestEntityTooLargeError(err),
+		// This is how the Eviction API refuses a pod that two budgets cover.
+		step.Verb == Evict && apierrors.IsInternalError(err):
+		result.Outcome = Refused
+	}
+	return result
+}
+
+// Execute carries out a plan's steps one at a time, honouring lanes and barriers,
+// and returns their results in order. Steps that change nothing are dropped.
+//
+// A later step on an object that an earlier one wrote is given the new
+// resourceVersion, so a plan may write one object several times.
+func Execute(ctx context.Context, w Writer, p Plan) []Result {
+	var (
+		results = make([]Result, 0, len(p.Steps))
+		written = map[Ref]Object{}
+		broken  = map[string]bool{} // lanes with a step that was not done; "" is a barrier's
+	)
+	for _, step := range p.Steps {
+		if step.idle() {
+			continue
+		}
+		result := Result{Step: step, Outcome: Skipped}
+		switch {
+		case broken[""], broken[step.Lane], step.Lane == "" && len(broken) > 0:
+		case ctx.Err() != nil:
+			result.Outcome, result.Err = Failed, ctx.Err()
+		default:
+			result = w.Write(ctx, rebase(step, written[step.Ref]))
+		}
+		if result.Outcome != Done {
+			broken[step.Lane] = true
+		} else if result.Object != nil {
+			written[step.Ref] = result.Object
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+// rebase gives a step the preconditions of the object as this plan last wrote it.
+func rebase(step Step, latest Object) Step {
+	if latest == nil || step.Before == nil {
+		return step
+	}
+	if uid := step.Before.GetUID(); uid != "" && uid != latest.GetUID() {
+		return step
+	}
+	before := step.Before.DeepCopyObject().(Object)
+	before.SetUID(latest.GetUID())
+	before.SetResourceVersion(latest.GetResourceVersion())
+	step.Before = before
+	return step
+}

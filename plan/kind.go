@@ -1,0 +1,171 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// KindInfo describes a kind as an API server serves it.
+type KindInfo struct {
+	GVK schema.GroupVersionKind
+	// Resource is the lower-case plural, as RBAC rules name it.
+	Resource          string
+	ClusterScoped     bool
+	StatusSubresource bool
+	// New returns an empty object of the kind's Go type. It is nil if there is none.
+	New func() Object
+}
+
+// Kind reads objects of one kind as T, and builds the steps that write them.
+// Each types package exports one for each of its kinds; [NewKind] makes your own.
+type Kind[T Object] struct {
+	KindInfo
+	cluster string
+}
+
+// NewKind returns the Kind whose Go type is T, a pointer to a struct.
+func NewKind[T Object](info KindInfo) Kind[T] {
+	structType := reflect.TypeFor[T]().Elem()
+	info.New = func() Object { return reflect.New(structType).Interface().(Object) }
+	return Kind[T]{KindInfo: info}
+}
+
+// Unstructured returns a Kind that reads any kind as plain trees, which keep the
+// fields that no Go type knows. It takes the kind to have a status subresource.
+func Unstructured(gvk schema.GroupVersionKind) Kind[*unstructured.Unstructured] {
+	return NewKind[*unstructured.Unstructured](KindInfo{GVK: gvk, StatusSubresource: true})
+}
+
+// In returns the same kind in a member cluster.
+func (k Kind[T]) In(cluster string) Kind[T] {
+	k.cluster = cluster
+	return k
+}
+
+// Ref names an object of this kind. A cluster-scoped kind ignores the namespace.
+func (k Kind[T]) Ref(namespace, name string) Ref {
+	if k.ClusterScoped {
+		namespace = ""
+	}
+	return Ref{Cluster: k.cluster, GVK: k.GVK, Namespace: namespace, Name: name}
+}
+
+// RefOf names obj.
+func (k Kind[T]) RefOf(obj T) Ref { return k.Ref(obj.GetNamespace(), obj.GetName()) }
+
+// ControllerRef returns the owner reference that makes owner an object's controller.
+func (k Kind[T]) ControllerRef(owner T) metav1.OwnerReference {
+	return *metav1.NewControllerRef(owner, k.GVK)
+}
+
+// Get reads one object, which is shared: copy it before changing it.
+func (k Kind[T]) Get(ctx context.Context, r Reader, namespace, name string) (obj T, found bool, err error) {
+	return k.get(ctx, r, Query{Namespace: namespace, Name: name})
+}
+
+// GetFresh is Get past every cache.
+func (k Kind[T]) GetFresh(ctx context.Context, r Reader, namespace, name string) (obj T, found bool, err error) {
+	return k.get(ctx, r, Query{Namespace: namespace, Name: name, Fresh: true})
+}
+
+func (k Kind[T]) get(ctx context.Context, r Reader, q Query) (obj T, found bool, err error) {
+	if q.Name == "" {
+		return obj, false, nil
+	}
+	list, err := k.List(ctx, r, q)
+	if err != nil || len(list) == 0 {
+		return obj, false, err
+	}
+	return list[0], true, nil
+}
+
+// List reads exactly the objects that match, sorted by namespace and name. It
+// fills in the query's kind. The objects are shared: copy one before changing it.
+func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
+	q.GVK, q.As, q.Cluster = k.GVK, k.New(), cmp.Or(q.Cluster, k.cluster)
+	if k.ClusterScoped {
+		q.Namespace = ""
+	}
+	objects, err := r.Read(ctx, q)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", k.In(q.Cluster).Ref(q.Namespace, q.Name), err)
+	}
+	list := make([]T, 0, len(objects))
+	for _, obj := range objects {
+		if !q.Matches(obj) {
+			continue
+		}
+		typed, err := k.From(obj)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, typed)
+	}
+	slices.SortFunc(list, func(a, b T) int {
+		if order := cmp.Compare(a.GetNamespace(), b.GetNamespace()); order != 0 {
+			return order
+		}
+		return cmp.Compare(a.GetName(), b.GetName())
+	})
+	return list, nil
+}
+
+// From returns obj as a T: obj itself if it is one, and otherwise a conversion.
+func (k Kind[T]) From(obj Object) (T, error) {
+	if typed, ok := obj.(T); ok {
+		return typed, nil
+	}
+	converted := k.New().(T)
+	return converted, Convert(obj, converted, k.GVK)
+}
+
+// Convert fills the empty object into with the content of from, an object of
+// the given kind in another Go type. Fields that into does not have are dropped.
+func Convert(from, into Object, gvk schema.GroupVersionKind) error {
+	data, err := json.Marshal(from)
+	if tree, ok := into.(*unstructured.Unstructured); ok && err == nil {
+		// Its own decoder insists on a kind, which typed objects often lack.
+		err = json.Unmarshal(data, &tree.Object)
+	} else if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
+		return fmt.Errorf("decode %s: %w", Ref{GVK: gvk, Namespace: from.GetNamespace(), Name: from.GetName()}, err)
+	}
+	into.GetObjectKind().SetGroupVersionKind(gvk)
+	return nil
+}
+
+// Create returns the step that creates obj, which must have a name.
+func (k Kind[T]) Create(obj T) Step {
+	return Step{Verb: Create, Ref: k.RefOf(obj), After: obj}
+}
+
+// Patch returns the step that writes the difference between before, as it was
+// read, and after. It does not write a status subresource.
+func (k Kind[T]) Patch(before, after T) Step {
+	return Step{Verb: Patch, Ref: k.RefOf(before), Before: before, After: after}
+}
+
+// Status returns the step that writes the difference between the two statuses.
+func (k Kind[T]) Status(before, after T) Step {
+	return Step{Verb: Status, Ref: k.RefOf(before), Before: before, After: after, NoSubresource: !k.StatusSubresource}
+}
+
+// Delete returns the step that deletes obj, provided that it is unchanged.
+func (k Kind[T]) Delete(obj T) Step {
+	return Step{Verb: Delete, Ref: k.RefOf(obj), Before: obj}
+}
+
+// Evict returns the step that evicts a pod, provided that it has the same UID.
+func (k Kind[T]) Evict(pod T) Step {
+	return Step{Verb: Evict, Ref: k.RefOf(pod), Before: pod}
+}

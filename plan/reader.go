@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Reader is a view of a cluster and its members. The view may be out of date.
+type Reader interface {
+	// Read returns at least the objects that match, in any order and of any Go
+	// type. They are shared: never change them. A kind that the cluster does not
+	// serve reads as none; an error never means "none".
+	Read(context.Context, Query) ([]Object, error)
+	// Kinds lists the kinds that a cluster serves. The list is shared too.
+	Kinds(ctx context.Context, cluster string) ([]KindInfo, error)
+}
+
+// Query selects objects of one kind. An empty field selects everything.
+//
+// Queries also decide when a planner runs again: a change wakes the requests
+// whose last plan made a matching query. So ask for no more than is needed.
+type Query struct {
+	Cluster   string
+	GVK       schema.GroupVersionKind
+	Namespace string
+	Name      string
+	Labels    labels.Selector
+	// Owner selects objects with an owner reference to this UID, controller or not.
+	Owner types.UID
+	// Node selects the pods bound to this node.
+	Node string
+	// Fresh skips caches. Use it before concluding that something does not exist.
+	Fresh bool
+	// As is an empty object of the Go type that the caller wants; nil means
+	// unstructured. A Reader that honours it saves the caller a conversion.
+	As Object
+}
+
+// Matches reports whether the query selects obj, which must be of the query's
+// cluster and kind.
+func (q Query) Matches(obj Object) bool {
+	switch {
+	case q.Namespace != "" && q.Namespace != obj.GetNamespace(),
+		q.Name != "" && q.Name != obj.GetName(),
+		q.Node != "" && q.Node != NodeName(obj),
+		q.Labels != nil && !q.Labels.Matches(labels.Set(obj.GetLabels())):
+		return false
+	}
+	return q.Owner == "" || slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+		return owner.UID == q.Owner
+	})
+}
+
+// NodeName returns the node that a pod, typed or unstructured, is bound to. It is
+// empty for other objects.
+func NodeName(obj Object) string {
+	switch obj := obj.(type) {
+	case *corev1.Pod:
+		return obj.Spec.NodeName
+	case *unstructured.Unstructured:
+		if obj.GetKind() == "Pod" {
+			name, _, _ := unstructured.NestedString(obj.Object, "spec", "nodeName")
+			return name
+		}
+	}
+	return ""
+}

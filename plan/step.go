@@ -1,0 +1,130 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Verb says what a step does.
+type Verb string
+
+// The verbs. All but Invoke write to a cluster.
+const (
+	Create Verb = "create"
+	Patch  Verb = "patch"
+	Status Verb = "status"
+	Delete Verb = "delete"
+	Evict  Verb = "evict"
+	// Invoke makes the step's [Call].
+	Invoke Verb = "call"
+)
+
+// Reason is the CamelCase cause of a step, wait or warning. Reasons are API;
+// the messages beside them are for people and may change.
+type Reason string
+
+// Reasons that any engine may give.
+const (
+	// ReasonInvalid holds an object that fails validation.
+	ReasonInvalid Reason = "Invalid"
+	// ReasonUnsupported reports a field that is accepted but not acted on.
+	ReasonUnsupported Reason = "Unsupported"
+	// ReasonTooLarge holds a write that the API server could not store.
+	ReasonTooLarge Reason = "TooLarge"
+	// ReasonNoCaller holds a call for which no [Caller] is installed.
+	ReasonNoCaller Reason = "NoCaller"
+	// ReasonWriteFailed holds a write that was refused or failed, until it is tried again.
+	ReasonWriteFailed Reason = "WriteFailed"
+	// ReasonStatusChanged is a status write with no more exact cause.
+	ReasonStatusChanged Reason = "StatusChanged"
+	// ReasonFinalizerAdded is the write that puts an engine's finalizer on its object.
+	ReasonFinalizerAdded Reason = "FinalizerAdded"
+	// ReasonFinalizerRemoved is the write that lets a deleted object go.
+	ReasonFinalizerRemoved Reason = "FinalizerRemoved"
+)
+
+// Step is one write or call. Build writes with the methods of a [Kind].
+type Step struct {
+	Verb Verb
+	// Ref is the object written, or the one on whose behalf a call is made.
+	Ref Ref
+	// Before is the object as it was read; its UID and resourceVersion are the
+	// write's preconditions. After is the object as it should be. A create has no
+	// Before, and a delete or eviction no After. Both are read-only.
+	Before, After Object
+	// Lane groups steps that depend on each other: one that is not done skips the
+	// rest of its lane. A step with no lane is a barrier, which needs every
+	// earlier step and gates every later one.
+	Lane string
+	// Fence keeps a patch that changes nothing, for the sake of its preconditions.
+	Fence bool
+	// NoSubresource sends a status write to the main resource.
+	NoSubresource bool
+	// GracePeriodSeconds overrides a pod's own in a delete or eviction.
+	GracePeriodSeconds *int64
+	// Propagation says what a delete does to dependents. Empty means Background.
+	Propagation metav1.DeletionPropagation
+	// Call is the request of an Invoke step.
+	Call *Call
+
+	Reason  Reason
+	Message string
+}
+
+// Because returns the step with its reason, and a message formatted as by [fmt.Sprintf].
+func (s Step) Because(reason Reason, format string, args ...any) Step {
+	s.Reason, s.Message = reason, fmt.Sprintf(format, args...)
+	return s
+}
+
+// InLane returns the step in the given lane.
+func (s Step) InLane(lane string) Step {
+	s.Lane = lane
+	return s
+}
+
+// AsFence returns the step marked as a fence.
+func (s Step) AsFence() Step {
+	s.Fence = true
+	return s
+}
+
+// idle reports whether carrying out the step would do nothing.
+func (s Step) idle() bool {
+	return (s.Verb == Patch || s.Verb == Status) && !s.Fence && equality.Semantic.DeepEqual(s.Before, s.After)
+}
+
+// Call is an HTTP request that a planner wants made. Delivery is at least once.
+type Call struct {
+	// ID lets the planner recognise the call in [Request.Previous].
+	ID     string
+	Method string
+	URL    string
+	// Body, if any, is JSON.
+	Body []byte
+	// CABundle is the PEM that verifies the server. Empty means the system's roots.
+	CABundle []byte
+	// Timeout bounds the whole exchange. Zero leaves it to the Caller.
+	Timeout time.Duration
+}
+
+// Answer is a server's reply to a call, whatever its status.
+type Answer struct {
+	StatusCode int
+	Body       []byte
+}
+
+// Caller makes calls. An error means that no answer came.
+type Caller interface {
+	Call(context.Context, Call) (Answer, error)
+}
+
+// CallerFunc adapts a function to [Caller].
+type CallerFunc func(context.Context, Call) (Answer, error)
+
+// Call implements [Caller].
+func (f CallerFunc) Call(ctx context.Context, call Call) (Answer, error) { return f(ctx, call) }
