@@ -1,0 +1,204 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// CollaSet keeps a number of pods, each with a lasting instance ID, and updates them
+// through the operations lifecycle.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=cls
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Desired",type=integer,JSONPath=`.spec.replicas`
+// +kubebuilder:printcolumn:name="Current",type=integer,JSONPath=`.status.replicas`
+// +kubebuilder:printcolumn:name="Available",type=integer,JSONPath=`.status.availableReplicas`
+// +kubebuilder:printcolumn:name="Updated",type=integer,JSONPath=`.status.updatedReplicas`
+// +kubebuilder:printcolumn:name="Updated-Available",type=integer,JSONPath=`.status.updatedAvailableReplicas`
+// +kubebuilder:printcolumn:name="Current-Revision",type=string,JSONPath=`.status.currentRevision`,priority=1
+// +kubebuilder:printcolumn:name="Updated-Revision",type=string,JSONPath=`.status.updatedRevision`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type CollaSet struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec   CollaSetSpec   `json:"spec,omitempty"`
+	Status CollaSetStatus `json:"status,omitempty"`
+}
+
+// CollaSetList is a list of CollaSet objects.
+//
+// +kubebuilder:object:root=true
+type CollaSetList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []CollaSet `json:"items"`
+}
+
+// CollaSetSpec is the wanted state of a CollaSet.
+type CollaSetSpec struct {
+	// Paused stops scaling, replacing and updating. Revisions and status go on.
+	Paused bool `json:"paused,omitempty"`
+	// Replicas defaults to 0.
+	Replicas *int32 `json:"replicas,omitempty"`
+	// Selector must match the template's labels.
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Template corev1.PodTemplateSpec `json:"template,omitempty"`
+	// VolumeClaimTemplates give each instance ID one claim apiece, and its pod a
+	// volume named as the template.
+	VolumeClaimTemplates []corev1.PersistentVolumeClaim `json:"volumeClaimTemplates,omitempty"`
+	UpdateStrategy       UpdateStrategy                 `json:"updateStrategy,omitempty"`
+	ScaleStrategy        ScaleStrategy                  `json:"scaleStrategy,omitempty"`
+	// HistoryLimit is how many revisions to keep beside those in use. 0 means 20.
+	HistoryLimit   int32           `json:"historyLimit,omitempty"`
+	NamingStrategy *NamingStrategy `json:"namingStrategy,omitempty"`
+}
+
+// UpdateStrategy says which outdated pods are updated, and how.
+type UpdateStrategy struct {
+	// RollingUpdate limits the pods that are updated. Unset means all.
+	RollingUpdate *RollingUpdateCollaSetStrategy `json:"rollingUpdate,omitempty"`
+	// PodUpdatePolicy defaults to InPlaceIfPossible.
+	PodUpdatePolicy PodUpdateStrategyType `json:"podUpgradePolicy,omitempty"`
+	// OperationDelaySeconds is the pause between draining a pod and updating it.
+	OperationDelaySeconds *int32 `json:"operationDelaySeconds,omitempty"`
+}
+
+// RollingUpdateCollaSetStrategy picks the pods to update. ByLabel wins if both are
+// set.
+type RollingUpdateCollaSetStrategy struct {
+	ByPartition *ByPartition `json:"byPartition,omitempty"`
+	ByLabel     *ByLabel     `json:"byLabel,omitempty"`
+}
+
+// ByPartition updates all but a number of pods.
+type ByPartition struct {
+	// Partition is the number of pods kept on their old revision.
+	Partition *int32 `json:"partition,omitempty"`
+}
+
+// ByLabel updates the pods that carry [CollaSetUpdateIndicateLabelKey].
+type ByLabel struct{}
+
+// PodUpdateStrategyType is the way in which a pod reaches a new revision.
+type PodUpdateStrategyType string
+
+// Values of PodUpdateStrategyType.
+const (
+	// CollaSetInPlaceIfPossiblePodUpdateStrategyType patches the pod if only images
+	// and metadata change, and otherwise recreates it.
+	CollaSetInPlaceIfPossiblePodUpdateStrategyType PodUpdateStrategyType = "InPlaceIfPossible"
+	// CollaSetInPlaceOnlyPodUpdateStrategyType patches the pod, or reports why it
+	// cannot.
+	CollaSetInPlaceOnlyPodUpdateStrategyType PodUpdateStrategyType = "InPlaceOnly"
+	// CollaSetRecreatePodUpdateStrategyType deletes the pod and makes another with its
+	// ID.
+	CollaSetRecreatePodUpdateStrategyType PodUpdateStrategyType = "Recreate"
+	// CollaSetReplacePodUpdateStrategyType makes a pod with a new ID, and deletes the
+	// old one once the new one serves.
+	CollaSetReplacePodUpdateStrategyType PodUpdateStrategyType = "Replace"
+)
+
+// ScaleStrategy says how pods join and leave the set. The engine removes a name from
+// its list once it has acted on it.
+type ScaleStrategy struct {
+	// Context names the ResourceContext that holds the instance IDs. It defaults to
+	// the set's name and cannot change.
+	Context string `json:"context,omitempty"`
+	// PodToExclude lists pods that leave the set and live on.
+	PodToExclude []string `json:"podToExclude,omitempty"`
+	// PodToInclude lists ownerless pods to take into the set.
+	PodToInclude []string `json:"podToInclude,omitempty"`
+	// PodToDelete lists pods to delete. They go first in a scale-in.
+	PodToDelete                          []string                              `json:"podToDelete,omitempty"`
+	PersistentVolumeClaimRetentionPolicy *PersistentVolumeClaimRetentionPolicy `json:"persistentVolumeClaimRetentionPolicy,omitempty"`
+	// OperationDelaySeconds is the pause between draining a pod and scaling it in.
+	OperationDelaySeconds *int32 `json:"operationDelaySeconds,omitempty"`
+}
+
+// PersistentVolumeClaimRetentionPolicy decides the fate of claims that are no longer
+// needed. Both fields default to Delete.
+type PersistentVolumeClaimRetentionPolicy struct {
+	// WhenDeleted applies when the set is deleted.
+	WhenDeleted PersistentVolumeClaimRetentionPolicyType `json:"whenDeleted,omitempty"`
+	// WhenScaled applies to a released ID, and to a claim template that changed or
+	// left.
+	WhenScaled PersistentVolumeClaimRetentionPolicyType `json:"whenScaled,omitempty"`
+}
+
+// PersistentVolumeClaimRetentionPolicyType says whether claims are kept.
+type PersistentVolumeClaimRetentionPolicyType string
+
+// Values of PersistentVolumeClaimRetentionPolicyType.
+const (
+	RetainPersistentVolumeClaimRetentionPolicyType PersistentVolumeClaimRetentionPolicyType = "Retain"
+	DeletePersistentVolumeClaimRetentionPolicyType PersistentVolumeClaimRetentionPolicyType = "Delete"
+)
+
+// NamingStrategy says how new pods are named.
+type NamingStrategy struct {
+	// PodNamingSuffixPolicy defaults to Random.
+	PodNamingSuffixPolicy PodNamingSuffixPolicy `json:"podNamingSuffixPolicy,omitempty"`
+}
+
+// PodNamingSuffixPolicy is what follows the set's name in a pod's.
+type PodNamingSuffixPolicy string
+
+// Values of PodNamingSuffixPolicy.
+const (
+	// PodNamingSuffixPolicyRandom is five characters that differ from pod to pod.
+	PodNamingSuffixPolicyRandom PodNamingSuffixPolicy = "Random"
+	// PodNamingSuffixPolicyPersistentSequence is the instance ID.
+	PodNamingSuffixPolicyPersistentSequence PodNamingSuffixPolicy = "PersistentSequence"
+)
+
+// CollaSetStatus counts the set's pods that are neither terminating nor finished.
+type CollaSetStatus struct {
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// CurrentRevision is the last revision that every pod reached.
+	CurrentRevision string `json:"currentRevision,omitempty"`
+	// UpdatedRevision is the revision that equals the spec.
+	UpdatedRevision string `json:"updatedRevision,omitempty"`
+	// CollisionCount salts the hash of revision names.
+	CollisionCount    *int32 `json:"collisionCount,omitempty"`
+	ScheduledReplicas int32  `json:"scheduledReplicas,omitempty"`
+	ReadyReplicas     int32  `json:"readyReplicas,omitempty"`
+	// AvailableReplicas counts pods with [PodServiceAvailableLabel].
+	AvailableReplicas int32 `json:"availableReplicas,omitempty"`
+	Replicas          int32 `json:"replicas,omitempty"`
+	UpdatedReplicas   int32 `json:"updatedReplicas,omitempty"`
+	// OperatingReplicas counts pods whose update or scale-in is begun and not
+	// finished.
+	OperatingReplicas        int32 `json:"operatingReplicas,omitempty"`
+	UpdatedReadyReplicas     int32 `json:"updatedReadyReplicas,omitempty"`
+	UpdatedAvailableReplicas int32 `json:"updatedAvailableReplicas,omitempty"`
+	// TerminatingReplicas counts the pods that are being deleted.
+	TerminatingReplicas int32               `json:"terminatingReplicas,omitempty"`
+	Conditions          []CollaSetCondition `json:"conditions,omitempty"`
+}
+
+// CollaSetCondition is one aspect of a CollaSet's state.
+type CollaSetCondition struct {
+	Type               CollaSetConditionType  `json:"type,omitempty"`
+	Status             corev1.ConditionStatus `json:"status,omitempty"`
+	LastTransitionTime metav1.Time            `json:"lastTransitionTime,omitempty"`
+	Reason             string                 `json:"reason,omitempty"`
+	Message            string                 `json:"message,omitempty"`
+}
+
+// CollaSetConditionType names a condition.
+type CollaSetConditionType string
+
+// Values of CollaSetConditionType.
+const (
+	// CollaSetScale is False while pods cannot be created or removed.
+	CollaSetScale CollaSetConditionType = "Scale"
+	// CollaSetUpdate is False while pods cannot be updated. True does not mean
+	// finished.
+	CollaSetUpdate CollaSetConditionType = "Update"
+)
