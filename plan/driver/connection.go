@@ -1,0 +1,102 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+const defaultTimeout = 30 * time.Second
+
+// Connection is a [plan.Reader] and [plan.Writer] for a cluster and its members.
+// It is safe for concurrent use.
+type Connection struct {
+	options Options
+	own     *target
+
+	mu      sync.Mutex
+	members map[string]*target
+}
+
+// target is one cluster.
+type target struct {
+	client client.Client
+	// fresh and cache may be nil; the client then serves in their place.
+	fresh   client.Reader
+	cache   cache.Cache
+	catalog catalog
+	// indexed holds the informerKeys whose informers have the owner and node indexes.
+	indexed sync.Map
+}
+
+// Connect returns a Connection that reads and writes through c.
+func Connect(c client.Client, options Options) *Connection {
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	return &Connection{
+		options: options,
+		own:     &target{client: c, fresh: options.Fresh, catalog: catalog{discovery: options.Discovery}},
+		members: map[string]*target{},
+	}
+}
+
+func (c *Connection) target(ctx context.Context, name string) (*target, error) {
+	if name == "" {
+		return c.own, nil
+	}
+	if c.options.Members == nil {
+		return nil, fmt.Errorf("member cluster %q: driver.Options.Members is not set", name)
+	}
+	member, err := c.options.Members(ctx, name)
+	if err != nil {
+		return nil, fmt.Errorf("member cluster %q: %w", name, err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if known := c.members[name]; known != nil && known.cache == member.GetCache() {
+		return known, nil
+	}
+	kinds, err := discoveryOf(member)
+	if err != nil {
+		return nil, fmt.Errorf("member cluster %q: %w", name, err)
+	}
+	c.members[name] = &target{client: member.GetClient(), fresh: member.GetAPIReader(), cache: member.GetCache(), catalog: catalog{discovery: kinds}}
+	return c.members[name], nil
+}
+
+func discoveryOf(c cluster.Cluster) (discovery.DiscoveryInterface, error) {
+	return discovery.NewDiscoveryClientForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
+}
+
+// empty returns an empty object of the kind: of like's Go type if the client's
+// scheme knows it as that kind, and otherwise unstructured.
+func (t *target) empty(gvk schema.GroupVersionKind, like plan.Object) client.Object {
+	if like != nil {
+		if obj, err := t.client.Scheme().New(gvk); err == nil && reflect.TypeOf(obj) == reflect.TypeOf(like) {
+			obj.GetObjectKind().SetGroupVersionKind(gvk)
+			return obj.(client.Object)
+		}
+	}
+	tree := &unstructured.Unstructured{}
+	tree.SetGroupVersionKind(gvk)
+	return tree
+}
+
+func isTree(obj plan.Object) bool {
+	_, ok := obj.(*unstructured.Unstructured)
+	return ok
+}

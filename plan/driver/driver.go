@@ -1,0 +1,89 @@
+// Package driver runs planners against a real cluster, through controller-runtime.
+//
+// [Register] builds a whole controller for a planner. [Run] makes one pass from
+// inside your own Reconcile. [Connect] gives the Reader and Writer beneath both,
+// for plans that you assemble yourself.
+//
+// Register and Run record Events, and count steps and waits in
+// controller-runtime's metrics registry.
+package driver
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/tools/record"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/kubeplan/kubeplan/internal/pass"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// Options configure the driver. The zero value works.
+type Options struct {
+	// Fresh serves the reads that must skip caches; give it the manager's API
+	// reader. Without it they go through the client as unstructured objects,
+	// which a manager's client does not cache unless told to. Register sets it.
+	Fresh client.Reader
+	// Discovery lists the cluster's kinds, for planners whose Info has AnyKind.
+	// Register sets it.
+	Discovery discovery.DiscoveryInterface
+	// Recorder records Events. Without it there are none. Register sets it.
+	Recorder record.EventRecorder
+	// Members returns a member cluster, whose cache must be running. It is called
+	// on every access, so it should look the cluster up and not build it.
+	Members func(ctx context.Context, name string) (cluster.Cluster, error)
+	// Caller makes the planners' calls. Without one they stay waiting.
+	Caller plan.Caller
+	// Timeout bounds each read and write. It defaults to 30 seconds.
+	Timeout time.Duration
+	// Workers is how many requests Register plans at once. It defaults to 4.
+	Workers int
+	// Now defaults to [time.Now].
+	Now func() time.Time
+}
+
+// Run plans one request and carries the plan out. It plans again at once, a few
+// times at most, after a call or a write that was not done. Return its results
+// from Reconcile: they ask for the next pass in time.
+//
+// Run starts no watch and ignores [plan.Plan.Spawn]: waking is up to the caller.
+func Run(ctx context.Context, c client.Client, planner plan.Planner, ref plan.Ref, options Options) (reconcile.Result, error) {
+	conn := Connect(c, options)
+	return conn.resultOf(conn.run(ctx, planner, ref, conn))
+}
+
+// run makes one pass, reading through r.
+func (c *Connection) run(ctx context.Context, planner plan.Planner, ref plan.Ref, r plan.Reader) pass.Report {
+	reader := &catchingUp{Reader: r, conn: c}
+	news := announcer{reads: reader, planner: planner.Info().Name, request: ref}
+	report := pass.Pass{
+		Planner: planner,
+		Reader:  reader,
+		Writer:  c,
+		Now:     c.options.Now,
+		Executed: func(results []plan.Result) {
+			news.executed(ctx, results)
+			reader.await(ctx, results)
+		},
+	}.Run(ctx, ref)
+	news.ended(ctx, report)
+	return report
+}
+
+func (c *Connection) resultOf(report pass.Report) (reconcile.Result, error) {
+	now := c.options.Now()
+	if report.Err != nil {
+		return reconcile.Result{}, report.Err
+	}
+	if report.RetryAfter > 0 {
+		report.Plan.WakeBy(now.Add(report.RetryAfter))
+	}
+	if report.Plan.WakeAt.IsZero() {
+		return reconcile.Result{}, nil
+	}
+	return reconcile.Result{RequeueAfter: max(report.Plan.WakeAt.Sub(now), time.Millisecond)}, nil
+}

@@ -1,0 +1,98 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// kindsMaxAge is how long an answer about a cluster's kinds is believed. So a
+// newly installed CRD is noticed within about this time.
+const kindsMaxAge = 10 * time.Second
+
+// catalog remembers which kinds a cluster serves.
+type catalog struct {
+	discovery discovery.DiscoveryInterface
+	// missing maps a kind to when it was last found not to be served.
+	missing sync.Map
+
+	mu       sync.Mutex
+	kinds    []plan.KindInfo
+	listedAt time.Time
+}
+
+// serves reports whether the cluster has the kind. A REST mapper asks the server
+// about a missing kind every time, so "no" is remembered here.
+func (t *target) serves(gvk schema.GroupVersionKind, fresh bool) (bool, error) {
+	if at, ok := t.catalog.missing.Load(gvk); ok && !fresh && time.Since(at.(time.Time)) < kindsMaxAge {
+		return false, nil
+	}
+	_, err := t.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	if meta.IsNoMatchError(err) {
+		t.catalog.missing.Store(gvk, time.Now())
+		return false, nil
+	}
+	t.catalog.missing.Delete(gvk)
+	return err == nil, err
+}
+
+// Kinds implements [plan.Reader]. It lists the kinds that can be listed and watched.
+func (c *Connection) Kinds(ctx context.Context, cluster string) ([]plan.KindInfo, error) {
+	t, err := c.target(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	return t.catalog.list()
+}
+
+func (c *catalog) list() ([]plan.KindInfo, error) {
+	if c.discovery == nil {
+		return nil, errors.New("list the cluster's kinds: driver.Options.Discovery is not set")
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.listedAt) < kindsMaxAge {
+		return c.kinds, nil
+	}
+	_, groups, err := c.discovery.ServerGroupsAndResources()
+	// One aggregated API that is down must not stop all planning; its kinds stay as last seen.
+	failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !partial {
+		return nil, err
+	}
+	kinds := slices.DeleteFunc(slices.Clone(c.kinds), func(k plan.KindInfo) bool { return failed[k.GVK.GroupVersion()] == nil })
+	for _, group := range groups {
+		kinds = append(kinds, kindsIn(group)...)
+	}
+	slices.SortFunc(kinds, func(a, b plan.KindInfo) int { return plan.Ref{GVK: a.GVK}.Compare(plan.Ref{GVK: b.GVK}) })
+	c.kinds, c.listedAt = kinds, time.Now()
+	return kinds, nil
+}
+
+func kindsIn(group *metav1.APIResourceList) []plan.KindInfo {
+	var kinds []plan.KindInfo
+	for _, resource := range group.APIResources {
+		if strings.Contains(resource.Name, "/") || !slices.Contains(resource.Verbs, "list") || !slices.Contains(resource.Verbs, "watch") {
+			continue
+		}
+		kinds = append(kinds, plan.KindInfo{
+			GVK:           schema.FromAPIVersionAndKind(group.GroupVersion, resource.Kind),
+			Resource:      resource.Name,
+			ClusterScoped: !resource.Namespaced,
+			StatusSubresource: slices.ContainsFunc(group.APIResources, func(other metav1.APIResource) bool {
+				return other.Name == resource.Name+"/status"
+			}),
+		})
+	}
+	return kinds
+}

@@ -1,0 +1,150 @@
+package driver
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// Names of the indexes that the driver adds to a cache.
+const (
+	ownerIndex = "kubeplan.owner"
+	nodeIndex  = "kubeplan.node"
+)
+
+// informerKey names an informer: a cache keeps typed and unstructured ones apart.
+type informerKey struct {
+	gvk  schema.GroupVersionKind
+	tree bool
+}
+
+// Read implements [plan.Reader]. What comes from a cache is not copied.
+func (c *Connection) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	t, err := c.target(ctx, q.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	if served, err := t.serves(q.GVK, q.Fresh); !served {
+		return nil, err
+	}
+
+	var reader client.Reader = t.client
+	switch {
+	case q.Fresh && t.fresh != nil:
+		reader = t.fresh
+	case q.Fresh:
+		q.As = nil
+	case t.cache != nil:
+		reader = t.cache
+	}
+	obj := t.empty(q.GVK, q.As)
+	var objects []plan.Object
+	if q.Name != "" && (q.Namespace != "" || !t.namespaced(q.GVK)) {
+		objects = []plan.Object{obj}
+		err = reader.Get(ctx, client.ObjectKey{Namespace: q.Namespace, Name: q.Name}, obj, client.UnsafeDisableDeepCopy)
+	} else {
+		objects, err = t.list(ctx, reader, obj, q)
+	}
+	if err != nil {
+		// A list is NotFound when its CRD was removed.
+		return nil, client.IgnoreNotFound(err)
+	}
+	return objects, nil
+}
+
+func (t *target) namespaced(gvk schema.GroupVersionKind) bool {
+	mapping, err := t.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	return err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace
+}
+
+func (t *target) list(ctx context.Context, reader client.Reader, obj client.Object, q plan.Query) ([]plan.Object, error) {
+	options := []client.ListOption{client.UnsafeDisableDeepCopy, client.InNamespace(q.Namespace)}
+	if q.Labels != nil {
+		if _, selectable := q.Labels.Requirements(); !selectable {
+			return nil, nil // As text, the selector of nothing would select everything.
+		}
+		options = append(options, client.MatchingLabelsSelector{Selector: q.Labels})
+	}
+	cached := t.cache != nil && !q.Fresh
+	switch {
+	case cached && q.Owner != "":
+		options = append(options, client.MatchingFields{ownerIndex: string(q.Owner)})
+	case cached && q.Node != "":
+		options = append(options, client.MatchingFields{nodeIndex: q.Node})
+	case q.Fresh && q.Node != "" && t.fresh != nil:
+		options = append(options, client.MatchingFields{"spec.nodeName": q.Node})
+	}
+	if cached && (q.Owner != "" || q.Node != "") {
+		if err := t.index(ctx, q.GVK, obj); err != nil {
+			return nil, err
+		}
+	}
+
+	list, err := t.emptyList(q.GVK, obj)
+	if err != nil {
+		return nil, err
+	}
+	if err := reader.List(ctx, list, options...); err != nil {
+		return nil, err
+	}
+	objects := make([]plan.Object, 0, meta.LenList(list))
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		objects = append(objects, item.(plan.Object))
+		return nil
+	})
+	return objects, err
+}
+
+func (t *target) emptyList(gvk schema.GroupVersionKind, item client.Object) (client.ObjectList, error) {
+	gvk.Kind += "List"
+	if isTree(item) {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(gvk)
+		return list, nil
+	}
+	list, err := t.client.Scheme().New(gvk)
+	if err != nil {
+		return nil, err
+	}
+	return list.(client.ObjectList), nil
+}
+
+// index gives a kind's informer the indexes by owner and by node.
+func (t *target) index(ctx context.Context, gvk schema.GroupVersionKind, obj client.Object) error {
+	key := informerKey{gvk, isTree(obj)}
+	if _, done := t.indexed.Load(key); done {
+		return nil
+	}
+	for name, extract := range map[string]client.IndexerFunc{ownerIndex: ownersOf, nodeIndex: nodeOf} {
+		// The planners of one manager share its cache, and it has no other way to say "exists".
+		if err := t.cache.IndexField(ctx, obj, name, extract); err != nil && !strings.Contains(err.Error(), "indexer conflict") {
+			return err
+		}
+	}
+	t.indexed.Store(key, true)
+	return nil
+}
+
+func ownersOf(obj client.Object) []string {
+	var uids []string
+	for _, owner := range obj.GetOwnerReferences() {
+		uids = append(uids, string(owner.UID))
+	}
+	return uids
+}
+
+func nodeOf(obj client.Object) []string {
+	if node := plan.NodeName(obj); node != "" {
+		return []string{node}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/kubeplan/kubeplan/internal/pass"
+	"github.com/kubeplan/kubeplan/internal/patch"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// Write implements [plan.Writer]. It sends patches, never whole objects, so fields
+// that the Go types do not know survive.
+func (c *Connection) Write(ctx context.Context, step plan.Step) plan.Result {
+	if step.Verb == plan.Invoke {
+		return pass.Invoke(ctx, c.options.Caller, step)
+	}
+	if err := pass.Check(step); err != nil {
+		return plan.ResultOf(step, nil, err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	t, err := c.target(ctx, step.Ref.Cluster)
+	if err != nil {
+		return plan.Result{Step: step, Outcome: plan.Failed, Err: err}
+	}
+	var stored plan.Object
+	switch step.Verb {
+	case plan.Create:
+		stored, err = t.create(ctx, step)
+	case plan.Delete:
+		err = t.delete(ctx, step)
+	case plan.Evict:
+		err = t.evict(ctx, step)
+	default:
+		stored, err = t.patch(ctx, step)
+	}
+	return plan.ResultOf(step, stored, err)
+}
+
+// named returns an object with only the step's kind and name, for the client to fill.
+func (t *target) named(ref plan.Ref, like plan.Object) client.Object {
+	obj := t.empty(ref.GVK, like)
+	obj.SetNamespace(ref.Namespace)
+	obj.SetName(ref.Name)
+	return obj
+}
+
+func (t *target) create(ctx context.Context, step plan.Step) (plan.Object, error) {
+	obj := t.empty(step.Ref.GVK, step.After)
+	if err := plan.Convert(step.After, obj, step.Ref.GVK); err != nil {
+		return nil, err
+	}
+	return obj, t.client.Create(ctx, obj)
+}
+
+func (t *target) patch(ctx context.Context, step plan.Step) (plan.Object, error) {
+	data, err := patch.For(step)
+	if err != nil {
+		return nil, err
+	}
+	obj, raw := t.named(step.Ref, step.After), client.RawPatch(patch.TypeFor(step.Before), data)
+	if step.Verb == plan.Status && !step.NoSubresource {
+		return obj, t.client.Status().Patch(ctx, obj, raw)
+	}
+	return obj, t.client.Patch(ctx, obj, raw)
+}
+
+func (t *target) delete(ctx context.Context, step plan.Step) error {
+	conditions := uidOf(step.Before)
+	if version := step.Before.GetResourceVersion(); version != "" {
+		conditions.ResourceVersion = &version
+	}
+	return t.client.Delete(ctx, t.named(step.Ref, step.Before), &client.DeleteOptions{
+		Preconditions:      conditions,
+		GracePeriodSeconds: step.GracePeriodSeconds,
+		PropagationPolicy:  ptr.To(cmp.Or(step.Propagation, metav1.DeletePropagationBackground)),
+	})
+}
+
+func (t *target) evict(ctx context.Context, step plan.Step) error {
+	return t.client.SubResource("eviction").Create(ctx, t.named(step.Ref, kube.Pod.New()), &policyv1.Eviction{
+		ObjectMeta:    metav1.ObjectMeta{Namespace: step.Ref.Namespace, Name: step.Ref.Name},
+		DeleteOptions: &metav1.DeleteOptions{Preconditions: uidOf(step.Before), GracePeriodSeconds: step.GracePeriodSeconds},
+	})
+}
+
+func uidOf(obj plan.Object) *metav1.Preconditions {
+	if obj.GetUID() == "" {
+		return &metav1.Preconditions{}
+	}
+	return metav1.NewUIDPreconditions(string(obj.GetUID()))
+}

@@ -1,0 +1,44 @@
+package plantest
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// reasonStandIn is the reason of every stand-in's step.
+const reasonStandIn plan.Reason = "StandIn"
+
+// standIns returns the planners that play the rest of Kubernetes. Each runs in
+// the cluster and in every member.
+func (c *Cluster) standIns() []plan.Planner {
+	if c.options.NoBuiltInStandIns {
+		return c.options.StandIns
+	}
+	builtIn := []plan.Planner{
+		Kubelet{FailImage: c.options.FailImage, keepsStatus: c.isPinned},
+		workloadStatus{failImage: c.options.FailImage},
+	}
+	return append(builtIn, c.options.StandIns...)
+}
+
+func (c *Cluster) isPinned(pod *corev1.Pod) bool {
+	for _, s := range c.stores {
+		if s.pinned.Has(pod.UID) {
+			return true
+		}
+	}
+	return false
+}
+
+func imageFails(image, failImage string) bool {
+	return failImage != "" && strings.Contains(image, failImage)
+}
+
+func anyImageFails(spec *corev1.PodSpec, failImage string) bool {
+	fails := func(c corev1.Container) bool { return imageFails(c.Image, failImage) }
+	return slices.ContainsFunc(spec.InitContainers, fails) || slices.ContainsFunc(spec.Containers, fails)
+}

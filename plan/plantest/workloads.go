@@ -1,0 +1,90 @@
+package plantest
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// workloadStatus reports Deployments, StatefulSets and DaemonSets as rolled out,
+// without making pods. It works on trees so that a manifest stays as written.
+type workloadStatus struct {
+	failImage string
+}
+
+func (workloadStatus) Info() plan.Info {
+	info := plan.Info{
+		Name:  "workloads",
+		For:   []plan.KindInfo{kube.Deployment.KindInfo, kube.StatefulSet.KindInfo, kube.DaemonSet.KindInfo},
+		Reads: []plan.KindInfo{kube.Node.KindInfo},
+	}
+	for _, kind := range info.For {
+		info.Writes = append(info.Writes, kind.Allow(plan.Status))
+	}
+	return info
+}
+
+func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
+	kind := plan.Unstructured(req.Ref.GVK)
+	workload, found, err := kind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	if err != nil || !found || workload.GetDeletionTimestamp() != nil {
+		return p, err
+	}
+	wanted, _, _ := unstructured.NestedInt64(workload.Object, "spec", "replicas")
+	if req.Ref.GVK == kube.DaemonSet.GVK {
+		nodes, err := kube.Node.List(ctx, r, plan.Query{})
+		if err != nil {
+			return p, err
+		}
+		wanted = int64(max(len(nodes), 1))
+	}
+	ready := wanted
+	if w.fails(workload) {
+		ready = 0
+	}
+
+	counts := map[string]int64{"replicas": wanted, "updatedReplicas": wanted, "readyReplicas": ready, "availableReplicas": ready}
+	switch req.Ref.GVK {
+	case kube.Deployment.GVK:
+		counts["unavailableReplicas"] = wanted - ready
+	case kube.StatefulSet.GVK:
+		counts["currentReplicas"] = wanted
+	case kube.DaemonSet.GVK:
+		counts = map[string]int64{
+			"desiredNumberScheduled": wanted, "currentNumberScheduled": wanted, "updatedNumberScheduled": wanted,
+			"numberReady": ready, "numberAvailable": ready, "numberUnavailable": wanted - ready,
+		}
+	}
+	counts["observedGeneration"] = workload.GetGeneration()
+
+	after := workload.DeepCopy()
+	status, ok := after.Object["status"].(map[string]any)
+	if !ok {
+		status = map[string]any{}
+		after.Object["status"] = status
+	}
+	for key, count := range counts {
+		if count != 0 {
+			status[key] = count
+		} else if status[key] != int64(0) {
+			delete(status, key)
+		}
+	}
+	p.Add(kind.Status(workload, after).Because(reasonStandIn, "%d of %d replicas are ready", ready, wanted))
+	return p, nil
+}
+
+// fails reports whether the workload's pods could never turn ready.
+func (w workloadStatus) fails(workload *unstructured.Unstructured) bool {
+	if w.failImage == "" {
+		return false
+	}
+	tree, _, _ := unstructured.NestedMap(workload.Object, "spec", "template", "spec")
+	var spec corev1.PodSpec
+	return runtime.DefaultUnstructuredConverter.FromUnstructured(tree, &spec) != nil || anyImageFails(&spec, w.failImage)
+}
