@@ -1,0 +1,3 @@
+package engines
+
+func podDecoration() family { return family{} }

@@ -1,0 +1,3 @@
+package engines
+
+func kubeVelaDefinitions() family { return family{} }

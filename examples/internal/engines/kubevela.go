@@ -1,0 +1,3 @@
+package engines
+
+func kubeVela() family { return family{} }

@@ -1,0 +1,3 @@
+package engines
+
+func karmadaMembers() family { return family{} }

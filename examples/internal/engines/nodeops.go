@@ -1,0 +1,3 @@
+package engines
+
+func nodeOps() family { return family{} }

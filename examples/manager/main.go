@@ -1,0 +1,129 @@
+// Manager runs the planners on a real cluster.
+//
+//	manager --print crds | kubectl apply --server-side -f -
+//	manager --planners collaset,lifecycle
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/kubeplan/kubeplan/examples/internal/engines"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/driver"
+)
+
+type options struct {
+	planners, print        string
+	metrics, probes        string
+	leaderElect            bool
+	namespace, webhookCert string
+	members                memberOptions
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.planners, "planners", "", "run only these comma-separated `names` of: "+strings.Join(names(engines.Planners()), ", "))
+	flag.StringVar(&o.print, "print", "", "print the `manifests` that those planners need, and exit: crds or rbac")
+	flag.StringVar(&o.metrics, "metrics-bind-address", ":8080", "serve metrics at this `address`; 0 turns them off")
+	flag.StringVar(&o.probes, "health-probe-bind-address", ":8081", "serve /healthz and /readyz at this `address`; 0 turns them off")
+	flag.BoolVar(&o.leaderElect, "leader-elect", true, "plan only while holding a Lease, so that replicas take turns")
+	flag.StringVar(&o.namespace, "namespace", "default", "the `namespace` of that Lease and of the manager's ServiceAccount")
+	flag.StringVar(&o.webhookCert, "webhook-cert-dir", "", "serve the admission webhooks on port 9443, with tls.crt and tls.key from this `folder`")
+	o.members.bind(flag.CommandLine)
+	flag.Parse()
+	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil)))
+
+	if err := run(ctrl.SetupSignalHandler(), o, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "manager:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, o options, stdout io.Writer) error {
+	planners, err := pick(engines.Planners(), o.planners)
+	if err != nil {
+		return err
+	}
+	if o.print != "" {
+		return printManifests(stdout, o, planners)
+	}
+	mgr, err := newManager(o)
+	if err != nil {
+		return err
+	}
+	var shared driver.Options
+	if err := o.members.connect(mgr, &shared); err != nil {
+		return err
+	}
+	for _, planner := range planners {
+		if err := driver.Register(mgr, planner, shared); err != nil {
+			return err
+		}
+	}
+	if o.webhookCert != "" {
+		mgr.GetWebhookServer().Register("/validate", &webhook.Admission{Handler: driver.ValidationHandler(engines.Kinds(), planners...)})
+	}
+	return mgr.Start(ctx)
+}
+
+func newManager(o options) (ctrl.Manager, error) {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), engines.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	mgr, err := ctrl.NewManager(config, ctrl.Options{
+		Scheme:                        scheme,
+		Metrics:                       metricsserver.Options{BindAddress: o.metrics},
+		HealthProbeBindAddress:        o.probes,
+		WebhookServer:                 webhook.NewServer(webhook.Options{CertDir: o.webhookCert}),
+		LeaderElection:                o.leaderElect,
+		LeaderElectionID:              appName,
+		LeaderElectionNamespace:       o.namespace,
+		LeaderElectionReleaseOnCancel: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return mgr, errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping))
+}
+
+// pick returns the planners in a comma-separated list of names, or all if it is empty.
+func pick(planners []plan.Planner, list string) ([]plan.Planner, error) {
+	wanted := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+	for _, name := range wanted {
+		if !slices.Contains(names(planners), name) {
+			return nil, fmt.Errorf("--planners: there is no planner %q; choose from %s", name, strings.Join(names(planners), ", "))
+		}
+	}
+	return slices.DeleteFunc(planners, func(p plan.Planner) bool {
+		return len(wanted) > 0 && !slices.Contains(wanted, p.Info().Name)
+	}), nil
+}
+
+func names(planners []plan.Planner) []string {
+	list := make([]string, len(planners))
+	for i, planner := range planners {
+		list[i] = planner.Info().Name
+	}
+	return list
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/driver"
+	"github.com/kubeplan/kubeplan/types/crds"
+)
+
+// appName names the manager's Lease, ServiceAccount and roles.
+const appName = "kubeplan-manager"
+
+func printManifests(w io.Writer, o options, planners []plan.Planner) (err error) {
+	var objects []plan.Object
+	switch o.print {
+	case "crds":
+		if objects, err = definitions(planners); err != nil {
+			return err
+		}
+	case "rbac":
+		objects = roles(o.namespace, planners)
+	default:
+		return fmt.Errorf("--print: %q must be crds or rbac", o.print)
+	}
+	for _, obj := range objects {
+		data, err := yaml.Marshal(obj)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(w, "---\n%s", data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// definitions returns the CRDs of the kinds that the planners name.
+func definitions(planners []plan.Planner) ([]plan.Object, error) {
+	var needed []string
+	for _, planner := range planners {
+		for _, kind := range planner.Info().Kinds() {
+			needed = append(needed, kind.Resource+"."+kind.GVK.Group)
+		}
+	}
+	all, err := crds.Load()
+	var objects []plan.Object
+	for _, definition := range all {
+		if slices.Contains(needed, definition.GetName()) {
+			objects = append(objects, definition)
+		}
+	}
+	return objects, err
+}
+
+// roles returns a ServiceAccount with the planners' rights, and the right to its Lease.
+func roles(namespace string, planners []plan.Planner) []plan.Object {
+	rbac := func(kind string) metav1.TypeMeta {
+		return metav1.TypeMeta{APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: kind}
+	}
+	global, local := metav1.ObjectMeta{Name: appName}, metav1.ObjectMeta{Name: appName, Namespace: namespace}
+	account := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: appName, Namespace: namespace}}
+	return []plan.Object{
+		&corev1.ServiceAccount{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: rbacv1.ServiceAccountKind}, ObjectMeta: local},
+		&rbacv1.ClusterRole{TypeMeta: rbac("ClusterRole"), ObjectMeta: global, Rules: driver.Rules(planners...)},
+		&rbacv1.ClusterRoleBinding{
+			TypeMeta: rbac("ClusterRoleBinding"), ObjectMeta: global, Subjects: account,
+			RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: appName},
+		},
+		&rbacv1.Role{TypeMeta: rbac("Role"), ObjectMeta: local, Rules: []rbacv1.PolicyRule{
+			{APIGroups: []string{coordinationv1.GroupName}, Resources: []string{"leases"}, Verbs: []string{"get", "create", "update"}},
+		}},
+		&rbacv1.RoleBinding{
+			TypeMeta: rbac("RoleBinding"), ObjectMeta: local, Subjects: account,
+			RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: appName},
+		},
+	}
+}

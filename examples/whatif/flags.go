@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"time"
+)
+
+// changeKind is the flag that asked for a change.
+type changeKind string
+
+const (
+	load       changeKind = "f"
+	then       changeKind = "then"
+	thenDelete changeKind = "then-delete"
+)
+
+type change struct {
+	kind  changeKind
+	paths []string
+}
+
+type options struct {
+	// changes starts with the one load.
+	changes                   []change
+	now                       time.Time
+	failImage                 string
+	json, diff, once, explain bool
+}
+
+func parseFlags(args []string, usage io.Writer) (options, error) {
+	o := options{changes: []change{{kind: load}}, now: time.Now().UTC().Truncate(time.Second)}
+	flags := flag.NewFlagSet("whatif", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	later := func(kind changeKind) func(string) error {
+		return func(path string) error {
+			o.changes = append(o.changes, change{kind: kind, paths: []string{path}})
+			return nil
+		}
+	}
+	flags.Func(string(load), "load the YAML or JSON at this `path`: a file, a folder, or - for standard input (repeatable)", func(path string) error {
+		o.changes[0].paths = append(o.changes[0].paths, path)
+		return nil
+	})
+	flags.Func(string(then), "once at rest, create or merge-patch the objects at this `path`, and run again (repeatable)", later(then))
+	flags.Func(string(thenDelete), "once at rest, delete the objects at this `path`, and run again (repeatable)", later(thenDelete))
+	flags.Func("now", "start the clock at this `time`, such as 2026-01-01T00:00:00Z (default: the present)", func(text string) (err error) {
+		if o.now, err = time.Parse(time.RFC3339, text); err != nil {
+			return errors.New("write it as in 2026-01-01T00:00:00Z")
+		}
+		return nil
+	})
+	flags.Func("o", "print in this `format`: text (the default) or json", func(format string) error {
+		if o.json = format == "json"; !o.json && format != "text" {
+			return errors.New("it must be text or json")
+		}
+		return nil
+	})
+	flags.StringVar(&o.failImage, "fail-image", "", "a pod or workload with this `text` in an image never turns ready")
+	flags.BoolVar(&o.diff, "diff", false, "show the fields that each write changes")
+	flags.BoolVar(&o.explain, "explain", false, "say why each placement is as it is")
+	flags.BoolVar(&o.once, "once", false, "print only the first plan after the last change, and carry none of it out")
+
+	err := flags.Parse(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprintln(usage, "Usage: whatif -f PATH [--then PATH | --then-delete PATH]... [flags]")
+		flags.SetOutput(usage)
+		flags.PrintDefaults()
+	case err != nil:
+	case flags.NArg() > 0:
+		err = fmt.Errorf("unexpected argument %q: put -f before each path", flags.Arg(0))
+	case len(o.changes[0].paths) == 0:
+		err = errors.New("nothing to load: give -f PATH, or -h for help")
+	}
+	return o, err
+}

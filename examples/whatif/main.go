@@ -1,0 +1,172 @@
+// Whatif is a dry run: it loads manifests into a cluster in memory, runs every
+// engine until nothing changes, and tells what happened and what is held back.
+//
+//	whatif -f FILE [--then FILE | --then-delete FILE]... [-o json]
+//
+// It exits with 0 at rest, 1 on invalid input, and 2 if the cluster does not come to rest.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/kubeplan/kubeplan/examples/internal/engines"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+)
+
+const (
+	exitInvalid = 1
+	exitNoRest  = 2
+)
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// outcome is what a dry run found.
+type outcome struct {
+	options options
+	cluster *plantest.Cluster
+	stages  []stage
+	// warnings are about the input files.
+	warnings []string
+	// unrest says why the last stage did not come to rest.
+	unrest error
+}
+
+// stage is one change to the cluster, and what the engines made of it.
+type stage struct {
+	change
+	plantest.Report
+}
+
+func (o *outcome) last() stage { return o.stages[len(o.stages)-1] }
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	fail := func(status int, err error) int {
+		fmt.Fprintln(stderr, printableLines("whatif: "+err.Error()))
+		return status
+	}
+	options, err := parseFlags(args, stderr)
+	if errors.Is(err, flag.ErrHelp) {
+		return 0
+	} else if err != nil {
+		return fail(exitInvalid, err)
+	}
+	result, err := simulate(ctx, options, stdin)
+	if err != nil {
+		return fail(exitInvalid, err)
+	}
+	for _, warning := range result.warnings {
+		fmt.Fprintln(stderr, "whatif: warning:", printable(warning))
+	}
+
+	out := bufio.NewWriter(stdout)
+	if options.json {
+		err = writeJSON(ctx, out, result)
+	} else {
+		err = writeText(ctx, out, result)
+	}
+	if err := errors.Join(err, out.Flush()); err != nil {
+		return fail(exitInvalid, err)
+	}
+	if result.unrest != nil {
+		return fail(exitNoRest, result.unrest)
+	}
+	return 0
+}
+
+// simulate runs the stages in order. Its error is one of the input.
+func simulate(ctx context.Context, options options, stdin io.Reader) (*outcome, error) {
+	result := &outcome{options: options, cluster: plantest.New(plantest.Options{
+		Planners:  engines.Planners(),
+		Kinds:     engines.Kinds(),
+		Now:       options.now,
+		FailImage: options.failImage,
+	})}
+	kinds, err := result.cluster.Kinds(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	files := newLoader(kinds, stdin)
+	for i, change := range options.changes {
+		manifests, err := files.load(change.paths)
+		if err != nil {
+			return nil, err
+		}
+		if err := change.apply(result.cluster, manifests); err != nil {
+			return nil, err
+		}
+		settle := result.cluster.Settle
+		if options.once && i == len(options.changes)-1 {
+			settle = result.cluster.Preview
+		}
+		var report plantest.Report
+		report, result.unrest = settle(ctx)
+		result.stages = append(result.stages, stage{change, report})
+		if result.unrest != nil {
+			break
+		}
+	}
+	result.warnings = files.warnings
+	return result, nil
+}
+
+// apply makes the change, and names the file of each object that is refused.
+func (c change) apply(cluster *plantest.Cluster, manifests []manifest) error {
+	objects := make([]plan.Object, len(manifests))
+	for i, m := range manifests {
+		objects[i] = m.object
+	}
+	do := map[changeKind]func(...plan.Object) error{load: cluster.Load, then: cluster.Apply, thenDelete: cluster.Delete}[c.kind]
+	err := do(objects...)
+	var joined interface{ Unwrap() []error }
+	if !errors.As(err, &joined) {
+		return err
+	}
+	var errs []error
+	for _, err := range joined.Unwrap() {
+		if refused := (*plantest.InputError)(nil); errors.As(err, &refused) {
+			err = fmt.Errorf("%s: %w", manifests[refused.Index].source, err)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// shown returns the stages to print: under --once, only the last.
+func (o *outcome) shown() []stage {
+	if o.options.once {
+		return o.stages[len(o.stages)-1:]
+	}
+	return o.stages
+}
+
+func (o *outcome) steps() []plantest.Record {
+	var steps []plantest.Record
+	for _, s := range o.shown() {
+		steps = append(steps, s.Steps...)
+	}
+	return steps
+}
+
+// engineWarnings returns the warnings of all stages, each once.
+func (o *outcome) engineWarnings() []plantest.Warning {
+	var warnings []plantest.Warning
+	seen := map[plantest.Warning]bool{}
+	for _, s := range o.shown() {
+		for _, warning := range s.Warnings {
+			if !seen[warning] {
+				seen[warning] = true
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,5 @@
+package main
+
+import "context"
+
+func placementView(context.Context, printer, *outcome) error { return nil }
