@@ -1,0 +1,46 @@
+package lifecycle
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// Controlled reports whether the pod has opted in to the lifecycle.
+func Controlled(pod *corev1.Pod) bool {
+	return pod.Labels[v1alpha1.ControlledByKusionStackLabelKey] == "true"
+}
+
+// Available reports whether the pod is labelled as in service. Rollouts and budgets
+// go by this and not by Ready, since it also covers cooperators.
+func Available(pod *corev1.Pod) bool { return hasKey(pod.Labels, v1alpha1.PodServiceAvailableLabel) }
+
+// MarkedForDeletion reports whether the pod has a to-delete label, in either spelling.
+func MarkedForDeletion(pod *corev1.Pod) bool {
+	return hasKey(pod.Labels, v1alpha1.PodDeletionIndicationLabelKey) ||
+		hasKey(pod.Labels, v1alpha1.CollaSetDeletionIndicationLabelKey)
+}
+
+// MarkForDeletion asks for the pod to be drained and then deleted. It returns the
+// pod itself if that is asked already, and otherwise a changed deep copy.
+func MarkForDeletion(pod *corev1.Pod, now time.Time) *corev1.Pod {
+	if MarkedForDeletion(pod) {
+		return pod
+	}
+	return withLabel(pod, v1alpha1.PodDeletionIndicationLabelKey, stamp(now))
+}
+
+// AddGate adds the readiness gate that takes traffic off, unless it is there.
+// Whoever builds a controlled pod must call it: a gate cannot be added later.
+func AddGate(spec *corev1.PodSpec) {
+	if !gated(spec) {
+		spec.ReadinessGates = append(spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: v1alpha1.ReadinessGatePodServiceReady})
+	}
+}
+
+func gated(spec *corev1.PodSpec) bool {
+	return slices.Contains(spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: v1alpha1.ReadinessGatePodServiceReady})
+}
