@@ -54,3 +54,13 @@ func Message(text string) string {
 	}
 	return strings.ToValidUTF8(text[:maxMessage-3], "") + "..."
 }
+
+// Hash returns the FNV-1 hash of the parts in up to ten characters that are safe
+// in a name and spell no word. The result is stored in clusters.
+func Hash(parts ...[]byte) string {
+	hash := fnv.New32()
+	for _, part := range parts {
+		hash.Write(part)
+	}
+	return strings.Map(func(digit rune) rune { return rune("456789bcdf"[digit-'0']) }, fmt.Sprint(hash.Sum32()))
+}
