@@ -1,3 +1,18 @@
 package engines
 
-func kubeVelaDefinitions() family { return family{} }
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	oamv1alpha1 "github.com/kubeplan/kubeplan/types/oam/v1alpha1"
+	oamv1alpha2 "github.com/kubeplan/kubeplan/types/oam/v1alpha2"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+)
+
+func kubeVelaDefinitions() family {
+	return family{
+		kinds:   slices.Concat(oam.Kinds(), oamv1alpha1.Kinds(), oamv1alpha2.Kinds()),
+		schemes: runtime.NewSchemeBuilder(oam.AddToScheme, oamv1alpha1.AddToScheme, oamv1alpha2.AddToScheme),
+	}
+}

@@ -1,0 +1,81 @@
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Application is a set of components, with the policies and the workflow that deliver
+// them.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=app;velaapp
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.status`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Revision",type=string,JSONPath=`.status.latestRevision.name`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type Application struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec   ApplicationSpec `json:"spec,omitempty"`
+	Status AppStatus       `json:"status,omitempty,omitzero"`
+}
+
+// ApplicationList is a list of Application objects.
+//
+// +kubebuilder:object:root=true
+type ApplicationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Application `json:"items"`
+}
+
+// ApplicationSpec is the wanted state of an Application.
+type ApplicationSpec struct {
+	Components []ApplicationComponent `json:"components"`
+	Policies   []AppPolicy            `json:"policies,omitempty"`
+	// Workflow orders the delivery. Unset means that steps are generated and run as a DAG.
+	Workflow *Workflow `json:"workflow,omitempty"`
+	// RolloutPlan rolls the first component in batches. It excludes Workflow.
+	RolloutPlan *RolloutPlan `json:"rolloutPlan,omitempty"`
+}
+
+// ApplicationComponent is one workload, made by a definition from properties.
+type ApplicationComponent struct {
+	Name string `json:"name"`
+	// Type names a ComponentDefinition or WorkloadDefinition; "web@v2" pins a revision of
+	// it.
+	Type string `json:"type"`
+	// ExternalRevision takes the place of the computed revision name.
+	ExternalRevision string `json:"externalRevision,omitempty"`
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Properties *runtime.RawExtension `json:"properties,omitempty"`
+	// DependsOn names the components that must be healthy first.
+	DependsOn []string    `json:"dependsOn,omitempty"`
+	Inputs    StepInputs  `json:"inputs,omitempty"`
+	Outputs   StepOutputs `json:"outputs,omitempty"`
+	// Traits run in this order.
+	Traits []ApplicationTrait `json:"traits,omitempty"`
+	// Scopes maps a ScopeDefinition's name to an instance of its kind.
+	Scopes map[string]string `json:"scopes,omitempty"`
+	// ReplicaKey reaches templates as context.replicaKey. It is never stored.
+	ReplicaKey string `json:"-"`
+}
+
+// ApplicationTrait changes a component's workload, or adds objects beside it.
+type ApplicationTrait struct {
+	Type string `json:"type"`
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Properties *runtime.RawExtension `json:"properties,omitempty"`
+}
+
+// AppPolicy is a rule that holds for the whole Application.
+type AppPolicy struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Properties *runtime.RawExtension `json:"properties,omitempty"`
+}

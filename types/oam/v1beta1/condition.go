@@ -1,0 +1,70 @@
+package v1beta1
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// ConditionedStatus is the part of a status that holds conditions.
+type ConditionedStatus struct {
+	Conditions []Condition `json:"conditions,omitempty"`
+}
+
+// Condition is one aspect of an object's state.
+type Condition struct {
+	Type               ConditionType          `json:"type"`
+	Status             corev1.ConditionStatus `json:"status"`
+	LastTransitionTime metav1.Time            `json:"lastTransitionTime"`
+	Reason             ConditionReason        `json:"reason"`
+	Message            string                 `json:"message,omitempty"`
+}
+
+// ConditionType names the aspect that a condition describes.
+type ConditionType string
+
+// The values of ConditionType.
+const (
+	TypeReady  ConditionType = "Ready"
+	TypeSynced ConditionType = "Synced"
+)
+
+// ConditionReason is the CamelCase cause of a condition's status.
+type ConditionReason string
+
+// The values of ConditionReason.
+const (
+	ReasonAvailable        ConditionReason = "Available"
+	ReasonUnavailable      ConditionReason = "Unavailable"
+	ReasonCreating         ConditionReason = "Creating"
+	ReasonDeleting         ConditionReason = "Deleting"
+	ReasonReconcileSuccess ConditionReason = "ReconcileSuccess"
+	ReasonReconcileError   ConditionReason = "ReconcileError"
+)
+
+// GetCondition returns the condition of the given type. An absent one has the status Unknown.
+func (s *ConditionedStatus) GetCondition(conditionType ConditionType) Condition {
+	for _, condition := range s.Conditions {
+		if condition.Type == conditionType {
+			return condition
+		}
+	}
+	return Condition{Type: conditionType, Status: corev1.ConditionUnknown}
+}
+
+// SetConditions adds or replaces conditions by type. One whose status does not
+// change keeps its LastTransitionTime.
+func (s *ConditionedStatus) SetConditions(conditions ...Condition) {
+	for _, condition := range conditions {
+		i := slices.IndexFunc(s.Conditions, func(c Condition) bool { return c.Type == condition.Type })
+		if i < 0 {
+			s.Conditions = append(s.Conditions, condition)
+			continue
+		}
+		if s.Conditions[i].Status == condition.Status {
+			condition.LastTransitionTime = s.Conditions[i].LastTransitionTime
+		}
+		s.Conditions[i] = condition
+	}
+}

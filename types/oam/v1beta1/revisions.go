@@ -1,0 +1,152 @@
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// ApplicationRevision freezes an Application's spec with everything that it uses.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=apprev
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Succeeded",type=boolean,JSONPath=`.status.succeeded`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ApplicationRevision struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec   ApplicationRevisionSpec   `json:"spec,omitempty"`
+	Status ApplicationRevisionStatus `json:"status,omitempty,omitzero"`
+}
+
+// ApplicationRevisionList is a list of ApplicationRevision objects.
+//
+// +kubebuilder:object:root=true
+type ApplicationRevisionList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []ApplicationRevision `json:"items"`
+}
+
+// ApplicationRevisionSpec holds the frozen objects. Definitions are keyed by type as
+// the Application writes it.
+type ApplicationRevisionSpec struct {
+	Application             Application                       `json:"application"`
+	ComponentDefinitions    map[string]ComponentDefinition    `json:"componentDefinitions,omitempty"`
+	WorkloadDefinitions     map[string]WorkloadDefinition     `json:"workloadDefinitions,omitempty"`
+	TraitDefinitions        map[string]TraitDefinition        `json:"traitDefinitions,omitempty"`
+	ScopeDefinitions        map[string]ScopeDefinition        `json:"scopeDefinitions,omitempty"`
+	PolicyDefinitions       map[string]PolicyDefinition       `json:"policyDefinitions,omitempty"`
+	WorkflowStepDefinitions map[string]WorkflowStepDefinition `json:"workflowStepDefinitions,omitempty"`
+	// Policies holds Policy objects by name.
+	Policies map[string]runtime.RawExtension `json:"policies,omitempty"`
+	// Workflow is the Workflow object that the Application refers to.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Workflow *runtime.RawExtension `json:"workflow,omitempty"`
+}
+
+// ApplicationRevisionStatus says how the revision's run ended.
+type ApplicationRevisionStatus struct {
+	Succeeded bool            `json:"succeeded"`
+	Workflow  *WorkflowStatus `json:"workflow,omitempty"`
+}
+
+// DefinitionRevision freezes one spec of a definition. It is never rewritten.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=defrev
+// +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.spec.definitionType`
+// +kubebuilder:printcolumn:name="Revision",type=integer,JSONPath=`.spec.revision`
+// +kubebuilder:printcolumn:name="Hash",type=string,JSONPath=`.spec.revisionHash`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type DefinitionRevision struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec DefinitionRevisionSpec `json:"spec,omitempty"`
+}
+
+// DefinitionRevisionList is a list of DefinitionRevision objects.
+//
+// +kubebuilder:object:root=true
+type DefinitionRevisionList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []DefinitionRevision `json:"items"`
+}
+
+// DefinitionRevisionSpec holds the one definition that DefinitionType names.
+type DefinitionRevisionSpec struct {
+	Revision               int64                  `json:"revision"`
+	RevisionHash           string                 `json:"revisionHash"`
+	DefinitionType         DefinitionType         `json:"definitionType"`
+	ComponentDefinition    ComponentDefinition    `json:"componentDefinition,omitempty,omitzero"`
+	TraitDefinition        TraitDefinition        `json:"traitDefinition,omitempty,omitzero"`
+	PolicyDefinition       PolicyDefinition       `json:"policyDefinition,omitempty,omitzero"`
+	WorkflowStepDefinition WorkflowStepDefinition `json:"workflowStepDefinition,omitempty,omitzero"`
+}
+
+// DefinitionType says which kind of definition a revision holds.
+type DefinitionType string
+
+// The values of DefinitionType.
+const (
+	ComponentType    DefinitionType = "Component"
+	TraitType        DefinitionType = "Trait"
+	PolicyType       DefinitionType = "Policy"
+	WorkflowStepType DefinitionType = "WorkflowStep"
+)
+
+// ResourceTracker lists the objects that one revision of an Application applied.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,shortName=rt
+// +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.spec.type`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ResourceTracker struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ResourceTrackerSpec `json:"spec,omitempty"`
+}
+
+// ResourceTrackerList is a list of ResourceTracker objects.
+//
+// +kubebuilder:object:root=true
+type ResourceTrackerList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []ResourceTracker `json:"items"`
+}
+
+// ResourceTrackerSpec is the content of a ResourceTracker.
+type ResourceTrackerSpec struct {
+	// Type is "versioned" for a revision's tracker.
+	Type                  string            `json:"type,omitempty"`
+	ApplicationGeneration int64             `json:"applicationGeneration"`
+	ManagedResources      []ManagedResource `json:"managedResources,omitempty"`
+}
+
+// ManagedResource is one tracked object.
+type ManagedResource struct {
+	ClusterObjectReference `json:",inline"`
+
+	Component string `json:"component,omitempty"`
+	Trait     string `json:"trait,omitempty"`
+	Env       string `json:"env,omitempty"`
+	// Data is the manifest that was last applied.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Data    *runtime.RawExtension `json:"raw,omitempty"`
+	Deleted bool                  `json:"deleted,omitempty"`
+	SkipGC  bool                  `json:"skipGC,omitempty"`
+}
+
+// RawComponent is a component as undecoded JSON.
+type RawComponent struct {
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Raw runtime.RawExtension `json:"raw"`
+}
