@@ -1,3 +1,23 @@
 package engines
 
-func karmada() family { return family{} }
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	cluster "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
+	membercluster "github.com/kubeplan/kubeplan/types/karmada/membercluster/v1alpha1"
+	policy "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
+	strategy "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
+	work "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	binding "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+)
+
+func karmada() family {
+	return family{
+		kinds: slices.Concat(cluster.Kinds(), membercluster.Kinds(), policy.Kinds(), strategy.Kinds(), binding.Kinds(), work.Kinds()),
+		schemes: runtime.SchemeBuilder{
+			cluster.AddToScheme, membercluster.AddToScheme, policy.AddToScheme, strategy.AddToScheme, binding.AddToScheme, work.AddToScheme,
+		},
+	}
+}

@@ -1,0 +1,76 @@
+package v1alpha1
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/karmada/internal/rules"
+)
+
+// Validate implements [plan.Validatable].
+func (p *PropagationPolicy) Validate(plan.Object) field.ErrorList {
+	return p.Spec.validate(field.NewPath("spec"), p.Namespace)
+}
+
+// Validate implements [plan.Validatable].
+func (p *ClusterPropagationPolicy) Validate(plan.Object) field.ErrorList {
+	return p.Spec.validate(field.NewPath("spec"), "")
+}
+
+func (s *PropagationSpec) validate(path *field.Path, namespace string) field.ErrorList {
+	var errs field.ErrorList
+	if len(s.ResourceSelectors) == 0 {
+		errs = append(errs, field.Required(path.Child("resourceSelectors"), "select at least one kind of object"))
+	}
+	for i, selector := range s.ResourceSelectors {
+		at := path.Child("resourceSelectors").Index(i)
+		errs = append(errs, selector.Validate(at, namespace)...)
+		if s.Preemption == PreemptAlways && selector.Name == "" {
+			errs = append(errs, field.Required(at.Child("name"), "a policy with preemption Always must name each object"))
+		}
+	}
+	errs = append(errs, s.Placement.Validate(path.Child("placement"))...)
+	errs = append(errs, check.OneOf(path.Child("preemption"), s.Preemption, PreemptAlways, PreemptNever)...)
+	errs = append(errs, check.OneOf(path.Child("conflictResolution"), s.ConflictResolution, ConflictAbort, ConflictOverwrite)...)
+	errs = append(errs, check.OneOf(path.Child("activationPreference"), s.ActivationPreference, LazyActivation)...)
+	errs = append(errs, s.Suspension.Validate(path.Child("suspension"))...)
+	errs = append(errs, s.Failover.validate(path.Child("failover"))...)
+	if s.SchedulePriority != nil {
+		errs = append(errs, check.OneOf(path.Child("schedulePriority", "priorityClassSource"), s.SchedulePriority.PriorityClassSource, KubePriorityClass)...)
+	}
+	return errs
+}
+
+// Validate checks a selector that must stay within a namespace, or that may
+// select from any if namespace is empty.
+func (s *ResourceSelector) Validate(path *field.Path, namespace string) field.ErrorList {
+	errs := rules.Kind(path, s.APIVersion, s.Kind)
+	if namespace != "" && s.Namespace != "" && s.Namespace != namespace {
+		errs = append(errs, field.Invalid(path.Child("namespace"), s.Namespace,
+			fmt.Sprintf("must be empty or this object's own namespace, %q", namespace)))
+	}
+	return append(errs, check.Selector(path.Child("labelSelector"), s.LabelSelector)...)
+}
+
+// Validate checks a suspension, which may be nil.
+func (s *Suspension) Validate(path *field.Path) field.ErrorList {
+	if s != nil && s.Dispatching != nil && *s.Dispatching && s.DispatchingOnClusters != nil && len(s.DispatchingOnClusters.ClusterNames) > 0 {
+		return field.ErrorList{field.Forbidden(path.Child("dispatchingOnClusters"),
+			fmt.Sprintf("%s already suspends every cluster; set only one of them", path.Child("dispatching")))}
+	}
+	return nil
+}
+
+func (f *FailoverBehavior) validate(path *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	if f != nil && f.Application != nil {
+		errs = check.OneOf(path.Child("application", "purgeMode"), f.Application.PurgeMode, PurgeModeDirectly, PurgeModeGracefully, Never)
+	}
+	if f != nil && f.Cluster != nil {
+		errs = append(errs, check.OneOf(path.Child("cluster", "purgeMode"), f.Cluster.PurgeMode, PurgeModeDirectly, PurgeModeGracefully)...)
+	}
+	return errs
+}

@@ -1,0 +1,36 @@
+package v1alpha1
+
+// ExecutionSpacePrefix and a cluster's name make the namespace of that cluster's Works.
+const ExecutionSpacePrefix = "karmada-es-"
+
+// ExecutionFinalizer keeps a Work until its objects have left the member.
+const ExecutionFinalizer = "karmada.io/execution-controller"
+
+// The types of a Work's conditions.
+const (
+	WorkApplied     = "Applied"
+	WorkProgressing = "Progressing"
+	WorkAvailable   = "Available"
+	WorkDegraded    = "Degraded"
+)
+
+// ManagedLabel is "true" on every manifest.
+const ManagedLabel = "karmada.io/managed"
+
+// Annotations on a manifest that name its Work and its template.
+const (
+	WorkNameAnnotation           = "work.karmada.io/name"
+	WorkNamespaceAnnotation      = "work.karmada.io/namespace"
+	TemplateUIDAnnotation        = "resourcetemplate.karmada.io/uid"
+	TemplateGenerationAnnotation = "resourcetemplate.karmada.io/generation"
+)
+
+// ConflictResolutionAnnotation, on a Work and its manifest, says whether an object
+// that the member already has is taken over. On a template it overrules the policy.
+const ConflictResolutionAnnotation = "work.karmada.io/conflict-resolution"
+
+// The values of [ConflictResolutionAnnotation].
+const (
+	ConflictResolutionAbort     = "abort"
+	ConflictResolutionOverwrite = "overwrite"
+)

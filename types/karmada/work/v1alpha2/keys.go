@@ -1,0 +1,25 @@
+package v1alpha2
+
+// BindingFinalizer keeps a binding until its Works are deleted.
+const BindingFinalizer = "karmada.io/binding-controller"
+
+// The types of a binding's conditions.
+const (
+	// Scheduled is True while the binding's clusters satisfy its placement.
+	Scheduled = "Scheduled"
+	// FullyApplied is True when there is a target, and every target's Work is applied.
+	FullyApplied = "FullyApplied"
+)
+
+// Annotations on a Work and its manifest that name the binding.
+const (
+	ResourceBindingNamespaceAnnotation = "resourcebinding.karmada.io/namespace"
+	ResourceBindingNameAnnotation      = "resourcebinding.karmada.io/name"
+	ClusterResourceBindingAnnotation   = "clusterresourcebinding.karmada.io/name"
+)
+
+// Labels that a binding shares with its Works and their manifests.
+const (
+	ResourceBindingPermanentIDLabel        = "resourcebinding.karmada.io/permanent-id"
+	ClusterResourceBindingPermanentIDLabel = "clusterresourcebinding.karmada.io/permanent-id"
+)

@@ -1,0 +1,46 @@
+package v1alpha2
+
+import (
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/karmada/internal/rules"
+	policyv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
+)
+
+// Validate implements [plan.Validatable].
+func (b *ResourceBinding) Validate(plan.Object) field.ErrorList {
+	return b.Spec.validate(field.NewPath("spec"), b.Namespace)
+}
+
+// Validate implements [plan.Validatable].
+func (b *ClusterResourceBinding) Validate(plan.Object) field.ErrorList {
+	return b.Spec.validate(field.NewPath("spec"), "")
+}
+
+func (s *ResourceBindingSpec) validate(path *field.Path, namespace string) field.ErrorList {
+	errs := rules.Template(path.Child("resource"), s.Resource.APIVersion, s.Resource.Kind, s.Resource.Namespace, s.Resource.Name, namespace)
+	errs = append(errs, check.NotNegative(path.Child("replicas"), &s.Replicas)...)
+	errs = append(errs, validateTargets(path.Child("clusters"), s.Clusters)...)
+	for i, dependant := range s.RequiredBy {
+		errs = append(errs, validateTargets(path.Child("requiredBy").Index(i).Child("clusters"), dependant.Clusters)...)
+	}
+	errs = append(errs, s.Placement.Validate(path.Child("placement"))...)
+	errs = append(errs, check.OneOf(path.Child("conflictResolution"), s.ConflictResolution, policyv1alpha1.ConflictAbort, policyv1alpha1.ConflictOverwrite)...)
+	if s.Suspension != nil {
+		errs = append(errs, s.Suspension.Validate(path.Child("suspension"))...)
+	}
+	return errs
+}
+
+func validateTargets(path *field.Path, targets []TargetCluster) field.ErrorList {
+	var errs field.ErrorList
+	seen := sets.New[string]()
+	for i, target := range targets {
+		errs = append(errs, rules.Target(path.Index(i).Child("name"), target.Name, seen)...)
+		errs = append(errs, check.NotNegative(path.Index(i).Child("replicas"), &target.Replicas)...)
+	}
+	return errs
+}
