@@ -1,0 +1,181 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// AdvanceInput is a workflow and how far it has come.
+type AdvanceInput struct {
+	Steps []Step
+	// Mode schedules Steps; empty means StepByStep. SubStepMode is that of groups
+	// that name none; empty means DAG.
+	Mode, SubStepMode Mode
+	// Types holds the step types, by name.
+	Types map[string]StepType
+	// Evaluator is the language of expressions. Nil means [Paths].
+	Evaluator Evaluator
+	// Context is a JSON tree that expressions and inputs see under that name, with
+	// stepName added.
+	Context map[string]any
+
+	// Revision names what is being done, such as a target version. Change it
+	// whenever Steps change their meaning.
+	Revision string
+	// Status is the one last stored. If it is nil or of another revision, a fresh
+	// run starts.
+	Status *Status
+	// Owner is the object that holds Status. Waits are reported for it.
+	Owner plan.Ref
+	Now   time.Time
+}
+
+func (in AdvanceInput) evaluator() Evaluator {
+	if in.Evaluator == nil {
+		return Paths{}
+	}
+	return in.Evaluator
+}
+
+// State is how a whole run stands.
+type State string
+
+const (
+	// StateExecuting has steps left.
+	StateExecuting State = "executing"
+	// StateSuspended has a suspending step, or was paused by hand.
+	StateSuspended State = "suspended"
+	// StateTerminated was ended by a user.
+	StateTerminated State = "terminated"
+	// StateFinished has only steps that succeeded or were skipped.
+	StateFinished State = "finished"
+	// StateFailed has only finished steps, and one of them failed.
+	StateFailed State = "failed"
+)
+
+// Progress is what came of one [Advance].
+type Progress struct {
+	// Status is to be stored once Plan's steps are done, and not if one of them is
+	// not: a step may have succeeded on the strength of its writes. A status write
+	// with no lane, added to Plan, does just that. It equals the input's status if
+	// nothing happened.
+	Status *Status
+	State  State
+	// Plan holds the step types' writes in order, a wait for each step that holds
+	// the run up, and the next deadline.
+	Plan plan.Plan
+}
+
+// Advance takes a run as far as it can go now. A step that fails does not end the
+// run: the steps that rely on it are skipped, and the others go on.
+//
+// The error is that of [Validate], of unreadable variables, or of a step type.
+func Advance(in AdvanceInput) (Progress, error) {
+	laidOut, errs := layOut(in, nil)
+	if len(errs) > 0 {
+		return Progress{}, fmt.Errorf("invalid workflow: %w", errs.ToAggregate())
+	}
+	r := &run{AdvanceInput: in, layout: laidOut}
+	if err := r.load(); err != nil {
+		return Progress{}, err
+	}
+	switch {
+	case r.status.Terminated:
+		r.terminate()
+	case r.pausedByHand():
+		r.plan.Hold(r.Owner, ReasonSuspend, "the workflow is suspended until its status has suspend: false")
+	default:
+		if err := r.proceed(); err != nil {
+			return Progress{}, err
+		}
+	}
+	state := r.state()
+	if err := r.store(state); err != nil {
+		return Progress{}, err
+	}
+	return Progress{Status: &r.status, State: state, Plan: r.plan}, nil
+}
+
+// run is one call of Advance.
+type run struct {
+	AdvanceInput
+	layout
+	status Status
+	plan   plan.Plan
+
+	variables        map[string]any
+	variablesChanged bool
+	// finishes counts the steps that finished in this pass.
+	finishes int
+}
+
+func (r *run) any(test func(*node) bool) bool { return slices.ContainsFunc(r.nodes, test) }
+
+func (n *node) suspending() bool { return n.children == nil && n.entry.Phase == PhaseSuspending }
+
+// resumedAlone reports whether a user changed the step from suspending to running.
+func (n *node) resumedAlone() bool {
+	return n.children == nil && n.entry.Phase == PhaseRunning && (n.Type == TypeSuspend || n.entry.Reason == ReasonSuspend)
+}
+
+func (r *run) pausedByHand() bool {
+	return r.status.Suspend && !r.any((*node).suspending) && !r.any((*node).resumedAlone)
+}
+
+func (r *run) terminate() {
+	r.status.Suspend = false
+	for _, n := range r.nodes {
+		if n.entry.Phase != "" && !n.entry.Finished() {
+			r.set(n, PhaseStopped, ReasonTerminate, "the workflow was terminated")
+		}
+	}
+}
+
+func (r *run) proceed() error {
+	for _, n := range r.nodes {
+		if n.resumedAlone() || n.suspending() && !r.status.Suspend {
+			n.entry.Phase, n.entry.Resumed = PhaseRunning, true
+		}
+	}
+	// A step that finishes may free one that is written before it.
+	for before := -1; before != r.finishes; {
+		before = r.finishes
+		if err := r.sweep(r.top); err != nil {
+			return err
+		}
+	}
+	for _, n := range r.nodes {
+		if n.entry.Phase == PhasePending {
+			r.explainPending(n)
+		}
+		if deadline := n.deadline(); !n.entry.Finished() {
+			r.plan.WakeBy(deadline)
+		}
+	}
+	r.status.Suspend = r.any((*node).suspending)
+	return nil
+}
+
+func (r *run) state() State {
+	stopped := r.any(func(n *node) bool { return n.entry.Phase == PhaseStopped || n.entry.Reason == ReasonTerminate })
+	failed := r.any(func(n *node) bool { return n.entry.failed() })
+	switch {
+	// KubeVela sets Terminated on a failure too, and then has stopped no step.
+	case r.status.Terminated && failed && !stopped:
+		return StateFailed
+	case r.status.Terminated:
+		return StateTerminated
+	case r.status.Suspend:
+		return StateSuspended
+	case slices.ContainsFunc(r.top.nodes, func(n *node) bool { return !n.entry.Finished() }):
+		return StateExecuting
+	case stopped:
+		return StateTerminated
+	case failed:
+		return StateFailed
+	}
+	return StateFinished
+}

@@ -1,0 +1,121 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// runStep calls a step's type, and records what it says.
+func (r *run) runStep(n *node) error {
+	if next := n.entry.NextAttemptTime; n.entry.Phase == PhaseFailed && next != nil && !r.due(next.Time) {
+		r.plan.WakeBy(next.Time)
+		r.hold(n, plan.Ref{})
+		return nil
+	}
+	r.identify(n)
+	call, err := r.prepare(n)
+	if err != nil {
+		r.set(n, PhaseFailed, ReasonInput, err.Error())
+		return nil
+	}
+	result, err := r.typeOf(n)(call)
+	if err == nil {
+		err = r.record(n, call, result)
+	}
+	if err != nil {
+		return fmt.Errorf("step %s: %w", n.Name, err)
+	}
+	r.plan.Append(result.Plan)
+	if !n.entry.Finished() {
+		r.hold(n, result.On)
+	}
+	return nil
+}
+
+func (r *run) typeOf(n *node) StepType {
+	switch n.Type {
+	case TypeSuspend:
+		return suspendStep
+	case TypeGroup:
+		// A group gets here once its sub-steps are through, for the sake of its outputs.
+		return func(Call) (Result, error) { return Succeed(nil), nil }
+	}
+	return r.Types[n.Type]
+}
+
+func (r *run) record(n *node, call Call, result Result) error {
+	switch result.Phase {
+	case "", PhaseRunning:
+		r.set(n, PhaseRunning, ReasonWait, result.Message)
+	case PhaseSuspending:
+		r.set(n, PhaseSuspending, ReasonSuspend, result.Message)
+	case PhaseSucceeded:
+		if err := r.storeOutputs(n, call, result.Values); err != nil {
+			r.set(n, PhaseFailed, ReasonOutput, err.Error())
+		} else {
+			r.set(n, PhaseSucceeded, "", result.Message)
+		}
+	case PhaseFailed:
+		r.recordFailure(n, result)
+	default:
+		return fmt.Errorf("type %s returned phase %q; it must be running, suspending, succeeded or failed", n.Type, result.Phase)
+	}
+	return nil
+}
+
+func (r *run) recordFailure(n *node, result Result) {
+	reason := cmp.Or(result.Reason, ReasonExecute)
+	if reason == ReasonExecute {
+		if n.entry.Attempts++; n.entry.Attempts > ptr.Deref(n.Retry.Limit, defaultRetryLimit) {
+			reason = ReasonFailedAfterRetries
+		}
+	}
+	r.set(n, PhaseFailed, reason, result.Message)
+	if reason == ReasonExecute {
+		n.entry.NextAttemptTime = &metav1.Time{Time: r.timestamp().Add(n.Retry.delay(n.entry.Attempts))}
+		r.plan.WakeBy(n.entry.NextAttemptTime.Time)
+	}
+}
+
+func (r *run) hold(n *node, on plan.Ref) {
+	name := n.Name
+	if n.parent != nil {
+		name += " of group " + n.parent.Name
+	}
+	verb := "waits"
+	switch n.entry.Phase {
+	case PhaseSuspending:
+		verb = "is suspended"
+	case PhaseFailed:
+		verb = "will be tried again"
+	}
+	if n.entry.Message != "" {
+		verb += ": "
+	}
+	r.plan.HoldOn(r.Owner, on, n.entry.Reason, "step %s %s%s", name, verb, n.entry.Message)
+}
+
+func suspendStep(call Call) (Result, error) {
+	pause, err := pauseOf(call.Properties)
+	if err != nil {
+		return Fail(ReasonInput, "duration: %v", err), nil
+	}
+	end := call.Status.FirstExecuteTime.Add(pause)
+	if call.Status.Resumed || pause > 0 && !call.Now.Before(end) {
+		return Succeed(nil), nil
+	}
+	result := Suspend("set suspend to false in the workflow's status to resume")
+	if pause > 0 {
+		result = Suspend("it ends by itself after %s", pause)
+		result.Plan.WakeBy(end)
+	}
+	if message, _ := call.Properties["message"].(string); message != "" {
+		result.Message = message
+	}
+	return result, nil
+}

@@ -1,0 +1,136 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
+)
+
+func (r *run) contextOf(n *node) map[string]any {
+	context := make(map[string]any, len(r.Context)+1)
+	maps.Copy(context, r.Context)
+	context["stepName"] = n.Name
+	return context
+}
+
+// orEmpty keeps absent properties from reading as null.
+func orEmpty(properties map[string]any) map[string]any {
+	if properties == nil {
+		return map[string]any{}
+	}
+	return properties
+}
+
+// read returns the value of one of a step's inputs.
+func (r *run) read(n *node, context map[string]any, from string) (any, error) {
+	sources := map[string]any{"context": context, "parameter": orEmpty(n.Properties)}
+	if name := stepgraph.Variable(from); name != "" {
+		sources[name] = r.variables[name]
+	}
+	return keypath.Lookup(sources, from)
+}
+
+// prepare fills in a step's inputs.
+func (r *run) prepare(n *node) (Call, error) {
+	call := Call{Status: n.entry.clone(), Properties: n.Properties, Context: r.contextOf(n), Now: r.Now}
+	if len(n.Inputs) > 0 {
+		call.Inputs = make(map[string]any, len(n.Inputs))
+	}
+	for _, input := range n.Inputs {
+		value, err := r.read(n, call.Context, input.From)
+		if err != nil {
+			return Call{}, fmt.Errorf("input from %q: %w", input.From, err)
+		}
+		call.Inputs[input.From] = value
+		if input.ParameterKey == "" {
+			continue
+		}
+		path, err := keypath.Parse(input.ParameterKey)
+		if err == nil {
+			call.Properties, err = path.With(call.Properties, value)
+		}
+		if err != nil {
+			return Call{}, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)
+		}
+	}
+	return call, nil
+}
+
+// whyNotTrue is empty if a step's If expression is true.
+func (r *run) whyNotTrue(n *node) string {
+	context, inputs := r.contextOf(n), map[string]any{}
+	for _, input := range n.Inputs {
+		if value, err := r.read(n, context, input.From); err == nil {
+			inputs[input.From] = value
+		}
+	}
+	scope := map[string]any{"context": context, "parameter": orEmpty(n.Properties), "inputs": inputs}
+	// The statuses grow with the workflow, so only those who ask pay for them.
+	if strings.Contains(n.If, "status") {
+		scope["status"] = r.statuses()
+	}
+	value, err := r.evaluator().Evaluate(n.If, scope)
+	truth, isBool := value.(bool)
+	switch {
+	case err != nil:
+		return "if: " + err.Error()
+	case !isBool:
+		return "if: the value must be true or false"
+	case !truth:
+		return "its condition is false"
+	}
+	return ""
+}
+
+func (r *run) statuses() map[string]any {
+	statuses := make(map[string]any, len(r.nodes))
+	for _, n := range r.nodes {
+		e := n.entry
+		statuses[n.Name] = map[string]any{
+			"phase": string(e.Phase), "reason": string(e.Reason), "message": e.Message,
+			"succeeded": e.Phase == PhaseSucceeded, "failed": e.Phase == PhaseFailed, "skipped": e.Phase == PhaseSkipped,
+			"timeout": e.Reason == ReasonTimeout, "failedAfterRetries": e.Reason == ReasonFailedAfterRetries, "terminate": e.Reason == ReasonTerminate,
+		}
+	}
+	return statuses
+}
+
+// storeOutputs stores all of a step's outputs, or none.
+func (r *run) storeOutputs(n *node, call Call, given map[string]any) error {
+	if len(n.Outputs) == 0 {
+		return nil
+	}
+	scope, err := asTree(given)
+	if err != nil {
+		return fmt.Errorf("the step's values: %w", err)
+	}
+	scope["context"], scope["parameter"] = call.Context, orEmpty(call.Properties)
+	outputs := make(map[string]any, len(n.Outputs))
+	for _, output := range n.Outputs {
+		if outputs[output.Name], err = r.valueOf(output, scope); err != nil {
+			return fmt.Errorf("output %s: %w", output.Name, err)
+		}
+	}
+	// A later step must get the same value in this pass as in any other.
+	if outputs, err = asTree(outputs); err != nil {
+		return fmt.Errorf("the step's outputs: %w", err)
+	}
+	maps.Copy(r.variables, outputs)
+	r.variablesChanged = true
+	return nil
+}
+
+func (r *run) valueOf(output Output, scope map[string]any) (any, error) {
+	if output.ValueFrom != "" {
+		return r.evaluator().Evaluate(output.ValueFrom, scope)
+	}
+	value, found := scope[output.Name]
+	if !found {
+		return nil, errors.New("the step gave no value of that name")
+	}
+	return value, nil
+}
