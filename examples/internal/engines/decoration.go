@@ -1,3 +1,10 @@
 package engines
 
-func podDecoration() family { return family{} }
+import (
+	"github.com/kubeplan/kubeplan/lifecycle/operationjob"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+func podDecoration() family {
+	return family{planners: []plan.Planner{operationjob.Planner{}}}
+}

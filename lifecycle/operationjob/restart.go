@@ -1,0 +1,156 @@
+package operationjob
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/images"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// restart makes the kubelet restart containers, by giving each another spelling of
+// the image that it runs.
+type restart struct{}
+
+// containerBefore is a container as the restart found it. Its JSON is stored on pods.
+type containerBefore struct {
+	Name         string `json:"name"`
+	Image        string `json:"image"`
+	ContainerID  string `json:"containerID"`
+	RestartCount int32  `json:"restartCount"`
+}
+
+func outcome(state State, reason plan.Reason, format string, args ...any) Outcome {
+	return Outcome{State: state, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Check implements [Checker].
+func (restart) Check(_ context.Context, _ plan.Reader, t Target) (Outcome, error) {
+	// During another operation an image and its imageID may not belong together.
+	_, verdict := newImages(t, len(lifecycle.Operations(t.Pod)) == 0)
+	return verdict, nil
+}
+
+// Act implements [Action].
+func (restart) Act(_ context.Context, _ plan.Reader, t Target) (Outcome, error) {
+	var before []containerBefore
+	if json.Unmarshal(t.Record, &before) == nil {
+		return awaitRestart(t.Pod, before), nil
+	}
+	// To pin a new tag to the digest still running would silently undo an update.
+	respelt, verdict := newImages(t, !metav1.HasAnnotation(t.Pod.ObjectMeta, kusion.LastPodStatusAnnotationKey))
+	if verdict.State != Done {
+		return verdict, nil
+	}
+	pod, names := t.Pod.DeepCopy(), chosen(t)
+	for i, name := range names {
+		c, status := findContainer(pod, name), findStatus(pod, name)
+		before = append(before, containerBefore{Name: name, Image: c.Image, ContainerID: status.ContainerID, RestartCount: status.RestartCount})
+		c.Image = respelt[i]
+	}
+	result := outcome(Waiting, ReasonActing, "restart %s by respelling the image", brief.List(names))
+	var err error
+	result.Pod = pod
+	result.Record, err = json.Marshal(before)
+	return result, err
+}
+
+func awaitRestart(pod *corev1.Pod, before []containerBefore) Outcome {
+	var pending []string
+	for _, old := range before {
+		now := findStatus(pod, old.Name)
+		if now.State.Running == nil || now.ContainerID == old.ContainerID && now.RestartCount <= old.RestartCount {
+			pending = append(pending, old.Name)
+		}
+	}
+	if len(pending) > 0 {
+		return outcome(Waiting, ReasonActing, "the kubelet has yet to restart %s", brief.List(pending))
+	}
+	return Outcome{State: Done}
+}
+
+func chosen(t Target) []string {
+	if len(t.Containers) > 0 {
+		return t.Containers
+	}
+	names := make([]string, len(t.Pod.Spec.Containers))
+	for i := range names {
+		names[i] = t.Pod.Spec.Containers[i].Name
+	}
+	return names
+}
+
+// newImages returns the next image of each chosen container, if the verdict is Done.
+func newImages(t Target, settled bool) (respelt []string, verdict Outcome) {
+	names := chosen(t)
+	if at := slices.IndexFunc(names, func(name string) bool { return findContainer(t.Pod, name) == nil }); at >= 0 {
+		return nil, outcome(Failed, ReasonContainerNotFound, "%q is neither a container nor an init container with restartPolicy Always", names[at])
+	}
+	if pods.Finished(t.Pod) {
+		return nil, outcome(Failed, ReasonRestartUnsupported, "the pod has ended, so its containers will not run again")
+	}
+	if !settled {
+		return nil, outcome(Waiting, ReasonPodBusy, "its update must end first")
+	}
+	verdict.State = Done
+	for _, name := range names {
+		imageID := findStatus(t.Pod, name).ImageID
+		image, ok := respell(findContainer(t.Pod, name).Image, imageID)
+		if imageID == "" {
+			verdict = outcome(Waiting, ReasonNotStarted, "container %s must report an imageID first", name)
+		} else if !ok {
+			return nil, outcome(Failed, ReasonRestartUnsupported, "the imageID of container %s has no digest of its image's repository; use Replace", name)
+		}
+		respelt = append(respelt, image)
+	}
+	return respelt, verdict
+}
+
+// respell returns another reference to the content that a container runs.
+func respell(image, imageID string) (string, bool) {
+	if name, digest, pinned := strings.Cut(image, "@"); pinned {
+		if colon := strings.LastIndex(name, ":"); colon > strings.LastIndex(name, "/") {
+			return name[:colon] + "@" + digest, true
+		}
+		return name + ":restart@" + digest, true
+	}
+	repository, digest, _ := strings.Cut(strings.TrimPrefix(imageID, "docker-pullable://"), "@")
+	pinned, err := reference.ParseNormalizedNamed(image + "@" + digest)
+	return image + "@" + digest, err == nil && images.Same(pinned.Name(), repository)
+}
+
+// findContainer returns the container or restartable init container of this name, or nil.
+func findContainer(pod *corev1.Pod, name string) *corev1.Container {
+	for i := range pod.Spec.Containers {
+		if c := &pod.Spec.Containers[i]; c.Name == name {
+			return c
+		}
+	}
+	for i := range pod.Spec.InitContainers {
+		if c := &pod.Spec.InitContainers[i]; c.Name == name && ptr.Deref(c.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
+			return c
+		}
+	}
+	return nil
+}
+
+func findStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses} {
+		if at := slices.IndexFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Name == name }); at >= 0 {
+			return statuses[at]
+		}
+	}
+	return corev1.ContainerStatus{}
+}
