@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/images"
+	"github.com/kubeplan/kubeplan/internal/nodefit"
 	"github.com/kubeplan/kubeplan/internal/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -23,7 +24,8 @@ import (
 //
 // It starts a pod that is bound, or any pod while there is no Node, and reports
 // it Ready once its readiness gates are true. It restarts a container whose image
-// changed, ends the pods of Jobs, and completes graceful deletions.
+// changed, ends the pods of Jobs, and completes graceful deletions. It does none
+// of this on a node whose Ready condition is Unknown.
 type Kubelet struct {
 	// FailImage keeps a pod with this text in an image from turning ready, and
 	// fails it if it is a Job's.
@@ -54,22 +56,32 @@ func (k Kubelet) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p p
 			step.GracePeriodSeconds = ptr.To[int64](0)
 			p.Add(step)
 		}
+	} else if !pods.Finished(pod) && (k.keepsStatus == nil || !k.keepsStatus(pod)) {
+		after := *pod
+		after.Status = *pod.Status.DeepCopy()
+		k.run(&after, metav1.NewTime(req.Now.Truncate(time.Second)))
+		p.Add(kube.Pod.Status(pod, &after).Because(reasonStandIn, "it is %s", after.Status.Phase))
+	}
+	if len(p.Steps) == 0 {
 		return p, nil
 	}
-	if pods.Finished(pod) || k.keepsStatus != nil && k.keepsStatus(pod) {
-		return p, nil
+	if served, err := hasKubelet(ctx, r, pod); err != nil || !served {
+		return plan.Plan{}, err
 	}
-	if pod.Spec.NodeName == "" && pod.Status.Phase != corev1.PodRunning {
-		nodes, err := r.Read(ctx, plan.Query{GVK: kube.Node.GVK, As: &corev1.Node{}})
-		if err != nil || len(nodes) > 0 {
-			return p, err
-		}
-	}
-	after := *pod
-	after.Status = *pod.Status.DeepCopy()
-	k.run(&after, metav1.NewTime(req.Now.Truncate(time.Second)))
-	p.Add(kube.Pod.Status(pod, &after).Because(reasonStandIn, "it is %s", after.Status.Phase))
 	return p, nil
+}
+
+// hasKubelet reports whether any kubelet looks after the pod.
+func hasKubelet(ctx context.Context, r plan.Reader, pod *corev1.Pod) (bool, error) {
+	switch {
+	case pod.Spec.NodeName != "":
+		node, _, err := kube.Node.Get(ctx, r, "", pod.Spec.NodeName)
+		return nodefit.Readiness(node) != corev1.ConditionUnknown, err
+	case pod.Status.Phase == corev1.PodRunning, pod.DeletionTimestamp != nil:
+		return true, nil
+	}
+	nodes, err := r.Read(ctx, plan.Query{GVK: kube.Node.GVK, As: &corev1.Node{}})
+	return len(nodes) == 0 && len(pod.Spec.SchedulingGates) == 0, err
 }
 
 // run brings the pod's status in line with its spec.

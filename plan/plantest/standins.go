@@ -21,6 +21,13 @@ func (c *Cluster) standIns() []plan.Planner {
 	builtIn := []plan.Planner{
 		Kubelet{FailImage: c.options.FailImage, keepsStatus: c.isPinned},
 		workloadStatus{failImage: c.options.FailImage},
+		jobStatus{failImage: c.options.FailImage},
+		&replacer{},
+		scheduler{keepsStatus: c.isPinned},
+		budgetStatus{},
+	}
+	for i, standIn := range builtIn {
+		builtIn[i] = unlessPropagated{standIn}
 	}
 	return append(builtIn, c.options.StandIns...)
 }

@@ -1,0 +1,139 @@
+package eviction
+
+import (
+	"context"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// Owner is what budgets and drains need to know of a pod's controller.
+type Owner struct {
+	Ref plan.Ref
+	// Replicas is nil if the controller has no scale.
+	Replicas *int32
+	// Pinned is set if its template names a node.
+	Pinned bool
+
+	parent types.UID
+}
+
+// Owners holds controllers by UID.
+type Owners map[types.UID]*Owner
+
+// Add takes in a controller of any kind, typed or not.
+func (o Owners) Add(obj plan.Object) error {
+	owner := &Owner{Ref: plan.Ref{GVK: obj.GetObjectKind().GroupVersionKind(), Namespace: obj.GetNamespace(), Name: obj.GetName()}}
+	typed := func(kind plan.KindInfo, replicas *int32, template *corev1.PodTemplateSpec) {
+		owner.Ref.GVK, owner.Replicas, owner.Pinned = kind.GVK, replicas, template.Spec.NodeName != ""
+	}
+	switch obj := obj.(type) {
+	case *appsv1.ReplicaSet:
+		typed(kube.ReplicaSet.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+	case *appsv1.Deployment:
+		typed(kube.Deployment.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+	case *appsv1.StatefulSet:
+		typed(kube.StatefulSet.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+	default:
+		tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+		if err != nil {
+			return fmt.Errorf("%s: %w", owner.Ref, err)
+		}
+		if replicas, found, _ := unstructured.NestedInt64(tree, "spec", "replicas"); found {
+			owner.Replicas = ptr.To(int32(replicas))
+		}
+		node, _, _ := unstructured.NestedString(tree, "spec", "template", "spec", "nodeName")
+		owner.Pinned = node != ""
+	}
+	switch owner.Ref.GVK {
+	case kube.ReplicaSet.GVK, kube.Deployment.GVK, kube.StatefulSet.GVK:
+		owner.Replicas = ptr.To(ptr.Deref(owner.Replicas, 1))
+	}
+	if parent := deploymentOf(owner.Ref.GVK, obj); parent != nil {
+		owner.parent = parent.UID
+	}
+	o[obj.GetUID()] = owner
+	return nil
+}
+
+// deploymentOf returns the reference to a ReplicaSet's Deployment, or nil.
+func deploymentOf(gvk schema.GroupVersionKind, obj plan.Object) *metav1.OwnerReference {
+	if parent := metav1.GetControllerOfNoCopy(obj); gvk == kube.ReplicaSet.GVK && parent != nil && parent.Kind == kube.Deployment.GVK.Kind {
+		return parent
+	}
+	return nil
+}
+
+// Of returns the pod's controller, or nil if it has none or that is not known.
+func (o Owners) Of(pod *corev1.Pod) *Owner {
+	if ref := metav1.GetControllerOfNoCopy(pod); ref != nil {
+		return o[ref.UID]
+	}
+	return nil
+}
+
+// Workload is Of, but with a known Deployment in place of its ReplicaSet.
+func (o Owners) Workload(pod *corev1.Pod) *Owner {
+	owner := o.Of(pod)
+	if owner != nil && owner.parent != "" && o[owner.parent] != nil {
+		return o[owner.parent]
+	}
+	return owner
+}
+
+// Scale sums the replicas of the pods' distinct workloads. The error names one
+// that is not known or has no scale; the sum then leaves it out.
+func (o Owners) Scale(pods []*corev1.Pod) (scale int32, err error) {
+	counted := map[*Owner]bool{}
+	for _, pod := range pods {
+		ref, owner := metav1.GetControllerOfNoCopy(pod), o.Workload(pod)
+		switch {
+		case ref == nil, counted[owner]:
+		case owner != nil && owner.Replicas != nil:
+			counted[owner] = true
+			scale += *owner.Replicas
+		case err == nil:
+			err = fmt.Errorf("%s %s is missing or has no replica count", ref.Kind, ref.Name)
+		}
+	}
+	return scale, err
+}
+
+// ReadOwners reads the pods' controllers, and the Deployments of ReplicaSets, each
+// once. The function gives the Go type to read a kind in, or false to leave it out.
+func ReadOwners(ctx context.Context, r plan.Reader, pods []*corev1.Pod, as func(schema.GroupVersionKind) (plan.Object, bool)) ([]plan.Object, error) {
+	var owners []plan.Object
+	seen := map[types.UID]bool{}
+	for _, pod := range pods {
+		for ref := metav1.GetControllerOfNoCopy(pod); ref != nil && ref.Name != "" && !seen[ref.UID]; {
+			seen[ref.UID] = true
+			q := plan.Query{GVK: schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind), Namespace: pod.Namespace, Name: ref.Name}
+			var wanted bool
+			if q.As, wanted = as(q.GVK); !wanted {
+				break
+			}
+			found, err := r.Read(ctx, q)
+			if err != nil {
+				return nil, fmt.Errorf("read %s: %w", plan.Ref{GVK: q.GVK, Namespace: q.Namespace, Name: q.Name}, err)
+			}
+			uid := ref.UID
+			ref = nil
+			for _, owner := range found {
+				if owner.GetUID() == uid {
+					owners, ref = append(owners, owner), deploymentOf(q.GVK, owner)
+				}
+			}
+		}
+	}
+	return owners, nil
+}
