@@ -85,6 +85,12 @@ type track struct {
 // has reports whether the ID has any of the marks.
 func (t track) has(m marks) bool { return t.marks&m != 0 }
 
+func (t track) hasType() bool { return t.has(typed) && t.kind != "" }
+
+func anyHas(tracks []track, m marks) bool {
+	return slices.ContainsFunc(tracks, func(t track) bool { return t.has(m) })
+}
+
 // readTracks appends to tracks every ID that has a label, sorted.
 func readTracks(tracks []track, labels map[string]string) []track {
 	for key, value := range labels {

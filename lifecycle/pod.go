@@ -44,3 +44,8 @@ func AddGate(spec *corev1.PodSpec) {
 func gated(spec *corev1.PodSpec) bool {
 	return slices.Contains(spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: v1alpha1.ReadinessGatePodServiceReady})
 }
+
+func staysOffline(pod *corev1.Pod) bool { return hasKey(pod.Labels, v1alpha1.PodStayOfflineLabel) }
+
+// managed reports whether the engine may write to the pod.
+func managed(pod *corev1.Pod) bool { return Controlled(pod) && pod.DeletionTimestamp == nil }

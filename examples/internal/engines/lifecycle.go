@@ -1,3 +1,10 @@
 package engines
 
-func podLifecycle() family { return family{} }
+import (
+	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+func podLifecycle() family {
+	return family{planners: []plan.Planner{podlifecycle.Planner{}}}
+}
