@@ -1,0 +1,93 @@
+package collaset
+
+import (
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// finalize plans for a set that is being deleted, paused or invalid though it may
+// be: it keeps the claims that the policy retains, drains and deletes the pods,
+// releases the IDs, and only then lets the set go.
+func (s *pass) finalize() (p plan.Plan) {
+	if !slices.Contains(s.stored.Finalizers, kusion.CollaSetFinalizer) {
+		return p
+	}
+	s.readPods()
+	last := len(s.pods) == 0
+	if last {
+		s.pods = s.ownPods(plan.Query{Fresh: true})
+	}
+	if s.set.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy.WhenDeleted != kusion.DeletePersistentVolumeClaimRetentionPolicyType {
+		for _, claim := range list(s, kube.PersistentVolumeClaim, plan.Query{Owner: s.set.UID, Fresh: last}) {
+			after := claim.DeepCopy()
+			s.disown(after)
+			p.Add(kube.PersistentVolumeClaim.Patch(claim, after).Because(ReasonClaimRetained, "it outlives %s, as whenDeleted says", s.set.Name))
+		}
+	}
+	if len(s.pods) > 0 {
+		s.dismissPods(&p)
+		return p
+	}
+
+	if context := get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true}); context != nil {
+		p.Add(releaseAll(context, s.set.Name)...)
+	}
+	after := s.stored.DeepCopy()
+	after.Finalizers = slices.DeleteFunc(after.Finalizers, func(finalizer string) bool { return finalizer == kusion.CollaSetFinalizer })
+	p.Add(kusion.CollaSetKind.Patch(s.stored, after).Because(plan.ReasonFinalizerRemoved, "its pods are gone and its IDs are free"))
+	return p
+}
+
+func (s *pass) dismissPods(p *plan.Plan) {
+	orphaning := slices.Contains(s.stored.Finalizers, metav1.FinalizerOrphanDependents)
+	var names []string
+	for _, pod := range s.pods {
+		names = append(names, pod.Name)
+		var step plan.Step
+		switch {
+		case pod.DeletionTimestamp != nil:
+			continue
+		case orphaning:
+			step = kube.Pod.Patch(pod, endOperation(pod)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
+		case pods.Finished(pod):
+			step = kube.Pod.Delete(pod).Because(ReasonPodFinished, "it has %s, and %s is being deleted", pod.Status.Phase, s.set.Name)
+		default:
+			step = kube.Pod.Patch(pod, lifecycle.MarkForDeletion(controlled(pod), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
+		}
+		p.Add(step.InLane("pod/" + pod.Name))
+	}
+	p.Hold(s.ref, ReasonTerminating, "it is deleted once its pods are gone: %s", brief.List(names))
+}
+
+// releaseAll returns the step, if one is needed, that frees an owner's IDs.
+func releaseAll(context *kusion.ResourceContext, owner string) []plan.Step {
+	kept := slices.DeleteFunc(slices.Clone(context.Spec.Contexts), func(entry kusion.ContextDetail) bool { return entry.Contains(keyOwner, owner) })
+	if len(kept) == len(context.Spec.Contexts) {
+		return nil
+	}
+	return []plan.Step{storeEntries(context, kept).Because(ReasonIDsRecorded, "release the IDs of %s", owner)}
+}
+
+// releaseAbandonedIDs cleans up after a set whose finalizer someone removed.
+func releaseAbandonedIDs(ctx context.Context, r plan.Reader, set plan.Ref) (p plan.Plan, err error) {
+	contexts, err := kusion.ResourceContextKind.List(ctx, r, plan.Query{Namespace: set.Namespace})
+	for _, context := range contexts {
+		p.Add(releaseAll(context, set.Name)...)
+	}
+	if err != nil || len(p.Steps) == 0 {
+		return plan.Plan{}, err
+	}
+	if _, exists, err := kusion.CollaSetKind.GetFresh(ctx, r, set.Namespace, set.Name); err != nil || exists {
+		return plan.Plan{}, err
+	}
+	return p, nil
+}

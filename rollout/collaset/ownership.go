@@ -1,0 +1,168 @@
+package collaset
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+func (s *pass) selector() labels.Selector {
+	selector, err := metav1.LabelSelectorAsSelector(s.set.Spec.Selector)
+	if err != nil {
+		return labels.Nothing() // Validation has ruled this out.
+	}
+	return selector
+}
+
+// assignPods gives each of the set's pods its unit. The name in an entry decides
+// before the pod's label, since it is written first.
+func (s *pass) assignPods() {
+	byName := make(map[string]*unit, len(s.units))
+	for _, u := range s.units {
+		byName[u.data[keyPodName]] = u
+	}
+	selector := s.selector()
+	var unnamed []*corev1.Pod
+	for _, pod := range s.pods {
+		named := byName[pod.Name]
+		switch {
+		case !pods.Live(pod):
+			s.assignDying(cmp.Or(named, s.labelledUnit(pod)), pod)
+		case !selector.Matches(labels.Set(pod.Labels)):
+			s.letGo(cmp.Or(named, s.labelledUnit(pod)), pod)
+		case named != nil:
+			named.pod = pod
+		default:
+			unnamed = append(unnamed, pod)
+		}
+	}
+	s.adopt(unnamed)
+	for _, u := range s.units {
+		if u.pod == nil {
+			continue
+		}
+		s.patchPod(u, withLabel(u.pod, kusion.PodInstanceIDLabelKey, u.idText()), ReasonRelabelled, "give it instance ID %d", u.id)
+		u.mark(keyJustCreated, false)
+		if versionOf(u.pod) == u.recorded() {
+			u.mark(keyRecreating, false)
+		}
+	}
+}
+
+func (s *pass) labelledUnit(pod *corev1.Pod) *unit {
+	if id, ok := parseID(pod.Labels[kusion.PodInstanceIDLabelKey]); ok {
+		return s.byID[id]
+	}
+	return nil
+}
+
+// assignDying files a pod that is not live under its unit, which may be nil, and
+// deletes it if it has finished.
+func (s *pass) assignDying(u *unit, pod *corev1.Pod) {
+	lane := "pod/" + pod.Name
+	if u != nil {
+		u.dying, lane = append(u.dying, pod), u.lane()
+		if u.data[keyPodName] == pod.Name {
+			u.mark(keyJustCreated, false)
+		}
+	}
+	if pod.DeletionTimestamp == nil && !s.set.Spec.Paused {
+		s.work.Add(kube.Pod.Delete(pod).InLane(lane).Because(ReasonPodFinished, "it has %s, and will not run again", pod.Status.Phase))
+	}
+}
+
+// letGo releases a pod that no longer matches the selector. Its ID, if it has one,
+// gets a new pod once the release is seen.
+func (s *pass) letGo(u *unit, pod *corev1.Pod) {
+	if u != nil {
+		u.unsettled = true
+	}
+	after := endOperation(pod).DeepCopy()
+	s.disown(after)
+	s.work.Add(kube.Pod.Patch(pod, after).InLane("pod/"+pod.Name).Because(ReasonReleased, "it no longer matches the selector of %s", s.set.Name))
+}
+
+// adopt gives an entry to each live pod that none names, oldest first: that of its
+// own ID if it can, and otherwise a new one.
+func (s *pass) adopt(unnamed []*corev1.Pod) {
+	slices.SortStableFunc(unnamed, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	var withoutID []*corev1.Pod
+	for _, pod := range unnamed {
+		u := s.labelledUnit(pod)
+		id, hasID := parseID(pod.Labels[kusion.PodInstanceIDLabelKey])
+		switch {
+		case u != nil && u.pod == nil && u.data[keyPodName] == "":
+			u.pod = pod
+			u.put(keyPodName, pod.Name)
+		case !s.stillOwn(pod):
+			// The context is ahead of the pod's view: it may be long gone.
+			if u != nil {
+				u.unsettled = true
+			}
+		case u != nil && s.vacant(u):
+			u.take(pod)
+		case u != nil && u.pod == nil:
+			// The ID's own pod is not in view yet.
+		case hasID && s.isFree(id):
+			s.claimID(id).take(pod)
+		default:
+			withoutID = append(withoutID, pod)
+		}
+	}
+	for _, pod := range withoutID {
+		s.allocate().take(pod)
+	}
+}
+
+func (s *pass) stillOwn(pod *corev1.Pod) bool {
+	fresh := get(s, kube.Pod, plan.Query{Name: pod.Name, Fresh: true})
+	return fresh != nil && fresh.UID == pod.UID && pods.Live(fresh) && s.controls(fresh)
+}
+
+// take makes a running pod the unit's own.
+func (u *unit) take(pod *corev1.Pod) {
+	u.pod = pod
+	u.put(keyPodName, pod.Name)
+	u.record(versionOf(pod))
+}
+
+// releaseIDs frees the IDs whose pods are gone for good: scale-in victims, replaced
+// origins, discarded replacements and excluded pods.
+func (s *pass) releaseIDs() {
+	s.release(func(u *unit) bool {
+		if u.pod != nil || u.isNew {
+			return false
+		}
+		if s.wasExcluded(u) {
+			return true
+		}
+		discarded := u.origin != nil && u.origin.pod != nil && !wantsReplacing(u.origin.pod) && !committed(u.origin)
+		if !u.marked(keyScaleIn) && u.replacement == nil && !discarded || !s.gone(u) {
+			return false
+		}
+		u.unpair()
+		s.beforeRelease = append(s.beforeRelease, s.deleteClaims(u.id)...)
+		return true
+	})
+}
+
+// own makes the set the controller of obj, which it changes.
+func (s *pass) own(obj metav1.Object) {
+	if !s.controls(obj) {
+		s.disown(obj)
+		obj.SetOwnerReferences(append(obj.GetOwnerReferences(), kusion.CollaSetKind.ControllerRef(s.set)))
+	}
+}
+
+// disown takes the set's owner reference off obj.
+func (s *pass) disown(obj metav1.Object) {
+	obj.SetOwnerReferences(slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.UID == s.set.UID }))
+}

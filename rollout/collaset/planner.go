@@ -1,0 +1,207 @@
+// Package collaset plans CollaSets: pods with lasting instance IDs, scaled and
+// updated through the operations lifecycle.
+//
+// Run [Planner] beside the lifecycle's planner, which drains a pod before this one
+// disrupts it. It begins on every pod that is due at once; transition rules set
+// the pace.
+//
+// The planner keeps nothing in memory. What it decides is written to the set's
+// ResourceContext before it acts, so that no ID has two live pods, whatever view it
+// is given and wherever it is stopped.
+package collaset
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// Planner plans one CollaSet at a time. Its zero value works.
+type Planner struct{}
+
+// Info implements [plan.Planner].
+func (Planner) Info() plan.Info {
+	return plan.Info{
+		Name: "collaset",
+		For:  []plan.KindInfo{kusion.CollaSetKind.KindInfo},
+		Reads: []plan.KindInfo{
+			kusion.ResourceContextKind.KindInfo, kube.ControllerRevision.KindInfo,
+			kube.Pod.KindInfo, kube.PersistentVolumeClaim.KindInfo,
+		},
+		Writes: []plan.Access{
+			kusion.CollaSetKind.Allow(plan.Patch, plan.Status),
+			kusion.ResourceContextKind.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.ControllerRevision.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.Pod.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.PersistentVolumeClaim.Allow(plan.Create, plan.Patch, plan.Delete),
+		},
+	}
+}
+
+// Plan implements [plan.Planner].
+func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	stored, found, err := kusion.CollaSetKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if !found {
+		return releaseAbandonedIDs(ctx, r, req.Ref)
+	}
+	s := &pass{Planner: p, ctx: ctx, reader: r, now: req.Now, previous: req.Previous, stored: stored, set: stored.DeepCopy()}
+	s.ref = kusion.CollaSetKind.RefOf(stored)
+	kusion.SetDefaultCollaSet(s.set)
+
+	var planned plan.Plan
+	if stored.DeletionTimestamp != nil {
+		planned = s.finalize()
+	} else if errs := stored.Validate(nil); len(errs) > 0 {
+		planned = s.refuse(errs.ToAggregate())
+	} else {
+		planned = s.reconcile()
+	}
+	if s.err != nil {
+		return plan.Plan{}, s.err
+	}
+	return planned, nil
+}
+
+// pass is the making of one plan.
+type pass struct {
+	Planner
+	ctx      context.Context
+	reader   plan.Reader
+	now      time.Time
+	previous []plan.Result
+	// err is the first read error, which voids the plan.
+	err error
+
+	ref plan.Ref
+	// stored is the set as read, and set a copy with defaults.
+	stored, set *kusion.CollaSet
+	// pods are the set's own, as read.
+	pods []*corev1.Pod
+	ids
+	revisions
+	claims
+	decorations
+
+	// work holds the writes to pods and claims, which the context write licenses.
+	work plan.Plan
+	// beforeRelease holds the deletes that must be done before an ID is free again.
+	beforeRelease []plan.Step
+	// scaling is the reason of the Scale condition, and troubles say why one is False.
+	scaling  plan.Reason
+	troubles map[kusion.CollaSetConditionType][]string
+}
+
+func (s *pass) reconcile() plan.Plan {
+	s.readPods()
+	s.readIDs()
+	s.readRevisions()
+	s.readClaims()
+	if s.err != nil {
+		return plan.Plan{}
+	}
+	s.assignPods()
+	s.linkPairs()
+	if !s.set.Spec.Paused {
+		s.include()
+		s.exclude()
+	}
+	s.releaseIDs()
+	s.tendClaims()
+	if s.set.Spec.Paused {
+		s.pause()
+		return s.assemble()
+	}
+	s.scale()
+	s.markForDeletion()
+	s.update()
+	s.createPods()
+	s.deleteUnusedClaims()
+	return s.assemble()
+}
+
+// assemble puts the writes in order. Those to the set, its revision and its context
+// are barriers, so that no pod or claim is touched from an old view of them.
+func (s *pass) assemble() plan.Plan {
+	record := s.contextWrite()
+	acting := len(s.work.Steps)+len(s.beforeRelease) > 0
+
+	var p plan.Plan
+	p.Add(s.setPatch(), s.statusWrite())
+	if len(p.Steps) == 0 && (acting || len(record) > 0) {
+		p.Add(kusion.CollaSetKind.Patch(s.stored, s.stored).AsFence().Because(ReasonFence, "make sure that the spec is current"))
+	}
+	p.Add(s.history.Steps...)
+	if len(s.beforeRelease) > 0 {
+		p.Add(s.contextFence()...)
+		p.Add(s.beforeRelease...)
+	}
+	if p.Add(record...); len(record) == 0 && slices.ContainsFunc(s.work.Steps, needsCurrentContext) {
+		p.Add(s.contextFence()...)
+	}
+	p.Append(s.work)
+	p.Add(s.history.Trim(int(s.set.Spec.HistoryLimit), s.revisionsInUse()...)...)
+	return p
+}
+
+// needsCurrentContext tells the steps that an old context could make harmful.
+// Beginning and ending operations can be taken back, and saves a write without it.
+func needsCurrentContext(step plan.Step) bool {
+	return !slices.Contains([]plan.Reason{ReasonUpdateBegun, ReasonUpdateFinished, ReasonCancelled}, step.Reason)
+}
+
+// setPatch adds the finalizer, and drops the requests that need no more attention.
+func (s *pass) setPatch() plan.Step {
+	after := s.stored.DeepCopy()
+	if !s.set.Spec.Paused {
+		s.dropServedRequests(&after.Spec.ScaleStrategy)
+	}
+	if slices.Contains(after.Finalizers, kusion.CollaSetFinalizer) {
+		return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonRequestServed, "drop the pod names that were acted on")
+	}
+	after.Finalizers = append(after.Finalizers, kusion.CollaSetFinalizer)
+	return kusion.CollaSetKind.Patch(s.stored, after).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that pods are drained when it is deleted")
+}
+
+func (s *pass) readPods() {
+	s.pods = s.ownPods(plan.Query{})
+}
+
+// ownPods reads the pods that the set controls.
+func (s *pass) ownPods(q plan.Query) []*corev1.Pod {
+	q.Owner = s.set.UID
+	return slices.DeleteFunc(list(s, kube.Pod, q), func(pod *corev1.Pod) bool { return !s.controls(pod) })
+}
+
+func (s *pass) controls(obj metav1.Object) bool { return metav1.IsControlledBy(obj, s.set) }
+
+// list reads objects of the set's namespace. After an error it reads none, and
+// the plan is thrown away.
+func list[T plan.Object](s *pass, kind plan.Kind[T], q plan.Query) []T {
+	if s.err != nil {
+		return nil
+	}
+	q.Namespace = s.set.Namespace
+	objects, err := kind.List(s.ctx, s.reader, q)
+	s.err = err
+	return objects
+}
+
+// get reads the object that a query names, or returns nil.
+func get[T plan.Object](s *pass, kind plan.Kind[T], q plan.Query) (obj T) {
+	if q.Name != "" {
+		if objects := list(s, kind, q); len(objects) > 0 {
+			obj = objects[0]
+		}
+	}
+	return obj
+}

@@ -1,0 +1,177 @@
+package collaset
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// include takes in the pods of podToInclude, with their claims.
+func (s *pass) include() {
+	for _, name := range sets.List(sets.New(s.set.Spec.ScaleStrategy.PodToInclude...)) {
+		pod := get(s, kube.Pod, plan.Query{Name: name})
+		if pod != nil && s.controls(pod) {
+			continue
+		}
+		mounted := s.instanceClaims(pod)
+		if obstacle := s.obstacleToIncluding(pod, mounted); obstacle != "" {
+			s.work.HoldOn(s.ref, kube.Pod.Ref(s.set.Namespace, name), ReasonCannotInclude, "pod %q stays in podToInclude: %s", name, obstacle)
+			continue
+		}
+		u := s.unitFor(pod)
+		u.take(pod)
+		u.mark(keyJustCreated, false)
+		join := func(obj metav1.Object) {
+			s.own(obj)
+			kept := labels.Merge(obj.GetLabels(), labels.Set{kusion.PodInstanceIDLabelKey: u.idText()})
+			delete(kept, kusion.PodOrphanedIndicateLabelKey)
+			delete(kept, kusion.PodExcludeIndicationLabelKey)
+			obj.SetLabels(kept)
+		}
+		for _, claim := range mounted {
+			after := claim.DeepCopy()
+			join(after)
+			s.patchClaim(u, claim, after, ReasonIncluded, "its pod joins %s", s.set.Name)
+		}
+		after := pod.DeepCopy()
+		join(after)
+		s.patchPod(u, after, ReasonIncluded, "it joins %s as instance %d", s.set.Name, u.id)
+	}
+}
+
+func (s *pass) obstacleToIncluding(pod *corev1.Pod, mounted []*corev1.PersistentVolumeClaim) string {
+	switch {
+	case pod == nil:
+		return "there is no such pod"
+	case !pods.Live(pod):
+		return "it is terminating or has finished"
+	case !s.selector().Matches(labels.Set(pod.Labels)):
+		return "it does not match the selector"
+	case !lifecycle.Controlled(pod):
+		return fmt.Sprintf("it needs the label %s=true", kusion.ControlledByKusionStackLabelKey)
+	}
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+		return fmt.Sprintf("%s %s controls it", owner.Kind, owner.Name)
+	}
+	for _, claim := range mounted {
+		if owner := metav1.GetControllerOfNoCopy(claim); owner != nil && owner.UID != s.set.UID {
+			return fmt.Sprintf("%s %s controls its claim %s", owner.Kind, owner.Name, claim.Name)
+		}
+	}
+	return ""
+}
+
+// unitFor returns the ID for an included pod: the one recorded for it, else one
+// with no pod, else a new one.
+func (s *pass) unitFor(pod *corev1.Pod) *unit {
+	i := slices.IndexFunc(s.units, func(u *unit) bool { return u.pod == nil && u.data[keyPodName] == pod.Name })
+	if i < 0 {
+		i = slices.IndexFunc(s.units, func(u *unit) bool {
+			return u.pod == nil && !u.marked(keyScaleIn) && !u.paired() &&
+				!slices.Contains(s.set.Spec.ScaleStrategy.PodToInclude, u.data[keyPodName]) && s.gone(u)
+		})
+	}
+	if i < 0 {
+		return s.allocate()
+	}
+	return s.units[i]
+}
+
+// exclude lets go of the pods in podToExclude or labelled so, and of their claims.
+// The ID is released only once that is seen, so no two pods ever share it.
+func (s *pass) exclude() {
+	listed := sets.New(s.set.Spec.ScaleStrategy.PodToExclude...)
+	for _, u := range s.units {
+		if u.pod == nil || !listed.Has(u.pod.Name) && !hasLabel(u.pod, kusion.PodExcludeIndicationLabelKey) {
+			continue
+		}
+		ref := kube.Pod.RefOf(u.pod)
+		switch {
+		case s.namesBySequence():
+			s.work.Hold(ref, ReasonCannotExclude, "under PersistentSequence its name belongs to its instance ID; use podNamingSuffixPolicy Random")
+			continue
+		case u.marked(keyScaleIn) || lifecycle.MarkedForDeletion(u.pod):
+			s.work.Hold(ref, ReasonCannotExclude, "it is being deleted")
+			continue
+		case u.paired() || wantsReplacing(u.pod):
+			s.work.Hold(ref, ReasonCannotExclude, "it is part of a replace, which must end first")
+			u.leaving = true
+			continue
+		}
+		leave := func(meta *metav1.ObjectMeta) {
+			s.disown(meta)
+			metav1.SetMetaDataLabel(meta, kusion.PodOrphanedIndicateLabelKey, "true")
+		}
+		s.confirmClaims()
+		for _, claim := range slices.Clone(s.claimsByID[u.id]) {
+			after := claim.DeepCopy()
+			leave(&after.ObjectMeta)
+			s.patchClaim(u, claim, after, ReasonExcluded, "its pod leaves %s", s.set.Name)
+		}
+		after := endOperation(u.pod).DeepCopy()
+		leave(&after.ObjectMeta)
+		s.patchPod(u, after, ReasonExcluded, "it leaves %s and lives on", s.set.Name)
+		u.pod, u.leaving, u.unsettled = nil, true, true
+	}
+}
+
+// wasExcluded reports whether the pod that an entry names has left the set.
+func (s *pass) wasExcluded(u *unit) bool {
+	if u.unsettled || u.paired() || s.namesBySequence() {
+		return false
+	}
+	pod := get(s, kube.Pod, plan.Query{Name: u.data[keyPodName]})
+	return hasLabel(pod, kusion.PodOrphanedIndicateLabelKey) && !s.controls(pod) && s.vacant(u)
+}
+
+// markForDeletion hands the pods of podToDelete to the lifecycle, but for those
+// that a scale-in takes.
+func (s *pass) markForDeletion() {
+	listed := sets.New(s.set.Spec.ScaleStrategy.PodToDelete...)
+	for _, u := range s.units {
+		if u.pod != nil && listed.Has(u.pod.Name) && !u.marked(keyScaleIn) {
+			s.requestDeletion(u, "it is in podToDelete")
+		}
+	}
+}
+
+func (s *pass) requestDeletion(u *unit, why string) {
+	s.patchPod(u, lifecycle.MarkForDeletion(controlled(u.pod), s.now), ReasonDeleteRequested, "drain and delete it: %s", why)
+}
+
+// dropServedRequests removes the names whose requests are seen to be carried out or
+// recorded on the pod, and those that mean no pod of the set.
+func (s *pass) dropServedRequests(strategy *kusion.ScaleStrategy) {
+	if len(strategy.PodToDelete)+len(strategy.PodToExclude)+len(strategy.PodToInclude) == 0 {
+		return
+	}
+	live := map[string]*corev1.Pod{}
+	for _, pod := range s.pods {
+		if pods.Live(pod) {
+			live[pod.Name] = pod
+		}
+	}
+	// A pod that the cache lacks may be the set's all the same.
+	notOurs := func(name string) bool {
+		if live[name] != nil {
+			return false
+		}
+		pod := get(s, kube.Pod, plan.Query{Name: name, Fresh: true})
+		return pod == nil || !pods.Live(pod) || !s.controls(pod)
+	}
+	strategy.PodToDelete = slices.DeleteFunc(strategy.PodToDelete, func(name string) bool {
+		return notOurs(name) || live[name] != nil && lifecycle.MarkedForDeletion(live[name])
+	})
+	strategy.PodToExclude = slices.DeleteFunc(strategy.PodToExclude, notOurs)
+	strategy.PodToInclude = slices.DeleteFunc(strategy.PodToInclude, func(name string) bool { return live[name] != nil })
+}

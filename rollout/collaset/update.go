@@ -1,0 +1,183 @@
+package collaset
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+func (s *pass) byLabel() bool { return s.set.Spec.UpdateStrategy.RollingUpdate.ByLabel != nil }
+
+// updateQuota is how many units the partition lets have the updated revision.
+func (s *pass) updateQuota() int {
+	return max(int(*s.set.Spec.Replicas)-int(*s.set.Spec.UpdateStrategy.RollingUpdate.ByPartition.Partition), 0)
+}
+
+// onUpdated reports whether a unit has the updated revision, by its pod or its
+// entry. Once its origin is going, a pair has that of its new half.
+func (s *pass) onUpdated(u *unit) bool {
+	if u.replacement != nil && committed(u) {
+		u = u.replacement
+	}
+	return u.running().revision == s.history.Updated || u.data[keyRevision] == s.history.Updated
+}
+
+// update takes each unit that is not being scaled in towards the version it should have.
+func (s *pass) update() {
+	units := slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return u.origin != nil || u.marked(keyScaleIn) })
+	s.readDecorations(units)
+	inScope := s.scope(units)
+	running := sets.New[string]()
+	for _, u := range s.units {
+		if u.pod != nil {
+			running.Insert(versionOf(u.pod).revision)
+		}
+	}
+
+	var heldBack []string
+	for _, u := range units {
+		revision := u.running().revision
+		switch {
+		case inScope(u), u.pod == nil && s.neverRan(u, running):
+			revision = s.history.Updated
+		case u.pod == nil && s.content(revision) == nil:
+			revision = s.currentRevision
+		}
+		if revision != s.history.Updated && u.pod != nil {
+			heldBack = append(heldBack, u.pod.Name)
+		}
+		wanted := s.wantedVersion(u, revision)
+		switch {
+		case u.replacement != nil:
+			s.tendPair(u, wanted)
+		case u.pod == nil:
+			u.record(wanted)
+		default:
+			s.updatePod(u, wanted, inScope(u))
+		}
+	}
+	s.reportHeldBack(heldBack)
+}
+
+// neverRan reports whether an ID awaits a pod of a revision that no pod runs. The
+// server may be refusing that template, and editing it must be enough to mend it.
+func (s *pass) neverRan(u *unit, running sets.Set[string]) bool {
+	revision := u.data[keyRevision]
+	return !u.isNew && (u.marked(keyJustCreated) || u.marked(keyRecreating)) &&
+		revision != s.history.Updated && !running.Has(revision) && s.vacant(u)
+}
+
+// scope tells the units that are to have the updated revision.
+func (s *pass) scope(units []*unit) func(*unit) bool {
+	if s.byLabel() {
+		return func(u *unit) bool { return hasLabel(u.pod, kusion.CollaSetUpdateIndicateLabelKey) }
+	}
+	quota := s.updateQuota()
+	if quota >= len(units) {
+		return func(*unit) bool { return true }
+	}
+	selection, err := rollout.Select(rollout.SelectInput{
+		Members:   members(units),
+		Revision:  s.history.Updated,
+		Partition: intstr.FromInt(len(units) - quota),
+		Pace: s.inOrder(units, func(u *unit) []bool {
+			hasPod := u.pod != nil
+			return []bool{
+				s.onUpdated(u),
+				// Of those, the ones with nothing left to do: the others would exceed the quota.
+				u.running().revision == s.history.Updated,
+				hasPod && (updateOp.InProgress(u.pod) || hasLabel(u.pod, replaceUpdateLabels...)),
+				hasPod,
+				hasPod && !pods.Ready(u.pod),
+				s.decorationsDue(u),
+				hasPod && !lifecycle.Available(u.pod),
+			}
+		}),
+	})
+	return s.picked(selection, err).Has
+}
+
+func (s *pass) reportHeldBack(names []string) {
+	switch {
+	case len(names) == 0:
+	case s.byLabel():
+		s.work.Hold(s.ref, ReasonNotLabelled, "only pods labelled %s are updated, which leaves out %s", kusion.CollaSetUpdateIndicateLabelKey, brief.List(names))
+	default:
+		s.work.Hold(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; lower it to go on",
+			*s.set.Spec.UpdateStrategy.RollingUpdate.ByPartition.Partition, brief.List(names))
+	}
+}
+
+// updatePod takes a live pod that is in no pair one step towards the wanted version.
+func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
+	have := versionOf(u.pod)
+	due := have != wanted || inScope && !s.mountsClaims(u.pod, wanted)
+	policy := s.set.Spec.UpdateStrategy.PodUpdatePolicy
+	switch {
+	case lifecycle.MarkedForDeletion(u.pod):
+		// The lifecycle deletes it, so its successor may as well be up to date.
+		u.record(wanted)
+		s.windDown(u, "it is being deleted")
+	case !due:
+		s.windDown(u, "it is no longer due")
+		s.recordRunning(u)
+		s.beginReplace(u, wanted, false)
+	case !s.renders(wanted, kusion.CollaSetUpdate):
+		s.windDown(u, "its new version cannot be rendered")
+	case policy == kusion.CollaSetReplacePodUpdateStrategyType || wantsPlainReplace(u.pod):
+		s.windDown(u, "it is to be replaced")
+		s.beginReplace(u, wanted, true)
+	default:
+		s.cancelReplace(u, "the policy is no longer Replace")
+		s.changePod(u, have, wanted)
+	}
+}
+
+// recordRunning takes back an entry that was written ahead of an act that never came.
+func (s *pass) recordRunning(u *unit) {
+	if running := versionOf(u.pod); running != u.recorded() && s.current(u.pod) {
+		u.record(running)
+		u.mark(keyRecreating, false)
+	}
+}
+
+// changePod updates a pod in place or by recreating it, as the policy says.
+func (s *pass) changePod(u *unit, have, wanted version) {
+	strategy := s.set.Spec.UpdateStrategy
+	change := s.inPlace(u, have, wanted)
+	target := "revision " + wanted.revision
+	if have.revision == wanted.revision && have.decorations != wanted.decorations {
+		target = "its new decorations"
+	}
+	why := "the policy is Recreate"
+	if strategy.PodUpdatePolicy != kusion.CollaSetRecreatePodUpdateStrategyType && !change.Possible() {
+		why = brief.List(change.Blockers) + " cannot change in place"
+	}
+
+	switch {
+	case strategy.PodUpdatePolicy != kusion.CollaSetRecreatePodUpdateStrategyType && change.Possible():
+		if s.allowed(u, updateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, "begin to drain it for "+target) {
+			u.record(wanted)
+			s.patchPod(u, change.Apply(u.pod), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
+		}
+	case strategy.PodUpdatePolicy == kusion.CollaSetInPlaceOnlyPodUpdateStrategyType:
+		s.windDown(u, why)
+		s.trouble(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateFailed, "podUpgradePolicy is InPlaceOnly, and %s", why)
+	default:
+		if s.allowed(u, recreateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, fmt.Sprintf("begin to drain it, to be recreated for %s", target)) {
+			u.record(wanted)
+			u.mark(keyRecreating, true)
+			s.work.Add(kube.Pod.Delete(u.pod).InLane(u.lane()).Because(ReasonRecreated, "it is drained; recreate it, since %s", why))
+		}
+	}
+}
