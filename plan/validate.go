@@ -21,11 +21,11 @@ type Validator interface {
 }
 
 // Validate checks a typed object of the given kind: through the first planner
-// that is for this kind and is a [Validator], or else as a [Validatable].
+// that is for this kind, in any version, and is a [Validator], or else as a [Validatable].
 func Validate(gvk schema.GroupVersionKind, obj, old Object, planners ...Planner) field.ErrorList {
 	for _, planner := range planners {
 		validator, ok := planner.(Validator)
-		if ok && slices.ContainsFunc(planner.Info().For, func(k KindInfo) bool { return k.GVK == gvk }) {
+		if ok && slices.ContainsFunc(planner.Info().For, func(k KindInfo) bool { return k.GVK.GroupKind() == gvk.GroupKind() }) {
 			return validator.Validate(obj, old)
 		}
 	}

@@ -176,6 +176,7 @@ func (c *Cluster) commit(ref plan.Ref, obj plan.Object) {
 			c.addStore(ref.Name)
 		}
 	}
+	c.noteLoss(ref, old, obj)
 	c.changed(ref, old, obj)
 }
 
