@@ -1,0 +1,119 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubeplan/kubeplan/internal/pass"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+const (
+	defaultCallTimeout = 30 * time.Second
+	defaultMaxBody     = 1 << 20
+	maxHeaderBytes     = 64 << 10
+)
+
+// HTTPCaller is a [plan.Caller] that makes calls over the network. It always verifies
+// TLS, follows no redirect, uses no proxy, and keeps no connection open.
+//
+// Whoever can write an object with a webhook in it chooses the URL, so only the listed
+// hosts are called. A call to another is not made, and no failure policy turns that
+// into an approval.
+type HTTPCaller struct {
+	// Hosts lists what may be called: "host" for any port, "host:port", "*.domain" for
+	// any name below a domain, or "*" for everything. Names are compared as written in
+	// the URL, ignoring case, and are not resolved.
+	Hosts []string
+	// Timeout bounds each whole exchange, unless the call asks for less. It defaults
+	// to 30 seconds.
+	Timeout time.Duration
+	// MaxBodyBytes bounds an answer. It defaults to 1 MiB.
+	MaxBodyBytes int64
+}
+
+// Call implements [plan.Caller]. Its errors name the host and no more of the URL,
+// which may hold a token.
+func (h HTTPCaller) Call(ctx context.Context, call plan.Call) (plan.Answer, error) {
+	timeout := cmp.Or(h.Timeout, defaultCallTimeout)
+	if call.Timeout > 0 {
+		timeout = min(timeout, call.Timeout)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %s", timeout))
+	defer cancel()
+
+	req, err := http.NewRequestWithContext(ctx, call.Method, call.URL, bytes.NewReader(call.Body))
+	if err != nil {
+		return plan.Answer{}, fmt.Errorf("make the request: %w", withoutURL(err))
+	}
+	if !slices.ContainsFunc(h.Hosts, func(pattern string) bool { return matchesHost(pattern, req.URL) }) {
+		return plan.Answer{}, fmt.Errorf("%w for %s: add it to the allowed hosts", pass.ErrNoCaller, req.URL.Host)
+	}
+	if len(call.Body) > 0 {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	answer, err := h.exchange(req, call.CABundle)
+	if err != nil {
+		return plan.Answer{}, fmt.Errorf("%s %s: %w", req.Method, req.URL.Host, cmp.Or(context.Cause(ctx), withoutURL(err)))
+	}
+	return answer, nil
+}
+
+func (h HTTPCaller) exchange(req *http.Request, bundle []byte) (plan.Answer, error) {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if len(bundle) > 0 {
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(bundle) {
+			return plan.Answer{}, errors.New("the CA bundle holds no certificate that can be read")
+		}
+	}
+	transport := &http.Transport{TLSClientConfig: config, DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}
+	// This also ends a handshake that outlives its request.
+	defer transport.CloseIdleConnections()
+	client := http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	resp, err := client.Do(req)
+	if err != nil {
+		return plan.Answer{}, err
+	}
+	defer resp.Body.Close()
+	limit := cmp.Or(h.MaxBodyBytes, defaultMaxBody)
+	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, limit))
+	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
+		err = fmt.Errorf("the answer is larger than %d bytes", limit)
+	}
+	return plan.Answer{StatusCode: resp.StatusCode, Body: body}, err
+}
+
+func withoutURL(err error) error {
+	if wrapped := new(url.Error); errors.As(err, &wrapped) {
+		return wrapped.Err
+	}
+	return err
+}
+
+func matchesHost(pattern string, address *url.URL) bool {
+	host, port, err := net.SplitHostPort(pattern)
+	if err != nil {
+		host, port = strings.Trim(pattern, "[]"), ""
+	}
+	schemePort := "443"
+	if address.Scheme == "http" {
+		schemePort = "80"
+	}
+	if port != "" && port != cmp.Or(address.Port(), schemePort) {
+		return false
+	}
+	host, name := strings.ToLower(host), strings.ToLower(address.Hostname())
+	return host == "*" || host != "" && host == name || strings.HasPrefix(host, "*.") && strings.HasSuffix(name, host[1:])
+}

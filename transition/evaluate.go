@@ -1,0 +1,119 @@
+package transition
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// EvaluateInput is a group of members and every rule that bears on them.
+type EvaluateInput struct {
+	// Members lists those that wait and those that are only counted, in any order.
+	Members []Member
+	// Rules are reported, and their approvals asked for, in this order.
+	Rules []Rule
+	// Now matters to Windows only.
+	Now time.Time
+}
+
+// Evaluation is the result of [Evaluate].
+type Evaluation struct {
+	// Verdicts has an entry for each waiting member, in the order of the queue: those
+	// that held a slot, then by Since, then by name.
+	Verdicts []Verdict
+	// WakeAt is when a window opens or closes that a verdict depends on. Zero means never.
+	WakeAt time.Time
+}
+
+// Verdict says whether one member may go on. Its lists are in the order of the rules,
+// and together name each rule that applies once.
+type Verdict struct {
+	Member string
+	// Passed is set if every rule that applies has passed the member.
+	Passed bool
+	// PassedRules names the rules that have. Store it before acting on it, and hand it
+	// back in [Member.PassedRules].
+	PassedRules []string
+	Rejections  []Rejection
+	// Undecided names the rules whose turn did not come, because another rejected.
+	Undecided []string
+}
+
+// Rejection says why a rule holds a member.
+type Rejection struct {
+	Rule   string
+	Reason plan.Reason
+	// Message holds no running count, so it can be stored without causing writes.
+	Message string
+	// Usage is set by a Budget, as it stood at the member's turn.
+	Usage Usage
+}
+
+// String words the rejection for people, with its counts.
+func (r Rejection) String() string {
+	if r.Reason != ReasonBudgetExhausted {
+		return fmt.Sprintf("rule %s: %s", r.Rule, r.Message)
+	}
+	return fmt.Sprintf("rule %s: %s: %d of %d are unavailable, and the limit is %d",
+		r.Rule, r.Message, r.Usage.Unavailable, r.Usage.Total, r.Usage.Limit)
+}
+
+// Evaluate judges the waiting members one at a time, in three rounds: labels, windows
+// and checks; then budgets; then approvals. A member that fails a round does not enter
+// the next, and loses what later rounds gave it. It takes a slot in all of its budgets
+// or in none. The error names each invalid rule, and each member without a unique name.
+func Evaluate(in EvaluateInput) (Evaluation, error) {
+	c, err := newCourt(in)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	queue := c.screenWaiting()
+	for c.allot(queue); c.breakDeadlock(queue); {
+		c.allot(queue)
+	}
+	return c.conclude(queue), nil
+}
+
+func (c *court) conclude(queue []hearing) Evaluation {
+	total := 0
+	for i := range queue {
+		c.approve(&queue[i])
+		total += len(queue[i].findings)
+	}
+	// The verdicts' lists are cut from two arrays, to save an allocation for each.
+	names, rejections := make([]string, 0, total), make([]Rejection, 0, total)
+	named := func(h *hearing, o outcome) []string {
+		start := len(names)
+		for _, f := range h.findings {
+			if f.outcome == o {
+				names = append(names, c.Rules[f.rule].Name)
+			}
+		}
+		return tail(names, start)
+	}
+	evaluation := Evaluation{Verdicts: make([]Verdict, len(queue))}
+	for i := range queue {
+		h, start := &queue[i], len(rejections)
+		for _, f := range h.findings {
+			evaluation.WakeAt = earlier(evaluation.WakeAt, c.rules[f.rule].changesAt)
+			if f.outcome == rejected {
+				rejections = append(rejections, c.rejection(f))
+			}
+		}
+		passedRules := named(h, passed)
+		evaluation.Verdicts[i] = Verdict{
+			Member: h.Name, Passed: len(passedRules) == len(h.findings),
+			PassedRules: passedRules, Rejections: tail(rejections, start), Undecided: named(h, undecided),
+		}
+	}
+	return evaluation
+}
+
+// tail returns the items from start on, or nil, with no room to append into the rest.
+func tail[T any](items []T, start int) []T {
+	if start == len(items) {
+		return nil
+	}
+	return items[start:len(items):len(items)]
+}

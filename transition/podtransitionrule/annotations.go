@@ -1,0 +1,89 @@
+package podtransitionrule
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+const (
+	annotationPrefix = v1alpha1.AnnotationPodTransitionRuleDetailPrefix + "/"
+	notWaiting       = `{"stage":"Unknown","passed":true}`
+)
+
+// annotate shows each object's verdict on its targets, in one patch a pod, and takes it
+// off all other pods.
+func (s *survey) annotate() error {
+	byKey := make(map[string]*ruleObject, len(s.objects))
+	changed := map[*pod]map[string]string{}
+	edit := func(target *pod) map[string]string {
+		if changed[target] == nil {
+			changed[target] = labels.Merge(target.Annotations, nil)
+		}
+		return changed[target]
+	}
+	// Two long names can share a hash. The first keeps the key, or both would rewrite it.
+	for _, o := range s.objects {
+		key := annotationPrefix + brief.KeyName(o.Name)
+		if byKey[key] != nil {
+			continue
+		}
+		byKey[key] = o
+		err := o.eachNote(func(target *pod, note string) {
+			if target.DeletionTimestamp == nil && target.Annotations[key] != note {
+				edit(target)[key] = note
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for i := range s.pods {
+		target := &s.pods[i]
+		for key := range target.Annotations {
+			if strings.HasPrefix(key, annotationPrefix) && (byKey[key] == nil || !byKey[key].selector.Matches(labels.Set(target.Labels))) {
+				delete(edit(target), key)
+			}
+		}
+		if annotations, ok := changed[target]; ok {
+			after := *target.Pod
+			after.Annotations = annotations
+			// The step is known to change something, so Add need not compare whole pods.
+			s.plan.Steps = append(s.plan.Steps, kube.Pod.Patch(target.Pod, &after).
+				Because(plan.ReasonStatusChanged, "show the verdict of its transition rules").InLane("pod/"+target.Name))
+		}
+	}
+	return nil
+}
+
+// eachNote visits the targets with the annotation that they should have.
+func (o *ruleObject) eachNote(visit func(*pod, string)) error {
+	if o.unstored {
+		return nil
+	}
+	details, last, note := o.next.Details, &v1alpha1.PodTransitionDetail{}, ""
+	for _, target := range o.targets {
+		if !target.waiting() {
+			visit(target, notWaiting)
+			continue
+		}
+		detail := details[0]
+		details = details[1:]
+		if detail.Stage != last.Stage || detail.Passed != last.Passed || !slices.Equal(detail.RejectInfo, last.RejectInfo) {
+			data, err := json.Marshal(v1alpha1.PodTransitionDetail{Stage: detail.Stage, Passed: detail.Passed, RejectInfo: detail.RejectInfo})
+			if err != nil {
+				return err
+			}
+			last, note = detail, string(data)
+		}
+		visit(target, note)
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+// Package podtransitionrule implements PodTransitionRule.
+//
+// Its [Planner] judges the pods that wait at a checkpoint of the lifecycle, and stores
+// the verdicts in each object's status, where package podlifecycle reads them. Webhook
+// rules become call steps, so they need a [plan.Caller].
+package podtransitionrule
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/transition"
+	"github.com/kubeplan/kubeplan/types/kube"
+	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// Planner plans all PodTransitionRules of a namespace together, since a pod takes a
+// slot in all of its budgets or in none. The zero value works. Its functions must be
+// pure, and must not change what they are given.
+type Planner struct {
+	// Stages adds places at which pods wait. A pod that is at neither checkpoint of
+	// the lifecycle waits at the first of them that says so.
+	Stages []Stage
+	// Conditions adds names for a rule's conditions, beside the operation types.
+	Conditions map[string]func(*corev1.Pod) bool
+	// ExtraRules adds rules to an object that its schema cannot express: windows,
+	// budgets per label, checks of your own. They are stored and skipped by name like
+	// its own. The planner sets their Selector, and a budget's Missing. Approval rules
+	// are not allowed, since nobody would be asked.
+	ExtraRules func(*v1alpha1.PodTransitionRule) []transition.Rule
+}
+
+// Stage is a checkpoint of your own. Read its verdicts with
+// [v1alpha1.PodTransitionRule.VerdictOn].
+type Stage struct {
+	Name string
+	// Waiting reports whether the pod waits there, and since when.
+	Waiting func(*corev1.Pod) (since time.Time, waiting bool)
+}
+
+// Info implements [plan.Planner].
+func (Planner) Info() plan.Info {
+	return plan.Info{
+		Name:   "transition",
+		For:    []plan.KindInfo{v1alpha1.PodTransitionRuleKind.KindInfo},
+		Scope:  plan.PerNamespace,
+		Reads:  []plan.KindInfo{kube.Pod.KindInfo, v1alpha1.CollaSetKind.KindInfo},
+		Writes: []plan.Access{v1alpha1.PodTransitionRuleKind.Allow(plan.Patch, plan.Status), kube.Pod.Allow(plan.Patch)},
+	}
+}
+
+// Validate implements [plan.Validator].
+func (p Planner) Validate(obj, _ plan.Object) field.ErrorList {
+	object, err := v1alpha1.PodTransitionRuleKind.From(obj)
+	if err != nil {
+		return field.ErrorList{field.InternalError(field.NewPath("spec"), err)}
+	}
+	_, errs := p.check(object)
+	return errs
+}
+
+// Plan implements [plan.Planner].
+func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	objects, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace})
+	if err != nil || len(objects) == 0 {
+		return plan.Plan{}, err
+	}
+	// A finalizer goes only when no annotation is left, and a cache may lack the latest.
+	leaving := slices.ContainsFunc(objects, func(o *v1alpha1.PodTransitionRule) bool { return o.DeletionTimestamp != nil && protected(o) })
+	s, err := p.survey(ctx, r, req, objects, leaving)
+	if err == nil && !leaving {
+		var outdated bool
+		if outdated, err = s.outdated(ctx, r); outdated {
+			s, err = p.survey(ctx, r, req, objects, true)
+		}
+	}
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if err := s.judge(req.Previous); err != nil {
+		return plan.Plan{}, fmt.Errorf("namespace %s: %w", req.Ref.Namespace, err)
+	}
+	return s.write(objects)
+}

@@ -1,0 +1,229 @@
+package podtransitionrule
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/transition"
+	"github.com/kubeplan/kubeplan/types/kube"
+	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// survey is one namespace as one plan sees it.
+type survey struct {
+	now time.Time
+	// objects holds those that are not being deleted, by name.
+	objects []*ruleObject
+	rules   []transition.Rule
+	origins map[string]origin
+	// pods is sorted by name, and members lines up with it.
+	pods    []pod
+	members []transition.Member
+	byName  map[string]*pod
+	plan    plan.Plan
+}
+
+// ruleObject is a PodTransitionRule with what this plan has worked out for it.
+type ruleObject struct {
+	*v1alpha1.PodTransitionRule
+	selector labels.Selector
+	faults   field.ErrorList
+	targets  []*pod
+	missing  int
+	webhooks []*webhook
+	// next is the status to store, and unstored is set if it is too large for that.
+	next     v1alpha1.PodTransitionRuleStatus
+	unstored bool
+}
+
+// origin says where a rule of the core came from.
+type origin struct {
+	object *ruleObject
+	// name is empty for the stand-in of an invalid object.
+	name    string
+	budget  bool
+	webhook *webhook
+}
+
+// pod is a pod with what this plan has worked out for it.
+type pod struct {
+	*corev1.Pod
+	member *transition.Member
+	owner  *owner
+	// arrived is when its latest operation reached the stage.
+	arrived time.Time
+	verdict *transition.Verdict
+}
+
+func (p *pod) waiting() bool { return p.member.Stage != "" }
+
+// owner is a CollaSet, and how many pods it lacks.
+type owner struct {
+	leaving bool
+	missing int
+}
+
+func (p Planner) survey(ctx context.Context, r plan.Reader, req plan.Request, objects []*v1alpha1.PodTransitionRule, fresh bool) (*survey, error) {
+	found, err := kube.Pod.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace, Fresh: fresh})
+	if err != nil {
+		return nil, err
+	}
+	sets, err := v1alpha1.CollaSetKind.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace})
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{now: req.Now, origins: map[string]origin{}}
+	s.addPods(found, sets)
+	for _, object := range objects {
+		if object.DeletionTimestamp == nil {
+			s.addObject(p, object)
+		}
+	}
+	conditions := slices.Sorted(maps.Keys(p.Conditions))
+	for i := range s.pods {
+		s.locate(&s.pods[i], p, conditions)
+	}
+	for _, o := range s.objects {
+		s.recall(o)
+	}
+	return s, nil
+}
+
+func (s *survey) addPods(found []*corev1.Pod, sets []*v1alpha1.CollaSet) {
+	owners := make(map[types.UID]*owner, len(sets))
+	for _, set := range sets {
+		owners[set.UID] = &owner{leaving: set.DeletionTimestamp != nil}
+		if set.Spec.Replicas != nil && set.DeletionTimestamp == nil {
+			owners[set.UID].missing = int(*set.Spec.Replicas)
+		}
+	}
+	s.pods, s.members, s.byName = make([]pod, len(found)), make([]transition.Member, len(found)), make(map[string]*pod, len(found))
+	for i, stored := range found {
+		s.members[i] = transition.Member{Name: stored.Name, Labels: stored.Labels, Available: available(stored)}
+		s.pods[i] = pod{Pod: stored, member: &s.members[i]}
+		s.byName[stored.Name] = &s.pods[i]
+		if ref := metav1.GetControllerOfNoCopy(stored); ref != nil && owners[ref.UID] != nil {
+			o := owners[ref.UID]
+			o.missing = max(o.missing-1, 0)
+			s.pods[i].owner, s.members[i].Unbudgeted = o, o.leaving
+		}
+	}
+}
+
+// available goes by Ready alone for an uncontrolled pod, which never gets the label.
+func available(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && pods.Ready(pod) && (!lifecycle.Controlled(pod) || lifecycle.Available(pod))
+}
+
+func (s *survey) addObject(p Planner, object *v1alpha1.PodTransitionRule) {
+	o := &ruleObject{PodTransitionRule: object, selector: selectorOf(object.Spec.Selector)}
+	s.objects = append(s.objects, o)
+	counted := map[*owner]bool{}
+	for i := range s.pods {
+		if target := &s.pods[i]; o.selector.Matches(labels.Set(target.Labels)) {
+			o.targets = append(o.targets, target)
+			if target.owner != nil && !counted[target.owner] {
+				counted[target.owner] = true
+				o.missing += target.owner.missing
+			}
+		}
+	}
+	var extra []transition.Rule
+	if extra, o.faults = p.check(object); len(o.faults) > 0 {
+		s.plan.Hold(o.ref(), plan.ReasonInvalid, "holds every pod that it selects until it is mended: %s", brief.Message(o.faults.ToAggregate().Error()))
+		for _, rule := range refusalsOf(o, p.allStageNames()) {
+			s.rules, s.origins[rule.Name] = append(s.rules, rule), origin{object: o}
+		}
+		return
+	}
+	for _, rule := range rulesOf(o, extra) {
+		s.rules = append(s.rules, rule)
+		s.origins[rule.Name] = origin{object: o, name: rule.Name[len(ruleID(o.Name, "")):], budget: rule.Budget != nil}
+	}
+	for i := range o.Spec.Rules {
+		if spec := &o.Spec.Rules[i]; spec.Webhook != nil {
+			w := newWebhook(s, o, spec)
+			o.webhooks = append(o.webhooks, w)
+			s.origins[w.id] = origin{object: o, name: spec.Name, webhook: w}
+		}
+	}
+}
+
+func (o *ruleObject) ref() plan.Ref { return v1alpha1.PodTransitionRuleKind.RefOf(o.PodTransitionRule) }
+
+// locate finds the stage that a pod waits in, and what decides which rules judge it.
+func (s *survey) locate(target *pod, p Planner, conditions []string) {
+	m := target.member
+	if at, waiting := lifecycle.WaitingAt(target.Pod); waiting {
+		m.Stage, m.Since, m.Conditions, target.arrived = at.Stage, at.First, at.Types, at.Last
+	}
+	for _, stage := range p.Stages {
+		if !target.waiting() && target.DeletionTimestamp == nil && stage.Waiting != nil {
+			if since, waiting := stage.Waiting(target.Pod); waiting {
+				m.Stage, m.Since, target.arrived = stage.Name, since, since
+			}
+		}
+	}
+	if !target.waiting() {
+		return
+	}
+	for _, name := range conditions {
+		if holds := p.Conditions[name]; holds != nil && holds(target.Pod) {
+			m.Conditions = append(m.Conditions, name)
+		}
+	}
+	for _, name := range s.skippedBy(target.Pod) {
+		for _, o := range s.objects {
+			m.Skip = append(m.Skip, ruleID(o.Name, name))
+		}
+	}
+}
+
+func (s *survey) skippedBy(pod *corev1.Pod) []string {
+	text := pod.Annotations[v1alpha1.AnnotationPodSkipRuleConditions]
+	if text == "" {
+		return nil
+	}
+	var skip struct {
+		SkipRules []string `json:"skipRules"`
+	}
+	if err := json.Unmarshal([]byte(text), &skip); err != nil {
+		s.plan.Warn(kube.Pod.RefOf(pod), plan.ReasonInvalid, `skips no rule: annotation %s must be JSON such as {"skipRules":["NAME"]}`,
+			v1alpha1.AnnotationPodSkipRuleConditions)
+		return nil
+	}
+	return skip.SkipRules
+}
+
+// recall gives waiting pods the slots and approvals that an object has on record.
+func (s *survey) recall(o *ruleObject) {
+	for _, detail := range o.Status.Details {
+		if detail == nil {
+			continue
+		}
+		if target := s.byName[detail.Name]; o.remembers(target) && detail.Stage == target.member.Stage {
+			for _, name := range detail.PassedRules {
+				target.member.PassedRules = append(target.member.PassedRules, ruleID(o.Name, name))
+			}
+		}
+	}
+}
+
+// remembers reports whether what the stored status says under a pod's name is about
+// its present wait.
+func (o *ruleObject) remembers(target *pod) bool {
+	return target != nil && target.waiting() && o.Status.Covers(target.arrived)
+}

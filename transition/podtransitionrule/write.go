@@ -1,0 +1,128 @@
+package podtransitionrule
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// maxObjectBytes is etcd's 1.5 MiB, less room for what a server adds.
+const maxObjectBytes = 1536<<10 - 16<<10
+
+// write orders the steps. The statuses are barriers, so that no annotation shows and no
+// webhook hears of a slot that is not on record.
+func (s *survey) write(all []*v1alpha1.PodTransitionRule) (plan.Plan, error) {
+	for _, o := range s.objects {
+		if err := s.store(o); err != nil {
+			return plan.Plan{}, fmt.Errorf("encode %s: %w", o.ref(), err)
+		}
+	}
+	if err := s.annotate(); err != nil {
+		return plan.Plan{}, err
+	}
+	for _, object := range all {
+		if object.DeletionTimestamp != nil && protected(object) {
+			after := *object
+			after.Finalizers = slices.DeleteFunc(slices.Clone(object.Finalizers), func(f string) bool { return f == v1alpha1.ProtectFinalizer })
+			s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(object, &after).Because(plan.ReasonFinalizerRemoved, "its annotations are off the pods"))
+		}
+	}
+	for _, o := range s.objects {
+		for _, w := range o.webhooks {
+			if err := w.call(); err != nil {
+				return plan.Plan{}, fmt.Errorf("%s: rule %s: %w", o.ref(), w.rule.Name, err)
+			}
+		}
+	}
+	return s.plan, nil
+}
+
+func protected(object *v1alpha1.PodTransitionRule) bool {
+	return slices.Contains(object.Finalizers, v1alpha1.ProtectFinalizer)
+}
+
+// store adds the steps that write an object's finalizer and status.
+func (s *survey) store(o *ruleObject) error {
+	before := o.PodTransitionRule
+	if !protected(before) {
+		after := *before
+		after.Finalizers = append(slices.Clone(before.Finalizers), v1alpha1.ProtectFinalizer)
+		s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(before, &after).Because(plan.ReasonFinalizerAdded, "to take its annotations off the pods when it is deleted"))
+		before = &after
+	}
+	if sameStatus(&before.Status, &o.next) && !slices.ContainsFunc(o.targets, func(target *pod) bool { return target.waiting() && !o.remembers(target) }) {
+		return nil
+	}
+	after := *before
+	after.Status = o.next
+	size, err := shrinkToFit(&after)
+	if err != nil {
+		return err
+	}
+	if size > maxObjectBytes {
+		o.unstored = true
+		s.plan.Hold(o.ref(), plan.ReasonTooLarge, "a status for %d pods, %d of them waiting, would pass the 1.5 MiB that can be stored: operate on fewer pods at once, or split the object",
+			len(o.next.Targets), len(o.next.Details))
+		return nil
+	}
+	step := v1alpha1.PodTransitionRuleKind.Status(before, &after).Because(plan.ReasonStatusChanged, "record its targets and verdicts")
+	if names := s.newlyPassed(o); len(names) > 0 {
+		step = step.Because(ReasonPodsPassed, "pass %s", brief.List(names))
+	}
+	s.plan.Add(step)
+	return nil
+}
+
+// newlyPassed names the pods that a rule of the object passes, and did not before.
+func (s *survey) newlyPassed(o *ruleObject) (names []string) {
+	had := sets.New[string]()
+	for _, detail := range o.Status.Details {
+		if detail != nil && detail.Passed && o.remembers(s.byName[detail.Name]) && detail.Stage == s.byName[detail.Name].member.Stage {
+			had.Insert(detail.Name)
+		}
+	}
+	for _, detail := range o.next.Details {
+		if detail.Passed && len(detail.PassedRules) > 0 && !had.Has(detail.Name) {
+			names = append(names, detail.Name)
+		}
+	}
+	return names
+}
+
+// shrinkToFit drops webhook history, oldest first, while the object is too large. It
+// keeps each rule's newest entry, which holds the pause before the next request.
+func shrinkToFit(object *v1alpha1.PodTransitionRule) (size int, err error) {
+	for {
+		data, err := json.Marshal(object)
+		if err != nil || len(data) <= maxObjectBytes {
+			return len(data), err
+		}
+		shrunk := false
+		for _, state := range object.Status.RuleStates {
+			if history := &state.WebhookStatus.History; len(*history) > 1 {
+				*history, shrunk = (*history)[len(*history)/2:], true
+			}
+		}
+		if !shrunk {
+			return len(data), nil
+		}
+	}
+}
+
+// sameStatus compares all but the time. It is written out, since reflection would take
+// most of a pass at rest.
+func sameStatus(a, b *v1alpha1.PodTransitionRuleStatus) bool {
+	return a.ObservedGeneration == b.ObservedGeneration && slices.Equal(a.Targets, b.Targets) &&
+		equality.Semantic.DeepEqual(a.RuleStates, b.RuleStates) &&
+		slices.EqualFunc(a.Details, b.Details, func(a, b *v1alpha1.PodTransitionDetail) bool {
+			return a != nil && b != nil && a.Name == b.Name && a.Stage == b.Stage && a.Passed == b.Passed &&
+				slices.Equal(a.PassedRules, b.PassedRules) && slices.Equal(a.RejectInfo, b.RejectInfo)
+		})
+}
