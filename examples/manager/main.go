@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/driver"
 )
@@ -33,6 +34,8 @@ type options struct {
 	metrics, probes        string
 	leaderElect            bool
 	namespace, webhookCert string
+	callHosts              string
+	podHook, graceDelete   bool
 	members                memberOptions
 }
 
@@ -45,6 +48,9 @@ func main() {
 	flag.BoolVar(&o.leaderElect, "leader-elect", true, "plan only while holding a Lease, so that replicas take turns")
 	flag.StringVar(&o.namespace, "namespace", "default", "the `namespace` of that Lease and of the manager's ServiceAccount")
 	flag.StringVar(&o.webhookCert, "webhook-cert-dir", "", "serve the admission webhooks on port 9443, with tls.crt and tls.key from this `folder`")
+	flag.BoolVar(&o.podHook, "pod-hook", false, "with --webhook-cert-dir, add the readiness gate and advance lifecycle labels at /mutate-pod")
+	flag.BoolVar(&o.graceDelete, "grace-delete", false, "with --webhook-cert-dir, turn deletes of controlled pods into graceful ones at /mutate-pod")
+	flag.StringVar(&o.callHosts, "call-hosts", "", "let webhook rules call these comma-separated `hosts` (host, host:port, *.domain or *); without any they stay waiting")
 	o.members.bind(flag.CommandLine)
 	flag.Parse()
 	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil)))
@@ -63,11 +69,17 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 	if o.print != "" {
 		return printManifests(stdout, o, planners)
 	}
+	if (o.podHook || o.graceDelete) && o.webhookCert == "" {
+		return errors.New("--pod-hook and --grace-delete need --webhook-cert-dir")
+	}
 	mgr, err := newManager(o)
 	if err != nil {
 		return err
 	}
 	var shared driver.Options
+	if hosts := splitList(o.callHosts); len(hosts) > 0 {
+		shared.Caller = driver.HTTPCaller{Hosts: hosts}
+	}
 	if err := o.members.connect(mgr, &shared); err != nil {
 		return err
 	}
@@ -79,7 +91,20 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 	if o.webhookCert != "" {
 		mgr.GetWebhookServer().Register("/validate", &webhook.Admission{Handler: driver.ValidationHandler(engines.Kinds(), planners...)})
 	}
+	if o.podHook || o.graceDelete {
+		mgr.GetWebhookServer().Register("/mutate-pod", &webhook.Admission{Handler: podHook(mgr, o)})
+	}
 	return mgr.Start(ctx)
+}
+
+func podHook(mgr ctrl.Manager, o options) (hook driver.PodHook) {
+	if o.podHook {
+		hook.Admit = lifecycle.Admit
+	}
+	if o.graceDelete {
+		hook.GuardDelete, hook.Writer = lifecycle.GuardDelete, driver.Connect(mgr.GetClient(), driver.Options{})
+	}
+	return hook
 }
 
 func newManager(o options) (ctrl.Manager, error) {
@@ -109,7 +134,7 @@ func newManager(o options) (ctrl.Manager, error) {
 
 // pick returns the planners in a comma-separated list of names, or all if it is empty.
 func pick(planners []plan.Planner, list string) ([]plan.Planner, error) {
-	wanted := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+	wanted := splitList(list)
 	for _, name := range wanted {
 		if !slices.Contains(names(planners), name) {
 			return nil, fmt.Errorf("--planners: there is no planner %q; choose from %s", name, strings.Join(names(planners), ", "))
@@ -118,6 +143,10 @@ func pick(planners []plan.Planner, list string) ([]plan.Planner, error) {
 	return slices.DeleteFunc(planners, func(p plan.Planner) bool {
 		return len(wanted) > 0 && !slices.Contains(wanted, p.Info().Name)
 	}), nil
+}
+
+func splitList(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func names(planners []plan.Planner) []string {
