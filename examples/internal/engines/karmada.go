@@ -5,6 +5,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/schedule/hub"
 	cluster "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
 	membercluster "github.com/kubeplan/kubeplan/types/karmada/membercluster/v1alpha1"
 	policy "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
@@ -15,7 +17,8 @@ import (
 
 func karmada() family {
 	return family{
-		kinds: slices.Concat(cluster.Kinds(), membercluster.Kinds(), policy.Kinds(), strategy.Kinds(), binding.Kinds(), work.Kinds()),
+		planners: []plan.Planner{hub.BindingPlanner{}, hub.PlacementPlanner{}, hub.WorkPlanner{}},
+		kinds:    slices.Concat(cluster.Kinds(), membercluster.Kinds(), policy.Kinds(), strategy.Kinds(), binding.Kinds(), work.Kinds()),
 		schemes: runtime.SchemeBuilder{
 			cluster.AddToScheme, membercluster.AddToScheme, policy.AddToScheme, strategy.AddToScheme, binding.AddToScheme, work.AddToScheme,
 		},

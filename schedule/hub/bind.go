@@ -1,0 +1,286 @@
+package hub
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/schedule"
+	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+)
+
+// bindRequest asks for a template's binding to be brought up to date.
+type bindRequest struct {
+	template plan.Ref
+	// preempt asks only whether another policy takes the template from its holder.
+	preempt bool
+	// dependant names a binding that needs the template and is not on record yet.
+	dependant string
+}
+
+// subject is a template and the bindings that have its names.
+type subject struct {
+	ref plan.Ref
+	// template is nil if the object is missing or being deleted.
+	template *unstructured.Unstructured
+	// bindings are the template's own: two during a handover, today's first.
+	bindings []*binding
+	// occupants have one of its names, but are another template's or being deleted.
+	occupants []*binding
+	// risky is set by a plan that would do harm if it came from an old view.
+	risky bool
+}
+
+func readSubject(ctx context.Context, r plan.Reader, ref plan.Ref) (*subject, error) {
+	template, err := readTemplate(ctx, r, ref)
+	if err != nil {
+		return nil, err
+	}
+	s := &subject{ref: ref, template: template}
+	for _, legacy := range dialectsIn(ref.Namespace) {
+		b, err := readBinding(ctx, r, bindingRef(ref, legacy))
+		switch {
+		case err != nil:
+			return nil, err
+		case b == nil:
+		case b.deleting() || b.template() != ref:
+			s.occupants = append(s.occupants, b)
+		default:
+			s.bindings = append(s.bindings, b)
+		}
+	}
+	return s, nil
+}
+
+// dialectsIn lists the values of "legacy" that a binding in the namespace can have.
+func dialectsIn(namespace string) []bool {
+	if namespace == "" {
+		return []bool{false}
+	}
+	return []bool{false, true}
+}
+
+func (p BindingPlanner) bind(ctx context.Context, r plan.Reader, req bindRequest, out *plan.Plan) error {
+	if !propagatable(req.template) {
+		return nil
+	}
+	var planned plan.Plan
+	// What a cache lacks may still exist, so a risky plan is made again without one.
+	for _, reader := range []plan.Reader{r, freshReader{r}} {
+		s, err := readSubject(ctx, reader, req.template)
+		if err != nil {
+			return err
+		}
+		planned = plan.Plan{}
+		if err := p.planSubject(ctx, reader, s, req, &planned); err != nil {
+			return err
+		}
+		if !s.risky || len(planned.Steps) == 0 {
+			break
+		}
+	}
+	for i := range planned.Steps {
+		planned.Steps[i].Lane = req.template.String()
+	}
+	out.Append(planned)
+	return nil
+}
+
+func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subject, req bindRequest, out *plan.Plan) error {
+	if s.template == nil {
+		for _, b := range s.bindings {
+			if b.claimed() || b.Spec.Resource.UID != "" || b.legacy() && len(b.Spec.RequiredBy) > 0 {
+				s.remove(b, out, ReasonTemplateDeleted, "its template is deleted")
+			}
+		}
+		return nil
+	}
+	if slices.ContainsFunc(s.bindings, func(b *binding) bool { _, found := b.obstacle(); return found }) {
+		return nil
+	}
+	holder, err := s.holder(ctx, r)
+	if err != nil {
+		return err
+	}
+	winner := holder
+	if holder == nil || len(s.bindings) == 0 || req.preempt {
+		if winner, err = s.winner(ctx, r, holder); err != nil {
+			return err
+		}
+	}
+	if req.preempt && (holder == nil || winner == holder) {
+		return nil
+	}
+	if winner != nil {
+		if admitted, err := s.admits(ctx, r, winner, out); !admitted {
+			return err
+		}
+	}
+	dependants, err := p.dependants(ctx, r, s, req.dependant)
+	if err != nil {
+		return err
+	}
+	if current := s.choose(winner, dependants, out); current != nil {
+		p.update(s, current, winner, dependants, out)
+		s.retireOthers(current, winner, out)
+	}
+	return nil
+}
+
+func (s *subject) remove(b *binding, out *plan.Plan, reason plan.Reason, format string, args ...any) {
+	s.risky = true
+	out.Add(b.remove().Because(reason, format, args...))
+}
+
+// choose returns the binding to keep, which may be a new one. It returns nil if
+// none is called for, or if its name is not free.
+func (s *subject) choose(winner *policy, dependants []*binding, out *plan.Plan) *binding {
+	var legacy bool
+	switch {
+	case winner != nil:
+		legacy = winner.legacy()
+	case len(s.bindings) > 0:
+		return s.bindings[0]
+	case len(dependants) > 0:
+		legacy = dependants[0].legacy()
+	default:
+		return nil
+	}
+	ref := bindingRef(s.ref, legacy)
+	isChosen := func(b *binding) bool { return b.ref == ref }
+	if i := slices.IndexFunc(s.bindings, isChosen); i >= 0 {
+		return s.bindings[i]
+	}
+	i := slices.IndexFunc(s.occupants, isChosen)
+	if i < 0 {
+		// A second binding begins a handover, which ends with the first one's deletion.
+		s.risky = len(s.bindings) > 0
+		return newBinding(ref)
+	}
+	occupant := s.occupants[i]
+	switch {
+	case occupant.deleting():
+	case s.displaces(occupant):
+		s.risky = true
+		return occupant
+	default:
+		out.HoldOn(s.ref, ref, ReasonNameConflict, "%s belongs to %s of %s; rename one of the two objects",
+			ref, occupant.template(), occupant.Spec.Resource.APIVersion)
+	}
+	return nil
+}
+
+// displaces reports whether the template gets a binding's name that another has.
+func (s *subject) displaces(occupant *binding) bool {
+	other := occupant.template()
+	if other.GVK.Kind != s.ref.GVK.Kind || other.Name != s.ref.Name {
+		return false // Its Works have other names, and would be left behind.
+	}
+	// A policy that moves to another version of the same object releases the first.
+	return other.GVK.Group == s.ref.GVK.Group && occupant.released() || s.ref.GVK.GroupVersion().String() < occupant.Spec.Resource.APIVersion
+}
+
+// update plans the write that the chosen binding needs.
+func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependants []*binding, out *plan.Plan) {
+	if winner == nil && len(dependants) == 0 {
+		switch {
+		case old.legacy() && old.claimed():
+			s.remove(old, out, ReasonReleased, "no policy selects its template any more")
+			return
+		case len(old.Spec.RequiredBy) > 0 && old.Spec.Placement == nil && len(old.Spec.Clusters) == 0:
+			s.remove(old, out, ReasonDependantsChanged, "nothing depends on its template any more")
+			return
+		case !old.claimed() && len(old.Spec.RequiredBy) == 0:
+			return
+		}
+	}
+	b := old.clone()
+	b.setClaim(winner)
+	b.setTemplate(s.ref, s.template)
+	if winner != nil {
+		if err := p.copyDemand(b, s); err != nil {
+			out.Hold(s.ref, plan.ReasonInvalid, "%v", err)
+			return
+		}
+		b.copyPolicy(winner)
+	} else if b.legacy() && old.claimed() {
+		b.Spec.Clusters = nil
+	}
+	b.setDependants(dependants)
+
+	claimChanged := b.claim() != old.claim()
+	if old.stored != nil && (claimChanged || old.Spec.Resource.UID != b.Spec.Resource.UID || len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy)) {
+		s.risky = true
+	}
+	step := b.write()
+	switch {
+	case claimChanged && winner != nil:
+		step = step.Because(ReasonClaimed, "%s claims %s", winner.ref, s.ref)
+	case claimChanged:
+		step = step.Because(ReasonReleased, "%s no longer selects its template", old.claim())
+	case equality.Semantic.DeepEqual(old.Spec.RequiredBy, b.Spec.RequiredBy):
+		step = step.Because(ReasonBindingChanged, "follow an edit of the template or the policy")
+	default:
+		step = step.Because(ReasonDependantsChanged, "needed by %s", dependantNames(b))
+	}
+	addIfItFits(out, step)
+}
+
+func (b *binding) setTemplate(ref plan.Ref, template plan.Object) {
+	resource := &b.Spec.Resource
+	resource.APIVersion, resource.Kind = ref.GVK.ToAPIVersionAndKind()
+	resource.Namespace, resource.Name = ref.Namespace, ref.Name
+	if !b.legacy() {
+		resource.UID = template.GetUID()
+		b.setController(template, ref.GVK)
+	}
+	b.enrol(template.GetUID())
+}
+
+// copyDemand copies the template's replicas and the request of one of them.
+func (p BindingPlanner) copyDemand(b *binding, s *subject) error {
+	demand, err := p.Interpreters.demand(s.ref.GVK.GroupKind(), s.template)
+	if err != nil {
+		return err
+	}
+	b.Spec.Replicas = demand.Replicas
+	if b.Spec.ReplicaRequirements == nil && len(demand.Request) > 0 {
+		b.Spec.ReplicaRequirements = &bindingapi.ReplicaRequirements{}
+	}
+	if b.Spec.ReplicaRequirements != nil {
+		b.Spec.ReplicaRequirements.ResourceRequest = demand.Request
+	}
+	return nil
+}
+
+// retireOthers deletes the template's binding of the other dialect, once the
+// current one has its Works.
+func (s *subject) retireOthers(current *binding, winner *policy, out *plan.Plan) {
+	for _, b := range s.bindings {
+		switch {
+		case b == current, winner == nil && !b.claimed() && len(b.Spec.RequiredBy) == 0:
+		case current.hasItsWorks():
+			s.remove(b, out, ReasonHandover, "%s has taken its place", current.ref)
+		default:
+			out.HoldOn(b.ref, current.ref, ReasonHandover, "stays until %s, which takes its place, has its Works", current.ref)
+		}
+	}
+}
+
+func (b *binding) hasItsWorks() bool {
+	targets := b.targets()
+	if len(targets) == 0 {
+		scheduled := meta.FindStatusCondition(b.Status.Conditions, bindingapi.Scheduled)
+		return scheduled != nil && scheduled.Reason == string(schedule.ReasonNoClusterFit)
+	}
+	missing := sets.New(targets...)
+	for _, item := range b.Status.AggregatedStatus {
+		missing.Delete(item.ClusterName)
+	}
+	return missing.Len() == 0
+}

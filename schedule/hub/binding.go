@@ -1,0 +1,195 @@
+package hub
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/plan"
+	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
+	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+)
+
+// requiredByAnnotation gives a v0.2.0 binding the spec.requiredBy that it lacks.
+// It holds a [dependencyRecord] as JSON.
+const requiredByAnnotation = "kubeplan.io/required-by"
+
+type dependencyRecord struct {
+	RequiredBy []bindingapi.BindingSnapshot `json:"requiredBy"`
+	// Borrowed lists the entries of spec.clusters that only dependants put there.
+	Borrowed []string `json:"borrowed,omitempty"`
+}
+
+// binding is a binding of any of the three kinds, in today's form. It shares memory
+// with the stored object: change only a clone.
+type binding struct {
+	bindingapi.ResourceBinding
+	ref plan.Ref
+	// stored is the object as it was read, or nil for a binding yet to be created.
+	stored plan.Object
+}
+
+func bindingKinds() []plan.KindInfo {
+	return []plan.KindInfo{
+		bindingapi.ResourceBindingKind.KindInfo, bindingapi.ClusterResourceBindingKind.KindInfo, legacyapi.PropagationBindingKind.KindInfo,
+	}
+}
+
+func allowOnBindings(verbs ...plan.Verb) []plan.Access {
+	var access []plan.Access
+	for _, kind := range bindingKinds() {
+		access = append(access, kind.Allow(verbs...))
+	}
+	return access
+}
+
+// readBinding returns nil if there is no such binding.
+func readBinding(ctx context.Context, r plan.Reader, ref plan.Ref) (*binding, error) {
+	switch ref.GVK.GroupKind() {
+	case bindingapi.ResourceBindingKind.GVK.GroupKind():
+		stored, found, err := bindingapi.ResourceBindingKind.Get(ctx, r, ref.Namespace, ref.Name)
+		if !found {
+			return nil, err
+		}
+		return &binding{*stored, bindingapi.ResourceBindingKind.RefOf(stored), stored}, nil
+	case bindingapi.ClusterResourceBindingKind.GVK.GroupKind():
+		stored, found, err := bindingapi.ClusterResourceBindingKind.Get(ctx, r, "", ref.Name)
+		if !found {
+			return nil, err
+		}
+		return &binding{bindingapi.ResourceBinding(*stored), bindingapi.ClusterResourceBindingKind.RefOf(stored), stored}, nil
+	case legacyapi.PropagationBindingKind.GVK.GroupKind():
+		stored, found, err := legacyapi.PropagationBindingKind.Get(ctx, r, ref.Namespace, ref.Name)
+		if !found {
+			return nil, err
+		}
+		return upgradeBinding(stored), nil
+	}
+	return nil, fmt.Errorf("%s is not a ResourceBinding, a ClusterResourceBinding or a PropagationBinding", ref)
+}
+
+func newBinding(ref plan.Ref) *binding {
+	b := &binding{ref: ref}
+	b.Namespace, b.Name = ref.Namespace, ref.Name
+	return b
+}
+
+func (b *binding) clone() *binding { return &binding{*b.DeepCopy(), b.ref, b.stored} }
+
+func (b *binding) legacy() bool { return b.ref.GVK.Group == legacyapi.GroupVersion.Group }
+
+func (b *binding) deleting() bool { return b.DeletionTimestamp != nil }
+
+// template names the bound object, which is never in another namespace.
+func (b *binding) template() plan.Ref {
+	resource := b.Spec.Resource
+	return plan.Ref{GVK: schema.FromAPIVersionAndKind(resource.APIVersion, resource.Kind), Namespace: b.ref.Namespace, Name: resource.Name}
+}
+
+// targets lists, sorted, the binding's own clusters and those of its dependants.
+func (b *binding) targets() []string {
+	names := clusterNames(b.Spec.Clusters)
+	for _, dependant := range b.Spec.RequiredBy {
+		names = append(names, clusterNames(dependant.Clusters)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func clusterNames(clusters []bindingapi.TargetCluster) []string {
+	names := make([]string, len(clusters))
+	for i, cluster := range clusters {
+		names[i] = cluster.Name
+	}
+	return names
+}
+
+// obstacle says why a stored binding and its Works must be left alone, if they must.
+func (b *binding) obstacle() (wait plan.Wait, found bool) {
+	wait = plan.Wait{Ref: b.ref, Reason: plan.ReasonUnsupported}
+	const consequence = " is not supported; the binding and its Works are left alone until it is removed"
+	hasComponents := func(c bindingapi.TargetCluster) bool { return len(c.Components) > 0 }
+	switch errs := plan.Validate(b.ref.GVK, b.stored, nil); {
+	case len(errs) > 0:
+		wait.Reason, wait.Message = plan.ReasonInvalid, brief.Message(errs.ToAggregate().Error())
+	case len(b.Spec.Components) > 0:
+		wait.Message = "spec.components" + consequence
+	case slices.ContainsFunc(b.Spec.Clusters, hasComponents):
+		wait.Message = "spec.clusters[].components" + consequence
+	case len(b.Spec.GracefulEvictionTasks) > 0:
+		wait.Message = "spec.gracefulEvictionTasks" + consequence
+	}
+	return wait, wait.Message != ""
+}
+
+// write returns the step that stores the binding's metadata and spec.
+func (b *binding) write() plan.Step {
+	step := plan.Step{Verb: plan.Patch, Ref: b.ref, Before: b.stored}
+	if b.stored == nil {
+		step.Verb = plan.Create
+	}
+	if b.legacy() {
+		step.After = downgradeSpec(b)
+	} else {
+		step.After = b.asOwnKind(b.ResourceBinding)
+	}
+	return step
+}
+
+// writeStatus returns the step that gives the stored binding this status.
+func (b *binding) writeStatus(status bindingapi.ResourceBindingStatus) plan.Step {
+	step := plan.Step{Verb: plan.Status, Ref: b.ref, Before: b.stored, Reason: plan.ReasonStatusChanged, Message: "update the status"}
+	if b.legacy() {
+		step.After = downgradeStatus(b, status)
+	} else {
+		after := b.ResourceBinding
+		after.Status = status
+		step.After = b.asOwnKind(after)
+	}
+	return step
+}
+
+func (b *binding) asOwnKind(content bindingapi.ResourceBinding) plan.Object {
+	if b.ref.Namespace == "" {
+		return (*bindingapi.ClusterResourceBinding)(&content)
+	}
+	return &content
+}
+
+func (b *binding) remove() plan.Step {
+	return plan.Step{Verb: plan.Delete, Ref: b.ref, Before: b.stored}
+}
+
+// permanentIDLabel is the key of the label that the binding shares with its Works.
+func (b *binding) permanentIDLabel() string {
+	if b.ref.Namespace == "" {
+		return bindingapi.ClusterResourceBindingPermanentIDLabel
+	}
+	return bindingapi.ResourceBindingPermanentIDLabel
+}
+
+// enrol gives the binding what it needs before it may have Works.
+func (b *binding) enrol(template types.UID) {
+	if !slices.Contains(b.Finalizers, bindingapi.BindingFinalizer) {
+		b.Finalizers = append(b.Finalizers, bindingapi.BindingFinalizer)
+	}
+	if !b.legacy() && b.Labels[b.permanentIDLabel()] == "" && template != "" {
+		metav1.SetMetaDataLabel(&b.ObjectMeta, b.permanentIDLabel(), string(template))
+	}
+}
+
+// withCondition returns a copy of the conditions with one set.
+func withCondition(conditions []metav1.Condition, condition metav1.Condition, now time.Time) []metav1.Condition {
+	conditions = slices.Clone(conditions)
+	condition.LastTransitionTime = metav1.NewTime(now.Truncate(time.Second))
+	condition.Message = brief.Message(condition.Message)
+	meta.SetStatusCondition(&conditions, condition)
+	return conditions
+}

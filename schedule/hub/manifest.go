@@ -1,0 +1,254 @@
+package hub
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/override"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/schedule"
+	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
+	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
+	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+)
+
+// renderer makes each cluster's manifest from one template.
+type renderer struct {
+	binding     *binding
+	template    *unstructured.Unstructured
+	interpreter Interpreter
+	// overrides is nil if no override policy could apply.
+	overrides *override.Policies
+	// follows is false if existing Works keep the manifests that they have.
+	follows bool
+	// replicas and completions are by cluster. A cluster without an entry gets the template's.
+	replicas, completions map[string]int32
+	// problem is what keeps every manifest from being made.
+	problem error
+}
+
+func (d *dispatch) newRenderer(ctx context.Context, r plan.Reader, template *unstructured.Unstructured) (*renderer, error) {
+	b := d.binding
+	kind := b.template().GVK.GroupKind()
+	follows, err := b.followsTemplate(ctx, r, template)
+	if err != nil {
+		return nil, err
+	}
+	x := &renderer{binding: b, template: template, interpreter: d.Interpreters.of(kind), follows: follows}
+	policies, err := readOverrides(ctx, r, overrideKinds(), plan.Query{Namespace: b.ref.Namespace})
+	if err != nil {
+		return nil, err
+	}
+	if len(policies) > 0 {
+		x.overrides = override.CompilePolicies(policies, d.Overrides)
+	}
+	// Whoever lists bare cluster names by hand does not mean zero replicas.
+	counted := b.Spec.Placement != nil || slices.ContainsFunc(b.Spec.Clusters, func(c bindingapi.TargetCluster) bool { return c.Replicas > 0 })
+	if !b.legacy() && counted && x.interpreter.Demand != nil && x.interpreter.SetReplicas != nil {
+		x.replicas = make(map[string]int32, len(b.Spec.Clusters))
+		for _, cluster := range b.Spec.Clusters {
+			x.replicas[cluster.Name] = cluster.Replicas
+		}
+		if kind.String() == jobKind && b.Spec.Placement != nil && modeOf(b.Spec.Placement.ReplicaScheduling) != schedule.Duplicated {
+			x.completions, x.problem = divideCompletions(template, b.Spec.Clusters)
+		}
+	}
+	return x, nil
+}
+
+// followsTemplate reports whether edits of the template reach the binding's Works.
+// It looks at the policy itself, since the edit may be the one that ends the claim.
+func (b *binding) followsTemplate(ctx context.Context, r plan.Reader, template plan.Object) (bool, error) {
+	switch {
+	case len(b.Spec.RequiredBy) > 0:
+		return true, nil
+	case !b.claimed():
+		return !b.released(), nil
+	}
+	p, err := readPolicy(ctx, r, b.claim())
+	return p.keeps(b.template(), template), err
+}
+
+func divideCompletions(job *unstructured.Unstructured, clusters []bindingapi.TargetCluster) (map[string]int32, error) {
+	total, err := count(job, "completions", 0)
+	if total == 0 || len(clusters) == 0 {
+		return nil, err
+	}
+	in := schedule.DivideInput{Replicas: total, TieBreaker: string(job.GetUID())}
+	for _, cluster := range clusters {
+		in.Weights = append(in.Weights, schedule.Weight{Name: cluster.Name, Weight: int64(cluster.Replicas)})
+	}
+	shares, err := schedule.Divide(in)
+	completions := make(map[string]int32, len(shares))
+	for _, share := range shares {
+		completions[share.Name] = share.Replicas
+	}
+	return completions, err
+}
+
+// fill gives a Work its manifest, marks and switches. It reports false, with a
+// wait, if the Work must not be written.
+func (x *renderer) fill(ctx context.Context, r plan.Reader, w *work, cluster string, out *plan.Plan) (bool, error) {
+	var target *schedule.Target
+	if x.overrides != nil {
+		clusters, err := readFleet(ctx, r, cluster)
+		if err != nil {
+			return false, err
+		}
+		if len(clusters.targets) > 0 {
+			target = &clusters.targets[0]
+		}
+	}
+	ref := x.binding.template()
+	manifest, problem := x.withShare(cluster)
+	reason, result := plan.ReasonInvalid, override.Result{Object: manifest}
+	if problem == nil && x.overrides != nil {
+		reason = override.ReasonOverrideFailed
+		result, problem = x.withOverrides(manifest, cluster, target)
+	}
+	if problem == nil {
+		reason, problem = plan.ReasonInvalid, x.store(w, result)
+	}
+	if problem != nil {
+		out.Hold(ref, reason, "%s", brief.Message(problem.Error()))
+		return false, nil
+	}
+	for _, warning := range result.Warnings {
+		if warning := (plan.Warning{Ref: ref, Reason: warning.Reason, Message: warning.String()}); !slices.Contains(out.Warnings, warning) {
+			out.Warnings = append(out.Warnings, warning)
+		}
+	}
+	w.copySwitches(x.binding, cluster)
+	return true, nil
+}
+
+func (x *renderer) withShare(cluster string) (*unstructured.Unstructured, error) {
+	if x.problem != nil {
+		return nil, x.problem
+	}
+	manifest := x.template.DeepCopy()
+	manifest.SetGroupVersionKind(x.binding.template().GVK)
+	var err error
+	if replicas, ok := x.replicas[cluster]; ok {
+		err = x.interpreter.SetReplicas(manifest, replicas)
+	}
+	if completions, ok := x.completions[cluster]; ok && err == nil {
+		err = setCount("completions")(manifest, completions)
+	}
+	return manifest, err
+}
+
+func (x *renderer) withOverrides(manifest *unstructured.Unstructured, cluster string, target *schedule.Target) (override.Result, error) {
+	if target == nil {
+		return override.Result{}, fmt.Errorf("cluster %s: there is no such Cluster or MemberCluster, so it is not known which overrides apply", cluster)
+	}
+	return x.overrides.Apply(manifest, override.Cluster{
+		Name: cluster, Labels: target.Labels, Provider: target.Provider, Region: target.Region, Zones: target.Zones,
+	})
+}
+
+// store puts an overridden manifest into the Work.
+func (x *renderer) store(w *work, result override.Result) error {
+	manifest := result.Object
+	if w.stored != nil && !x.follows {
+		return x.storeReplicasOnly(w, manifest)
+	}
+	clean(x.binding.template().GVK.GroupKind(), manifest)
+	x.mark(w, manifest)
+	delete(w.Annotations, override.AppliedOverridesAnnotation)
+	delete(w.Annotations, override.AppliedClusterOverridesAnnotation)
+	for key, value := range result.Record {
+		metav1.SetMetaDataAnnotation(&w.ObjectMeta, key, value)
+	}
+	if !slices.Contains(w.Finalizers, workapi.ExecutionFinalizer) {
+		w.Finalizers = append(w.Finalizers, workapi.ExecutionFinalizer)
+	}
+	return w.setManifest(manifest)
+}
+
+// storeReplicasOnly keeps the shares adding up when a released binding is divided anew.
+func (x *renderer) storeReplicasOnly(w *work, latest *unstructured.Unstructured) error {
+	if x.replicas == nil {
+		return nil
+	}
+	kept := &unstructured.Unstructured{}
+	if err := utiljson.Unmarshal(w.manifest(), &kept.Object); err != nil || kept.Object == nil {
+		return fmt.Errorf("%s must have one manifest, which is an object", w.ref)
+	}
+	demand, err := x.interpreter.Demand(latest)
+	if err == nil {
+		err = x.interpreter.SetReplicas(kept, demand.Replicas)
+	}
+	if err != nil {
+		return err
+	}
+	return w.setManifest(kept)
+}
+
+func (w *work) setManifest(manifest *unstructured.Unstructured) error {
+	data, err := json.Marshal(manifest.Object)
+	if err == nil && !sameJSON(w.manifest(), data) {
+		w.Spec.Workload.Manifests = []workapi.Manifest{{RawExtension: runtime.RawExtension{Raw: data}}}
+	}
+	return err
+}
+
+// mark ties the Work and its manifest to the binding.
+func (x *renderer) mark(w *work, manifest *unstructured.Unstructured) {
+	b := x.binding
+	if b.legacy() {
+		metav1.SetMetaDataLabel(&w.ObjectMeta, legacyapi.CreatedByLabel, createdBy(b.Namespace, b.Name))
+		return
+	}
+	annotateBoth := func(key, value string) {
+		metav1.SetMetaDataAnnotation(&w.ObjectMeta, key, value)
+		setMetadata(manifest, "annotations", key, value)
+	}
+	if b.ref.Namespace == "" {
+		annotateBoth(bindingapi.ClusterResourceBindingAnnotation, b.Name)
+	} else {
+		annotateBoth(bindingapi.ResourceBindingNamespaceAnnotation, b.Namespace)
+		annotateBoth(bindingapi.ResourceBindingNameAnnotation, b.Name)
+	}
+	annotateBoth(workapi.ConflictResolutionAnnotation, x.conflictResolution())
+	if id := b.Labels[b.permanentIDLabel()]; id != "" {
+		metav1.SetMetaDataLabel(&w.ObjectMeta, b.permanentIDLabel(), id)
+		setMetadata(manifest, "labels", b.permanentIDLabel(), id)
+	}
+	setMetadata(manifest, "labels", workapi.ManagedLabel, "true")
+	setMetadata(manifest, "annotations", workapi.WorkNameAnnotation, w.Name)
+	setMetadata(manifest, "annotations", workapi.WorkNamespaceAnnotation, w.Namespace)
+	setMetadata(manifest, "annotations", workapi.TemplateUIDAnnotation, string(x.template.GetUID()))
+	setMetadata(manifest, "annotations", workapi.TemplateGenerationAnnotation, strconv.FormatInt(x.template.GetGeneration(), 10))
+}
+
+func (x *renderer) conflictResolution() string {
+	own := textAt(x.template.Object, "metadata", "annotations", workapi.ConflictResolutionAnnotation)
+	switch {
+	case own == workapi.ConflictResolutionAbort || own == workapi.ConflictResolutionOverwrite:
+		return own
+	case x.binding.Spec.ConflictResolution == policyapi.ConflictOverwrite:
+		return workapi.ConflictResolutionOverwrite
+	}
+	return workapi.ConflictResolutionAbort
+}
+
+// setMetadata sets a label or an annotation of an object that has a name.
+func setMetadata(obj *unstructured.Unstructured, which, key, value string) {
+	metadata := mapAt(obj.Object, "metadata")
+	if entries := mapAt(metadata, which); entries != nil {
+		entries[key] = value
+	} else {
+		metadata[which] = map[string]any{key: value}
+	}
+}

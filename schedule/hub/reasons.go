@@ -1,0 +1,63 @@
+package hub
+
+import (
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// Reasons of steps.
+const (
+	// ReasonClaimed gives a template's binding to a policy, creating it if need be.
+	ReasonClaimed plan.Reason = "Claimed"
+	// ReasonReleased removes the claim of a policy that no longer selects the
+	// template. In v0.2.0's dialect it deletes the binding.
+	ReasonReleased plan.Reason = "Released"
+	// ReasonBindingChanged copies an edit of the template or the policy to the binding.
+	ReasonBindingChanged plan.Reason = "BindingChanged"
+	// ReasonDependantsChanged creates, updates or deletes the binding of a dependency.
+	ReasonDependantsChanged plan.Reason = "DependantsChanged"
+	// ReasonTemplateDeleted deletes a binding or a Work whose template is gone.
+	ReasonTemplateDeleted plan.Reason = "TemplateDeleted"
+	// ReasonPlaced writes a binding's clusters.
+	ReasonPlaced plan.Reason = "Placed"
+	// ReasonClusterAdded creates a Work, or the namespace for it.
+	ReasonClusterAdded plan.Reason = "ClusterAdded"
+	// ReasonWorkChanged brings a Work up to date.
+	ReasonWorkChanged plan.Reason = "WorkChanged"
+	// ReasonClusterRemoved deletes the Work of a cluster that is no longer a target.
+	ReasonClusterRemoved plan.Reason = "ClusterRemoved"
+	// ReasonBindingDeleted deletes the Work of a binding that is being deleted.
+	ReasonBindingDeleted plan.Reason = "BindingDeleted"
+)
+
+// Reasons of waits. Those of packages schedule and override are given as well.
+const (
+	// ReasonDependentOverrides holds a template until the override policies that its
+	// policy depends on exist.
+	ReasonDependentOverrides plan.Reason = "DependentOverrides"
+	// ReasonNameConflict holds a binding or Work whose name another one has.
+	ReasonNameConflict plan.Reason = "NameConflict"
+	// ReasonHandover holds a binding until the one that replaces it, in the other
+	// dialect, has its Works. It is also the reason of the deletion that follows.
+	ReasonHandover plan.Reason = "Handover"
+	// ReasonOtherScheduler holds a binding until someone else gives it clusters.
+	ReasonOtherScheduler plan.Reason = "OtherScheduler"
+	// ReasonSuspended holds a binding whose scheduling is suspended.
+	ReasonSuspended plan.Reason = "Suspended"
+	// ReasonDependencyMissing reports a dependency that does not exist. It blocks nothing.
+	ReasonDependencyMissing plan.Reason = "DependencyMissing"
+	// ReasonTemplateMissing holds a binding until its template exists.
+	ReasonTemplateMissing plan.Reason = "TemplateMissing"
+	// ReasonWorkTerminating holds a cluster's Work until the one before it is gone.
+	ReasonWorkTerminating plan.Reason = "WorkTerminating"
+)
+
+// Reasons of a binding's conditions. When Scheduled is False, its reason is one of
+// package schedule's.
+const (
+	// ReasonSuccess goes with Scheduled being True.
+	ReasonSuccess plan.Reason = "Success"
+	// ReasonFullyAppliedSuccess goes with FullyApplied being True.
+	ReasonFullyAppliedSuccess plan.Reason = "FullyAppliedSuccess"
+	// ReasonFullyAppliedFailed goes with FullyApplied being False.
+	ReasonFullyAppliedFailed plan.Reason = "FullyAppliedFailed"
+)

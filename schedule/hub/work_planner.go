@@ -1,0 +1,231 @@
+package hub
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeplan/kubeplan/override"
+	"github.com/kubeplan/kubeplan/plan"
+	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
+	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// WorkPlanner keeps one Work for each of a binding's clusters, in the namespace
+// karmada-es-<cluster>, which it creates if need be. It gathers the Works' status on
+// the binding and the template, and reports what is invalid or unsupported in a binding.
+type WorkPlanner struct {
+	Interpreters Interpreters
+	// Overrides says how override policies are applied.
+	Overrides override.Options
+}
+
+// Info implements [plan.Planner].
+func (WorkPlanner) Info() plan.Info {
+	works := []plan.KindInfo{workapi.WorkKind.KindInfo, legacyapi.PropagationWorkKind.KindInfo}
+	return plan.Info{
+		Name:  "work",
+		For:   bindingKinds(),
+		Reads: slices.Concat(works, policyKinds(), overrideKinds(), clusterKinds(), []plan.KindInfo{kube.Namespace.KindInfo}),
+		Writes: append(allowOnBindings(plan.Patch, plan.Status),
+			works[0].Allow(plan.Create, plan.Patch, plan.Delete),
+			works[1].Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.Namespace.Allow(plan.Create)),
+		AnyKind: true,
+	}
+}
+
+// Plan implements [plan.Planner].
+func (p WorkPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	b, err := readBinding(ctx, r, req.Ref)
+	if b == nil {
+		return plan.Plan{}, err
+	}
+	out, err := p.planBinding(ctx, r, b, req)
+	if err != nil || !slices.ContainsFunc(out.Steps, func(s plan.Step) bool { return s.Verb == plan.Create || s.Verb == plan.Delete }) {
+		return out, err
+	}
+	// Works have no owner, so one made for a binding that is gone would stay for ever.
+	latest, err := readBinding(ctx, freshReader{r}, req.Ref)
+	if latest == nil {
+		return plan.Plan{}, err
+	}
+	if latest.ResourceVersion == b.ResourceVersion {
+		return out, nil
+	}
+	return p.planBinding(ctx, r, latest, req)
+}
+
+func (p WorkPlanner) planBinding(ctx context.Context, r plan.Reader, b *binding, req plan.Request) (plan.Plan, error) {
+	d := &dispatch{WorkPlanner: p, binding: b}
+	var err error
+	if b.deleting() {
+		err = d.finalize(ctx, r)
+	} else if wait, found := b.obstacle(); found {
+		d.out.Waiting = append(d.out.Waiting, wait)
+	} else {
+		err = d.sync(ctx, r, req)
+	}
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	return d.out, nil
+}
+
+// dispatch is the planning of one binding's Works.
+type dispatch struct {
+	WorkPlanner
+	binding *binding
+	// works are the binding's own, by cluster. Strangers only have their name.
+	works, strangers map[string]*work
+	out              plan.Plan
+}
+
+func (d *dispatch) readWorks(ctx context.Context, r plan.Reader) (err error) {
+	d.works, err = readWorks(ctx, r, d.binding)
+	d.strangers = map[string]*work{}
+	for cluster, w := range d.works {
+		if !w.belongsTo(d.binding) {
+			d.strangers[cluster] = w
+			delete(d.works, cluster)
+		}
+	}
+	return err
+}
+
+// finalize does not wait for the Works to be gone, so that a member that cannot be
+// reached holds only its own.
+func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
+	if !slices.Contains(d.binding.Finalizers, bindingapi.BindingFinalizer) {
+		return nil
+	}
+	if err := d.readWorks(ctx, freshReader{r}); err != nil {
+		return err
+	}
+	d.removeWorksExcept(nil, ReasonBindingDeleted, "its binding is being deleted")
+	b := d.binding.clone()
+	b.Finalizers = slices.DeleteFunc(b.Finalizers, func(f string) bool { return f == bindingapi.BindingFinalizer })
+	d.out.Add(b.write().Because(plan.ReasonFinalizerRemoved, "its Works are deleted"))
+	return nil
+}
+
+func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) error {
+	if err := d.readWorks(ctx, r); err != nil {
+		return err
+	}
+	b, ref := d.binding, d.binding.template()
+	template, err := readTemplate(ctx, r, ref)
+	if template == nil && err == nil && len(d.works) > 0 {
+		template, err = readTemplate(ctx, freshReader{r}, ref)
+	}
+	if err != nil {
+		return err
+	}
+	if template == nil {
+		d.out.HoldOn(b.ref, ref, ReasonTemplateMissing, "has no Works until %s exists", ref)
+		d.out.Add(b.writeStatus(d.status(req.Now)).InLane("status"))
+		d.removeWorksExcept(nil, ReasonTemplateDeleted, "its template is deleted")
+		return nil
+	}
+	enrolled := b.clone()
+	enrolled.enrol(template.GetUID())
+	if len(enrolled.Finalizers) != len(b.Finalizers) || !maps.Equal(enrolled.Labels, b.Labels) {
+		d.out.Add(enrolled.write().Because(plan.ReasonFinalizerAdded, "so that its Works are deleted with it"))
+		return nil
+	}
+
+	targets := b.targets()
+	if err := d.writeWorks(ctx, r, template, targets); err != nil {
+		return err
+	}
+	status := d.status(req.Now)
+	// A Work's creation or change wakes this request, so its status can wait for that.
+	report := len(d.out.Steps) == 0 || len(req.Previous) > 0
+	if report {
+		d.writeStatus(status)
+	}
+	d.removeWorksExcept(targets, ReasonClusterRemoved, "the cluster is no longer a target")
+	if report && b.ref == bindingRef(ref, false) {
+		d.writeTemplateStatus(template, targets, status.AggregatedStatus)
+	}
+	return nil
+}
+
+func (d *dispatch) writeWorks(ctx context.Context, r plan.Reader, template *unstructured.Unstructured, targets []string) error {
+	if len(targets) == 0 {
+		return nil
+	}
+	renderer, err := d.newRenderer(ctx, r, template)
+	if err != nil {
+		return err
+	}
+	for _, cluster := range targets {
+		w := d.works[cluster]
+		switch stranger := d.strangers[cluster]; {
+		case stranger != nil:
+			d.out.HoldOn(d.binding.ref, stranger.ref, ReasonNameConflict, "%s belongs to another binding; it gets its own once that is deleted", stranger.ref)
+			continue
+		case w == nil:
+			w = newWork(d.binding, cluster)
+		case w.deleting():
+			d.out.HoldOn(d.binding.ref, w.ref, ReasonWorkTerminating, "%s is made again once the member side has let go of it", w.ref)
+			d.syncSwitches(w, cluster)
+			continue
+		default:
+			w = w.clone()
+		}
+		rendered, err := renderer.fill(ctx, r, w, cluster, &d.out)
+		if err == nil && rendered {
+			err = d.writeWork(ctx, r, w)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work) error {
+	if w.stored != nil {
+		addIfItFits(&d.out, w.write().Because(ReasonWorkChanged, "follow a change of the template, its overrides or its binding"))
+		return nil
+	}
+	_, found, err := kube.Namespace.Get(ctx, r, "", w.Namespace)
+	if err != nil {
+		return err
+	}
+	if !found {
+		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
+		d.out.Add(kube.Namespace.Create(namespace).Because(ReasonClusterAdded, "to hold the cluster's Works").InLane(w.Namespace))
+	}
+	addIfItFits(&d.out, w.write().Because(ReasonClusterAdded, "send %s", d.binding.template()))
+	return nil
+}
+
+func (d *dispatch) syncSwitches(w *work, cluster string) {
+	w = w.clone()
+	w.copySwitches(d.binding, cluster)
+	d.out.Add(w.write().Because(ReasonWorkChanged, "follow a change of its binding"))
+}
+
+// removeWorksExcept deletes in barriers, so that no cluster loses its Work before
+// every other has its own. The clusters to keep are sorted.
+func (d *dispatch) removeWorksExcept(keep []string, reason plan.Reason, why string) {
+	for _, cluster := range slices.Sorted(maps.Keys(d.works)) {
+		if _, kept := slices.BinarySearch(keep, cluster); kept {
+			continue
+		}
+		w := d.works[cluster]
+		// The member side must know of preserveResourcesOnDeletion before it acts.
+		d.syncSwitches(w, cluster)
+		if !w.deleting() {
+			d.out.Add(w.remove().Because(reason, "%s", why))
+		}
+	}
+}
