@@ -72,3 +72,38 @@ func (s Set) String() string {
 	text, _ := json.Marshal([]Mark(s)) // Strings always encode.
 	return string(text)
 }
+
+// Canonical returns the one spelling of a record, which is "" for none. It does not
+// allocate for a record that is spelt so already, as that of nearly every pod is.
+func Canonical(text string) string {
+	if text == "" || isCanonical(text) {
+		return text
+	}
+	if set := Parse(text); len(set) > 0 {
+		return set.String()
+	}
+	return ""
+}
+
+func isCanonical(text string) bool {
+	var last string
+	for opening := `[{"name":"`; text != `"}]` || last == ""; opening = `"},{"name":"` {
+		name, rest := wordAfter(text, opening)
+		revision, rest := wordAfter(rest, `","revision":"`)
+		if name <= last || revision == "" {
+			return false
+		}
+		last, text = name, rest
+	}
+	return true
+}
+
+// wordAfter returns the name that follows prefix at the start of text, or "".
+func wordAfter(text, prefix string) (word, rest string) {
+	text, ok := strings.CutPrefix(text, prefix)
+	if !ok {
+		return "", ""
+	}
+	rest = strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz0123456789-.")
+	return text[:len(text)-len(rest)], rest
+}

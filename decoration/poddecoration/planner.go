@@ -1,0 +1,126 @@
+// Package poddecoration plans PodDecorations: their revisions, status and deletion.
+//
+// It writes no pod. The CollaSet planner reads what [Planner] records, and rolls each
+// change out by the set's own update policy.
+package poddecoration
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/decorate"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// Planner plans one PodDecoration at a time. Its zero value works.
+type Planner struct {
+	// PartitionHolds reads rollingUpdate.partition as Kuperator does: as the number of
+	// pods to hold back, not to update. Give the CollaSet planner's
+	// DecorationPartitionHolds the same value.
+	PartitionHolds bool
+}
+
+// Info implements [plan.Planner].
+func (Planner) Info() plan.Info {
+	return plan.Info{
+		Name: "poddecoration",
+		For:  []plan.KindInfo{kusion.PodDecorationKind.KindInfo},
+		Reads: []plan.KindInfo{
+			kusion.CollaSetKind.KindInfo, kusion.ResourceContextKind.KindInfo, kube.ControllerRevision.KindInfo, kube.Pod.KindInfo,
+		},
+		Writes: []plan.Access{
+			kusion.PodDecorationKind.Allow(plan.Patch, plan.Status),
+			kube.ControllerRevision.Allow(plan.Create, plan.Patch, plan.Delete),
+		},
+	}
+}
+
+// Plan implements [plan.Planner].
+func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	stored, found, err := kusion.PodDecorationKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	switch {
+	case err != nil || !found:
+		return plan.Plan{}, err
+	case stored.DeletionTimestamp != nil:
+		return finalize(ctx, r, stored)
+	}
+	if errs := stored.Validate(nil); len(errs) > 0 {
+		return refuse(stored, errs.ToAggregate()), nil
+	}
+	return p.reconcile(ctx, r, stored)
+}
+
+func refuse(stored *kusion.PodDecoration, err error) (p plan.Plan) {
+	after := *stored
+	after.Status.ObservedGeneration = stored.Generation
+	p.Add(kusion.PodDecorationKind.Status(stored, &after).Because(plan.ReasonInvalid, "the spec is invalid"))
+	p.Hold(kusion.PodDecorationKind.RefOf(stored), plan.ReasonInvalid, "%s", brief.Message(err.Error()))
+	return p
+}
+
+func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.PodDecoration) (planned plan.Plan, err error) {
+	history, err := rollout.ReadHistory(ctx, r, decorate.ReviseInput(stored), stored.Status.UpdatedRevision)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	after := *stored
+	after.Status = kusion.PodDecorationStatus{
+		ObservedGeneration: stored.Generation, CollisionCount: history.CollisionCount,
+		CurrentRevision: stored.Status.CurrentRevision, UpdatedRevision: history.Updated,
+	}
+	view := decorate.Open(ctx, r, decorate.Options{Namespace: stored.Namespace, PartitionHolds: p.PartitionHolds})
+	survey := newSurvey(view, &after)
+	survey.count(&planned)
+	survey.reportHeld(&planned)
+	survey.warn(&planned)
+	if view.Err != nil {
+		return plan.Plan{}, view.Err
+	}
+	trim, err := trimHistory(ctx, r, stored, history)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+
+	// This write goes first even when it changes nothing, if revisions are to be touched:
+	// an old view of the spec must neither renumber nor delete one.
+	protected := stored
+	if !slices.Contains(stored.Finalizers, kusion.ProtectFinalizer) {
+		protected = stored.DeepCopy()
+		protected.Finalizers = append(protected.Finalizers, kusion.ProtectFinalizer)
+		planned.Add(kusion.PodDecorationKind.Patch(stored, protected).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its revisions last until it is off every pod"))
+	} else if len(trim) > 0 || slices.ContainsFunc(history.Steps, func(step plan.Step) bool { return step.Verb != plan.Create }) {
+		planned.Add(kusion.PodDecorationKind.Patch(stored, stored).AsFence().Because(ReasonFence, "make sure that the spec is current"))
+	}
+	planned.Add(history.Steps...)
+	after.ObjectMeta = protected.ObjectMeta
+	planned.Add(kusion.PodDecorationKind.Status(protected, &after).Because(plan.ReasonStatusChanged,
+		"%d pods selected, %d updated", after.Status.MatchedPods, after.Status.UpdatedPods))
+	planned.Add(trim...)
+	return planned, nil
+}
+
+func trimHistory(ctx context.Context, r plan.Reader, stored *kusion.PodDecoration, history rollout.History[decorate.Content]) (steps []plan.Step, err error) {
+	limits := kusion.PodDecoration{Spec: kusion.PodDecorationSpec{HistoryLimit: stored.Spec.HistoryLimit}}
+	kusion.SetDefaultPodDecoration(&limits)
+	inUse := sets.New(stored.Status.CurrentRevision, stored.Status.UpdatedRevision)
+	trim := func() []plan.Step { return history.Trim(int(limits.Spec.HistoryLimit), sets.List(inUse)...) }
+	for _, fresh := range []bool{false, true} {
+		if len(trim()) == 0 {
+			return nil, nil
+		}
+		users, err := usersOf(ctx, r, stored, fresh)
+		if err != nil {
+			return nil, err
+		}
+		for _, user := range users {
+			inUse.Insert(user.revision)
+		}
+	}
+	return trim(), nil
+}

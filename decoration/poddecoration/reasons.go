@@ -1,0 +1,15 @@
+package poddecoration
+
+import "github.com/kubeplan/kubeplan/plan"
+
+// ReasonFence is a write that changes nothing, and fails if the plan came from an old view.
+const ReasonFence plan.Reason = "Fence"
+
+// Reasons of waits. The partition's is [rollout.ReasonPartition], and warnings have
+// those of package decoration.
+const (
+	// ReasonNotInCanary holds the pods that rollingUpdate.selector does not match.
+	ReasonNotInCanary plan.Reason = "NotInCanary"
+	// ReasonInUse holds a deleted decoration until no pod or instance ID has it.
+	ReasonInUse plan.Reason = "InUse"
+)

@@ -1,0 +1,131 @@
+package poddecoration
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/decoration"
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/decorate"
+	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// maxDetailBytes leaves room below etcd's 1.5 MiB for the spec and the metadata.
+const maxDetailBytes = 1 << 20
+
+// survey is a decoration and the live pods that it selects.
+type survey struct {
+	view       *decorate.View
+	decoration *decorate.Decoration
+	ref        plan.Ref
+	label      string
+	// selected is sorted by CollaSet and pod name.
+	selected []*decorate.Instance
+}
+
+func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
+	s := &survey{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object), label: marks.Label(object.Name)}
+	for _, in := range view.Instances() {
+		if in.Pod != nil && view.Selects(s.decoration, in) {
+			s.selected = append(s.selected, in)
+		}
+	}
+	slices.SortFunc(s.selected, func(a, b *decorate.Instance) int {
+		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(a.Pod.Name, b.Pod.Name))
+	})
+	return s
+}
+
+// count fills in the decoration's status.
+func (s *survey) count(p *plan.Plan) {
+	status := &s.decoration.Status
+	tally := func(counter *int32, holds bool) {
+		if holds {
+			*counter++
+		}
+	}
+	listPods := !s.decoration.Spec.DisablePodDetail && s.podListFits(p)
+	for i, in := range s.selected {
+		revision, injected := in.Pod.Labels[s.label]
+		updated := revision == status.UpdatedRevision
+		status.MatchedPods++
+		tally(&status.InjectedPods, injected)
+		tally(&status.UpdatedPods, updated)
+		tally(&status.UpdatedReadyPods, updated && pods.Ready(in.Pod))
+		tally(&status.UpdatedAvailablePods, updated && lifecycle.Available(in.Pod))
+
+		if i == 0 || s.selected[i-1].Set != in.Set {
+			status.Details = append(status.Details, kusion.PodDecorationWorkloadDetail{CollaSet: in.Set.Name})
+		}
+		detail := &status.Details[len(status.Details)-1]
+		if detail.AffectedReplicas++; listPods {
+			detail.Pods = append(detail.Pods, kusion.PodDecorationPodInfo{Name: in.Pod.Name, Revision: revision, Escaped: !injected})
+		}
+	}
+	if status.CurrentRevision != status.UpdatedRevision && status.UpdatedPods == status.MatchedPods && !s.view.AwaitsPod(s.decoration) {
+		status.CurrentRevision = status.UpdatedRevision
+	}
+}
+
+func (s *survey) podListFits(p *plan.Plan) bool {
+	size := 0
+	for _, in := range s.selected {
+		size += len(`{"name":"","revision":""},`) + len(in.Pod.Name) + len(s.decoration.Status.UpdatedRevision)
+	}
+	if size > maxDetailBytes {
+		p.Warn(s.ref, plan.ReasonTooLarge, "status.details lists no pods, since so many could not be stored; set spec.disablePodDetail")
+	}
+	return size <= maxDetailBytes
+}
+
+func (s *survey) reportHeld(p *plan.Plan) {
+	var held []string
+	for _, in := range s.selected {
+		if !in.Extra && in.Pod.Labels[s.label] != s.decoration.Status.UpdatedRevision && !s.view.Releases(s.decoration, in, in.Revision()) {
+			held = append(held, in.Pod.Name)
+		}
+	}
+	switch rolling := s.decoration.Spec.UpdateStrategy.RollingUpdate; {
+	case len(held) == 0:
+	case rolling.Selector != nil:
+		p.Hold(s.ref, ReasonNotInCanary, "rollingUpdate.selector leaves out %s; widen or remove it to go on", brief.List(held))
+	default:
+		p.Hold(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; remove it to update all", *rolling.Partition, brief.List(held))
+	}
+}
+
+// warn reports what surprises in the pods that have the updated revision. Keeping a
+// pod's own value is what some rules are for, so that is left out.
+func (s *survey) warn(p *plan.Plan) {
+	type version struct{ set, revision, decorations string }
+	seen := map[version]bool{}
+	for _, in := range s.selected {
+		v := version{in.Set.Name, in.Revision(), in.Decorations()}
+		if seen[v] || in.Pod.Labels[s.label] != s.decoration.Status.UpdatedRevision {
+			continue
+		}
+		seen[v] = true
+		spec := s.view.SetSpec(in.Set, v.revision)
+		template := &corev1.PodTemplateSpec{Spec: spec.Template.Spec}
+		template.Labels, template.Annotations = spec.Template.Labels, spec.Template.Annotations
+		template.Spec.Volumes = slices.Clone(template.Spec.Volumes)
+		for _, claim := range spec.VolumeClaimTemplates {
+			template.Spec.Volumes = append(template.Spec.Volumes, corev1.Volume{Name: claim.Name})
+		}
+		// The CollaSet reports what cannot be rendered.
+		merged, _ := s.view.Merge(decoration.Target{Template: template, Explain: true}, v.decorations)
+		for _, note := range merged.Notes {
+			warning := plan.Warning{Ref: s.ref, Reason: note.Reason, Message: "in CollaSet " + v.set + ", " + note.Field + ": " + note.Message}
+			if note.Decoration == s.decoration.Name && note.Reason != decoration.ReasonKept && !slices.Contains(p.Warnings, warning) {
+				p.Warnings = append(p.Warnings, warning)
+			}
+		}
+	}
+}
