@@ -1,0 +1,90 @@
+package cue
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cuelang.org/go/cue/ast"
+)
+
+// maxExpression is the longest expression, in bytes.
+const maxExpression = 8 << 10
+
+// resultField holds an expression in the file that is made around it.
+const resultField = "kubeplan_result"
+
+// CheckExpression reports whether an expression, which may follow import lines, parses
+// and keeps to the limits that do not depend on its scope.
+func (e *Evaluator) CheckExpression(expression string) error {
+	_, err := parseExpression(expression, nil)
+	return err
+}
+
+// Evaluate returns the value of an expression, which must be concrete. Each key of scope
+// is a name that it may use. Values in and out are JSON trees, with numbers as int64 or
+// float64. An expression that could take long on this scope is refused before it runs.
+func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, error) {
+	file, err := parseExpression(expression, scope)
+	if err != nil {
+		return nil, err
+	}
+	return e.evaluateFile(expression, file, scope)
+}
+
+// ReadVariables returns a concrete CUE file of at most 1 MiB as a JSON tree.
+func (e *Evaluator) ReadVariables(text string) (map[string]any, error) {
+	file, err := parse(text, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := checkCost(file, nil); err != nil {
+		return nil, err
+	}
+	// Such texts are large and never come twice, so they stay out of the cache.
+	value, err := New().evaluateFile(text, file, nil)
+	if err != nil {
+		return nil, err
+	}
+	variables, ok := value.(map[string]any)
+	if !ok {
+		return nil, errors.New("must be a struct of variables")
+	}
+	return variables, nil
+}
+
+func parseExpression(expression string, scope map[string]any) (*ast.File, error) {
+	if len(expression) > maxExpression {
+		return nil, fmt.Errorf("has %d bytes; the limit is %d", len(expression), maxExpression)
+	}
+	file, err := parse(expression, "")
+	if err != nil {
+		return nil, err
+	}
+	if len(file.Decls) == len(file.Preamble()) {
+		return nil, errors.New("must hold an expression")
+	}
+	return file, checkCost(file, scope)
+}
+
+// evaluateFile runs the parsed text as the value of a field, beside the scope's names.
+func (e *Evaluator) evaluateFile(text string, file *ast.File, scope map[string]any) (any, error) {
+	body := 0
+	if preamble := file.Preamble(); len(preamble) > 0 {
+		body = preamble[len(preamble)-1].End().Offset()
+	}
+	var source strings.Builder
+	fmt.Fprintf(&source, "%s\n%s: {\n%s\n}\n", text[:body], resultField, strings.TrimPrefix(text[body:], "\ufeff"))
+	for _, name := range slices.Sorted(maps.Keys(scope)) {
+		if ast.IsValidIdent(name) {
+			source.WriteString(name + ": _\n")
+		}
+	}
+	value, err := e.evaluateField(source.String(), scope, resultField)
+	if err != nil {
+		return nil, errors.New(strings.NewReplacer(resultField+": ", "", resultField+".", "").Replace(err.Error()))
+	}
+	return value, nil
+}

@@ -1,0 +1,256 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/plan"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+)
+
+// Renderer renders components and judges their health. The zero value knows every
+// schematic but CUE.
+type Renderer struct {
+	// CUE runs templates, health policies and custom statuses. Without it, a
+	// definition that has any of them does not render.
+	CUE Evaluator
+	// HelmRepositoryVersion and HelmReleaseVersion are the versions of Flux's two
+	// APIs. They default to v1 and v2.
+	HelmRepositoryVersion, HelmReleaseVersion string
+}
+
+// Input is one component at one place.
+type Input struct {
+	Component   oam.ApplicationComponent
+	Definitions Definitions
+	Catalog     Catalog
+	Context     Context
+	// NameByRevision names a workload that is a Deployment after Context.Revision, so
+	// that two revisions can run side by side.
+	NameByRevision bool
+	// WorkloadStatus is the status of the live, healthy workload; see [Result.Deferred].
+	// It is nil until then, and empty for a workload that has none.
+	WorkloadStatus map[string]any
+}
+
+// Result is a rendered component.
+type Result struct {
+	// Objects is what to apply, ordered by stage. The workload is first in its stage,
+	// or left out if a trait manages it.
+	Objects []Object
+	// Workload is the component's main object.
+	Workload Object
+	// Deferred is set if a PostDispatch trait reads the workload's status, and so has
+	// no objects yet. Once [Health.Admits] that stage, render again with
+	// [Input.WorkloadStatus].
+	Deferred bool
+	// Warnings have no Ref: they are about the Application.
+	Warnings []plan.Warning
+
+	// subjects holds the component and then its traits, for Health.
+	subjects []subject
+	status   oam.ApplicationComponentStatus
+	context  Context
+}
+
+// Object is a rendered object, named and labelled.
+type Object struct {
+	Ref plan.Ref
+	// Manifest belongs to the caller.
+	Manifest *unstructured.Unstructured
+	// Stage is never empty.
+	Stage oam.StageType
+	// Trait is the type of the trait that made the object, if one did.
+	Trait string
+	// Key is the object's name under the template's outputs. The workload has none.
+	Key string
+}
+
+var errNoCUE = errors.New("CUE is unsupported here: no evaluator is installed")
+
+// Render renders a component. An error is a fault of the component or of a definition,
+// and names the component, the trait and the field. Nothing comes with it.
+func (r Renderer) Render(in Input) (Result, error) {
+	component, err := in.Definitions.blueprint(in.Component.Type)
+	if err != nil {
+		return Result{}, fmt.Errorf("component %q: %w", in.Component.Name, err)
+	}
+	return r.render(fmt.Sprintf("component %q", in.Component.Name), in, component)
+}
+
+// RenderPolicy renders a policy that has a PolicyDefinition as Render does a
+// component. A definition that kubeplan cannot act on gives a warning and no object.
+func (r Renderer) RenderPolicy(policy oam.AppPolicy, definitions Definitions, catalog Catalog, context Context) (Result, error) {
+	name := fmt.Sprintf("policy %q", policy.Name)
+	definition, ok := definitions.Policies[policy.Type]
+	if !ok {
+		return Result{}, fmt.Errorf("%s: type: there is no PolicyDefinition %q", name, policy.Type)
+	}
+	if err := invalid("PolicyDefinition", policy.Type, definition.Validate(nil).ToAggregate()); err != nil {
+		return Result{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if definition.Spec.Schematic == nil || definition.Spec.Scope == oam.ApplicationScope {
+		return Result{Warnings: []plan.Warning{{
+			Reason:  plan.ReasonUnsupported,
+			Message: name + " has no effect: its definition needs a schematic, and no scope",
+		}}}, nil
+	}
+	component := oam.ApplicationComponent{Name: policy.Name, Type: policy.Type, Properties: policy.Properties}
+	return r.render(name, Input{Component: component, Catalog: catalog, Context: context}, blueprint{schematic: definition.Spec.Schematic})
+}
+
+// rendering is the state of one call of Render.
+type rendering struct {
+	Renderer
+	Input
+	// name is the component or policy as messages call it.
+	name       string
+	blueprint  blueprint
+	properties map[string]any
+	workload   *Value
+	// chart is set for a Helm component. Traits patch it in place of the workload.
+	chart    *chart
+	others   []draft
+	traits   []trait
+	warnings []plan.Warning
+}
+
+// draft is an object other than the workload, before it is named and labelled.
+type draft struct {
+	key   string
+	value *Value
+	// trait is nil for the component's own.
+	trait *trait
+}
+
+func (r Renderer) render(name string, in Input, b blueprint) (Result, error) {
+	g := rendering{Renderer: r, Input: in, name: name, blueprint: b}
+	if err := g.renderComponent(); err != nil {
+		return Result{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if err := g.renderTraits(); err != nil {
+		return Result{}, fmt.Errorf("%s: %w", name, err)
+	}
+	result, err := g.finish()
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return result, nil
+}
+
+func (g *rendering) renderComponent() (err error) {
+	if g.properties, err = decodeProperties(g.Component.Properties); err != nil {
+		return err
+	}
+	schematic := g.blueprint.schematic
+	switch {
+	case schematic == nil:
+		return fmt.Errorf("the definition of %q has no spec.schematic", g.Component.Type)
+	case g.CUE == nil && (schematic.CUE != nil || usesCUE(g.blueprint.status)):
+		return errNoCUE
+	case schematic.CUE != nil:
+		return g.renderCUE(schematic.CUE.Template)
+	case schematic.KUBE != nil:
+		g.workload, err = renderKube(schematic.KUBE, g.properties)
+		return err
+	case schematic.HELM != nil:
+		return g.renderHelm(schematic.HELM)
+	default:
+		return g.renderTerraform(schematic.Terraform)
+	}
+}
+
+func decodeProperties(raw *runtime.RawExtension) (map[string]any, error) {
+	properties, err := decodeObject(raw)
+	if err != nil {
+		return nil, fmt.Errorf("properties: %w", err)
+	}
+	return properties, nil
+}
+
+func usesCUE(status *oam.Status) bool {
+	return status != nil && (status.HealthPolicy != "" || status.CustomStatus != "")
+}
+
+func (g *rendering) renderCUE(source string) error {
+	evaluation, err := g.evaluate(g.name, Template{source, g.properties, g.Context.fields(g.Component, g.properties)})
+	if err != nil {
+		return err
+	}
+	if g.workload = evaluation.Output; g.workload == nil {
+		return errors.New("output: the template must have this field, which is the workload")
+	}
+	if err := requireKind("output", g.workload); err != nil {
+		return err
+	}
+	return g.addOutputs(evaluation.Outputs, nil)
+}
+
+func (g *rendering) evaluate(who string, template Template) (Evaluation, error) {
+	evaluation, err := g.CUE.EvaluateTemplate(template)
+	if len(evaluation.Ignored) > 0 {
+		g.warn(ReasonUnknownProperty, "%s: the definition has no parameter %s", who, brief.List(evaluation.Ignored))
+	}
+	return evaluation, err
+}
+
+func (g *rendering) addOutputs(outputs []Field, maker *trait) error {
+	for _, output := range outputs {
+		if err := requireKind("outputs."+output.Name, output.Value); err != nil {
+			return err
+		}
+		g.others = append(g.others, draft{output.Name, output.Value, maker})
+	}
+	return nil
+}
+
+func requireKind(field string, object *Value) error {
+	if object.text("apiVersion") == "" || object.text("kind") == "" {
+		return fmt.Errorf("%s: must be an object with apiVersion and kind", field)
+	}
+	return nil
+}
+
+func (g *rendering) warn(reason plan.Reason, format string, args ...any) {
+	g.warnings = append(g.warnings, plan.Warning{Reason: reason, Message: brief.Message(fmt.Sprintf(format, args...))})
+}
+
+// declaredKind returns the workload's kind as the definition states it, if it does.
+func (g *rendering) declaredKind() oam.WorkloadGVK {
+	if g.blueprint.kind.Kind != "" {
+		return g.blueprint.kind
+	}
+	apiVersion, kind := g.Catalog.References[g.blueprint.reference].ToAPIVersionAndKind()
+	return oam.WorkloadGVK{APIVersion: apiVersion, Kind: kind}
+}
+
+func (g *rendering) workloadKind() oam.WorkloadGVK {
+	return cmp.Or(g.declaredKind(), oam.WorkloadGVK{APIVersion: g.workload.text("apiVersion"), Kind: g.workload.text("kind")})
+}
+
+func (g *rendering) scopes() ([]corev1.ObjectReference, error) {
+	var scopes []corev1.ObjectReference
+	for _, scopeType := range slices.Sorted(maps.Keys(g.Component.Scopes)) {
+		definition, ok := g.Definitions.Scopes[scopeType]
+		if !ok {
+			return nil, fmt.Errorf("scopes: there is no ScopeDefinition %q", scopeType)
+		}
+		apiVersion, kind := g.Catalog.References[definition.Spec.Reference].ToAPIVersionAndKind()
+		if kind == "" {
+			return nil, fmt.Errorf("scopes: there is no CustomResourceDefinition %q, which ScopeDefinition %q names", definition.Spec.Reference.Name, scopeType)
+		}
+		if definition.Spec.WorkloadRefsPath != "" {
+			g.warn(plan.ReasonUnsupported, "ScopeDefinition %q: spec.workloadRefsPath has no effect: scope instances are not written", scopeType)
+		}
+		scopes = append(scopes, corev1.ObjectReference{APIVersion: apiVersion, Kind: kind, Name: g.Component.Scopes[scopeType]})
+	}
+	return scopes, nil
+}

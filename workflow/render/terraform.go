@@ -1,0 +1,84 @@
+package render
+
+import (
+	"errors"
+	"maps"
+	"strings"
+
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+)
+
+const (
+	terraformGroup   = "terraform.core.oam.dev"
+	connectionSecret = "writeConnectionSecretToRef"
+)
+
+// terraformSettings are the properties that configure the run. All others are the module's variables.
+var terraformSettings = []string{"providerRef", connectionSecret, "customRegion", "forceDelete", "deleteResource", "gitCredentialsSecretReference"}
+
+func (g *rendering) renderTerraform(terraform *oam.Terraform) error {
+	spec := terraformSpec(terraform)
+	variables := maps.Clone(g.properties)
+	for _, name := range terraformSettings {
+		if variables[name] != nil {
+			spec[name] = variables[name]
+		}
+		delete(variables, name)
+	}
+	if len(variables) > 0 {
+		spec["variable"] = variables
+	}
+	apiVersion := g.declaredKind().APIVersion
+	if !strings.HasPrefix(apiVersion, terraformGroup+"/") {
+		apiVersion = terraformGroup + "/v1beta2"
+	}
+	g.workload = valueOf(map[string]any{"apiVersion": apiVersion, "kind": "Configuration", "spec": spec})
+
+	switch secret := g.workload.Fields["spec"].Fields[connectionSecret]; {
+	case secret == nil:
+	case secret.text("name") == "":
+		return errors.New("properties." + connectionSecret + ".name: name the Secret that takes the module's outputs")
+	case secret.text("namespace") == "":
+		secret.Fields["namespace"] = valueOf(g.Context.namespace())
+	}
+	return nil
+}
+
+// terraformSpec returns the part of a Configuration's spec that the definition gives.
+func terraformSpec(terraform *oam.Terraform) map[string]any {
+	spec := map[string]any{}
+	switch terraform.Type {
+	case "json":
+		spec["JSON"] = terraform.Configuration
+	case "remote":
+		spec["remote"] = terraform.Configuration
+		if terraform.Path != "" {
+			spec["path"] = terraform.Path
+		}
+	default:
+		spec["hcl"] = terraform.Configuration
+	}
+	if ref := terraform.ProviderReference; ref != nil {
+		spec["providerRef"] = namedIn(ref.Namespace, ref.Name)
+	}
+	if ref := terraform.WriteConnectionSecretToReference; ref != nil {
+		spec[connectionSecret] = namedIn(ref.Namespace, ref.Name)
+	}
+	if ref := terraform.GitCredentialsSecretReference; ref != nil {
+		spec["gitCredentialsSecretReference"] = namedIn(ref.Namespace, ref.Name)
+	}
+	if terraform.Region != "" {
+		spec["customRegion"] = terraform.Region
+	}
+	if terraform.DeleteResource != nil {
+		spec["deleteResource"] = *terraform.DeleteResource
+	}
+	return spec
+}
+
+func namedIn(namespace, name string) map[string]any {
+	if namespace == "" {
+		return map[string]any{"name": name}
+	}
+	return map[string]any{"name": name, "namespace": namespace}
+}
