@@ -1,0 +1,176 @@
+package member
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/internal/threeway"
+	"github.com/kubeplan/kubeplan/plan"
+	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// dispatch plans a Work that is valid and not being deleted.
+func (s *pass) dispatch(ctx context.Context, objects []*object) error {
+	for _, o := range objects {
+		if err := s.apply(ctx, o); err != nil {
+			return err
+		}
+	}
+	leaving, err := s.release(ctx, s.departed(objects))
+	if err != nil {
+		return err
+	}
+	objects = append(objects, leaving...)
+	for _, o := range objects {
+		if o.step != nil && ptr.Deref(s.work.Spec.SuspendDispatching, false) {
+			o.step, o.renewed = nil, false
+			s.holdFor(o, ReasonSuspended, "is not written until spec.suspendDispatching is lifted")
+		}
+	}
+	namespaces, err := s.missingNamespaces(ctx, objects)
+	if err != nil {
+		return err
+	}
+
+	if !s.work.hasFinalizer() {
+		s.plan.Add(s.work.addFinalizer().Because(plan.ReasonFinalizerAdded, "so that its objects leave the member with it"))
+	}
+	// The status is the list of what to remove later, so it names an object before
+	// that is written. Otherwise it comes last, and is written only if all else was.
+	if failure := s.lastFailure(objects); failure != nil {
+		s.writeStatus(s.status(objects, failure))
+	} else if s.writesUnlisted(objects) {
+		s.writeStatus(s.status(objects, &plan.Wait{Reason: ReasonApplying, Message: "the manifests are being applied"}))
+	}
+	s.plan.Add(namespaces...)
+	s.addSteps(objects)
+	s.writeStatus(s.status(objects, nil))
+	return nil
+}
+
+// addSteps puts namespaces before all else, and removals last.
+func (s *pass) addSteps(objects []*object) {
+	isFirst := func(o *object) bool { return o.ref.GVK == kube.Namespace.GVK && o.step.Verb == plan.Create }
+	for _, o := range objects {
+		if o.step != nil && isFirst(o) {
+			s.plan.Add(o.step.InLane(""))
+		}
+	}
+	for _, o := range objects {
+		if o.step != nil && !isFirst(o) {
+			s.plan.Add(*o.step)
+		}
+		if o.hold != nil {
+			s.plan.Waiting = append(s.plan.Waiting, *o.hold)
+		}
+	}
+}
+
+func (s *pass) writesUnlisted(objects []*object) bool {
+	listed := sets.New[identity]()
+	for _, status := range s.work.Status.ManifestStatuses {
+		listed.Insert(s.recorded(status).identity())
+	}
+	return slices.ContainsFunc(objects, func(o *object) bool { return o.step != nil && !listed.Has(o.identity()) })
+}
+
+// apply decides what one manifest needs.
+func (s *pass) apply(ctx context.Context, o *object) error {
+	live, err := s.read(ctx, o, false)
+	if err != nil {
+		return err
+	}
+	owned := s.owns(live)
+	if live != nil && !owned {
+		if may, err := s.mayAdopt(ctx, o, live); err != nil || !may {
+			return err
+		}
+	}
+	o.live = live
+	desired, err := s.desired(o)
+	switch {
+	case errors.Is(err, threeway.ErrTooLarge):
+		s.holdFor(o, plan.ReasonTooLarge, "cannot be applied: %v", err)
+	case err != nil:
+		return err
+	case live == nil:
+		o.renewed = true
+		o.do(o.kind().Create(desired).Because(ReasonCreated, "from %s", s.work.ref()))
+	case live.GetDeletionTimestamp() != nil:
+		s.holdFor(o, ReasonTerminating, "is being deleted, and is created again once it is gone")
+	default:
+		merged, changed := threeway.Merge(threeway.Restore, record.Last(live), desired.Object, live.Object)
+		step := o.kind().Patch(live, &unstructured.Unstructured{Object: merged})
+		o.renewed = annotation(live.Object, string(record)) != annotation(desired.Object, string(record))
+		if !owned {
+			o.do(step.Because(ReasonAdopted, "%s takes it over", s.work.ref()))
+		} else if changed {
+			o.do(step.Because(ReasonUpdated, "to match %s", s.work.ref()))
+		}
+	}
+	return nil
+}
+
+// mayAdopt holds the object if the answer is no.
+func (s *pass) mayAdopt(ctx context.Context, o *object, live *unstructured.Unstructured) (bool, error) {
+	ref := s.ownerOf(live)
+	if ref.Name == "" {
+		if overwrites(s.work, o) || o.ref.GVK == kube.Namespace.GVK && annotation(live.Object, implicitAnnotation) != "" {
+			return true, nil
+		}
+		s.holdFor(o, ReasonNotOwned, "exists and was not made from this Work; delete it, or set the conflict resolution (%s) to overwrite", workv1alpha1.ConflictResolutionAnnotation)
+		return false, nil
+	}
+	owner, err := readWork(ctx, s.reader, ref, false)
+	if err != nil {
+		return false, err
+	}
+	may := overwrites(s.work, o)
+	switch {
+	case owner == nil:
+	case owner.DeletionTimestamp != nil:
+		may = may || ref.GVK == s.work.otherKind() && ref.Namespace == s.work.Namespace
+	case may:
+		// Two Works that both overwrite would take the object from each other without end.
+		theirs := s.carries(owner, o)
+		may = theirs == nil || !overwrites(owner, theirs)
+	}
+	if !may {
+		s.holdFor(o, ReasonNotOwned, "belongs to %s, until that lets it go", ref)
+	}
+	return may, nil
+}
+
+// missingNamespaces returns the steps that create those which the Work needs and does not carry.
+func (s *pass) missingNamespaces(ctx context.Context, objects []*object) ([]plan.Step, error) {
+	needed, carried := sets.New[string](), sets.New("")
+	for _, o := range objects {
+		if o.step != nil && o.step.Verb == plan.Create {
+			needed.Insert(o.ref.Namespace)
+			if o.ref.GVK == kube.Namespace.GVK {
+				carried.Insert(o.ref.Name)
+			}
+		}
+	}
+	var steps []plan.Step
+	kind := kube.Namespace.In(s.cluster)
+	for _, name := range sets.List(needed.Difference(carried)) {
+		_, found, err := kind.Get(ctx, s.reader, "", name)
+		if err != nil {
+			return nil, memberError{err}
+		}
+		if !found {
+			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{implicitAnnotation: "true"}}}
+			steps = append(steps, kind.Create(namespace).Because(ReasonNamespaceCreated, "%s needs it", s.work.ref()))
+		}
+	}
+	return steps, nil
+}

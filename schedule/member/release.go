@@ -1,0 +1,73 @@
+package member
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// finalize plans a Work that is being deleted. Suspension does not hold this,
+// since nothing would be left to lift it.
+func (s *pass) finalize(ctx context.Context, objects []*object) error {
+	leaving, err := s.release(ctx, append(objects, s.departed(objects)...))
+	if err != nil {
+		return err
+	}
+	s.addSteps(leaving)
+	if len(leaving) == 0 {
+		s.plan.Add(s.work.dropFinalizer().Because(plan.ReasonFinalizerRemoved, "it has no object left in cluster %s", s.cluster))
+	}
+	return nil
+}
+
+// release decides how the Work lets go of objects, and returns those that it still has.
+func (s *pass) release(ctx context.Context, objects []*object) (leaving []*object, err error) {
+	for _, o := range objects {
+		if o.live, err = s.read(ctx, o, false); err == nil && !s.owns(o.live) {
+			o.live, err = s.read(ctx, o, true)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !s.owns(o.live) {
+			continue
+		}
+		heir, err := s.heirOf(ctx, o)
+		switch {
+		case err != nil:
+			return nil, err
+		case o.live.GetDeletionTimestamp() != nil:
+			s.holdFor(o, ReasonTerminating, "is still being deleted")
+		case heir != nil:
+			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", heir.ref())
+		case ptr.Deref(s.work.Spec.PreserveResourcesOnDeletion, false):
+			o.do(o.kind().Patch(o.live, unmarked(o.live)).Because(ReasonPreserved, "%s lets it go, and preserves it", s.work.ref()))
+		default:
+			o.do(o.kind().Delete(o.live).Because(ReasonDeleted, "%s no longer has it", s.work.ref()))
+		}
+		o.manifest, leaving = nil, append(leaving, o)
+	}
+	return leaving, nil
+}
+
+// heirOf returns the other API's Work for the object of a deleted one, or nil. So
+// a workload whose policy moves between the APIs keeps running.
+func (s *pass) heirOf(ctx context.Context, o *object) (*work, error) {
+	if s.work.DeletionTimestamp == nil {
+		return nil, nil
+	}
+	// The heir is made just before this Work is deleted, so a cache may well lack it.
+	for _, fresh := range []bool{false, true} {
+		others, err := listWorks(ctx, s.reader, s.work.otherKind(), plan.Query{Namespace: s.work.Namespace, Fresh: fresh})
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(others, func(w *work) bool { return w.DeletionTimestamp == nil && s.carries(w, o) != nil }); i >= 0 {
+			return others[i], nil
+		}
+	}
+	return nil, nil
+}

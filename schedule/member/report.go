@@ -1,0 +1,118 @@
+package member
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeplan/kubeplan/internal/health"
+	"github.com/kubeplan/kubeplan/plan"
+	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+)
+
+const (
+	// maxContent is etcd's 1.5 MiB, less a margin for the Work's metadata and conditions.
+	maxContent = 1536<<10 - 64<<10
+	// entrySize is about what an entry of manifestStatuses takes without its raw status.
+	entrySize = 512
+)
+
+// report returns an object's entry in the Work's status, and why it is not healthy.
+// done says that its step counts as made.
+func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, why string) {
+	entry = workv1alpha1.ManifestStatus{Identifier: o.identifier(), Health: workv1alpha1.ResourceUnknown}
+	if o.manifest == nil {
+		return entry, ""
+	}
+	if o.live != nil {
+		entry.Status = s.rawStatus(o.live)
+	}
+	switch {
+	case done && o.renewed && o.step != nil:
+		return entry, "it has just been applied"
+	case o.live == nil:
+		return entry, "it is missing"
+	}
+	entry.Health = workv1alpha1.ResourceHealthy
+	if why = s.fault(o.live); why != "" {
+		entry.Health = workv1alpha1.ResourceUnhealthy
+	}
+	return entry, why
+}
+
+func (s *pass) fault(live *unstructured.Unstructured) string {
+	rule := s.Health[live.GroupVersionKind().GroupKind()]
+	switch {
+	case rule == nil, live.GetDeletionTimestamp() != nil:
+		rule = health.Of
+	case !health.Current(live):
+		return "its controller has not seen the latest spec"
+	}
+	if healthy, why := rule(live); !healthy {
+		return cmp.Or(why, "its health rule says so")
+	}
+	return ""
+}
+
+// rawStatus returns the object's status. A workload's also says which generations
+// it is about, so that the hub can tell when a change has arrived everywhere.
+func (s *pass) rawStatus(live *unstructured.Unstructured) *runtime.RawExtension {
+	given, _ := live.Object["status"].(map[string]any)
+	status := withoutNulls(given).(map[string]any)
+	if kind := live.GroupVersionKind().GroupKind(); health.IsWorkload(kind) || s.Health[kind] != nil {
+		status["generation"] = live.GetGeneration()
+		// The object's own annotation, not the manifest's, since that may not be applied yet.
+		if generation, err := strconv.ParseInt(annotation(live.Object, workv1alpha1.TemplateGenerationAnnotation), 10, 64); err == nil {
+			status["resourceTemplateGeneration"] = generation
+		}
+	}
+	if len(status) == 0 {
+		return nil
+	}
+	raw, _ := json.Marshal(status) // It was decoded from JSON.
+	return &runtime.RawExtension{Raw: raw}
+}
+
+// withoutNulls copies a tree. A merge patch cannot store a null, so a status with
+// one would never read back the same.
+func withoutNulls(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		fields := make(map[string]any, len(value))
+		for key, item := range value {
+			if item != nil {
+				fields[key] = withoutNulls(item)
+			}
+		}
+		return fields
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = withoutNulls(item)
+		}
+		return items
+	default:
+		return value
+	}
+}
+
+// fitStatuses leaves out the raw statuses that the Work has no space for.
+func (s *pass) fitStatuses(entries []workv1alpha1.ManifestStatus) {
+	space := maxContent - entrySize*len(entries)
+	for _, manifest := range s.work.Spec.Workload.Manifests {
+		space -= len(manifest.Raw)
+	}
+	for i, entry := range entries {
+		switch {
+		case entry.Status == nil:
+		case len(entry.Status.Raw) <= space:
+			space -= len(entry.Status.Raw)
+		default:
+			entries[i].Status = nil
+			s.plan.Warn(s.work.ref(), plan.ReasonTooLarge, "the status of %s %s is left out, since the Work would pass etcd's 1.5 MiB", entry.Identifier.Kind, entry.Identifier.Name)
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package member
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/plan"
+	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+func (s *pass) writeStatus(status workv1alpha1.WorkStatus) {
+	applied := meta.FindStatusCondition(status.Conditions, workv1alpha1.WorkApplied)
+	s.plan.Add(s.work.setStatus(status).Because(plan.ReasonStatusChanged, "%s", applied.Message))
+}
+
+func (s *pass) setCondition(status *workv1alpha1.WorkStatus, kind string, value metav1.ConditionStatus, reason plan.Reason, message string) {
+	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
+		Type: kind, Status: value, Reason: string(reason), Message: brief.Message(message),
+		ObservedGeneration: s.work.Generation, LastTransitionTime: metav1.NewTime(s.request.Now.Truncate(time.Second)),
+	})
+}
+
+// setApplied sets Applied and its opposite, Progressing. A nil obstacle means applied.
+func (s *pass) setApplied(status *workv1alpha1.WorkStatus, obstacle *plan.Wait) {
+	if obstacle == nil {
+		s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionTrue, ReasonApplied, "every manifest is applied")
+		s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionFalse, ReasonApplied, "nothing is left to apply")
+		return
+	}
+	s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionFalse, obstacle.Reason, obstacle.Message)
+	s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionTrue, obstacle.Reason, obstacle.Message)
+}
+
+// appliedNow returns the Applied condition if it speaks of the Work's present spec.
+func (s *pass) appliedNow() metav1.Condition {
+	if c := meta.FindStatusCondition(s.work.Status.Conditions, workv1alpha1.WorkApplied); c != nil && c.ObservedGeneration == s.work.Generation {
+		return *c
+	}
+	return metav1.Condition{}
+}
+
+// status is the Work's status once the objects' steps are done or, given an
+// obstacle, while they are not.
+func (s *pass) status(objects []*object, obstacle *plan.Wait) workv1alpha1.WorkStatus {
+	done := obstacle == nil
+	status := workv1alpha1.WorkStatus{Conditions: slices.Clone(s.work.Status.Conditions)}
+	var missing, unhealthy []string
+	for _, o := range objects {
+		entry, why := s.report(o, done)
+		status.ManifestStatuses = append(status.ManifestStatuses, entry)
+		if o.manifest == nil {
+			continue
+		}
+		if obstacle == nil {
+			obstacle = o.hold
+		}
+		if o.live == nil && (!done || o.step == nil) {
+			missing = append(missing, o.String())
+		}
+		if why != "" {
+			unhealthy = append(unhealthy, fmt.Sprintf("%s (%s)", o, why))
+		}
+	}
+	s.fitStatuses(status.ManifestStatuses)
+	s.setApplied(&status, obstacle)
+	if len(missing) > 0 {
+		s.setCondition(&status, workv1alpha1.WorkAvailable, metav1.ConditionFalse, ReasonMissing, "missing: "+brief.List(missing))
+	} else {
+		s.setCondition(&status, workv1alpha1.WorkAvailable, metav1.ConditionTrue, ReasonPresent, "every object exists")
+	}
+	s.setDegraded(&status, unhealthy)
+	return status
+}
+
+// setDegraded goes by way of Unknown, whose transition time is the stored start of the trouble.
+func (s *pass) setDegraded(status *workv1alpha1.WorkStatus, unhealthy []string) {
+	if len(unhealthy) == 0 {
+		s.setCondition(status, workv1alpha1.WorkDegraded, metav1.ConditionFalse, ReasonHealthy, "every object is healthy")
+		return
+	}
+	message := "not healthy: " + brief.List(unhealthy)
+	if !meta.IsStatusConditionTrue(status.Conditions, workv1alpha1.WorkDegraded) {
+		s.setCondition(status, workv1alpha1.WorkDegraded, metav1.ConditionUnknown, ReasonUnhealthy, message)
+		deadline := meta.FindStatusCondition(status.Conditions, workv1alpha1.WorkDegraded).LastTransitionTime.Add(s.DegradedAfter)
+		if deadline.After(s.request.Now) {
+			s.plan.WakeBy(deadline)
+			return
+		}
+	}
+	s.setCondition(status, workv1alpha1.WorkDegraded, metav1.ConditionTrue, ReasonUnhealthy, message)
+}
+
+// blindStatus is the status when the objects cannot be looked at. What was applied
+// stays applied, and the last reports stay, but no longer vouch for health.
+func (s *pass) blindStatus(reason plan.Reason, message string) workv1alpha1.WorkStatus {
+	status := *s.work.Status.DeepCopy()
+	for i := range status.ManifestStatuses {
+		status.ManifestStatuses[i].Health = workv1alpha1.ResourceUnknown
+	}
+	if s.appliedNow().Status != metav1.ConditionTrue {
+		s.setApplied(&status, &plan.Wait{Reason: reason, Message: message})
+	}
+	s.setCondition(&status, workv1alpha1.WorkAvailable, metav1.ConditionUnknown, reason, message)
+	return status
+}
+
+// lastFailure describes a write to the member that the plan before this one could
+// not make, if there is still something to write.
+func (s *pass) lastFailure(objects []*object) *plan.Wait {
+	i := slices.IndexFunc(s.request.Previous, func(r plan.Result) bool {
+		return r.Step.Ref.Cluster != "" && (r.Outcome == plan.Refused || r.Outcome == plan.Failed)
+	})
+	if i < 0 || !slices.ContainsFunc(objects, func(o *object) bool { return o.step != nil }) {
+		return nil
+	}
+	// An error can differ at each try, and writing each would wake the next try at once.
+	if applied := s.appliedNow(); applied.Reason == string(plan.ReasonWriteFailed) {
+		return &plan.Wait{Reason: plan.ReasonWriteFailed, Message: applied.Message}
+	}
+	result := s.request.Previous[i]
+	cause := fmt.Sprint(result.Err)
+	if result.Step.Ref.GVK == kube.Secret.GVK {
+		// The server's text may quote the data.
+		cause = fmt.Sprintf("%s %s", result.Outcome, apierrors.ReasonForError(result.Err))
+	}
+	return &plan.Wait{Reason: plan.ReasonWriteFailed, Message: fmt.Sprintf("%s %s: %s", result.Step.Verb, result.Step.Ref, cause)}
+}
