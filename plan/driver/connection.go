@@ -39,6 +39,8 @@ type target struct {
 	catalog catalog
 	// indexed holds the informerKeys whose informers have the owner and node indexes.
 	indexed sync.Map
+	// link is nil for the caller's own cluster.
+	link *link
 }
 
 // Connect returns a Connection that reads and writes through c.
@@ -54,10 +56,48 @@ func Connect(c client.Client, options Options) *Connection {
 	}
 }
 
+// target fails at once for a member that is known to be down.
 func (c *Connection) target(ctx context.Context, name string) (*target, error) {
 	if name == "" {
 		return c.own, nil
 	}
+	t, err := c.member(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return t, context.Cause(t.link.state())
+}
+
+// access runs do within the time limit. For a member it also returns as soon as
+// that is found to be down, even from discovery, which takes no context.
+func access[T any](ctx context.Context, c *Connection, cluster string, do func(context.Context, *target) (T, error)) (none T, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	t, err := c.target(ctx, cluster)
+	if err != nil {
+		return none, err
+	}
+	if t.link == nil {
+		return do(ctx, t)
+	}
+	var result T
+	up, done := t.link.state(), make(chan error, 1)
+	go func() {
+		var err error
+		result, err = do(ctx, t)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-up.Done():
+		return none, context.Cause(up)
+	case <-ctx.Done():
+		return none, fmt.Errorf("member cluster %q: %w", cluster, ctx.Err())
+	}
+}
+
+func (c *Connection) member(ctx context.Context, name string) (*target, error) {
 	if c.options.Members == nil {
 		return nil, fmt.Errorf("member cluster %q: driver.Options.Members is not set", name)
 	}
@@ -74,7 +114,10 @@ func (c *Connection) target(ctx context.Context, name string) (*target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("member cluster %q: %w", name, err)
 	}
-	c.members[name] = &target{client: member.GetClient(), fresh: member.GetAPIReader(), cache: member.GetCache(), catalog: catalog{discovery: kinds}}
+	c.members[name] = &target{
+		client: member.GetClient(), fresh: member.GetAPIReader(), cache: member.GetCache(),
+		catalog: catalog{discovery: kinds}, link: newLink(),
+	}
 	return c.members[name], nil
 }
 

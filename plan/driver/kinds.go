@@ -48,11 +48,7 @@ func (t *target) serves(gvk schema.GroupVersionKind, fresh bool) (bool, error) {
 
 // Kinds implements [plan.Reader]. It lists the kinds that can be listed and watched.
 func (c *Connection) Kinds(ctx context.Context, cluster string) ([]plan.KindInfo, error) {
-	t, err := c.target(ctx, cluster)
-	if err != nil {
-		return nil, err
-	}
-	return t.catalog.list()
+	return access(ctx, c, cluster, func(_ context.Context, t *target) ([]plan.KindInfo, error) { return t.catalog.list() })
 }
 
 func (c *catalog) list() ([]plan.KindInfo, error) {

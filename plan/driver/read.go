@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -27,12 +28,17 @@ type informerKey struct {
 
 // Read implements [plan.Reader]. What comes from a cache is not copied.
 func (c *Connection) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
-	defer cancel()
-	t, err := c.target(ctx, q.Cluster)
-	if err != nil {
-		return nil, err
-	}
+	return access(ctx, c, q.Cluster, func(ctx context.Context, t *target) ([]plan.Object, error) {
+		objects, err := t.read(ctx, q)
+		if err != nil {
+			// A list is NotFound when its CRD was removed.
+			return nil, client.IgnoreNotFound(err)
+		}
+		return objects, nil
+	})
+}
+
+func (t *target) read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
 	if served, err := t.serves(q.GVK, q.Fresh); !served {
 		return nil, err
 	}
@@ -47,18 +53,29 @@ func (c *Connection) Read(ctx context.Context, q plan.Query) ([]plan.Object, err
 		reader = t.cache
 	}
 	obj := t.empty(q.GVK, q.As)
-	var objects []plan.Object
+	if t.link != nil && !q.Fresh {
+		if err := t.checkCanSync(ctx, q.GVK, obj); err != nil {
+			return nil, err
+		}
+	}
 	if q.Name != "" && (q.Namespace != "" || !t.namespaced(q.GVK)) {
-		objects = []plan.Object{obj}
-		err = reader.Get(ctx, client.ObjectKey{Namespace: q.Namespace, Name: q.Name}, obj, client.UnsafeDisableDeepCopy)
-	} else {
-		objects, err = t.list(ctx, reader, obj, q)
+		return []plan.Object{obj}, reader.Get(ctx, client.ObjectKey{Namespace: q.Namespace, Name: q.Name}, obj, client.UnsafeDisableDeepCopy)
 	}
+	return t.list(ctx, reader, obj, q)
+}
+
+// checkCanSync returns the error that keeps a kind's informer from filling, such
+// as a missing right. The cache would only wait, and hold a worker meanwhile.
+func (t *target) checkCanSync(ctx context.Context, gvk schema.GroupVersionKind, obj client.Object) error {
+	informer, err := t.cache.GetInformer(ctx, obj, cache.BlockUntilSynced(false))
+	if err != nil || informer.HasSynced() {
+		return err
+	}
+	list, err := t.emptyList(gvk, obj)
 	if err != nil {
-		// A list is NotFound when its CRD was removed.
-		return nil, client.IgnoreNotFound(err)
+		return err
 	}
-	return objects, nil
+	return t.fresh.List(ctx, list, client.Limit(1))
 }
 
 func (t *target) namespaced(gvk schema.GroupVersionKind) bool {

@@ -32,10 +32,13 @@ type watch struct {
 // watch makes sure that changes to the query's kind reach the reconciler, unless
 // the kind is not served yet.
 func (r *reconciler) watch(ctx context.Context, q plan.Query) error {
-	t, err := r.conn.target(ctx, q.Cluster)
-	if err != nil {
-		return err
-	}
+	_, err := access(ctx, r.conn, q.Cluster, func(ctx context.Context, t *target) (struct{}, error) {
+		return struct{}{}, r.watchIn(ctx, t, q)
+	})
+	return err
+}
+
+func (r *reconciler) watchIn(ctx context.Context, t *target, q plan.Query) error {
 	obj := t.empty(q.GVK, q.As)
 	key := watchKey{q.Cluster, informerKey{q.GVK, isTree(obj)}}
 	var w *watch
@@ -91,6 +94,9 @@ func (r *reconciler) changed(ref plan.Ref, versions ...any) {
 // keepWatching starts the watches of the planner's own kinds, and then keeps
 // looking for kinds that were not served before.
 func (r *reconciler) keepWatching(ctx context.Context) {
+	go r.conn.keepProbing(ctx, func(member string) {
+		r.locked(func() { r.reads.KindsChanged(member, r.queue.Add) })
+	})
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		var queries []plan.Query
 		for _, kind := range r.info.For {
