@@ -16,6 +16,10 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
+// maxGenerated bounds the work for one application. It is more than the
+// last-contained annotation can list.
+const maxGenerated = 5000
+
 // Validate implements [plan.Validatable].
 func (g *NodeGroup) Validate(plan.Object) field.ErrorList {
 	path := field.NewPath("spec", "matchLabels")
@@ -44,6 +48,9 @@ func (a *EdgeApplication) Validate(plan.Object) field.ErrorList {
 		head, invalid := a.validateManifest(path, manifest)
 		if errs = append(errs, invalid...); len(invalid) == 0 && namesKnown {
 			errs = append(errs, a.validateNames(path, i, head, generated)...)
+		}
+		if len(generated) > maxGenerated || len(errs) > maxGenerated {
+			return field.ErrorList{field.Forbidden(path, fmt.Sprintf("an application may give %d objects at most; split it", maxGenerated))}
 		}
 	}
 	return errs

@@ -1,0 +1,137 @@
+package edge
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
+)
+
+// content is an item of the last-contained annotation. It is stored in clusters.
+type content struct {
+	Ordinal   int    `json:"ordinal"`
+	Group     string `json:"group"`
+	Version   string `json:"version"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+func contentOf(ordinal int, ref plan.Ref) content {
+	return content{ordinal, ref.GVK.Group, ref.GVK.Version, ref.GVK.Kind, ref.Namespace, ref.Name}
+}
+
+func (c content) gvk() schema.GroupVersionKind {
+	return schema.GroupVersionKind{Group: c.Group, Version: c.Version, Kind: c.Kind}
+}
+
+// recordedContents reads the annotation. One that cannot be read lists nothing.
+func (a *applicationPass) recordedContents() (contents []content, readable bool) {
+	text, present := a.app.Annotations[kubeedge.LastContainedResourcesAnnotation]
+	if present && json.Unmarshal([]byte(text), &contents) != nil {
+		return nil, false
+	}
+	return contents, true
+}
+
+// identity tells apart the objects in an application's namespace.
+type identity struct {
+	kind schema.GroupKind
+	name string
+}
+
+// prune deletes what the application controls and no longer gives. Such an object
+// stays in the contents until it is gone.
+func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
+	accounted := sets.New[identity]()
+	var kinds []schema.GroupVersionKind
+	for _, o := range outputs {
+		accounted.Insert(identity{o.ref.GVK.GroupKind(), o.ref.Name})
+		kinds = append(kinds, o.ref.GVK)
+	}
+	recorded, _ := a.recordedContents()
+	for _, c := range recorded {
+		id := identity{c.gvk().GroupKind(), c.Name}
+		if kinds = append(kinds, c.gvk()); accounted.Has(id) || !a.prunable(c.gvk()) {
+			continue
+		}
+		// The cache may lack an object that was made a moment ago.
+		live, exists, err := plan.Unstructured(a.served.readable(c.gvk())).GetFresh(ctx, a.reader, a.app.Namespace, c.Name)
+		if err != nil {
+			return err
+		}
+		if accounted.Insert(id); exists && a.owns(live) {
+			a.contents = append(a.contents, c)
+			a.remove(live)
+		}
+	}
+	// Deployments are always looked for, in case the annotation was lost.
+	return a.pruneUnlisted(ctx, append(kinds, kube.Deployment.GVK), accounted)
+}
+
+func (a *applicationPass) pruneUnlisted(ctx context.Context, kinds []schema.GroupVersionKind, accounted sets.Set[identity]) error {
+	seen := sets.New[schema.GroupKind]()
+	for _, gvk := range kinds {
+		if seen.Has(gvk.GroupKind()) || !a.prunable(gvk) {
+			continue
+		}
+		seen.Insert(gvk.GroupKind())
+		owned, err := plan.Unstructured(a.served.readable(gvk)).List(ctx, a.reader, plan.Query{Namespace: a.app.Namespace, Owner: a.app.UID})
+		if err != nil {
+			return err
+		}
+		for _, live := range owned {
+			if !accounted.Has(identity{gvk.GroupKind(), live.GetName()}) && a.owns(live) {
+				a.remove(live)
+			}
+		}
+	}
+	return nil
+}
+
+func (a *applicationPass) prunable(gvk schema.GroupVersionKind) bool {
+	return gvk.Kind != "" && gvk.Version != "" && !a.served.clusterScoped(gvk.GroupKind())
+}
+
+func (a *applicationPass) remove(live *unstructured.Unstructured) {
+	if live.GetDeletionTimestamp() == nil {
+		step := plan.Unstructured(live.GroupVersionKind()).Delete(live)
+		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name).InLane(laneOf(step.Ref)))
+	}
+}
+
+// recordContents puts the annotation's patch before all other steps, as a barrier.
+// If the annotation would not fit it leaves only the deletions, which make room.
+func (a *applicationPass) recordContents() (fits bool, err error) {
+	slices.SortFunc(a.contents, func(x, y content) int {
+		return cmp.Or(cmp.Compare(x.Ordinal, y.Ordinal), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Group, y.Group))
+	})
+	if recorded, readable := a.recordedContents(); readable && slices.Equal(recorded, a.contents) {
+		return true, nil
+	}
+	text, err := json.Marshal(append([]content{}, a.contents...))
+	if err != nil {
+		return false, fmt.Errorf("encode the contents of %s: %w", a.ref(), err)
+	}
+	after := a.app.DeepCopy()
+	metav1.SetMetaDataAnnotation(&after.ObjectMeta, kubeedge.LastContainedResourcesAnnotation, string(text))
+	if fits = validation.ValidateAnnotationsSize(after.Annotations) == nil; !fits {
+		a.plan.Steps = slices.DeleteFunc(a.plan.Steps, func(step plan.Step) bool { return step.Verb != plan.Delete })
+		a.plan.Hold(a.ref(), plan.ReasonTooLarge, "the list of its %d objects does not fit in the 256 KiB of its annotations; split it in two", len(a.contents))
+		return false, nil
+	}
+	a.plan.Steps = slices.Insert(a.plan.Steps, 0,
+		kubeedge.EdgeApplicationKind.Patch(a.app, after).Because(ReasonContentsRecorded, "record the list of its objects (%d)", len(a.contents)))
+	return true, nil
+}

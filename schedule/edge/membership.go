@@ -1,0 +1,148 @@
+package edge
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
+)
+
+// group is a NodeGroup, and what one plan works out about it.
+type group struct {
+	*kubeedge.NodeGroup
+	// invalid freezes the group: it keeps its nodes and pods, and gains none.
+	invalid  error
+	selected []*seat
+	// labelled counts the nodes that carry the group's label now.
+	labelled int
+	// keepsZones is set if writing the zone would pass nodes between groups for ever.
+	keepsZones bool
+}
+
+func (g *group) deleting() bool { return g.DeletionTimestamp != nil }
+
+// seat is a node, and the group that it is to be in, if any.
+type seat struct {
+	node  *corev1.Node
+	group *group
+}
+
+// membership is the decision for all groups at once.
+type membership struct {
+	groups []*group
+	byName map[string]*group
+	// seats are in the order of the nodes.
+	seats  []seat
+	byNode map[string]*seat
+}
+
+func labelledGroup(node *corev1.Node) string { return node.Labels[kubeedge.BelongingToLabel] }
+
+func decideMembership(groups []*kubeedge.NodeGroup, nodes []*corev1.Node) *membership {
+	m := &membership{byName: map[string]*group{}, seats: make([]seat, len(nodes)), byNode: make(map[string]*seat, len(nodes))}
+	var active []*group
+	for _, nodeGroup := range groups {
+		g := &group{NodeGroup: nodeGroup}
+		if !g.deleting() {
+			if g.invalid = g.Validate(nil).ToAggregate(); g.invalid == nil {
+				active = append(active, g)
+			}
+		}
+		m.groups, m.byName[g.Name] = append(m.groups, g), g
+	}
+	markZoneCycles(active, m.byName)
+	index := newSelectionIndex(active)
+	var rivals []*group
+	for i, node := range nodes {
+		s, holder := &m.seats[i], m.byName[labelledGroup(node)]
+		s.node, m.byNode[node.Name] = node, s
+		rivals = index.appendSelecting(rivals[:0], node)
+		for _, g := range rivals {
+			g.selected = append(g.selected, s)
+		}
+		if holder != nil {
+			holder.labelled++
+		}
+		if holder != nil && (holder.invalid != nil || slices.Contains(rivals, holder)) {
+			s.group = holder
+		} else if len(rivals) > 0 {
+			s.group = slices.MinFunc(rivals, oldestFirst)
+		}
+	}
+	return m
+}
+
+func oldestFirst(a, b *group) int {
+	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+}
+
+// selectsForeignZone reports whether setting a member's zone ends its selection.
+func (g *group) selectsForeignZone() bool {
+	zone, used := g.Spec.MatchLabels[corev1.LabelTopologyZone]
+	return g.Spec.TopologyEnabled && used && zone != g.Name
+}
+
+// markZoneCycles finds the groups that select by a zone which another such group writes.
+func markZoneCycles(groups []*group, byName map[string]*group) {
+	for _, g := range groups {
+		if writer := byName[g.Spec.MatchLabels[corev1.LabelTopologyZone]]; g.selectsForeignZone() && writer != nil {
+			g.keepsZones = writer.selectsForeignZone()
+		}
+	}
+}
+
+// movesNodes reports whether any node joins or leaves a group.
+func (m *membership) movesNodes() bool {
+	return slices.ContainsFunc(m.seats, func(s seat) bool { return s.group != m.byName[labelledGroup(s.node)] })
+}
+
+type label struct{ key, value string }
+
+// selectionIndex finds the groups that select a node without trying each.
+type selectionIndex struct {
+	byNode map[string][]*group
+	// byLabel files each group under the one of its labels that the fewest groups share.
+	byLabel map[label][]*group
+}
+
+func newSelectionIndex(groups []*group) selectionIndex {
+	index := selectionIndex{byNode: map[string][]*group{}, byLabel: map[label][]*group{}}
+	shared := map[label]int{}
+	for _, g := range groups {
+		for key, value := range g.Spec.MatchLabels {
+			shared[label{key, value}]++
+		}
+	}
+	for _, g := range groups {
+		for _, name := range g.Spec.Nodes {
+			if !slices.Contains(index.byNode[name], g) {
+				index.byNode[name] = append(index.byNode[name], g)
+			}
+		}
+		if wanted := g.Spec.MatchLabels; len(wanted) > 0 {
+			key := slices.MinFunc(slices.Collect(maps.Keys(wanted)), func(a, b string) int {
+				return shared[label{a, wanted[a]}] - shared[label{b, wanted[b]}]
+			})
+			index.byLabel[label{key, wanted[key]}] = append(index.byLabel[label{key, wanted[key]}], g)
+		}
+	}
+	return index
+}
+
+// appendSelecting appends each group that selects the node, once and in no order.
+func (x selectionIndex) appendSelecting(groups []*group, node *corev1.Node) []*group {
+	named := x.byNode[node.Name]
+	groups = append(groups, named...)
+	for key, value := range node.Labels {
+		for _, g := range x.byLabel[label{key, value}] {
+			if labels.ValidatedSetSelector(g.Spec.MatchLabels).Matches(labels.Set(node.Labels)) && !slices.Contains(named, g) {
+				groups = append(groups, g)
+			}
+		}
+	}
+	return groups
+}

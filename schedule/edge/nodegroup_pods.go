@@ -1,0 +1,83 @@
+package edge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
+)
+
+func pinnedGroup(pod *corev1.Pod) string { return pod.Spec.NodeSelector[kubeedge.BelongingToLabel] }
+
+// removeStrandedPods evicts or deletes the pods that run outside the group they are
+// pinned to, and returns the groups that have such pods.
+//
+// A pod goes only once its node is seen without the label, so that its replacement
+// cannot land there. Each has its own lane, and one refusal holds no other.
+func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *membership) (map[*group]bool, error) {
+	stranded, err := readStrandedPods(ctx, r, m)
+	if err != nil {
+		return nil, err
+	}
+	hasPods, freshNodes := map[*group]bool{}, map[string]*corev1.Node{}
+	for _, pod := range stranded {
+		g, nodeName, lane := m.byName[pinnedGroup(pod)], pod.Spec.NodeName, "pod/"+pod.Namespace+"/"+pod.Name
+		hasPods[g] = true
+		if g.deleting() {
+			if g.labelled == 0 {
+				p.Add(kube.Pod.Delete(pod).Because(ReasonGroupDeleted, "it is pinned to group %s, which is being deleted", g.Name).InLane(lane))
+			}
+			continue
+		}
+		node, read := freshNodes[nodeName]
+		if !read {
+			// The cache may know of the pod before it knows that the node has joined.
+			if node, _, err = kube.Node.GetFresh(ctx, r, "", nodeName); err != nil {
+				return nil, err
+			}
+			freshNodes[nodeName] = node
+		}
+		if node != nil && labelledGroup(node) != g.Name {
+			p.Add(kube.Pod.Evict(pod).Because(ReasonPodLeftBehind, "it is pinned to group %s, and its node %s is not a member", g.Name, nodeName).InLane(lane))
+		}
+	}
+	return hasPods, nil
+}
+
+// readStrandedPods looks at every pod, since no query selects by nodeSelector, but sorts only its result.
+func readStrandedPods(ctx context.Context, r plan.Reader, m *membership) ([]*corev1.Pod, error) {
+	objects, err := r.Read(ctx, plan.Query{GVK: kube.Pod.GVK, As: &corev1.Pod{}})
+	if err != nil {
+		return nil, fmt.Errorf("read the pods: %w", err)
+	}
+	var stranded []*corev1.Pod
+	for _, obj := range objects {
+		pod, err := kube.Pod.From(obj)
+		if err != nil {
+			return nil, err
+		}
+		if m.strands(pod) {
+			stranded = append(stranded, pod)
+		}
+	}
+	slices.SortFunc(stranded, func(a, b *corev1.Pod) int { return kube.Pod.RefOf(a).Compare(kube.Pod.RefOf(b)) })
+	return stranded, nil
+}
+
+func (m *membership) strands(pod *corev1.Pod) bool {
+	g := m.byName[pinnedGroup(pod)]
+	if g == nil || g.invalid != nil || pod.Spec.NodeName == "" || pod.DeletionTimestamp != nil {
+		return false
+	}
+	if g.deleting() {
+		return true
+	}
+	s := m.byNode[pod.Spec.NodeName]
+	return s != nil && s.group != g && labelledGroup(s.node) != g.Name && !pods.Finished(pod)
+}
