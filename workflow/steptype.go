@@ -23,6 +23,8 @@ type Call struct {
 	Properties map[string]any
 	// Inputs holds the value of each input, by its From.
 	Inputs map[string]any
+	// Variables holds every output so far. It is valid only during the call.
+	Variables map[string]any
 	// Context is what expressions see under that name.
 	Context map[string]any
 	Now     time.Time

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/kubeplan/kubeplan/internal/fieldpath"
 	"github.com/kubeplan/kubeplan/internal/stepgraph"
 	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
 )
@@ -36,7 +37,7 @@ func (r *run) read(n *node, context map[string]any, from string) (any, error) {
 
 // prepare fills in a step's inputs.
 func (r *run) prepare(n *node) (Call, error) {
-	call := Call{Status: n.entry.clone(), Properties: n.Properties, Context: r.contextOf(n), Now: r.Now}
+	call := Call{Status: n.entry.clone(), Properties: n.Properties, Variables: r.variables, Context: r.contextOf(n), Now: r.Now}
 	if len(n.Inputs) > 0 {
 		call.Inputs = make(map[string]any, len(n.Inputs))
 	}
@@ -49,9 +50,9 @@ func (r *run) prepare(n *node) (Call, error) {
 		if input.ParameterKey == "" {
 			continue
 		}
-		path, err := keypath.Parse(input.ParameterKey)
+		path, err := fieldpath.Parse(input.ParameterKey)
 		if err == nil {
-			call.Properties, err = path.With(call.Properties, value)
+			call.Properties, err = keypath.With(call.Properties, path, value)
 		}
 		if err != nil {
 			return Call{}, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)

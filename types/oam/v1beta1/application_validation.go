@@ -1,12 +1,221 @@
 package v1beta1
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/stepgraph"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// Validate implements [plan.Validatable].
-func (a *Application) Validate(plan.Object) field.ErrorList {
-	return a.Spec.RolloutPlan.validate(field.NewPath("spec", "rolloutPlan"))
+// maxRevisedName leaves room for "-v999" in the label that names a revision.
+const maxRevisedName = validation.LabelValueMaxLength - len("-v999")
+
+// Validate implements [plan.Validatable]. An update that leaves the spec alone is
+// valid, so that an Application stored with a fault can still lose its finalizer.
+func (a *Application) Validate(old plan.Object) field.ErrorList {
+	if old, ok := old.(*Application); ok && old != nil && equality.Semantic.DeepEqual(old.Spec, a.Spec) {
+		return nil
+	}
+	path := field.NewPath("spec")
+	errs := slices.Concat(
+		validateRevisedName(field.NewPath("metadata", "name"), a.Name),
+		a.Spec.validateComponents(path.Child("components")),
+		a.Spec.validateWorkflow(path.Child("workflow")),
+		a.Spec.RolloutPlan.validate(path.Child("rolloutPlan")),
+	)
+	for i, policy := range a.Spec.Policies {
+		errs = append(errs, requireType(path.Child("policies").Index(i), policy.Type)...)
+	}
+	if a.Spec.RolloutPlan != nil && a.Spec.Workflow != nil {
+		errs = append(errs, field.Forbidden(path.Child("rolloutPlan"), "it cannot be combined with spec.workflow; keep one"))
+	}
+	if a.Spec.RolloutPlan != nil && len(a.Spec.Components) == 0 {
+		errs = append(errs, field.Forbidden(path.Child("rolloutPlan"), "there is no component to roll out; add one"))
+	}
+	if len(errs) > 0 {
+		// Edges between parts that are at fault would only repeat the fault.
+		return errs
+	}
+	if errs := a.Spec.validateComponentEdges(path.Child("components")); len(errs) > 0 {
+		return errs
+	}
+	return a.Spec.validateStepEdges(path)
+}
+
+func validateRevisedName(path *field.Path, name string) field.ErrorList {
+	if len(name) > maxRevisedName {
+		return field.ErrorList{field.Invalid(path, name, fmt.Sprintf("must have at most %d characters, to fit in a label with its revision", maxRevisedName))}
+	}
+	return validateLabelValue(path, name)
+}
+
+func validateLabelValue(path *field.Path, value string) (errs field.ErrorList) {
+	for _, message := range validation.IsValidLabelValue(value) {
+		errs = append(errs, field.Invalid(path, value, message))
+	}
+	return errs
+}
+
+func requireType(path *field.Path, name string) field.ErrorList {
+	if name == "" {
+		return field.ErrorList{field.Required(path.Child("type"), "name a definition or a built-in type")}
+	}
+	return nil
+}
+
+func (s *ApplicationSpec) validateComponents(path *field.Path) (errs field.ErrorList) {
+	if len(s.Components) > stepgraph.MaxSteps {
+		return field.ErrorList{field.TooMany(path, len(s.Components), stepgraph.MaxSteps)}
+	}
+	names := sets.New[string]()
+	for i, component := range s.Components {
+		at := path.Index(i)
+		errs = append(errs, slices.Concat(
+			check.UniqueName(at.Child("name"), component.Name, names),
+			validateRevisedName(at.Child("name"), component.Name),
+			validateLabelValue(at.Child("externalRevision"), component.ExternalRevision),
+			requireType(at, component.Type),
+			validateOutputs(at, component.Outputs),
+		)...)
+		for j, trait := range component.Traits {
+			errs = append(errs, requireType(at.Child("traits").Index(j), trait.Type)...)
+		}
+	}
+	return errs
+}
+
+func validateOutputs(owner *field.Path, outputs StepOutputs) (errs field.ErrorList) {
+	for i, output := range outputs {
+		if output.ValueFrom == "" {
+			errs = append(errs, field.Required(owner.Child("outputs").Index(i).Child("valueFrom"), "give an expression, such as output.status.host"))
+		}
+	}
+	return errs
+}
+
+func validateMode(path *field.Path, mode WorkflowMode) field.ErrorList {
+	return check.OneOf(path, mode, WorkflowModeDAG, WorkflowModeStep)
+}
+
+func (s *ApplicationSpec) validateWorkflow(path *field.Path) (errs field.ErrorList) {
+	workflow := s.Workflow
+	if workflow == nil {
+		return nil
+	}
+	if workflow.Ref != "" && len(workflow.Steps) > 0 {
+		errs = append(errs, field.Forbidden(path.Child("steps"), "they cannot be combined with ref; keep one"))
+	}
+	if mode := workflow.Mode; mode != nil {
+		errs = slices.Concat(errs, validateMode(path.Child("mode", "steps"), mode.Steps), validateMode(path.Child("mode", "subSteps"), mode.SubSteps))
+	}
+	components, names := sets.New[string](), sets.New[string]()
+	for _, component := range s.Components {
+		components.Insert(component.Name)
+	}
+	for i, step := range workflow.Steps {
+		at := path.Child("steps").Index(i)
+		errs = append(errs, step.validate(at, names, components)...)
+		errs = append(errs, validateMode(at.Child("mode"), step.Mode)...)
+		if len(step.SubSteps) > 0 && step.Type != StepGroup {
+			errs = append(errs, field.Forbidden(at.Child("subSteps"), "only a step of type "+StepGroup+" has sub-steps"))
+		}
+		for j, sub := range step.SubSteps {
+			errs = append(errs, sub.validate(at.Child("subSteps").Index(j), names, components)...)
+			if sub.Type == StepGroup {
+				errs = append(errs, field.Forbidden(at.Child("subSteps").Index(j).Child("type"), "a group cannot hold a group"))
+			}
+		}
+	}
+	return errs
+}
+
+func (step *WorkflowStepBase) validate(path *field.Path, names, components sets.Set[string]) field.ErrorList {
+	errs := slices.Concat(check.UniqueName(path.Child("name"), step.Name, names), requireType(path, step.Type), validateOutputs(path, step.Outputs))
+	if step.Timeout != "" {
+		errs = append(errs, validateDuration(path.Child("timeout"), step.Timeout)...)
+	}
+	if retry := step.Retry; retry != nil {
+		errs = append(errs, check.NotNegative(path.Child("retry", "limit"), retry.Limit)...)
+		if retry.Interval != "" {
+			errs = append(errs, validateDuration(path.Child("retry", "interval"), retry.Interval)...)
+		}
+	}
+	switch step.Type {
+	case StepSuspend:
+		if duration := peek[struct{ Duration any }](step.Properties).Duration; duration != nil {
+			errs = append(errs, validateDuration(path.Child("properties", "duration"), fmt.Sprint(duration))...)
+		}
+	case StepApplyComponent:
+		if name := peek[stepProperties](step.Properties).Component; !components.Has(name) {
+			errs = append(errs, field.Invalid(path.Child("properties", "component"), name, "must name one of spec.components"))
+		}
+	}
+	return errs
+}
+
+func validateDuration(path *field.Path, text string) field.ErrorList {
+	if duration, err := time.ParseDuration(text); err != nil || duration <= 0 {
+		return field.ErrorList{field.Invalid(path, text, `must be a positive duration, such as "90s" or "1h30m"`)}
+	}
+	return nil
+}
+
+func graphStep(path *field.Path, name string, dependsOn []string, inputs StepInputs, outputs StepOutputs) stepgraph.Step {
+	step := stepgraph.Step{Name: name, Path: path, Parent: stepgraph.Top, DependsOn: dependsOn}
+	for _, input := range inputs {
+		step.Inputs = append(step.Inputs, input.From)
+	}
+	for _, output := range outputs {
+		step.Outputs = append(step.Outputs, output.Name)
+	}
+	return step
+}
+
+// validateComponentEdges checks the components among themselves, whichever steps apply them.
+func (s *ApplicationSpec) validateComponentEdges(path *field.Path) field.ErrorList {
+	graph, produced := make([]stepgraph.Step, len(s.Components)), sets.New[string]()
+	for i, c := range s.Components {
+		graph[i] = graphStep(path.Index(i), c.Name, c.DependsOn, c.Inputs, c.Outputs)
+		produced.Insert(graph[i].Outputs...)
+	}
+	for i := range graph {
+		graph[i].Inputs = slices.DeleteFunc(graph[i].Inputs, func(from string) bool { return from != "" && !produced.Has(stepgraph.Variable(from)) })
+	}
+	_, errs := stepgraph.Edges(graph)
+	return errs
+}
+
+func (s *ApplicationSpec) validateStepEdges(spec *field.Path) field.ErrorList {
+	if s.Workflow != nil && s.Workflow.Ref != "" {
+		return nil
+	}
+	workflow := s.EffectiveWorkflow()
+	var graph []stepgraph.Step
+	for i, step := range workflow.Steps {
+		at := spec.Child("policies")
+		if s.Workflow != nil && len(s.Workflow.Steps) > 0 {
+			at = spec.Child("workflow", "steps").Index(i)
+		} else if step.Type == StepApplyComponent {
+			at = spec.Child("components").Index(i)
+		}
+		parent := len(graph)
+		graph = append(graph, graphStep(at, step.Name, step.DependsOn, step.Inputs, step.Outputs))
+		graph[parent].InOrder = workflow.Mode.Steps == WorkflowModeStep
+		for j, sub := range step.SubSteps {
+			child := graphStep(at.Child("subSteps").Index(j), sub.Name, sub.DependsOn, sub.Inputs, sub.Outputs)
+			child.Parent, child.InOrder = parent, cmp.Or(step.Mode, workflow.Mode.SubSteps) == WorkflowModeStep
+			graph = append(graph, child)
+		}
+	}
+	_, errs := stepgraph.Edges(graph)
+	return errs
 }

@@ -1,0 +1,224 @@
+package application
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow"
+	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
+)
+
+// round is one look at several components, at one placement after another.
+type round struct {
+	*pass
+	delivery
+	call workflow.Call
+	// verdict is the gravest standing so far.
+	verdict workflow.Result
+	// outputs holds the components' outputs. Of several placements, the last wins.
+	outputs map[string]any
+	// ailment is the first reason why a component is not healthy.
+	ailment string
+}
+
+// deliverAll applies components at each placement, honouring the edges among them.
+func (p *pass) deliverAll(d delivery, call workflow.Call, components []oam.ApplicationComponent, placements ...placement) (*round, error) {
+	r := &round{pass: p, delivery: d, call: call, outputs: map[string]any{}}
+	// The step owes a value for every output that it might have produced.
+	for _, component := range p.release.spec.Components {
+		for _, output := range component.Outputs {
+			r.outputs[output.Name] = call.Variables[output.Name]
+		}
+	}
+	r.verdict = workflow.Succeed(r.outputs)
+	ordered, needs := inDependencyOrder(components, d.roll == nil)
+	for _, at := range placements {
+		if err := r.deliverAt(at, ordered, needs); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// inDependencyOrder keeps spec order where the edges allow it. needs holds the
+// edges that stay among these components.
+func inDependencyOrder(components []oam.ApplicationComponent, withDependsOn bool) (ordered []oam.ApplicationComponent, needs map[string][]string) {
+	byName := make(map[string]oam.ApplicationComponent, len(components))
+	for _, component := range components {
+		byName[component.Name] = component
+	}
+	needs = make(map[string][]string, len(components))
+	var visit func(oam.ApplicationComponent)
+	visit = func(component oam.ApplicationComponent) {
+		if _, visited := needs[component.Name]; visited {
+			return
+		}
+		names := producersFor(component, components)
+		if withDependsOn {
+			names = append(names, component.DependsOn...)
+		}
+		needs[component.Name] = slices.DeleteFunc(names, func(name string) bool { return byName[name].Name == "" })
+		for _, name := range needs[component.Name] {
+			visit(byName[name])
+		}
+		ordered = append(ordered, component)
+	}
+	for _, component := range components {
+		visit(component)
+	}
+	return ordered, needs
+}
+
+func (r *round) deliverAt(at placement, components []oam.ApplicationComponent, needs map[string][]string) error {
+	variables, healthy := map[string]any{}, sets.New[string]()
+	maps.Copy(variables, r.call.Variables)
+	awaited := map[string]workflow.Result{}
+	for _, component := range components {
+		if i := slices.IndexFunc(needs[component.Name], func(name string) bool { return !healthy.Has(name) }); i >= 0 {
+			awaited[component.Name] = awaited[needs[component.Name][i]]
+			r.weigh(awaited[component.Name])
+			continue
+		}
+		s, err := r.deliverOne(component, at, variables)
+		if err != nil {
+			return err
+		}
+		if s.healthy() {
+			healthy.Insert(component.Name)
+			continue
+		}
+		if awaited[component.Name] = s.Result; r.ailment == "" {
+			r.ailment = s.Message
+		}
+		if !r.atOnce || !s.applied || len(component.Outputs) > 0 && r.roll == nil {
+			r.weigh(s.Result)
+		}
+		if r.inOrder || gravity(s.Result) == gravityFinal {
+			break
+		}
+	}
+	return nil
+}
+
+func (r *round) deliverOne(component oam.ApplicationComponent, at placement, variables map[string]any) (standing, error) {
+	component, err := withInputs(component, component.Inputs, func(from string) (any, error) {
+		return r.read(component, variables, from)
+	})
+	if err != nil {
+		return standing{Result: workflow.Fail(workflow.ReasonInput, "%v", err)}, nil
+	}
+	s, err := r.deliverComponent(r.delivery, component, at)
+	if err != nil || !s.healthy() || len(component.Outputs) == 0 {
+		return s, err
+	}
+	// It has rendered, so its properties are a map.
+	properties, _ := treeOf(component.Properties)
+	scope := mergeMaps(nil, map[string]any{"context": r.call.Context, "parameter": properties})
+	maps.Copy(scope, s.Values)
+	for _, output := range component.Outputs {
+		value, err := r.evaluator().Evaluate(output.ValueFrom, scope)
+		if err != nil {
+			return standing{Result: workflow.Fail(workflow.ReasonOutput, "component %s: output %s: %v", component.Name, output.Name, err)}, nil
+		}
+		variables[output.Name], r.outputs[output.Name] = value, value
+	}
+	return s, nil
+}
+
+func (r *round) read(component oam.ApplicationComponent, variables map[string]any, from string) (any, error) {
+	properties, _ := treeOf(component.Properties)
+	sources := map[string]any{"context": r.call.Context, "parameter": properties}
+	if name := stepgraph.Variable(from); name != "" {
+		if sources[name] = variables[name]; sources[name] == nil {
+			return nil, errors.New("nothing has given it a value here")
+		}
+	}
+	return keypath.Lookup(sources, from)
+}
+
+const (
+	gravityNone = iota
+	gravityWait
+	gravityRetry
+	gravityFinal
+)
+
+func gravity(result workflow.Result) int {
+	switch {
+	case result.Phase == workflow.PhaseSucceeded:
+		return gravityNone
+	case result.Phase != workflow.PhaseFailed:
+		return gravityWait
+	case result.Reason == workflow.ReasonExecute:
+		return gravityRetry
+	}
+	return gravityFinal
+}
+
+func (r *round) weigh(result workflow.Result) {
+	if gravity(result) > gravity(r.verdict) {
+		r.verdict = result
+	}
+}
+
+// withInputs returns the component with the values of the inputs in their places.
+func withInputs(component oam.ApplicationComponent, inputs oam.StepInputs, read func(from string) (any, error)) (oam.ApplicationComponent, error) {
+	if !slices.ContainsFunc(inputs, func(input oam.InputItem) bool { return input.ParameterKey != "" }) {
+		return component, nil
+	}
+	type settable struct {
+		Properties map[string]any         `json:"properties"`
+		Traits     []oam.ApplicationTrait `json:"traits"`
+	}
+	fail := func(err error) (oam.ApplicationComponent, error) {
+		return component, fmt.Errorf("component %s: %w", component.Name, err)
+	}
+	var tree map[string]any
+	if _, err := decode(map[string]any{"properties": component.Properties, "traits": component.Traits}, &tree); err != nil {
+		return fail(err)
+	}
+	for _, input := range inputs {
+		var err error
+		if tree, err = withInput(tree, input, read); err != nil {
+			return fail(err)
+		}
+	}
+	var changed settable
+	_, err := decode(tree, &changed)
+	if err == nil {
+		component.Traits = changed.Traits
+		component.Properties, err = rawOf(mergeMaps(nil, changed.Properties))
+	}
+	if err != nil {
+		return fail(fmt.Errorf("with its inputs, %w", err))
+	}
+	return component, nil
+}
+
+func withInput(tree map[string]any, input oam.InputItem, read func(from string) (any, error)) (map[string]any, error) {
+	if input.ParameterKey == "" {
+		return tree, nil
+	}
+	value, err := read(input.From)
+	if err != nil {
+		return nil, fmt.Errorf("input from %q: %w", input.From, err)
+	}
+	path, err := fieldpath.Parse(input.ParameterKey)
+	if err == nil {
+		if first := path[0].Key; first != "properties" && first != "traits" {
+			path = append(fieldpath.Path{{Key: "properties"}}, path...)
+		}
+		tree, err = keypath.With(tree, path, value)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)
+	}
+	return tree, nil
+}

@@ -1,0 +1,146 @@
+package application
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow"
+)
+
+type deployProperties struct {
+	Policies                 []string `json:"policies"`
+	Auto                     *bool    `json:"auto"`
+	IgnoreTerraformComponent *bool    `json:"ignoreTerraformComponent"`
+}
+
+func (p *pass) deploy(call stepCall, properties deployProperties) (workflow.Result, error) {
+	underWay := call.Status.Phase == workflow.PhaseRunning || call.Status.Phase == workflow.PhaseFailed
+	if !ptr.Deref(properties.Auto, true) && !underWay {
+		return workflow.Suspend("it needs approval; set suspend to false in the workflow's status"), nil
+	}
+	components := p.release.spec.Components
+	var topologies []*topology
+	for _, name := range properties.Policies {
+		named, found := p.release.policyNamed(name)
+		if !found {
+			return workflow.Fail(workflow.ReasonRendering, "policy %q is not part of revision %s", name, p.release.Name), nil
+		}
+		switch settings := named.settings.(type) {
+		case *topology:
+			topologies = append(topologies, settings)
+		case *override:
+			var err error
+			if components, err = settings.apply(components, p.release.inSpec); err != nil {
+				return workflow.Fail(workflow.ReasonRendering, "policy %s: %v", name, err), nil
+			}
+		}
+	}
+	if ptr.Deref(properties.IgnoreTerraformComponent, true) {
+		components = slices.DeleteFunc(slices.Clone(components), p.release.isTerraform)
+	}
+	placements, hindrance, err := p.placementsOf(topologies)
+	if err != nil || hindrance != nil {
+		return ptr.Deref(hindrance, workflow.Result{}), err
+	}
+	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.Call, components, placements...))
+}
+
+func (r *release) inSpec(component string) bool {
+	_, found := r.index[component]
+	return found
+}
+
+func (r *release) isTerraform(component oam.ApplicationComponent) bool {
+	schematic := r.definitions.Components[component.Type].Spec.Schematic
+	if schematic == nil {
+		schematic = r.definitions.Workloads[component.Type].Spec.Schematic
+	}
+	return schematic != nil && schematic.Terraform != nil
+}
+
+func (p *pass) placementsOf(topologies []*topology) (placements []placement, hindrance *workflow.Result, err error) {
+	if len(topologies) == 0 {
+		return []placement{{}}, nil, nil
+	}
+	for _, t := range topologies {
+		clusters, hindrance, err := p.clustersOf(t)
+		if err != nil || hindrance != nil {
+			return nil, hindrance, err
+		}
+		for _, cluster := range clusters {
+			if at := (placement{cluster: member(cluster), namespace: t.Namespace}); !slices.Contains(placements, at) {
+				placements = append(placements, at)
+			}
+		}
+	}
+	return placements, nil, nil
+}
+
+func (p *pass) clustersOf(t *topology) (names []string, hindrance *workflow.Result, err error) {
+	selector := t.ClusterLabelSelector
+	if selector == nil {
+		selector = t.ClusterSelector
+	}
+	switch {
+	case len(t.Clusters) > 0:
+		for _, name := range t.Clusters {
+			if unknown, err := p.requireCluster(name); err != nil || unknown != nil {
+				return nil, unknown, err
+			}
+		}
+		return t.Clusters, nil, nil
+	case selector == nil:
+		return []string{LocalCluster}, nil, nil
+	}
+	if names, err = p.selectClusters(selector); len(names) == 0 && !t.AllowEmpty {
+		hindrance = ptr.To(workflow.Retry("no cluster has the labels %s", labels.Set(selector)))
+	}
+	return names, hindrance, err
+}
+
+type envProperties struct {
+	Policy string `json:"policy"`
+	Env    string `json:"env"`
+}
+
+func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.Result, error) {
+	env, found := p.release.envNamed(properties.Policy, properties.Env)
+	if !found {
+		return workflow.Fail(workflow.ReasonRendering, "there is no env %q in the env-binding policy %q", properties.Env, properties.Policy), nil
+	}
+	components, err := env.override().apply(p.release.spec.Components, p.release.inSpec)
+	if err != nil {
+		return workflow.Fail(workflow.ReasonRendering, "env %s: %v", env.Name, err), nil
+	}
+	selector := env.Placement.ClusterSelector
+	t := &topology{ClusterLabelSelector: selector.Labels, Namespace: env.Placement.NamespaceSelector.Name}
+	if selector.Name != "" {
+		t.Clusters = []string{selector.Name}
+	}
+	placements, hindrance, err := p.placementsOf([]*topology{t})
+	if err != nil || hindrance != nil {
+		return ptr.Deref(hindrance, workflow.Result{}), err
+	}
+	for i, at := range placements {
+		if !labels.ValidatedSetSelector(selector.Labels).Matches(labels.Set(p.clusters[at.cluster].Labels)) {
+			return workflow.Retry("cluster %s does not have the labels %s", selector.Name, labels.Set(selector.Labels)), nil
+		}
+		placements[i].env = env.Name
+	}
+	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.Call, components, placements...))
+}
+
+// envNamed looks in every env-binding policy if none is named.
+func (r *release) envNamed(policyName, name string) (env, bool) {
+	for _, each := range r.policies {
+		if binding, ok := each.settings.(*envBinding); ok && (policyName == "" || policyName == each.Name) {
+			if i := slices.IndexFunc(binding.Envs, func(e env) bool { return e.Name == name }); i >= 0 {
+				return binding.Envs[i], true
+			}
+		}
+	}
+	return env{}, false
+}

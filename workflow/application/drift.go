@@ -1,0 +1,80 @@
+package application
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
+)
+
+// repairDrift puts back what is missing from the objects of the current tracker.
+func (p *pass) repairDrift() error {
+	for _, entry := range p.trackers.entries {
+		ref := refOf(entry.ClusterObjectReference)
+		tree, _ := treeOf(entry.Data)
+		if tree == nil || entry.Deleted || p.superseded(entry) {
+			continue
+		}
+		reachable, err := p.reachable(ref.Cluster)
+		if err != nil {
+			return err
+		} else if !reachable {
+			continue
+		}
+		// A create that comes from an old view does no harm, so the cache will do.
+		live, err := p.cached(ref)
+		switch {
+		case err != nil:
+			return err
+		case live != nil && !p.owns(live):
+			p.warn(ReasonNotOwned, "the labels of %s no longer name this Application, so it is left alone", ref)
+		case live == nil || live.GetDeletionTimestamp() == nil:
+			if write := p.repair(ref, &unstructured.Unstructured{Object: tree}, live); write != nil {
+				p.last.Add(*write)
+			}
+		}
+	}
+	return nil
+}
+
+// repair returns the write that undoes an object's drift, as far as apply-once
+// allows, or nil. It changes manifest.
+func (p *pass) repair(ref plan.Ref, manifest, live *unstructured.Unstructured) *plan.Step {
+	exempt := appliedOnce(p.release.policies, subjectOf(manifest))
+	if slices.Contains(exempt, wholeObject) {
+		return nil
+	}
+	why := "it was deleted"
+	if live != nil {
+		why = "it differs from its manifest"
+		for _, path := range exempt {
+			keepLiveValue(manifest, live, path)
+		}
+	}
+	write := restore(ref, nil, manifest, live)
+	if write != nil {
+		*write = write.Because(ReasonDriftRepaired, "%s; put back as in %s", why, p.release.Name)
+	}
+	return write
+}
+
+// keepLiveValue makes the manifest agree with the live object at one path.
+func keepLiveValue(manifest, live *unstructured.Unstructured, text string) {
+	path, err := fieldpath.Parse(text)
+	if err != nil {
+		return
+	}
+	if value, err := keypath.Get(live.Object, path); err == nil && value != nil {
+		if changed, err := keypath.With(manifest.Object, path, value); err == nil {
+			manifest.Object = changed
+		}
+		return
+	}
+	parent, _ := keypath.Get(manifest.Object, path[:len(path)-1])
+	if fields, ok := parent.(map[string]any); ok {
+		delete(fields, path[len(path)-1].Key)
+	}
+}

@@ -1,0 +1,213 @@
+package application
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	"github.com/kubeplan/kubeplan/plan"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+)
+
+// kubeVelaTrackerFinalizer is on the trackers that KubeVela made, and nobody else would remove it.
+const kubeVelaTrackerFinalizer = "resourcetracker.core.oam.dev/finalizer"
+
+// leftover is a tracked object that is to go, and is still there.
+type leftover struct {
+	ref       plan.Ref
+	live      *unstructured.Unstructured
+	component string
+	// needs names the components that its own depends on.
+	needs []string
+	// release leaves the object in place, without its owner labels.
+	release bool
+}
+
+// collection is one look at what older trackers hold.
+type collection struct {
+	*pass
+	deleting bool
+	// seen holds the objects that a newer tracker has answered for.
+	seen      sets.Set[plan.Ref]
+	leftovers []leftover
+}
+
+// collectGarbage plans the end of what the latest revision no longer has, or of
+// everything once the Application is deleted. It reports whether nothing is left to go.
+func (p *pass) collectGarbage() (done bool, err error) {
+	c := collection{pass: p, deleting: p.app.DeletionTimestamp != nil, seen: sets.KeySet(p.trackers.index)}
+	if !c.deleting {
+		if err := c.sortOutCurrent(); err != nil {
+			return false, err
+		}
+	}
+	kept := make([][]oam.ManagedResource, len(p.trackers.older))
+	for i, tracker := range p.trackers.older {
+		if kept[i], err = c.sortOut(tracker); err != nil {
+			return false, err
+		}
+	}
+	if len(c.leftovers) > 0 {
+		c.remove()
+		return false, nil
+	}
+	// Oldest first, so that no stop leaves an object to an outdated entry.
+	for i, tracker := range slices.Backward(p.trackers.older) {
+		c.trim(tracker, kept[i])
+	}
+	return true, nil
+}
+
+// superseded reports whether an entry of the current tracker is a workload under
+// its former name. Adding or removing a rollout plan renames a Deployment, and
+// makes no revision.
+func (p *pass) superseded(entry oam.ManagedResource) bool {
+	applied := func(e oam.ManagedResource) bool {
+		return p.appliedInRun().Has(identity(refOf(e.ClusterObjectReference)))
+	}
+	return isWorkload(entry) && !applied(entry) && slices.ContainsFunc(p.trackers.entries, func(other oam.ManagedResource) bool {
+		return isWorkload(other) && other.Component == entry.Component && other.Cluster == entry.Cluster && other.Namespace == entry.Namespace && applied(other)
+	})
+}
+
+func (c *collection) sortOutCurrent() error {
+	for _, entry := range c.trackers.entries {
+		if !c.superseded(entry) {
+			continue
+		}
+		before := len(c.leftovers)
+		keep, err := c.judge(entry, c.release, false)
+		if err != nil {
+			return err
+		}
+		if !keep && len(c.leftovers) == before {
+			c.trackers.dropped = append(c.trackers.dropped, entry.ClusterObjectReference)
+		}
+	}
+	return nil
+}
+
+// sortOut returns the entries that a tracker must keep once its leftovers are gone.
+func (c *collection) sortOut(tracker *oam.ResourceTracker) (kept []oam.ManagedResource, err error) {
+	madeBy := &release{}
+	if i := slices.IndexFunc(c.revisions, func(r *oam.ApplicationRevision) bool { return r.Name == c.revisionOf(tracker) }); i >= 0 {
+		if opened, err := openRelease(&c.revisions[i].Spec); err == nil {
+			madeBy = opened
+		}
+	}
+	// KubeVela keeps what outlives revisions in trackers of other types.
+	lasting := tracker.Spec.Type != "" && tracker.Spec.Type != versionedTracker
+	for _, entry := range slices.Backward(tracker.Spec.ManagedResources) {
+		id := identity(refOf(entry.ClusterObjectReference))
+		if c.seen.Has(id) {
+			continue
+		}
+		c.seen.Insert(id)
+		if keep, err := c.judge(entry, madeBy, lasting); err != nil {
+			return nil, err
+		} else if keep {
+			kept = append(kept, entry)
+		}
+	}
+	slices.Reverse(kept)
+	return kept, nil
+}
+
+// judge reports whether an object stays tracked, and otherwise adds it to the leftovers if it is still ours.
+func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting bool) (keep bool, err error) {
+	ref := refOf(entry.ClusterObjectReference)
+	manifest, _ := treeOf(entry.Data)
+	chosen := strategyFor(madeBy.policies, subject{kind: entry.Kind, name: entry.Name, labels: (&unstructured.Unstructured{Object: manifest}).GetLabels()})
+	if !c.deleting && (chosen == onAppDelete || lasting || c.release.collects(func(g *garbageCollect) bool { return g.KeepLegacyResource })) {
+		return true, nil
+	}
+	if reachable, err := c.reachable(ref.Cluster); err != nil || !reachable {
+		return false, err
+	}
+	live, err := c.live(ref)
+	if err != nil || live == nil || !c.owns(live) {
+		return false, err
+	}
+	c.leftovers = append(c.leftovers, leftover{
+		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component),
+		release: chosen == never || entry.SkipGC || c.deleting && slices.Contains(c.app.Finalizers, OrphanFinalizer),
+	})
+	return false, nil
+}
+
+func (r *release) needs(component string) []string {
+	i, found := r.index[component]
+	if !found {
+		return nil
+	}
+	return append(producersFor(r.spec.Components[i], r.spec.Components), r.spec.Components[i].DependsOn...)
+}
+
+// producersFor names the other components whose outputs a component reads.
+func producersFor(component oam.ApplicationComponent, all []oam.ApplicationComponent) (names []string) {
+	for _, input := range component.Inputs {
+		variable := stepgraph.Variable(input.From)
+		for _, other := range all {
+			if other.Name != component.Name && slices.ContainsFunc(other.Outputs, func(o oam.OutputItem) bool { return o.Name == variable }) {
+				names = append(names, other.Name)
+			}
+		}
+	}
+	return names
+}
+
+// remove deletes the leftovers that no other one depends on.
+func (c *collection) remove() {
+	needed := sets.New[string]()
+	for _, each := range c.leftovers {
+		needed.Insert(each.needs...)
+	}
+	free := slices.DeleteFunc(slices.Clone(c.leftovers), func(each leftover) bool { return needed.Has(each.component) })
+	if len(free) == 0 {
+		// Revisions disagree on who depends on whom.
+		free = c.leftovers
+	}
+	why := "its Application is deleted"
+	if !c.deleting {
+		why = c.release.Name + " no longer has it"
+	}
+	names := make([]string, len(free))
+	for i, each := range free {
+		names[i] = each.ref.String()
+		switch {
+		case each.release:
+			after := each.live.DeepCopy()
+			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.LabelAppName)
+			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.LabelAppNamespace)
+			c.last.Add(kindOf(each.ref).Patch(each.live, after).Because(ReasonReleased, "%s; it stays, without an owner", why).InLane(names[i]))
+		case each.live.GetDeletionTimestamp() == nil:
+			c.last.Add(kindOf(each.ref).Delete(each.live).Because(ReasonCollected, "%s", why).InLane(names[i]))
+		}
+	}
+	c.report.HoldOn(c.ref, free[0].ref, ReasonCollecting, "waits for %s to be gone", brief.List(names))
+}
+
+// laneTrackers orders the writes of older trackers.
+const laneTrackers = "trackers"
+
+func (c *collection) trim(tracker *oam.ResourceTracker, kept []oam.ManagedResource) {
+	if len(kept) > 0 {
+		c.last.Add(oam.ResourceTrackerKind.Patch(tracker, withEntries(tracker, kept)).Because(ReasonTracked, "keep only the objects that outlive their revision").InLane(laneTrackers))
+		return
+	}
+	if slices.Contains(tracker.Finalizers, kubeVelaTrackerFinalizer) {
+		after := *tracker
+		after.Finalizers = without(tracker.Finalizers, kubeVelaTrackerFinalizer)
+		c.last.Add(oam.ResourceTrackerKind.Patch(tracker, &after).Because(plan.ReasonFinalizerRemoved, "it tracks nothing any more").InLane(laneTrackers))
+	}
+	if tracker.DeletionTimestamp == nil {
+		c.last.Add(oam.ResourceTrackerKind.Delete(tracker).Because(ReasonTracked, "it tracks nothing any more").InLane(laneTrackers))
+	}
+}
+
+func without(list []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(unwanted, item) })
+}

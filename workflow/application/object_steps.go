@@ -1,0 +1,150 @@
+package application
+
+import (
+	"cmp"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/plan"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow"
+)
+
+// offered is how an object reaches valueFrom.
+func offered(name string, obj *unstructured.Unstructured) map[string]any {
+	value := map[string]any{"value": obj.Object}
+	return map[string]any{name: map[string]any{"value": obj.Object, "$returns": value}}
+}
+
+// locate names an object, with no namespace if its kind has none.
+func (p *pass) locate(cluster string, gvk schema.GroupVersionKind, namespace, name string) (plan.Ref, error) {
+	ref := plan.Ref{Cluster: member(cluster), GVK: gvk, Namespace: cmp.Or(namespace, metav1.NamespaceDefault), Name: name}
+	catalog, err := p.catalog(ref.Cluster)
+	if catalog.ClusterScoped(gvk.GroupKind()) {
+		ref.Namespace = ""
+	}
+	return ref, err
+}
+
+type applyProperties struct {
+	Value   map[string]any `json:"value"`
+	Cluster string         `json:"cluster"`
+}
+
+func (p *pass) applyObject(call stepCall, properties applyProperties) (workflow.Result, error) {
+	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
+		return ptr.Deref(unknown, workflow.Result{}), err
+	}
+	result, live, err := p.applyManifests(call.origin, properties.Cluster, &unstructured.Unstructured{Object: properties.Value})
+	if result.Phase == workflow.PhaseSucceeded {
+		result.Values = offered("apply", live[0])
+	}
+	return result, err
+}
+
+// applyManifests succeeds, with the live objects, in the pass after it has written them.
+func (p *pass) applyManifests(from origin, cluster string, objects ...*unstructured.Unstructured) (result workflow.Result, live []*unstructured.Unstructured, err error) {
+	changes := make([]change, len(objects))
+	for i, given := range objects {
+		manifest, err := p.labelled(given)
+		if err != nil {
+			return workflow.Fail(workflow.ReasonRendering, "the object to apply: %v", err), nil, nil
+		}
+		ref, err := p.locate(cluster, manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName())
+		if err != nil {
+			return result, nil, err
+		}
+		manifest.SetNamespace(ref.Namespace)
+		if changes[i], err = p.inspect(from, ref, manifest); err != nil {
+			return result, nil, err
+		}
+	}
+	if hindrance := p.apply(from, changes...); hindrance != nil {
+		return *hindrance, nil, nil
+	}
+	for _, c := range changes {
+		if c.settled == nil {
+			return workflow.Wait("%s is being written", c.ref).WaitingOn(c.ref), nil, nil
+		}
+		live = append(live, c.settled)
+	}
+	return workflow.Succeed(nil), live, nil
+}
+
+// labelled returns a copy with the owner labels, and without what only a server sets.
+func (p *pass) labelled(given *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	var head metav1.PartialObjectMetadata
+	manifest := &unstructured.Unstructured{}
+	if given != nil {
+		for _, into := range []any{&head, &manifest.Object} {
+			if _, err := decode(given.Object, into); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if gvk := head.GroupVersionKind(); gvk.Version == "" || gvk.Kind == "" || head.Name == "" {
+		return nil, errors.New("it needs apiVersion, kind and metadata.name")
+	}
+	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"} {
+		unstructured.RemoveNestedField(manifest.Object, "metadata", field)
+	}
+	manifest.SetLabels(labels.Merge(head.Labels, p.ownerLabels()))
+	return manifest, nil
+}
+
+type readProperties struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	Namespace  string `json:"namespace"`
+	Cluster    string `json:"cluster"`
+}
+
+func (p *pass) readObject(_ stepCall, properties readProperties) (workflow.Result, error) {
+	gvk := schema.FromAPIVersionAndKind(cmp.Or(properties.APIVersion, oam.GroupVersion.String()), cmp.Or(properties.Kind, oam.ApplicationKind.GVK.Kind))
+	if properties.Name == "" || gvk.Version == "" {
+		return workflow.Fail(workflow.ReasonRendering, `properties: give a name, and an apiVersion such as "v1" or "apps/v1"`), nil
+	}
+	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
+		return ptr.Deref(unknown, workflow.Result{}), err
+	}
+	ref, err := p.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)
+	if err != nil {
+		return workflow.Result{}, err
+	}
+	if claimed, ok := p.claims[identity(ref)]; ok && claimed.settled == nil {
+		return workflow.Wait("%s is being written", ref).WaitingOn(ref), nil
+	}
+	obj, err := p.cached(ref)
+	if err != nil || obj == nil {
+		return workflow.Wait("%s does not exist yet", ref).WaitingOn(ref), err
+	}
+	return workflow.Succeed(offered("output", obj)), nil
+}
+
+type appProperties struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+}
+
+func (p *pass) dependsOnApp(_ stepCall, properties appProperties) (workflow.Result, error) {
+	ref := oam.ApplicationKind.Ref(cmp.Or(properties.Namespace, p.app.Namespace), properties.Name)
+	if ref.Name == "" || ref == p.ref {
+		return workflow.Fail(workflow.ReasonRendering, "properties: name must be that of another Application"), nil
+	}
+	other, found, err := oam.ApplicationKind.Get(p.ctx, p.reader, ref.Namespace, ref.Name)
+	switch {
+	case err != nil || !found:
+		return workflow.Wait("%s does not exist yet", ref).WaitingOn(ref), err
+	case other.Status.Phase != oam.ApplicationRunning:
+		return workflow.Wait("%s is in phase %s, not running", ref, cmp.Or(other.Status.Phase, oam.ApplicationStarting)).WaitingOn(ref), nil
+	case other.Status.ObservedGeneration != 0 && other.Status.ObservedGeneration < other.Generation:
+		return workflow.Wait("%s has been edited, and its phase is not up to date", ref).WaitingOn(ref), nil
+	}
+	return workflow.Succeed(nil), nil
+}

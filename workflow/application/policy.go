@@ -1,0 +1,247 @@
+package application
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+)
+
+// policy is an Application's policy, or a Policy object.
+type policy struct {
+	oam.AppPolicy
+	// settings points to the parsed properties of a built-in type, and is nil for others.
+	settings interface{ check() error }
+	// unknown is a property that the built-in type does not have.
+	unknown string
+}
+
+func parsePolicy(written oam.AppPolicy) (policy, error) {
+	parsed := policy{AppPolicy: written}
+	switch written.Type {
+	case oam.PolicyTopology:
+		parsed.settings = &topology{}
+	case oam.PolicyOverride:
+		parsed.settings = &override{}
+	case oam.PolicyEnvBinding:
+		parsed.settings = &envBinding{}
+	case oam.PolicyGarbageCollect:
+		parsed.settings = &garbageCollect{}
+	case oam.PolicyApplyOnce:
+		parsed.settings = &applyOnce{}
+	case oam.PolicyTakeOver:
+		parsed.settings = &takeOver{}
+	default:
+		return parsed, nil
+	}
+	var err error
+	if parsed.unknown, err = decode(written.Properties, parsed.settings); err != nil {
+		return parsed, err
+	}
+	return parsed, parsed.settings.check()
+}
+
+// settingsOf returns the settings of each policy of one type, in order.
+func settingsOf[T any](policies []policy) (all []*T) {
+	for _, policy := range policies {
+		if settings, ok := any(policy.settings).(*T); ok {
+			all = append(all, settings)
+		}
+	}
+	return all
+}
+
+type topology struct {
+	Clusters             []string          `json:"clusters"`
+	ClusterLabelSelector map[string]string `json:"clusterLabelSelector"`
+	// ClusterSelector is the old name of ClusterLabelSelector.
+	ClusterSelector map[string]string `json:"clusterSelector"`
+	AllowEmpty      bool              `json:"allowEmpty"`
+	Namespace       string            `json:"namespace"`
+}
+
+func (*topology) check() error { return nil }
+
+type envBinding struct {
+	Envs []env `json:"envs"`
+}
+
+type env struct {
+	Name      string `json:"name"`
+	Placement struct {
+		ClusterSelector struct {
+			Name   string            `json:"name"`
+			Labels map[string]string `json:"labels"`
+		} `json:"clusterSelector"`
+		NamespaceSelector struct {
+			Name string `json:"name"`
+		} `json:"namespaceSelector"`
+	} `json:"placement"`
+	Patch struct {
+		Components []componentPatch `json:"components"`
+	} `json:"patch"`
+	Selector struct {
+		Components []string `json:"components"`
+	} `json:"selector"`
+}
+
+func (e env) override() *override {
+	return &override{Components: e.Patch.Components, Selector: e.Selector.Components}
+}
+
+func (b *envBinding) check() error {
+	for i, env := range b.Envs {
+		if env.Name == "" {
+			return fmt.Errorf("envs[%d] needs a name", i)
+		}
+		if err := env.override().check(); err != nil {
+			return fmt.Errorf("envs[%d].patch.%w", i, err)
+		}
+	}
+	return nil
+}
+
+// strategy says when an object is collected.
+type strategy string
+
+const (
+	onAppUpdate strategy = "onAppUpdate"
+	onAppDelete strategy = "onAppDelete"
+	never       strategy = "never"
+)
+
+type garbageCollect struct {
+	KeepLegacyResource       bool `json:"keepLegacyResource"`
+	ContinueOnFailure        bool `json:"continueOnFailure"`
+	ApplicationRevisionLimit *int `json:"applicationRevisionLimit"`
+	Rules                    []struct {
+		Selector selector `json:"selector"`
+		Strategy strategy `json:"strategy"`
+	} `json:"rules"`
+}
+
+func (g *garbageCollect) check() error {
+	if limit := g.ApplicationRevisionLimit; limit != nil && *limit < 0 {
+		return errors.New("applicationRevisionLimit must be 0 or more")
+	}
+	for i, rule := range g.Rules {
+		if !slices.Contains([]strategy{"", onAppUpdate, onAppDelete, never}, rule.Strategy) {
+			return fmt.Errorf("rules[%d].strategy must be %s, %s or %s, not %q", i, onAppUpdate, onAppDelete, never, rule.Strategy)
+		}
+	}
+	return nil
+}
+
+// wholeObject is the apply-once path that stands for every field.
+const wholeObject = "*"
+
+type applyOnce struct {
+	Enable bool `json:"enable"`
+	Rules  []struct {
+		Selector selector `json:"selector"`
+		Strategy struct {
+			Path []string `json:"path"`
+		} `json:"strategy"`
+	} `json:"rules"`
+}
+
+func (a *applyOnce) check() error {
+	for i, rule := range a.Rules {
+		for j, path := range rule.Strategy.Path {
+			if _, err := fieldpath.Parse(path); err != nil {
+				return fmt.Errorf("rules[%d].strategy.path[%d]: %w", i, j, err)
+			}
+		}
+	}
+	return nil
+}
+
+type takeOver struct {
+	Rules []struct {
+		Selector selector `json:"selector"`
+	} `json:"rules"`
+}
+
+func (*takeOver) check() error { return nil }
+
+// selector picks objects for a policy's rule.
+type selector struct {
+	ComponentNames []string `json:"componentNames"`
+	ComponentTypes []string `json:"componentTypes"`
+	OAMTypes       []string `json:"oamTypes"`
+	TraitTypes     []string `json:"traitTypes"`
+	ResourceTypes  []string `json:"resourceTypes"`
+	ResourceNames  []string `json:"resourceNames"`
+}
+
+// subject is what a selector sees of an object.
+type subject struct {
+	kind, name string
+	labels     map[string]string
+}
+
+func (s selector) matches(obj subject) bool {
+	matched := false
+	for _, term := range []struct {
+		allowed []string
+		value   string
+	}{
+		{s.ComponentNames, obj.labels[oam.LabelComponent]},
+		{s.ComponentTypes, obj.labels[oam.LabelWorkloadType]},
+		{s.OAMTypes, obj.labels[oam.LabelResourceType]},
+		{s.TraitTypes, obj.labels[oam.LabelTraitType]},
+		{s.ResourceTypes, obj.kind},
+		{s.ResourceNames, obj.name},
+	} {
+		if len(term.allowed) > 0 {
+			if matched = slices.Contains(term.allowed, term.value); !matched {
+				return false
+			}
+		}
+	}
+	return matched
+}
+
+// strategyFor follows the first rule that matches.
+func strategyFor(policies []policy, obj subject) strategy {
+	for _, settings := range settingsOf[garbageCollect](policies) {
+		for _, rule := range settings.Rules {
+			if !rule.Selector.matches(obj) {
+				continue
+			}
+			if rule.Strategy == "" {
+				return onAppUpdate
+			}
+			return rule.Strategy
+		}
+	}
+	return onAppUpdate
+}
+
+func mayTakeOver(policies []policy, obj subject) bool {
+	for _, settings := range settingsOf[takeOver](policies) {
+		for _, rule := range settings.Rules {
+			if rule.Selector.matches(obj) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// appliedOnce returns the paths of an object that drift repair leaves alone.
+func appliedOnce(policies []policy, obj subject) (paths []string) {
+	for _, settings := range settingsOf[applyOnce](policies) {
+		if settings.Enable && len(settings.Rules) == 0 {
+			return []string{wholeObject}
+		}
+		for _, rule := range settings.Rules {
+			if settings.Enable && rule.Selector.matches(obj) {
+				paths = append(paths, rule.Strategy.Path...)
+			}
+		}
+	}
+	return paths
+}

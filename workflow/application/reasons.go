@@ -1,0 +1,50 @@
+package application
+
+import "github.com/kubeplan/kubeplan/plan"
+
+// The reasons of writes.
+const (
+	// ReasonRevisionCreated freezes an Application or a component.
+	ReasonRevisionCreated plan.Reason = "RevisionCreated"
+	// ReasonRevisionPruned deletes a revision that is past the limit.
+	ReasonRevisionPruned plan.Reason = "RevisionPruned"
+	// ReasonTracked writes or deletes a ResourceTracker.
+	ReasonTracked plan.Reason = "Tracked"
+	// ReasonVariablesStored writes the ConfigMap of a run.
+	ReasonVariablesStored plan.Reason = "VariablesStored"
+	// ReasonApplied creates or changes an object for a step, a policy or a rollout.
+	ReasonApplied plan.Reason = "Applied"
+	// ReasonDriftRepaired puts back an object that was changed or deleted.
+	ReasonDriftRepaired plan.Reason = "DriftRepaired"
+	// ReasonCollected deletes an object that the Application no longer has.
+	ReasonCollected plan.Reason = "Collected"
+	// ReasonReleased takes the owner labels off an object that is never collected.
+	ReasonReleased plan.Reason = "Released"
+)
+
+// The reasons of waits, beside those of package workflow and package batch.
+const (
+	// ReasonUnresolved waits for a definition, step type, policy or Workflow.
+	ReasonUnresolved plan.Reason = "Unresolved"
+	// ReasonPolicyFailed holds an Application whose policy cannot be rendered or applied.
+	ReasonPolicyFailed plan.Reason = "PolicyFailed"
+	// ReasonVariablesLost holds a run whose ConfigMap is gone or unreadable.
+	ReasonVariablesLost plan.Reason = "VariablesLost"
+	// ReasonCollecting waits for a deleted object to go.
+	ReasonCollecting plan.Reason = "Collecting"
+)
+
+// The reasons of warnings.
+const (
+	// ReasonWorkflowFailed names the step that failed.
+	ReasonWorkflowFailed plan.Reason = "WorkflowFailed"
+	// ReasonUnhealthy names an object that turned unhealthy after the run succeeded.
+	ReasonUnhealthy plan.Reason = "Unhealthy"
+	// ReasonNotOwned names a tracked object that is left alone, since its labels no
+	// longer name the Application.
+	ReasonNotOwned plan.Reason = "NotOwned"
+	// ReasonRenderedTwice names an object that one step renders in two ways.
+	ReasonRenderedTwice plan.Reason = "RenderedTwice"
+	// ReasonUnknownCluster names a cluster that holds tracked objects and is no longer listed.
+	ReasonUnknownCluster plan.Reason = "UnknownCluster"
+)
