@@ -71,7 +71,10 @@ func (m *machine) step() bool {
 }
 
 func (m *machine) set(i int, to marks) (changed bool) {
-	changed, m.tracks[i].marks = m.tracks[i].marks != to, to
+	t := &m.tracks[i]
+	if changed, t.marks = t.marks != to, to; !t.has(typed | doneType) {
+		t.kind = ""
+	}
 	return changed
 }
 
