@@ -165,7 +165,7 @@ func (r *run) recordProgress() {
 	if !slices.Contains(job.Finalizers, kusion.ProtectFinalizer) {
 		job = job.DeepCopy()
 		job.Finalizers = append(job.Finalizers, kusion.ProtectFinalizer)
-		r.plan.Add(kusion.OperationJobKind.Patch(r.job, job).Because(plan.ReasonFinalizerAdded, "so that its pods are released if it is deleted"))
+		r.plan.Add(kusion.OperationJobKind.Patch(r.job, job).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its pods are released if it is deleted"))
 	}
 	after := *job
 	if r.status.differsFrom(r.job) {
