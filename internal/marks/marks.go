@@ -3,6 +3,7 @@ package marks
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -106,4 +107,10 @@ func wordAfter(text, prefix string) (word, rest string) {
 	}
 	rest = strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz0123456789-.")
 	return text[:len(text)-len(rest)], rest
+}
+
+// Strip takes every mark off a pod or template, which it changes.
+func Strip(pod *metav1.ObjectMeta) {
+	delete(pod.Annotations, kusion.AnnotationPodDecorationRevision)
+	maps.DeleteFunc(pod.Labels, func(key, _ string) bool { return strings.HasPrefix(key, kusion.PodDecorationLabelPrefix) })
 }

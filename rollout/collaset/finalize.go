@@ -53,15 +53,16 @@ func (s *pass) dismissPods(p *plan.Plan) {
 	for _, pod := range s.pods {
 		names = append(names, pod.Name)
 		var step plan.Step
+		own := withoutDecorationOwners(pod, nil)
 		switch {
 		case pod.DeletionTimestamp != nil:
 			continue
 		case orphaning:
-			step = kube.Pod.Patch(pod, endOperation(pod)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
+			step = kube.Pod.Patch(pod, endOperation(own)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
 		case pods.Finished(pod):
 			step = kube.Pod.Delete(pod).Because(ReasonPodFinished, "it has %s, and %s is being deleted", pod.Status.Phase, s.set.Name)
 		default:
-			step = kube.Pod.Patch(pod, lifecycle.MarkForDeletion(controlled(pod), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
+			step = kube.Pod.Patch(pod, lifecycle.MarkForDeletion(controlled(own), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
 		}
 		p.Add(step.InLane("pod/" + pod.Name))
 	}

@@ -66,11 +66,13 @@ func (s *pass) isFree(id int) bool {
 }
 
 // allocate gives the set the lowest free ID.
-func (s *pass) allocate() *unit {
+func (s *pass) allocate() *unit { return s.claimID(s.lowestFree()) }
+
+func (s *pass) lowestFree() int {
 	for !s.isFree(s.lowest) {
 		s.lowest++
 	}
-	return s.claimID(s.lowest)
+	return s.lowest
 }
 
 func (s *pass) claimID(id int) *unit {
@@ -116,9 +118,13 @@ func (s *pass) reserve(more int) (ok bool, room int) {
 func entrySize(data map[string]string) int {
 	size := len(`{"id":10000,"data":{}},`)
 	for key, value := range data {
-		size += len(`"":"",`) + len(key) + len(value) + strings.Count(value, `"`)
+		size += pairSize(key, value)
 	}
 	return size
+}
+
+func pairSize(key, value string) int {
+	return len(`"":"",`) + len(key) + len(value) + strings.Count(value, `"`)
 }
 
 // contextWrite returns the step that stores the entries, if they changed.

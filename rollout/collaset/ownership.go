@@ -85,7 +85,7 @@ func (s *pass) letGo(u *unit, pod *corev1.Pod) {
 	if u != nil {
 		u.unsettled = true
 	}
-	after := endOperation(pod).DeepCopy()
+	after := endOperation(withoutDecorationOwners(pod, nil)).DeepCopy()
 	s.disown(after)
 	s.work.Add(kube.Pod.Patch(pod, after).InLane("pod/"+pod.Name).Because(ReasonReleased, "it no longer matches the selector of %s", s.set.Name))
 }

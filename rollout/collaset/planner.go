@@ -11,6 +11,7 @@
 package collaset
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -24,7 +25,12 @@ import (
 )
 
 // Planner plans one CollaSet at a time. Its zero value works.
-type Planner struct{}
+type Planner struct {
+	// DecorationPartitionHolds reads a PodDecoration's partition as Kuperator does: as
+	// the number of pods to hold back, not to update. Give the PodDecoration planner's
+	// PartitionHolds the same value.
+	DecorationPartitionHolds bool
+}
 
 // Info implements [plan.Planner].
 func (Planner) Info() plan.Info {
@@ -33,7 +39,7 @@ func (Planner) Info() plan.Info {
 		For:  []plan.KindInfo{kusion.CollaSetKind.KindInfo},
 		Reads: []plan.KindInfo{
 			kusion.ResourceContextKind.KindInfo, kube.ControllerRevision.KindInfo,
-			kube.Pod.KindInfo, kube.PersistentVolumeClaim.KindInfo,
+			kube.Pod.KindInfo, kube.PersistentVolumeClaim.KindInfo, kusion.PodDecorationKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			kusion.CollaSetKind.Allow(plan.Patch, plan.Status),
@@ -125,6 +131,7 @@ func (s *pass) reconcile() plan.Plan {
 	s.markForDeletion()
 	s.update()
 	s.createPods()
+	s.err = cmp.Or(s.err, s.view.Err)
 	s.deleteUnusedClaims()
 	return s.assemble()
 }

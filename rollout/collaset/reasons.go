@@ -80,6 +80,12 @@ const (
 	ReasonCannotInclude plan.Reason = "CannotInclude"
 	// ReasonCannotExclude holds a pod that is to be excluded.
 	ReasonCannotExclude plan.Reason = "CannotExclude"
+	// ReasonDecorationPending holds the pods that a PodDecoration selects, until its spec
+	// is valid and has a revision.
+	ReasonDecorationPending plan.Reason = "DecorationPending"
+	// ReasonSuccessorDiffers holds a decoration change that needs a new pod, on which the
+	// decoration's selector would decide otherwise.
+	ReasonSuccessorDiffers plan.Reason = "SuccessorDiffers"
 	// ReasonUpdatedPodNotReady holds a rollout whose updated pods are not Ready.
 	ReasonUpdatedPodNotReady plan.Reason = "UpdatedPodNotReady"
 )

@@ -118,7 +118,7 @@ func (s *pass) exclude() {
 			leave(&after.ObjectMeta)
 			s.patchClaim(u, claim, after, ReasonExcluded, "its pod leaves %s", s.set.Name)
 		}
-		after := endOperation(u.pod).DeepCopy()
+		after := endOperation(withoutDecorationOwners(u.pod, nil)).DeepCopy()
 		leave(&after.ObjectMeta)
 		s.patchPod(u, after, ReasonExcluded, "it leaves %s and lives on", s.set.Name)
 		u.pod, u.leaving, u.unsettled = nil, true, true

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -107,7 +106,6 @@ func (s *pass) render(v version) (*corev1.PodTemplateSpec, error) {
 			// These are each pod's own, whatever a template that was copied from a pod says.
 			delete(base.Labels, kusion.PodInstanceIDLabelKey)
 			delete(base.Labels, kusion.CollaSetUpdateIndicateLabelKey)
-			delete(base.Annotations, kusion.AnnotationPodDecorationRevision)
 			r.template, r.err = s.decorate(base, v.decorations)
 		}
 		s.renderings[v] = r
@@ -119,7 +117,7 @@ func (s *pass) render(v version) (*corev1.PodTemplateSpec, error) {
 func (s *pass) renders(v version, condition kusion.CollaSetConditionType) bool {
 	_, err := s.render(v)
 	if err != nil {
-		s.trouble(condition, plan.Ref{}, failureOf(condition), "%v", err)
+		s.trouble(condition, s.decorationOf(err), failureOf(condition), "%v", err)
 	}
 	return err == nil
 }

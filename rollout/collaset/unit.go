@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/decorate"
+	"github.com/kubeplan/kubeplan/internal/marks"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -16,15 +18,15 @@ import (
 
 // The keys of an ID's entry in the ResourceContext. They are stored in clusters.
 const (
-	keyOwner       = "Owner"
-	keyRevision    = "Revision"
-	keyDecorations = "PodDecorationRevisions"
+	keyOwner       = decorate.KeyOwner
+	keyRevision    = decorate.KeyRevision
+	keyDecorations = decorate.KeyDecorations
 	keyPodName     = "PodName"
 	keyJustCreated = "PodJustCreate"
 	keyRecreating  = "PodRecreateUpdate"
-	keyScaleIn     = "ScaleIn"
+	keyScaleIn     = decorate.KeyScaleIn
 	keyNewID       = "ReplaceNewPodID"
-	keyOriginID    = "ReplaceOriginPodID"
+	keyOriginID    = decorate.KeyOriginID
 )
 
 // unit is one instance ID of the set, with what is known of its pods.
@@ -48,6 +50,8 @@ type unit struct {
 
 	// origin is set on the new half of a replace pair, and replacement on the old.
 	origin, replacement *unit
+
+	decorated
 }
 
 // version is what a pod is made from.
@@ -58,12 +62,12 @@ type version struct {
 }
 
 func versionOf(pod *corev1.Pod) version {
-	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], canonicalDecorations(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
+	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], marks.Canonical(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
 }
 
 // recorded returns what the ID's next pod is made from.
 func (u *unit) recorded() version {
-	return version{u.data[keyRevision], canonicalDecorations(u.data[keyDecorations])}
+	return version{u.data[keyRevision], marks.Canonical(u.data[keyDecorations])}
 }
 
 func (u *unit) record(v version) {

@@ -35,7 +35,7 @@ func (s *pass) onUpdated(u *unit) bool {
 // update takes each unit that is not being scaled in towards the version it should have.
 func (s *pass) update() {
 	units := slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return u.origin != nil || u.marked(keyScaleIn) })
-	s.readDecorations(units)
+	s.readDecorations()
 	inScope := s.scope(units)
 	running := sets.New[string]()
 	for _, u := range s.units {
@@ -56,8 +56,9 @@ func (s *pass) update() {
 		if revision != s.history.Updated && u.pod != nil {
 			heldBack = append(heldBack, u.pod.Name)
 		}
-		wanted := s.wantedVersion(u, revision)
+		wanted, known := s.wantedVersion(u, revision)
 		switch {
+		case !known:
 		case u.replacement != nil:
 			s.tendPair(u, wanted)
 		case u.pod == nil:
@@ -168,7 +169,7 @@ func (s *pass) changePod(u *unit, have, wanted version) {
 	case strategy.PodUpdatePolicy != kusion.CollaSetRecreatePodUpdateStrategyType && change.Possible():
 		if s.allowed(u, updateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, "begin to drain it for "+target) {
 			u.record(wanted)
-			s.patchPod(u, change.Apply(u.pod), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
+			s.patchPod(u, withoutDecorationOwners(change.Apply(u.pod), s.view.Marks(wanted.decorations)), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
 		}
 	case strategy.PodUpdatePolicy == kusion.CollaSetInPlaceOnlyPodUpdateStrategyType:
 		s.windDown(u, why)
