@@ -1,0 +1,74 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// NodeDisruptionBudget limits how many nodes of a pool are out at once. It is
+// checked when an operation starts, and never stops one that has.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster
+// +kubebuilder:printcolumn:name="Max Unavailable",type=integer,JSONPath=`.spec.maxUnavailable`
+// +kubebuilder:printcolumn:name="Min Available",type=integer,JSONPath=`.spec.minAvailable`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type NodeDisruptionBudget struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec   NodeDisruptionBudgetSpec   `json:"spec,omitempty"`
+	Status NodeDisruptionBudgetStatus `json:"status,omitempty"`
+}
+
+// NodeDisruptionBudgetList is a list of NodeDisruptionBudget objects.
+//
+// +kubebuilder:object:root=true
+type NodeDisruptionBudgetList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []NodeDisruptionBudget `json:"items"`
+}
+
+// NodeDisruptionBudgetStatus is empty.
+type NodeDisruptionBudgetStatus struct{}
+
+// NodeDisruptionBudgetSpec is a pool and its limits. An unset limit does not restrict.
+type NodeDisruptionBudgetSpec struct {
+	// Selector lists labels that a node must have, even where the value is empty.
+	// It is required; {} selects every node.
+	Selector map[string]string `json:"selector"`
+	// +kubebuilder:validation:Minimum=0
+	MaxUnavailable *uint64 `json:"maxUnavailable,omitempty"`
+	// +kubebuilder:validation:Minimum=0
+	MinAvailable *uint64 `json:"minAvailable,omitempty"`
+	// TaintTargets lists the taints, beside the operating taint, that make a node unavailable.
+	TaintTargets []TaintTarget `json:"taintTargets,omitempty"`
+}
+
+// TaintTarget matches taints. An empty key or effect matches any.
+type TaintTarget struct {
+	Key string `json:"key,omitempty"`
+	// Operator defaults to Equal.
+	Operator TaintTargetOperator `json:"operator,omitempty"`
+	Value    string              `json:"value,omitempty"`
+	Effect   corev1.TaintEffect  `json:"effect,omitempty"`
+}
+
+// TaintTargetOperator says how a taint's value is compared.
+type TaintTargetOperator string
+
+const (
+	// TaintTargetOpExists matches any value.
+	TaintTargetOpExists TaintTargetOperator = "Exists"
+	// TaintTargetOpEqual matches the target's value.
+	TaintTargetOpEqual TaintTargetOperator = "Equal"
+)
+
+// IsTarget reports whether the target matches the taint.
+func (t *TaintTarget) IsTarget(taint *corev1.Taint) bool {
+	equal := (t.Operator == "" || t.Operator == TaintTargetOpEqual) && t.Value == taint.Value
+	return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
+		(equal || t.Operator == TaintTargetOpExists)
+}
