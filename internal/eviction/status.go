@@ -47,13 +47,11 @@ func Status(budget *policyv1.PodDisruptionBudget, covered []*corev1.Pod, owners 
 	return status, wakeAt
 }
 
-// Spend returns the status after the API server has accepted an eviction that [Spends].
-func Spend(budget *policyv1.PodDisruptionBudget, pod string, now time.Time) policyv1.PodDisruptionBudgetStatus {
-	status := *budget.Status.DeepCopy()
+// Spend changes a status as the API server does for an eviction that [Spends].
+func Spend(status *policyv1.PodDisruptionBudgetStatus, pod string, now time.Time) {
 	status.DisruptionsAllowed--
-	noteDisrupted(&status, pod, metav1.NewTime(now.Truncate(time.Second)))
-	reportAllowance(&status, now)
-	return status
+	noteDisrupted(status, pod, metav1.NewTime(now.Truncate(time.Second)))
+	reportAllowance(status, now)
 }
 
 // SyncFailure returns the condition by which the controller says that it cannot

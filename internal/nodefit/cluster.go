@@ -68,7 +68,7 @@ func New(nodes []*corev1.Node, all []*corev1.Pod, namespaces []*corev1.Namespace
 	for _, pod := range all {
 		if n := c.byName[pod.Spec.NodeName]; n != nil && !pods.Finished(pod) {
 			c.bind(c.Prepare(pod), n)
-			c.undo = c.undo[:0]
+			c.Keep()
 		}
 	}
 	return c
@@ -146,7 +146,10 @@ func (c *Cluster) Lift(p *Pod) {
 	c.undo = append(c.undo, func() { p.node = was })
 }
 
-// Reset undoes everything since New.
+// Keep makes the changes so far permanent.
+func (c *Cluster) Keep() { c.undo = c.undo[:0] }
+
+// Reset undoes everything since New or Keep.
 func (c *Cluster) Reset() {
 	for _, undo := range slices.Backward(c.undo) {
 		undo()

@@ -88,9 +88,9 @@ func (c *Cluster) chargeEviction(ref plan.Ref, pod *corev1.Pod, wrongPod bool) e
 			return refuse("was checked against another pod of this name", retrySeconds)
 		}
 	case eviction.Spends:
-		spent := *covering[0]
-		spent.Status = eviction.Spend(covering[0], pod.Name, c.now)
-		_, err = c.write(kind.Status(covering[0], &spent))
+		spent := covering[0].DeepCopy()
+		eviction.Spend(&spent.Status, pod.Name, c.now)
+		_, err = c.write(kind.Status(covering[0], spent))
 	}
 	return err
 }

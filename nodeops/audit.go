@@ -1,0 +1,50 @@
+package nodeops
+
+import (
+	"slices"
+
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// AuditBudgets finds every PodDisruptionBudget that can never allow an eviction,
+// overlaps another or covers no pod. The snapshot must hold all pods. The findings
+// are sorted by budget; one about an overlap has the other budget as On.
+func AuditBudgets(s Snapshot) ([]Finding, error) {
+	v, err := newView(s)
+	if err != nil {
+		return nil, err
+	}
+	var findings []Finding
+	for _, budget := range s.PodBudgets {
+		findings = append(findings, v.audit(budget)...)
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Ref.Compare(b.Ref) })
+	return findings, nil
+}
+
+func (v *view) audit(budget *policyv1.PodDisruptionBudget) (findings []Finding) {
+	ref := kube.PodDisruptionBudget.RefOf(budget)
+	covered := v.podsUnder(budget)
+	if len(covered) == 0 {
+		return []Finding{{Ref: ref, Reason: ReasonCoversNothing, Message: ref.String() + " covers no pod", Fix: "correct its selector, or delete it"}}
+	}
+	current := budget.Status.ObservedGeneration >= budget.Generation
+	if eviction.SyncFailure(budget) != nil || current && v.limitOf(budget).capacity <= 0 {
+		findings = append(findings, v.neverAllows(Finding{Ref: ref, On: ref}, budget))
+	}
+	seen := map[*policyv1.PodDisruptionBudget]bool{budget: true}
+	for _, pod := range covered {
+		for _, other := range v.budgets.Covering(pod) {
+			if !seen[other] && !pods.Finished(pod) {
+				seen[other] = true
+				pair := []*policyv1.PodDisruptionBudget{budget, other}
+				findings = append(findings, overlap(Finding{Ref: ref, On: kube.PodDisruptionBudget.RefOf(other)}, pair))
+			}
+		}
+	}
+	return findings
+}

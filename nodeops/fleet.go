@@ -1,0 +1,142 @@
+package nodeops
+
+import (
+	"slices"
+
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
+)
+
+// FleetInput asks how to drain many nodes in the fewest waves.
+type FleetInput struct {
+	Snapshot Snapshot
+	Nodes    []string
+	Options  DrainOptions
+}
+
+// Fleet is advice. Evicted pods land on nodes that are still to come, so plan
+// again after each wave.
+type Fleet struct {
+	Waves []FleetWave
+	// LowerBound is a number of waves that no plan can beat, and Bottleneck the
+	// budget that forces it, if it is above 1.
+	LowerBound int
+	Bottleneck plan.Ref
+	// Least is set if it is proven that no plan has fewer waves.
+	Least bool
+	// Nodes has an entry for each node asked about, sorted by name.
+	Nodes []FleetNode
+}
+
+// FleetWave is a set of nodes that can be drained together.
+type FleetWave struct {
+	// Nodes is sorted.
+	Nodes []string
+	// Limit is the budget that keeps the most later nodes out of this wave, or
+	// else one that the wave uses up. It is zero if there is neither.
+	Limit plan.Ref
+	// Used and Capacity are what the wave takes of that budget, and what it has.
+	Used, Capacity int
+}
+
+// FleetNode is one node's part in a fleet plan.
+type FleetNode struct {
+	Outlook
+	// LeftOut, if set, is why the node is in no wave: [ReasonDrainBlocked] or
+	// [ReasonNodeBudgetExhausted]. Message explains the second; the findings the first.
+	LeftOut plan.Reason
+	Message string
+	// Rounds is how often its pods must be evicted and their replacements awaited.
+	// Where that is above 1, RoundsLimit is the budget to blame.
+	Rounds      int
+	RoundsLimit plan.Ref
+}
+
+// PlanFleet runs [Preflight] on every node, and packs those that can be drained
+// into waves. Each budget is a capacity for one wave: a PodDisruptionBudget's is
+// what it allows when all its pods are healthy.
+//
+// The problem is NP-hard. Up to 12 nodes the result is always least; beyond that
+// it is a first fit, hardest nodes first.
+func PlanFleet(in FleetInput) (Fleet, error) {
+	v, err := checkedView(in.Snapshot, "Nodes", in.Nodes, in.Options)
+	if err != nil {
+		return Fleet{}, err
+	}
+	w := weigher{ledger: newLedger(v, nil), options: in.Options, byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
+	pools := newPools(v.Nodes, v.NodeBudgets)
+	fleet := Fleet{Nodes: make([]FleetNode, len(in.Nodes))}
+	var items []*item
+	for i, name := range slices.Sorted(slices.Values(in.Nodes)) {
+		node := &fleet.Nodes[i]
+		node.Outlook = w.preflight(name, in.Options)
+		if len(node.Blockers()) > 0 {
+			node.LeftOut = ReasonDrainBlocked
+		} else if admission := ask(pools[name], nil); !admission.Admitted {
+			node.LeftOut, node.Message = admission.Reason, admission.Message
+		} else {
+			items = append(items, w.weigh(node, pools[name]))
+		}
+	}
+	p := packer{items: items, capacities: w.capacities}
+	if in.Options.RequireRoom {
+		p.hasRoom = func(wave []*item) bool { return v.hasRoom(nodeNames(wave), in.Options) }
+	}
+	p.pack(&fleet)
+	return fleet, nil
+}
+
+// weigher turns budgets into capacities, and nodes into loads on them.
+type weigher struct {
+	*ledger
+	options     DrainOptions
+	capacities  []*capacity
+	byPodBudget map[*policyv1.PodDisruptionBudget]*capacity
+	byPool      map[*pool]*capacity
+}
+
+func (w *weigher) newCapacity(ref plan.Ref, size int) *capacity {
+	w.capacities = append(w.capacities, &capacity{ref: ref, size: size})
+	return w.capacities[len(w.capacities)-1]
+}
+
+func (w *weigher) weigh(node *FleetNode, seats []seat) *item {
+	it := &item{node: node.Node}
+	for _, pod := range w.leaving(node.Node, w.options) {
+		covering := w.budgets.Covering(pod)
+		if !pods.Ready(pod) || eviction.Judge(pod, covering) == eviction.Exempt {
+			continue
+		}
+		for _, budget := range covering {
+			if w.byPodBudget[budget] == nil {
+				// A budget that got past preflight with no capacity is stale, or waits
+				// for its owner to lift it. One pod at a time is the safe guess.
+				w.byPodBudget[budget] = w.newCapacity(kube.PodDisruptionBudget.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
+			}
+			it.add(w.byPodBudget[budget])
+		}
+	}
+	node.Rounds = min(node.Pods, 1)
+	for i := range it.loads {
+		l := &it.loads[i]
+		if rounds := divideUp(l.weight, l.on.size); rounds > node.Rounds {
+			node.Rounds, node.RoundsLimit = rounds, l.on.ref
+		}
+		l.weight = min(l.weight, l.on.size)
+	}
+	for _, s := range seats {
+		if s.unavailable {
+			continue
+		}
+		if w.byPool[s.pool] == nil {
+			w.byPool[s.pool] = w.newCapacity(api.NodeDisruptionBudgetKind.RefOf(s.pool.budget), s.pool.room())
+		}
+		it.add(w.byPool[s.pool])
+	}
+	return it
+}

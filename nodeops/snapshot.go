@@ -1,0 +1,133 @@
+package nodeops
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/nodefit"
+	"github.com/kubeplan/kubeplan/plan"
+	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
+)
+
+// Snapshot is a view of a cluster, in any order. A nil or repeated object in it is an error.
+type Snapshot struct {
+	Nodes []*corev1.Node
+	// Pods must hold those of the nodes asked about. Judging room needs all.
+	Pods []*corev1.Pod
+	// PodBudgets are believed: their status is not computed again.
+	PodBudgets []*policyv1.PodDisruptionBudget
+	// NodeBudgets are optional. Only [PlanFleet] looks at them.
+	NodeBudgets []*api.NodeDisruptionBudget
+	// Owners are optional: the pods' controllers and the Deployments of ReplicaSets,
+	// of any kind, typed or not. They make answers and advice more exact.
+	Owners []plan.Object
+	// Namespaces are optional. They tell of labels, and of deletions under way.
+	Namespaces []*corev1.Namespace
+}
+
+// view is a snapshot with the indexes that one call needs.
+type view struct {
+	Snapshot
+	nodes      map[string]*corev1.Node
+	namespaces map[string]*corev1.Namespace
+	onNode     map[string][]*corev1.Pod
+	budgets    eviction.Index
+	owners     eviction.Owners
+
+	// The rest is worked out on first use.
+	covered map[*policyv1.PodDisruptionBudget][]*corev1.Pod
+	limits  map[*policyv1.PodDisruptionBudget]limit
+	fit     *nodefit.Cluster
+}
+
+func newView(s Snapshot) (*view, error) {
+	path := field.NewPath("Snapshot")
+	if err := cmp.Or(
+		checkObjects(path.Child("Nodes"), s.Nodes), checkObjects(path.Child("Pods"), s.Pods),
+		checkObjects(path.Child("PodBudgets"), s.PodBudgets), checkObjects(path.Child("NodeBudgets"), s.NodeBudgets),
+		checkObjects(path.Child("Namespaces"), s.Namespaces),
+	); err != nil {
+		return nil, err
+	}
+	v := &view{
+		Snapshot: s, nodes: byName(s.Nodes), namespaces: byName(s.Namespaces), onNode: map[string][]*corev1.Pod{},
+		budgets: eviction.Index{}, owners: eviction.Owners{}, limits: map[*policyv1.PodDisruptionBudget]limit{},
+	}
+	for _, pod := range s.Pods {
+		v.onNode[pod.Spec.NodeName] = append(v.onNode[pod.Spec.NodeName], pod)
+	}
+	v.budgets.Add(s.PodBudgets...)
+	for i, owner := range s.Owners {
+		if isNil(owner) {
+			return nil, field.Required(path.Child("Owners").Index(i), "must not be nil")
+		}
+		if err := v.owners.Add(owner); err != nil {
+			return nil, fmt.Errorf("%s: %w", path.Child("Owners").Index(i), err)
+		}
+	}
+	return v, nil
+}
+
+func isNil(obj plan.Object) bool {
+	value := reflect.ValueOf(obj)
+	return obj == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}
+
+func checkObjects[T plan.Object](path *field.Path, objects []T) error {
+	seen := make(map[types.NamespacedName]struct{}, len(objects))
+	for i, obj := range objects {
+		if isNil(obj) {
+			return field.Required(path.Index(i), "must not be nil")
+		}
+		name := types.NamespacedName{Namespace: obj.GetNamespace(), Name: obj.GetName()}
+		if seen[name] = struct{}{}; len(seen) == i {
+			return field.Duplicate(path.Index(i), obj.GetName())
+		}
+	}
+	return nil
+}
+
+func byName[T plan.Object](objects []T) map[string]T {
+	named := make(map[string]T, len(objects))
+	for _, obj := range objects {
+		named[obj.GetName()] = obj
+	}
+	return named
+}
+
+// checkNames refuses a node that is unknown, since it would pass for drained, or named twice.
+func (v *view) checkNames(path *field.Path, names []string) error {
+	seen := make(map[string]struct{}, len(names))
+	for i, name := range names {
+		if v.nodes[name] == nil {
+			return field.Invalid(path.Index(i), name, "must be the name of a node in the snapshot")
+		}
+		if seen[name] = struct{}{}; len(seen) == i {
+			return field.Duplicate(path.Index(i), name)
+		}
+	}
+	return nil
+}
+
+// podsUnder returns the pods that a budget covers, sorted by name.
+func (v *view) podsUnder(budget *policyv1.PodDisruptionBudget) []*corev1.Pod {
+	if v.covered == nil {
+		v.covered = make(map[*policyv1.PodDisruptionBudget][]*corev1.Pod, len(v.PodBudgets))
+		for _, pod := range v.Pods {
+			for _, covering := range v.budgets.Covering(pod) {
+				v.covered[covering] = append(v.covered[covering], pod)
+			}
+		}
+		for _, covered := range v.covered {
+			sortByName(covered)
+		}
+	}
+	return v.covered[budget]
+}
