@@ -103,7 +103,9 @@ func (p packer) sortHardestFirst() {
 		// Rounding keeps equal sums of different fractions equal.
 		hardness[it] = math.Round(sum * 1e9)
 	}
-	slices.SortFunc(p.items, func(a, b *item) int { return cmp.Or(cmp.Compare(hardness[b], hardness[a]), cmp.Compare(a.node, b.node)) })
+	slices.SortFunc(p.items, func(a, b *item) int {
+		return cmp.Or(cmp.Compare(hardness[b], hardness[a]), cmp.Compare(a.node, b.node))
+	})
 }
 
 func (p packer) lowerBound() (bound int, bottleneck plan.Ref) {

@@ -33,8 +33,8 @@ func (c *Cluster) noteLoss(ref plan.Ref, old, obj plan.Object) {
 		return
 	}
 	for _, p := range c.planners {
-		builtIn, _ := p.Planner.(unlessPropagated)
-		if r, ok := builtIn.Planner.(*replacer); ok {
+		wrapper, _ := p.Planner.(unlessPropagated)
+		if r, ok := wrapper.Planner.(*replacer); ok {
 			r.note(old, obj)
 		}
 	}

@@ -15,21 +15,22 @@ const reasonStandIn plan.Reason = "StandIn"
 // standIns returns the planners that play the rest of Kubernetes. Each runs in
 // the cluster and in every member.
 func (c *Cluster) standIns() []plan.Planner {
-	if c.options.NoBuiltInStandIns {
-		return c.options.StandIns
+	var all []plan.Planner
+	if !c.options.NoBuiltInStandIns {
+		all = []plan.Planner{
+			Kubelet{FailImage: c.options.FailImage, keepsStatus: c.isPinned},
+			workloadStatus{failImage: c.options.FailImage},
+			jobStatus{failImage: c.options.FailImage},
+			&replacer{},
+			scheduler{keepsStatus: c.isPinned},
+			budgetStatus{},
+		}
 	}
-	builtIn := []plan.Planner{
-		Kubelet{FailImage: c.options.FailImage, keepsStatus: c.isPinned},
-		workloadStatus{failImage: c.options.FailImage},
-		jobStatus{failImage: c.options.FailImage},
-		&replacer{},
-		scheduler{keepsStatus: c.isPinned},
-		budgetStatus{},
+	all = append(all, c.options.StandIns...)
+	for i, standIn := range all {
+		all[i] = unlessPropagated{standIn}
 	}
-	for i, standIn := range builtIn {
-		builtIn[i] = unlessPropagated{standIn}
-	}
-	return append(builtIn, c.options.StandIns...)
+	return all
 }
 
 func (c *Cluster) isPinned(pod *corev1.Pod) bool {

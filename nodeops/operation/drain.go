@@ -1,0 +1,139 @@
+package operation
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/nodeops/internal/family"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
+)
+
+// drain plans the drains of all Draining operations from one ledger, oldest first.
+func (ps *pass) drain(ctx context.Context, draining []*operation) error {
+	in := nodeops.DrainInput{Options: ps.Drain, Now: ps.now}
+	var ready []*operation
+	nodes := sets.New[string]()
+	for _, op := range draining {
+		node, err := ps.nodeOf(ctx, op)
+		switch {
+		case err != nil:
+			return err
+		case node == nil, !ps.valid(op):
+		case !isTainted(node):
+			ps.out.Hold(op.ref(), nodeops.ReasonDraining, "no pod is touched until node %s shows the taint", node.Name)
+		case nodes.Has(node.Name):
+			ps.out.Hold(op.ref(), nodeops.ReasonNodeBusy, "an older operation drains node %s first", node.Name)
+		default:
+			target, err := ps.targetOf(ctx, op)
+			if err != nil {
+				return err
+			}
+			in.Targets, ready, nodes = append(in.Targets, target), append(ready, op), nodes.Insert(node.Name)
+		}
+	}
+	if len(ready) == 0 {
+		return nil
+	}
+	var err error
+	if in.Snapshot, err = ps.snapshot(ctx, sets.List(nodes), false); err != nil {
+		return err
+	}
+	drain, err := nodeops.PlanDrain(in)
+	if err != nil {
+		return err
+	}
+	ps.out.WakeBy(drain.WakeAt)
+	for i, op := range ready {
+		if err := ps.drainNode(ctx, op, in.Targets[i], drain.Nodes[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (ps *pass) targetOf(ctx context.Context, op *operation) (nodeops.Target, error) {
+	target := nodeops.Target{Node: op.Spec.NodeName, Strategy: op.Spec.EvictionStrategy, Since: op.phaseTime(), IgnoreWaves: op.Spec.SkipWaitingForEviction}
+	owned, err := family.Children(ctx, ps.reader, kube.Job, op.NodeOperation, plan.Query{})
+	for _, job := range owned {
+		target.OwnJobs = append(target.OwnJobs, job.UID)
+	}
+	return target, err
+}
+
+func (ps *pass) drainNode(ctx context.Context, op *operation, target nodeops.Target, drain nodeops.NodeDrain) error {
+	var left []string
+	for _, decision := range drain.Pods {
+		ps.carryOut(op, decision)
+		if decision.Action != nodeops.Skip {
+			left = append(left, decision.Pod.Namespace+"/"+decision.Pod.Name)
+		}
+	}
+	drained := api.NodeOperationStatus{Phase: api.NodeOperationPhaseDrained}
+	switch {
+	case op.Spec.SkipWaitingForEviction:
+		drained.Reason = textSkipped
+		ps.enter(op, drained, ReasonDrained, "it does not wait for pods to leave node "+target.Node)
+	case len(left) > 0:
+		ps.out.Hold(op.ref(), nodeops.ReasonDraining, "these pods have yet to leave node %s: %s", target.Node, brief.List(left))
+	default:
+		if empty, err := ps.confirmEmpty(ctx, target); err != nil || !empty {
+			ps.out.Hold(op.ref(), nodeops.ReasonDraining, "node %s has pods that the cache does not show yet", target.Node)
+			return err
+		}
+		ps.enter(op, drained, ReasonDrained, "node "+target.Node+" is drained")
+	}
+	return nil
+}
+
+// carryOut is the one place where a decision on a pod becomes a step, a wait or a warning.
+func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
+	ref := kube.Pod.RefOf(decision.Pod)
+	step, removes := decision.Step()
+	switch {
+	case removes:
+		op.acts = true
+		ps.out.Add(step)
+		if decision.Reason != nodeops.ReasonDraining {
+			ps.out.HoldOn(ref, decision.On, decision.Reason, "%s", decision.Message)
+		}
+	case decision.Action == nodeops.Wait && op.Spec.SkipWaitingForEviction:
+		ps.out.Warn(ref, decision.Reason, "the Job runs with this pod still on the node: %s", decision.Message)
+	case decision.Action == nodeops.Wait:
+		ps.out.HoldOn(ref, decision.On, decision.Reason, "%s", decision.Message)
+	case decision.Class == nodeops.ClassReturned, decision.Class == nodeops.ClassTerminating:
+		ps.out.Warn(ref, decision.Reason, "%s", decision.Message)
+	}
+	for _, finding := range decision.Findings {
+		switch {
+		case finding.Reason == decision.Reason:
+		case finding.Permanent:
+			ps.out.Warn(ref, finding.Reason, "%s", finding)
+		case removes:
+			ps.out.Warn(ref, finding.Reason, "%s", finding.Message)
+		}
+	}
+}
+
+// confirmEmpty looks past the cache, which may lack a pod bound just before the taint.
+func (ps *pass) confirmEmpty(ctx context.Context, target nodeops.Target) (bool, error) {
+	s := nodeops.Snapshot{Nodes: []*corev1.Node{ps.byName[target.Node]}}
+	var err error
+	if s.Pods, err = kube.Pod.List(ctx, ps.reader, plan.Query{Node: target.Node, Fresh: true}); err != nil {
+		return false, err
+	}
+	if s.Owners, err = eviction.ReadOwners(ctx, ps.reader, s.Pods, readableOwner); err != nil {
+		return false, err
+	}
+	if s.Namespaces, err = kube.Namespace.List(ctx, ps.reader, plan.Query{}); err != nil {
+		return false, err
+	}
+	drain, err := nodeops.PlanDrain(nodeops.DrainInput{Snapshot: s, Targets: []nodeops.Target{target}, Options: ps.Drain, Now: ps.now})
+	return err == nil && drain.Nodes[0].Done(), err
+}

@@ -1,0 +1,132 @@
+package operation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/jobs"
+	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/nodeops/internal/family"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
+)
+
+// jobPatience is how long a Job that was created may stay unseen.
+const jobPatience = time.Minute
+
+// runJob takes an operation from Drained to its end.
+func (ps *pass) runJob(ctx context.Context, op *operation) error {
+	owned, err := family.Jobs(ctx, ps.reader, op.NodeOperation)
+	if err != nil {
+		return err
+	}
+	switch phase, deadline := op.Status.Phase, op.phaseTime().Add(jobPatience); {
+	case len(owned) > 0 && phase == api.NodeOperationPhaseDrained:
+		ps.enter(op, withJob(api.NodeOperationPhaseJobCreating, owned[0]), plan.ReasonStatusChanged, "its Job exists already")
+	case len(owned) > 0 && phase == api.NodeOperationPhaseJobCreating:
+		ps.enter(op, withJob(api.NodeOperationPhaseRunning, owned[0]), plan.ReasonStatusChanged, "its Job runs")
+	case len(owned) > 0:
+		return ps.awaitJob(ctx, op, owned)
+	case phase == api.NodeOperationPhaseDrained:
+		return ps.createJob(ctx, op)
+	case phase == api.NodeOperationPhaseJobCreating && ps.now.Before(deadline):
+		ps.out.Hold(op.ref(), ReasonJobRunning, "its Job was created, and has yet to appear")
+		ps.out.WakeBy(deadline)
+	default:
+		ps.fail(op, textJobDeleted, "its Job is gone, and is not made again as it may have run")
+	}
+	return nil
+}
+
+func withJob(phase api.NodeOperationPhase, job *batchv1.Job) api.NodeOperationStatus {
+	return api.NodeOperationStatus{Phase: phase, JobReference: corev1.ObjectReference{
+		APIVersion: kube.Job.GVK.GroupVersion().String(), Kind: kube.Job.GVK.Kind, Namespace: job.Namespace, Name: job.Name, UID: job.UID,
+	}}
+}
+
+func (ps *pass) createJob(ctx context.Context, op *operation) error {
+	if node, err := ps.nodeOf(ctx, op); node == nil || !ps.valid(op) {
+		return err
+	}
+	job := ps.newJob(op.NodeOperation)
+	if _, taken, err := kube.Job.Get(ctx, ps.reader, job.Namespace, job.Name); err != nil || taken {
+		ref := kube.Job.RefOf(job)
+		ps.out.HoldOn(op.ref(), ref, ReasonJobNameTaken, "%s is not this operation's; delete it, or change the name in jobTemplate", ref)
+		return err
+	}
+	op.acts = true
+	ps.out.Add(kube.Job.Create(job).Because(ReasonJobCreated, "it does the work of operation %s on node %s", op.Name, op.Spec.NodeName).InLane(op.lane()))
+	ps.enter(op, withJob(api.NodeOperationPhaseJobCreating, job), plan.ReasonStatusChanged, "its Job was created")
+	return nil
+}
+
+func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
+	template := &op.Spec.JobTemplate
+	name := cmp.Or(template.Metadata.Name, family.Name(cmp.Or(template.Metadata.GenerateName, "nodeops-"+op.Name+"-"), brief.MaxLabel, string(op.UID)))
+	job := &batchv1.Job{ObjectMeta: family.Metadata(&template.Metadata, name, api.NodeOperationKind.ControllerRef(op)), Spec: *template.Spec.DeepCopy()}
+	job.Namespace = template.Metadata.Namespace
+	pod := &job.Spec.Template
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, api.NodeNameAnnotationKey, op.Spec.NodeName)
+	if ps.PinJob {
+		pod.Spec.NodeName = op.Spec.NodeName
+		pod.Spec.Tolerations = append(pod.Spec.Tolerations, corev1.Toleration{
+			Key: api.OperatingTaintKey, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule,
+		})
+	}
+	return job
+}
+
+func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Job) error {
+	if i := slices.IndexFunc(owned, jobs.Unfinished); i >= 0 {
+		ref := kube.Job.RefOf(owned[i])
+		ps.out.HoldOn(op.ref(), ref, ReasonJobRunning, "%s has yet to end", ref)
+		return nil
+	}
+	switch {
+	case len(owned) > 1:
+		ps.fail(op, textSeveralJobs, "it controls several Jobs, so the work may have been done twice")
+		return nil
+	case jobs.Failed(owned[0]):
+		ps.fail(op, textJobFailed, "its Job has failed")
+		return nil
+	}
+	if uncured, err := ps.uncured(ctx, op); err != nil || uncured {
+		ref := api.NodeRemediationKind.Ref("", op.NodeRemediationName())
+		ps.out.HoldOn(op.ref(), ref, nodeops.ReasonNotRemediated, "its Job has completed, but node %s stays out until %s finds it OK", op.Spec.NodeName, ref)
+		return err
+	}
+	completed := withJob(api.NodeOperationPhaseCompleted, owned[0])
+	completed.Reason = textJobCompleted
+	ps.enter(op, completed, ReasonCompleted, "its Job has completed")
+	return nil
+}
+
+// uncured reports whether a remediation owns the operation and does not find its
+// node OK. A no hands the node back, so it is confirmed past the cache.
+func (ps *pass) uncured(ctx context.Context, op *operation) (bool, error) {
+	if op.NodeRemediationName() == "" {
+		return false, nil
+	}
+	for _, fresh := range []bool{false, true} {
+		remediations, err := api.NodeRemediationKind.List(ctx, ps.reader, plan.Query{Name: op.NodeRemediationName(), Fresh: fresh})
+		if err != nil {
+			return false, err
+		}
+		nodes, err := kube.Node.List(ctx, ps.reader, plan.Query{Name: op.Spec.NodeName, Fresh: fresh})
+		if err != nil {
+			return false, err
+		}
+		if len(remediations) == 1 && len(nodes) == 1 && remediations[0].CompareNodeCondition(nodes[0].Status.Conditions) != api.NodeStatusOK {
+			return true, nil
+		}
+	}
+	return false, nil
+}

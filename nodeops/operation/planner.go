@@ -1,0 +1,93 @@
+// Package operation plans NodeOperations: it admits them within their
+// NodeDisruptionBudgets, taints and drains their nodes, runs their Jobs, and hands
+// the nodes back.
+package operation
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
+)
+
+// Planner plans all NodeOperations together, since they share budgets.
+type Planner struct {
+	// Drain says which pods are removed, and what blocks a drain.
+	Drain nodeops.DrainOptions
+	// SkipPreflight admits an operation even if its drain could never finish.
+	SkipPreflight bool
+	// PinJob runs each Job on its operation's node, with a toleration of the taint.
+	PinJob bool
+	// Window, if set, says whether operations may start at this time and, if not,
+	// when to ask again. It does not stop one that has started.
+	Window func(now time.Time) (open bool, next time.Time)
+}
+
+// Info implements [plan.Planner].
+func (Planner) Info() plan.Info {
+	return plan.Info{
+		Name:  "nodeoperation",
+		For:   []plan.KindInfo{api.NodeOperationKind.KindInfo},
+		Scope: plan.PerCluster,
+		Reads: []plan.KindInfo{
+			api.NodeDisruptionBudgetKind.KindInfo, api.NodeRemediationKind.KindInfo,
+			kube.Node.KindInfo, kube.Pod.KindInfo, kube.Job.KindInfo, kube.Namespace.KindInfo, kube.PodDisruptionBudget.KindInfo,
+			kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo,
+		},
+		Writes: []plan.Access{
+			api.NodeOperationKind.Allow(plan.Patch, plan.Status), api.NodeDisruptionBudgetKind.Allow(plan.Patch),
+			kube.Node.Allow(plan.Patch), kube.Pod.Allow(plan.Evict, plan.Delete), kube.Job.Allow(plan.Create),
+		},
+	}
+}
+
+// Plan implements [plan.Planner].
+func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	cached, err := api.NodeOperationKind.List(ctx, r, plan.Query{})
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	ps := &pass{Planner: p, reader: r, now: req.Now}
+	if err := ps.run(ctx, cached); err != nil {
+		return plan.Plan{}, err
+	}
+	// Taints, evictions and Jobs carry no precondition on the operation behind them,
+	// so a plan that has any must not come from an old view of the operations.
+	if current, err := ps.actorsAreCurrent(ctx); err != nil {
+		return plan.Plan{}, err
+	} else if current && !ps.dependsOnAll {
+		return ps.out, nil
+	}
+	fresh, err := api.NodeOperationKind.List(ctx, r, plan.Query{Fresh: true})
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if !slices.EqualFunc(cached, fresh, sameVersion) {
+		ps = &pass{Planner: p, reader: r, now: req.Now}
+		if err := ps.run(ctx, fresh); err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	return ps.out, nil
+}
+
+func (ps *pass) actorsAreCurrent(ctx context.Context) (bool, error) {
+	for _, op := range ps.open {
+		if !op.acts || ps.dependsOnAll {
+			continue
+		}
+		fresh, found, err := api.NodeOperationKind.GetFresh(ctx, ps.reader, "", op.Name)
+		if !found || !sameVersion(op.NodeOperation, fresh) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func sameVersion(a, b *api.NodeOperation) bool {
+	return a.UID == b.UID && a.ResourceVersion == b.ResourceVersion
+}

@@ -1,0 +1,99 @@
+package operation
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// podSet gathers pods from several reads, each once.
+type podSet struct {
+	list []*corev1.Pod
+	seen sets.Set[types.NamespacedName]
+}
+
+func (s *podSet) read(ctx context.Context, r plan.Reader, q plan.Query) error {
+	found, err := kube.Pod.List(ctx, r, q)
+	for _, pod := range found {
+		if name := (types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}); !s.seen.Has(name) {
+			s.list, s.seen = append(s.list, pod), s.seen.Insert(name)
+		}
+	}
+	return err
+}
+
+// snapshot reads what a drain of these nodes depends on. It reads all pods only to
+// judge room: if asked to, or if a replacement is waiting for a node.
+func (ps *pass) snapshot(ctx context.Context, nodes []string, withRoom bool) (s nodeops.Snapshot, err error) {
+	s.Nodes = ps.nodes
+	gathered := podSet{seen: sets.New[types.NamespacedName]()}
+	for _, node := range nodes {
+		if err := gathered.read(ctx, ps.reader, plan.Query{Node: node}); err != nil {
+			return s, err
+		}
+	}
+	if s.PodBudgets, err = ps.budgetsOver(ctx, gathered.list); err != nil {
+		return s, err
+	}
+	// Only a budget that refuses needs explaining, which takes all its pods.
+	for _, budget := range s.PodBudgets {
+		if budget.Status.DisruptionsAllowed <= 0 || budget.Status.ObservedGeneration < budget.Generation {
+			if err := gathered.read(ctx, ps.reader, plan.Query{Namespace: budget.Namespace, Labels: eviction.Selector(budget)}); err != nil {
+				return s, err
+			}
+		}
+	}
+	if s.Owners, err = eviction.ReadOwners(ctx, ps.reader, gathered.list, readableOwner); err != nil {
+		return s, err
+	}
+	if withRoom || slices.ContainsFunc(gathered.list, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pods.Live(pod) }) {
+		if err := gathered.read(ctx, ps.reader, plan.Query{}); err != nil {
+			return s, err
+		}
+	}
+	s.Pods = gathered.list
+	s.Namespaces, err = kube.Namespace.List(ctx, ps.reader, plan.Query{})
+	return s, err
+}
+
+// budgetsOver returns the budgets that cover any of the pods.
+func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod) (covering []*policyv1.PodDisruptionBudget, err error) {
+	index, namespaces, seen := eviction.Index{}, sets.New[string](), sets.New[*policyv1.PodDisruptionBudget]()
+	for _, pod := range list {
+		if !namespaces.Has(pod.Namespace) {
+			namespaces.Insert(pod.Namespace)
+			budgets, err := kube.PodDisruptionBudget.List(ctx, ps.reader, plan.Query{Namespace: pod.Namespace})
+			if err != nil {
+				return nil, err
+			}
+			index.Add(budgets...)
+		}
+		for _, budget := range index.Covering(pod) {
+			if !seen.Has(budget) {
+				covering, seen = append(covering, budget), seen.Insert(budget)
+			}
+		}
+	}
+	return covering, nil
+}
+
+// readableOwner keeps to the kinds in Info, so that the planner needs no wildcard right.
+func readableOwner(gvk schema.GroupVersionKind) (plan.Object, bool) {
+	for _, kind := range []plan.KindInfo{kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo} {
+		if kind.GVK == gvk {
+			return kind.New(), true
+		}
+	}
+	return nil, false
+}
