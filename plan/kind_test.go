@@ -1,0 +1,68 @@
+package plan_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// careless answers every query with everything that it has.
+type careless struct {
+	plan.Reader
+	objects []plan.Object
+	err     error
+}
+
+func (c careless) Read(context.Context, plan.Query) ([]plan.Object, error) { return c.objects, c.err }
+
+func TestListFiltersSortsAndConverts(t *testing.T) {
+	owned := pod("shop", "b")
+	owned.Labels, owned.OwnerReferences = map[string]string{"app": "web"}, []metav1.OwnerReference{{UID: "owner"}}
+	tree := &unstructured.Unstructured{Object: map[string]any{
+		"kind": "Pod", "metadata": map[string]any{"namespace": "shop", "name": "a"}, "spec": map[string]any{"nodeName": "n1"},
+	}}
+	reader := careless{objects: []plan.Object{owned, tree, pod("bank", "c")}}
+	tests := map[string]struct {
+		query plan.Query
+		want  []string
+	}{
+		"everything":   {plan.Query{}, []string{"c", "a", "b"}},
+		"by namespace": {plan.Query{Namespace: "shop"}, []string{"a", "b"}},
+		"by name":      {plan.Query{Name: "b"}, []string{"b"}},
+		"by label":     {plan.Query{Labels: labels.Set{"app": "web"}.AsSelector()}, []string{"b"}},
+		"by owner":     {plan.Query{Owner: "owner"}, []string{"b"}},
+		"by node":      {plan.Query{Node: "n1"}, []string{"a"}},
+		"nothing":      {plan.Query{Labels: labels.Nothing()}, nil},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			pods, err := kube.Pod.List(t.Context(), reader, tc.query)
+			require.NoError(t, err)
+			var got []string
+			for _, pod := range pods {
+				got = append(got, pod.Name)
+			}
+			assert.Equal(t, tc.want, got)
+		})
+	}
+}
+
+func TestGetNeverTakesAnErrorForNone(t *testing.T) {
+	broken := errors.New("broken")
+	_, _, err := kube.Pod.In("east").Get(t.Context(), careless{err: broken}, "shop", "a")
+	require.ErrorIs(t, err, broken)
+	require.ErrorContains(t, err, "Pod shop/a in cluster east")
+
+	_, found, err := kube.Pod.Get(t.Context(), careless{objects: []plan.Object{pod("shop", "a")}}, "shop", "")
+	require.NoError(t, err)
+	assert.False(t, found, "an empty name names nothing")
+}
