@@ -718,6 +718,8 @@ spec:
                                   type: string
                                 reason:
                                   type: string
+                                resumed:
+                                  type: boolean
                                 subSteps:
                                   x-kubernetes-preserve-unknown-fields: true
                                 type:
@@ -1717,6 +1719,8 @@ spec:
                           type: string
                         reason:
                           type: string
+                        resumed:
+                          type: boolean
                         subSteps:
                           x-kubernetes-preserve-unknown-fields: true
                         type:

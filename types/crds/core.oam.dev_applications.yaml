@@ -698,6 +698,8 @@ spec:
                           type: string
                         reason:
                           type: string
+                        resumed:
+                          type: boolean
                         subSteps:
                           x-kubernetes-preserve-unknown-fields: true
                         type:

@@ -72,6 +72,8 @@ type StepStatus struct {
 	Attempts int32 `json:"attempts,omitempty"`
 	// NextAttemptTime is when the next of those is due.
 	NextAttemptTime *metav1.Time `json:"nextAttemptTime,omitempty"`
+	// Resumed is set once the step has been let past a suspension.
+	Resumed bool `json:"resumed,omitempty"`
 }
 
 // WorkflowStepPhase says where a step stands.
