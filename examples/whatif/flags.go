@@ -28,6 +28,7 @@ type options struct {
 	now                       time.Time
 	failImage                 string
 	json, diff, once, explain bool
+	drain                     drainQuestion
 }
 
 func parseFlags(args []string, usage io.Writer) (options, error) {
@@ -62,11 +63,13 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 	flags.BoolVar(&o.diff, "diff", false, "show the fields that each write changes")
 	flags.BoolVar(&o.explain, "explain", false, "say why each placement is as it is")
 	flags.BoolVar(&o.once, "once", false, "print only the first plan after the last change, and carry none of it out")
+	o.drain.addFlags(flags)
 
 	err := flags.Parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprintln(usage, "Usage: whatif -f PATH [--then PATH | --then-delete PATH]... [flags]")
+		fmt.Fprintln(usage, "       whatif -f PATH (--drain NODE,... | --drain-selector SELECTOR) [flags]")
 		flags.SetOutput(usage)
 		flags.PrintDefaults()
 	case err != nil:
@@ -74,6 +77,8 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 		err = fmt.Errorf("unexpected argument %q: put -f before each path", flags.Arg(0))
 	case len(o.changes[0].paths) == 0:
 		err = errors.New("nothing to load: give -f PATH, or -h for help")
+	default:
+		err = o.drain.check(o)
 	}
 	return o, err
 }

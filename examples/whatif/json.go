@@ -57,6 +57,10 @@ func writeJSON(_ context.Context, w io.Writer, result *outcome) error {
 	for _, warning := range result.engineWarnings() {
 		doc.Warnings = append(doc.Warnings, newRow(warning.Planner, warning.Ref, warning.Reason, warning.Message))
 	}
+	return encodeJSON(w, doc)
+}
+
+func encodeJSON[T document | drainDocument](w io.Writer, doc T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -3,6 +3,11 @@
 //
 //	whatif -f FILE [--then FILE | --then-delete FILE]... [-o json]
 //
+// Given nodes to drain, it runs no engine, and tells instead whether they can be
+// drained, in how many waves, what blocks and what to change.
+//
+//	whatif -f FILE (--drain NODE,... | --drain-selector SELECTOR) [-o json]
+//
 // It exits with 0 at rest, 1 on invalid input, and 2 if the cluster does not come to rest.
 package main
 
@@ -38,6 +43,8 @@ type outcome struct {
 	warnings []string
 	// unrest says why the last stage did not come to rest.
 	unrest error
+	// drain is the answer, if the question was about a drain.
+	drain *drainAnswer
 }
 
 // stage is one change to the cluster, and what the engines made of it.
@@ -68,9 +75,14 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 
 	out := bufio.NewWriter(stdout)
-	if options.json {
+	switch {
+	case result.drain != nil && options.json:
+		err = encodeJSON(out, result.drain.document())
+	case result.drain != nil:
+		printer{out}.drain(result.drain)
+	case options.json:
 		err = writeJSON(ctx, out, result)
-	} else {
+	default:
 		err = writeText(ctx, out, result)
 	}
 	if err := errors.Join(err, out.Flush()); err != nil {
@@ -103,6 +115,9 @@ func simulate(ctx context.Context, options options, stdin io.Reader) (*outcome, 
 		if err := change.apply(result.cluster, manifests); err != nil {
 			return nil, err
 		}
+		if options.drain.asked() {
+			continue
+		}
 		settle := result.cluster.Settle
 		if options.once && i == len(options.changes)-1 {
 			settle = result.cluster.Preview
@@ -115,7 +130,10 @@ func simulate(ctx context.Context, options options, stdin io.Reader) (*outcome, 
 		}
 	}
 	result.warnings = files.warnings
-	return result, nil
+	if options.drain.asked() {
+		result.drain, err = answerDrain(ctx, result.cluster, options)
+	}
+	return result, err
 }
 
 // apply makes the change, and names the file of each object that is refused.
