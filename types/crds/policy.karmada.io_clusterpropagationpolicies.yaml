@@ -71,6 +71,8 @@ spec:
                         - Directly
                         - Gracefully
                         - Never
+                        - Immediately
+                        - Graciously
                         type: string
                       statePreservation:
                         properties:

@@ -187,6 +187,8 @@ spec:
                         - Directly
                         - Gracefully
                         - Never
+                        - Immediately
+                        - Graciously
                         type: string
                       statePreservation:
                         properties:
@@ -262,6 +264,8 @@ spec:
                       - Directly
                       - Gracefully
                       - Never
+                      - Immediately
+                      - Graciously
                       type: string
                     reason:
                       type: string
@@ -1031,6 +1035,8 @@ spec:
                         - Directly
                         - Gracefully
                         - Never
+                        - Immediately
+                        - Graciously
                         type: string
                       statePreservation:
                         properties:
@@ -1106,6 +1112,8 @@ spec:
                       - Directly
                       - Gracefully
                       - Never
+                      - Immediately
+                      - Graciously
                       type: string
                     reason:
                       type: string

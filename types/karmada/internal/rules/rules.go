@@ -123,3 +123,13 @@ func Template(path *field.Path, apiVersion, kind, namespace, name, home string) 
 	}
 	return errs
 }
+
+// SameTemplate refuses to point a binding at another object. Its Works are named
+// after the template, and would be left behind.
+func SameTemplate(kind, name, oldKind, oldName string) field.ErrorList {
+	if kind == oldKind && name == oldName {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(field.NewPath("spec", "resource"), kind+" "+name,
+		fmt.Sprintf("must stay %s %s; make a new binding for another object", oldKind, oldName))}
+}

@@ -9,7 +9,8 @@ type FailoverBehavior struct {
 // ApplicationFailoverBehavior covers a workload that is unhealthy in a cluster.
 type ApplicationFailoverBehavior struct {
 	DecisionConditions DecisionConditions `json:"decisionConditions"`
-	// +kubebuilder:validation:Enum=Directly;Gracefully;Never
+	// PurgeMode also takes the older spellings Immediately and Graciously.
+	// +kubebuilder:validation:Enum=Directly;Gracefully;Never;Immediately;Graciously
 	PurgeMode          PurgeMode          `json:"purgeMode,omitempty"`
 	GracePeriodSeconds *int32             `json:"gracePeriodSeconds,omitempty"`
 	StatePreservation  *StatePreservation `json:"statePreservation,omitempty"`

@@ -12,6 +12,9 @@ const (
 // scheduled by.
 const AppliedPlacementAnnotation = "policy.karmada.io/applied-placement"
 
+// DefaultSchedulerName is the schedulerName of a policy that gives none.
+const DefaultSchedulerName = "default-scheduler"
+
 // The keys of a [FieldSelector].
 const (
 	ProviderField = "provider"

@@ -67,7 +67,8 @@ func (s *Suspension) Validate(path *field.Path) field.ErrorList {
 func (f *FailoverBehavior) validate(path *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	if f != nil && f.Application != nil {
-		errs = check.OneOf(path.Child("application", "purgeMode"), f.Application.PurgeMode, PurgeModeDirectly, PurgeModeGracefully, Never)
+		errs = check.OneOf(path.Child("application", "purgeMode"), f.Application.PurgeMode,
+			PurgeModeDirectly, PurgeModeGracefully, Never, "Immediately", "Graciously")
 	}
 	if f != nil && f.Cluster != nil {
 		errs = append(errs, check.OneOf(path.Child("cluster", "purgeMode"), f.Cluster.PurgeMode, PurgeModeDirectly, PurgeModeGracefully)...)

@@ -29,11 +29,13 @@ func (w *Work) Validate(plan.Object) field.ErrorList {
 }
 
 // Validate implements [plan.Validatable].
-func (b *ResourceBinding) Validate(plan.Object) field.ErrorList {
-	return (*workv1alpha2.ResourceBinding)(b).Validate(nil)
+func (b *ResourceBinding) Validate(old plan.Object) field.ErrorList {
+	was, _ := old.(*ResourceBinding)
+	return (*workv1alpha2.ResourceBinding)(b).Validate((*workv1alpha2.ResourceBinding)(was))
 }
 
 // Validate implements [plan.Validatable].
-func (b *ClusterResourceBinding) Validate(plan.Object) field.ErrorList {
-	return (*workv1alpha2.ClusterResourceBinding)(b).Validate(nil)
+func (b *ClusterResourceBinding) Validate(old plan.Object) field.ErrorList {
+	was, _ := old.(*ClusterResourceBinding)
+	return (*workv1alpha2.ClusterResourceBinding)(b).Validate((*workv1alpha2.ClusterResourceBinding)(was))
 }

@@ -173,7 +173,7 @@ type TargetComponent struct {
 // GracefulEvictionTask records a workload that is being moved off a cluster.
 type GracefulEvictionTask struct {
 	FromCluster string `json:"fromCluster"`
-	// +kubebuilder:validation:Enum=Directly;Gracefully;Never
+	// +kubebuilder:validation:Enum=Directly;Gracefully;Never;Immediately;Graciously
 	PurgeMode              policyv1alpha1.PurgeMode `json:"purgeMode,omitempty"`
 	Replicas               *int32                   `json:"replicas,omitempty"`
 	Reason                 string                   `json:"reason"`

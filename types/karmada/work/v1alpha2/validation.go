@@ -11,13 +11,21 @@ import (
 )
 
 // Validate implements [plan.Validatable].
-func (b *ResourceBinding) Validate(plan.Object) field.ErrorList {
-	return b.Spec.validate(field.NewPath("spec"), b.Namespace)
+func (b *ResourceBinding) Validate(old plan.Object) field.ErrorList {
+	errs := b.Spec.validate(field.NewPath("spec"), b.Namespace)
+	if old, ok := old.(*ResourceBinding); ok && old != nil {
+		errs = append(errs, rules.SameTemplate(b.Spec.Resource.Kind, b.Spec.Resource.Name, old.Spec.Resource.Kind, old.Spec.Resource.Name)...)
+	}
+	return errs
 }
 
 // Validate implements [plan.Validatable].
-func (b *ClusterResourceBinding) Validate(plan.Object) field.ErrorList {
-	return b.Spec.validate(field.NewPath("spec"), "")
+func (b *ClusterResourceBinding) Validate(old plan.Object) field.ErrorList {
+	errs := b.Spec.validate(field.NewPath("spec"), "")
+	if old, ok := old.(*ClusterResourceBinding); ok && old != nil {
+		errs = append(errs, rules.SameTemplate(b.Spec.Resource.Kind, b.Spec.Resource.Name, old.Spec.Resource.Kind, old.Spec.Resource.Name)...)
+	}
+	return errs
 }
 
 func (s *ResourceBindingSpec) validate(path *field.Path, namespace string) field.ErrorList {
