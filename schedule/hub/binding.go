@@ -119,6 +119,8 @@ func (b *binding) obstacle() (wait plan.Wait, found bool) {
 	switch errs := plan.Validate(b.ref.GVK, b.stored, nil); {
 	case len(errs) > 0:
 		wait.Reason, wait.Message = plan.ReasonInvalid, brief.Message(errs.ToAggregate().Error())
+	case !propagatable(b.template()):
+		wait.Reason, wait.Message = plan.ReasonInvalid, fmt.Sprintf("spec.resource: %s is of a kind or namespace that is never propagated", b.template())
 	case len(b.Spec.Components) > 0:
 		wait.Message = "spec.components" + consequence
 	case slices.ContainsFunc(b.Spec.Clusters, hasComponents):

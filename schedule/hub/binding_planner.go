@@ -45,8 +45,7 @@ func (p BindingPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Reques
 	case slices.ContainsFunc(policyKinds(), isRequested):
 		err = p.planPolicy(ctx, r, req.Ref, &out)
 	case slices.ContainsFunc(overrideKinds(), isRequested):
-		kinds := overrideKinds()
-		_, err = reportOnPolicy(ctx, r, kinds[slices.IndexFunc(kinds, isRequested)], req.Ref, &out)
+		_, err = reportOnPolicy(ctx, r, req.Ref, &out)
 	case slices.ContainsFunc(bindingKinds(), isRequested):
 		err = p.planDependant(ctx, r, req.Ref, &out)
 	default:
@@ -63,9 +62,7 @@ func (p BindingPlanner) planPolicy(ctx context.Context, r plan.Reader, ref plan.
 	if policy == nil {
 		return err
 	}
-	kinds := policyKinds()
-	kind := kinds[slices.IndexFunc(kinds, func(k plan.KindInfo) bool { return k.GVK == ref.GVK })]
-	if valid, err := reportOnPolicy(ctx, r, kind, ref, out); !valid {
+	if valid, err := reportOnPolicy(ctx, r, ref, out); !valid {
 		return err
 	}
 	for _, path := range policy.misplacing() {
@@ -88,12 +85,13 @@ func (p BindingPlanner) planPolicy(ctx context.Context, r plan.Reader, ref plan.
 
 // reportOnPolicy reports invalid fields and unknown keys, and whether the policy
 // exists and is valid.
-func reportOnPolicy(ctx context.Context, r plan.Reader, kind plan.KindInfo, ref plan.Ref, out *plan.Plan) (bool, error) {
+func reportOnPolicy(ctx context.Context, r plan.Reader, ref plan.Ref, out *plan.Plan) (bool, error) {
 	tree, found, err := plan.Unstructured(ref.GVK).Get(ctx, r, ref.Namespace, ref.Name)
 	if !found {
 		return false, err
 	}
-	typed := kind.New()
+	kinds := append(policyKinds(), overrideKinds()...)
+	typed := kinds[slices.IndexFunc(kinds, func(k plan.KindInfo) bool { return k.GVK == ref.GVK })].New()
 	err = runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(map[string]any{"spec": tree.Object["spec"]}, typed, true)
 	if strict, ok := runtime.AsStrictDecodingError(err); ok {
 		for _, unknown := range slices.SortedFunc(slices.Values(strict.Errors()), func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) }) {

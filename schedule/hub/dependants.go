@@ -48,6 +48,8 @@ func (p BindingPlanner) planDependant(ctx context.Context, r plan.Reader, ref pl
 		switch {
 		case err != nil:
 			return err
+		case !propagatable(dependency):
+			out.HoldOn(ref, dependency, plan.ReasonUnsupported, "its dependency %s is of a kind that is never propagated", dependency)
 		case s.template == nil:
 			out.HoldOn(ref, dependency, ReasonDependencyMissing, "%s does not exist; it will follow when it does", dependency)
 		case !slices.Contains(s.dependantNames(), b.Name):
@@ -82,9 +84,12 @@ func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *subjec
 			if err != nil {
 				return nil, err
 			}
-			needed, err := p.needs(ctx, r, b, s.ref, recorded.Has(name))
-			if err != nil {
-				return nil, err
+			// A newcomer leaves checking the others to the dependency's own request.
+			needed := b != nil
+			if newcomer == "" || name == newcomer {
+				if needed, err = p.needs(ctx, r, b, s.ref, recorded.Has(name)); err != nil {
+					return nil, err
+				}
 			}
 			if needed {
 				dependants = append(dependants, b)

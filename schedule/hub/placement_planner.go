@@ -144,7 +144,7 @@ func schedulable(b *binding, out *plan.Plan) bool {
 		if len(spec.Clusters)+len(spec.RequiredBy) == 0 {
 			out.Hold(b.ref, ReasonOtherScheduler, "has no placement, so it waits for someone to fill in spec.clusters")
 		}
-	case !slices.Contains([]string{"", "default", "default-scheduler"}, spec.SchedulerName):
+	case !slices.Contains([]string{"", "default", policyapi.DefaultSchedulerName}, spec.SchedulerName):
 		if len(spec.Clusters) == 0 {
 			out.Hold(b.ref, ReasonOtherScheduler, "waits for the scheduler %q to fill in spec.clusters", spec.SchedulerName)
 		}
@@ -169,7 +169,6 @@ func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
 	moved := !equality.Semantic.DeepEqual(old.Spec.Clusters, b.Spec.Clusters)
 
 	condition := metav1.Condition{Type: bindingapi.Scheduled, Status: metav1.ConditionTrue, Reason: string(ReasonSuccess), Message: "the clusters satisfy the placement"}
-	step := plan.Step{Reason: plan.ReasonStatusChanged, Message: "record the placement"}
 	if failure := placement.Failure; failure != nil {
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, string(failure.Reason), failure.Message
 		out.Hold(b.ref, failure.Reason, "%s", failure.Message)
@@ -179,17 +178,21 @@ func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
 	if shortfall := placement.Shortfall; shortfall != nil {
 		out.Hold(b.ref, shortfall.Reason, "%s", shortfall.Message)
 	}
+	out.WakeBy(placement.WakeAt)
+	step := b.write().Because(plan.ReasonStatusChanged, "record the placement")
 	if moved {
 		step = step.Because(ReasonPlaced, "place on %s", describeClusters(b.Spec.Clusters))
 	}
-	write := b.write()
-	if !addIfItFits(out, write.Because(step.Reason, "%s", step.Message)) {
+	if !addIfItFits(out, step) {
 		return
 	}
-	out.WakeBy(placement.WakeAt)
 
-	// The write above has preconditions, so its generation is known. A v0.2.0
-	// binding's spec may not change with it; the next plan then corrects this.
+	out.Add(old.writeStatus(t.statusAfter(placement, condition, moved)))
+}
+
+func (t *placementTask) statusAfter(placement schedule.Placement, condition metav1.Condition, moved bool) bindingapi.ResourceBindingStatus {
+	old := t.binding
+	// The write of the clusters has preconditions, so the generation after it is known.
 	condition.ObservedGeneration = old.Generation
 	if moved {
 		condition.ObservedGeneration++
@@ -202,7 +205,7 @@ func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
 		}
 	}
 	status.Conditions = withCondition(status.Conditions, condition, t.workload.Now)
-	out.Add(old.writeStatus(status))
+	return status
 }
 
 func (t *placementTask) clustersAfter(placement schedule.Placement) []bindingapi.TargetCluster {

@@ -40,7 +40,7 @@ func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
 		if old := before[cluster]; old != nil && item.Status != nil && sameJSON(old.Raw, item.Status.Raw) {
 			item.Status = old
 		}
-		if item.Applied {
+		if item.Applied && !d.works[cluster].reportsOnOlderSpec() {
 			unapplied.Delete(cluster)
 		}
 		status.AggregatedStatus = append(status.AggregatedStatus, item)

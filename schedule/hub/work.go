@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -63,6 +64,12 @@ func (w *work) clone() *work {
 }
 
 func (w *work) deleting() bool { return w.DeletionTimestamp != nil }
+
+// reportsOnOlderSpec is false too for a member side that gives no generation.
+func (w *work) reportsOnOlderSpec() bool {
+	applied := meta.FindStatusCondition(w.Status.Conditions, workapi.WorkApplied)
+	return applied != nil && applied.ObservedGeneration != 0 && applied.ObservedGeneration < w.Generation
+}
 
 func (w *work) belongsTo(b *binding) bool {
 	switch {

@@ -75,7 +75,8 @@ func rescheduleAsked(b *binding) bool {
 }
 
 // placementStands reports whether the binding was last scheduled by the placement
-// that it has now. Affinity terms that are not in use do not count.
+// that it has now. Affinity terms that are not in use do not count, nor does
+// spelling out a default.
 func placementStands(b *binding) bool {
 	var applied policyapi.Placement
 	if json.Unmarshal([]byte(b.Annotations[policyapi.AppliedPlacementAnnotation]), &applied) != nil {
@@ -87,7 +88,7 @@ func placementStands(b *binding) bool {
 		}); i >= 0 {
 			p.ClusterAffinities = p.ClusterAffinities[i : i+1]
 		}
-		return p
+		return p.WithDefaults()
 	}
 	return equality.Semantic.DeepEqual(inUse(applied), inUse(*b.Spec.Placement))
 }
