@@ -38,10 +38,13 @@ type program struct {
 }
 
 func newProgram(source string) (*program, error) {
-	// Declared at the end, these leave the lines of the source where they are.
+	// A source may use these two names without declaring them.
 	file, err := parse(source, "\n\nparameter: _\ncontext: _\n")
 	if err != nil {
 		return nil, err
+	}
+	if added := len(file.Decls) - 2; added < 0 || file.Decls[added].Pos().Offset() < len(source) {
+		return nil, errors.New("does not parse as CUE: its last field has no value")
 	}
 	return &program{source: source, file: file, reads: readsOf(file)}, nil
 }

@@ -136,7 +136,7 @@ func (r reader) readList(v cuelang.Value, list *render.Value) error {
 // isWrittenOut tells a list in the patch itself from one that it takes from a schema.
 func isWrittenOut(list cuelang.Value) bool {
 	root, _ := list.ReferencePath()
-	return !root.Exists()
+	return !root.Exists() && strings.HasPrefix(list.Path().String(), "patch")
 }
 
 func scalar(v cuelang.Value) (any, error) {
@@ -168,9 +168,6 @@ func scalar(v cuelang.Value) (any, error) {
 func notConcrete(v cuelang.Value) error {
 	if err := v.Err(); err != nil {
 		return err
-	}
-	if root, source := v.ReferencePath(); root.Exists() {
-		return fmt.Errorf("%s: needs %s, which has no value; give it one of type %s", v.Path(), source, v.IncompleteKind())
 	}
 	return fmt.Errorf("%s: has no value; give it one of type %s", v.Path(), v.IncompleteKind())
 }

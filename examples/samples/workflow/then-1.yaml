@@ -1,0 +1,9 @@
+# The approval: clearing the flag resumes the workflow.
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata:
+  name: store
+  namespace: shop
+status:
+  workflow:
+    suspend: false
