@@ -25,8 +25,10 @@ type Explanation struct {
 type Verdict struct {
 	Name string
 	// Failed names the first filter that the target fails: one of the Filter
-	// constants, or a [Filter] of the caller's. Why says more, for people.
-	Failed, Why string
+	// constants, or a [Filter] of the caller's.
+	Failed string
+	// Why tells people why a target fails, or why a placement leaves a candidate out.
+	Why string
 	// Rank starts at 1. It is 0, as are Weight and Room, if a filter failed.
 	Rank         int
 	Held         bool
@@ -67,24 +69,20 @@ func (f *Fleet) Explain(w Workload) (Explanation, error) {
 	if placement.Kept {
 		a.ranked = p.rank(p.candidates(a.affinity))
 	}
-	e := Explanation{Placement: placement, Affinity: a.affinity.name, Targets: p.verdicts(a, placement.Shares)}
+	e := Explanation{Placement: placement, Affinity: a.affinity.name, Targets: p.verdicts(a, placement)}
 	if a.failure == ReasonUnschedulable {
 		e.Relax = p.relaxations(a.ranked)
 	}
 	return e, nil
 }
 
-func (p *placer) verdicts(a attempt, shares []Share) []Verdict {
+func (p *placer) verdicts(a attempt, placement Placement) []Verdict {
 	verdicts := make([]Verdict, len(p.fleet.targets))
 	for rank, c := range a.ranked {
 		verdicts[c.target] = Verdict{Rank: rank + 1, Weight: c.weight, Room: c.room}
 	}
-	for _, c := range a.selected {
-		verdicts[c.target].Selected = true
-	}
-	for _, share := range shares {
-		target, _ := p.fleet.find(share.Name)
-		verdicts[target].Replicas = share.Replicas
+	if placement.Failure == nil {
+		p.explainCandidates(verdicts, a, placement.Shares)
 	}
 	for target := range verdicts {
 		v := &verdicts[target]
@@ -105,6 +103,34 @@ func (p *placer) verdicts(a attempt, shares []Share) []Verdict {
 		return cmp.Compare(cmp.Or(a.Rank, math.MaxInt), cmp.Or(b.Rank, math.MaxInt))
 	})
 	return verdicts
+}
+
+func (p *placer) explainCandidates(verdicts []Verdict, a attempt, shares []Share) {
+	spans := newSpans(p.bounds.groups)
+	for _, c := range a.selected {
+		verdicts[c.target].Selected, verdicts[c.target].Why = true, "its share is 0"
+		for i := range spans {
+			spans[i].add(c.target)
+		}
+	}
+	for _, share := range shares {
+		target, _ := p.fleet.find(share.Name)
+		verdicts[target].Replicas, verdicts[target].Why = share.Replicas, ""
+	}
+	atMost := func(b bound) string { return fmt.Sprintf("the spread by %s allows at most %d", b.subject, b.max) }
+	for _, c := range a.ranked {
+		v := &verdicts[c.target]
+		switch full := slices.IndexFunc(spans, func(s span) bool { return s.groups+s.gain(c.target) > s.max }); {
+		case v.Selected:
+		case full >= 0:
+			v.Why = atMost(spans[full].bound)
+		case len(a.selected) >= p.bounds.targets.max:
+			v.Why = atMost(p.bounds.targets)
+		default:
+			// A new selection takes every candidate that no maximum keeps out.
+			v.Why = "the standing placement is kept"
+		}
+	}
 }
 
 func (p *placer) relaxations(ranked []candidate) []Relaxation {

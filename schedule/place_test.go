@@ -334,3 +334,19 @@ func TestPodRequest(t *testing.T) {
 		})
 	}
 }
+
+func TestExplainSaysWhyACandidateIsLeftOut(t *testing.T) {
+	w := schedule.Workload{Replicas: 1, Mode: schedule.DynamicWeights, Spread: []schedule.Spread{byRegion(1, 1), {Max: 2}}}
+	assert.Equal(t, []schedule.Verdict{
+		{Name: "a", Rank: 1, Room: 40, Selected: true, Replicas: 1},
+		{Name: "b", Rank: 2, Room: 30, Selected: true, Why: "its share is 0"},
+		{Name: "c", Rank: 3, Room: 20, Why: "the spread by cluster allows at most 2"},
+		{Name: "d", Rank: 4, Room: 10, Why: "the spread by region allows at most 1"},
+	}, explain(t, fourTargets(), w).Targets)
+
+	w.Keep, w.Current = true, current(shares{"c": 1})
+	assert.Equal(t, []schedule.Verdict{
+		{Name: "c", Rank: 1, Held: true, Room: 21, Selected: true, Replicas: 1},
+		{Name: "a", Rank: 2, Room: 40, Why: "the standing placement is kept"},
+	}, explain(t, fourTargets(), w).Targets[:2])
+}
