@@ -3,6 +3,7 @@ package member
 import (
 	"maps"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/threeway"
@@ -34,6 +35,11 @@ func (s *pass) desired(o *object) (*unstructured.Unstructured, error) {
 		annotations[workv1alpha1.WorkNameAnnotation], annotations[workv1alpha1.WorkNamespaceAnnotation] = s.work.Name, s.work.Namespace
 		delete(annotations, legacyWorkAnnotation)
 	}
+	// kubectl's own record would be stored a second time inside ours.
+	kubectlRecord := annotations[corev1.LastAppliedConfigAnnotation]
+	if kubectlRecord != "" {
+		annotations[corev1.LastAppliedConfigAnnotation] = ""
+	}
 	marked.SetAnnotations(annotations)
 
 	// The merge needs only the keys of this data. Its values would put secrets in an
@@ -53,7 +59,10 @@ func (s *pass) desired(o *object) (*unstructured.Unstructured, error) {
 		return nil, err
 	}
 	maps.Copy(stamped.Object, payload)
-	return stamped, nil
+	if kubectlRecord != "" {
+		err = unstructured.SetNestedField(stamped.Object, kubectlRecord, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	}
+	return stamped, err
 }
 
 func annotation(tree map[string]any, key string) string {

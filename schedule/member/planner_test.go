@@ -65,6 +65,18 @@ func TestMarksAndRecord(t *testing.T) {
 	assert.Equal(t, map[string]string{"kubeplan.io/created-for-works": "true"}, plantest.Get(h.Cluster, kube.Namespace.In("east"), "", "shop").Annotations)
 }
 
+func TestKubectlsRecordIsAppliedButNotRecordedAgain(t *testing.T) {
+	large := strings.Repeat("x", 200<<10)
+	h := newHub(t, plantest.Options{}, newWork("w", fmt.Sprintf(
+		"{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: conf, annotations: {%s: %s}}}", corev1.LastAppliedConfigAnnotation, large)))
+	require.Empty(t, h.settle().Waiting)
+	assert.Len(t, plantest.Get(h.Cluster, configMaps, "shop", "conf").Annotations[corev1.LastAppliedConfigAnnotation], len(large))
+
+	h.setManifests("w", configMap("conf", ""))
+	h.settle()
+	assert.NotContains(t, plantest.Get(h.Cluster, configMaps, "shop", "conf").Annotations, corev1.LastAppliedConfigAnnotation)
+}
+
 func TestChanges(t *testing.T) {
 	const service = "{apiVersion: v1, kind: Service, metadata: {namespace: shop, name: web}, spec: {ports: [{port: %d}]}}"
 	editConf := func(h hub, change func(*corev1.ConfigMap)) {
