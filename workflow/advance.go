@@ -83,7 +83,8 @@ func Advance(in AdvanceInput) (Progress, error) {
 		return Progress{}, err
 	}
 	switch {
-	case r.status.Terminated:
+	// Clearing the flag must not let a run past the step at which it was stopped.
+	case r.status.Terminated || r.any((*node).stopped):
 		r.terminate()
 	case r.pausedByHand():
 		r.plan.Hold(r.Owner, ReasonSuspend, "the workflow is suspended until its status has suspend: false")
@@ -116,6 +117,11 @@ func (r *run) any(test func(*node) bool) bool { return slices.ContainsFunc(r.nod
 
 func (n *node) suspending() bool { return n.children == nil && n.entry.Phase == PhaseSuspending }
 
+// stopped also knows KubeVela's spelling, which is the phase failed.
+func (n *node) stopped() bool {
+	return n.entry.Phase == PhaseStopped || n.entry.Reason == ReasonTerminate
+}
+
 // resumedAlone reports whether a user changed the step from suspending to running.
 func (n *node) resumedAlone() bool {
 	return n.children == nil && n.entry.Phase == PhaseRunning && (n.Type == TypeSuspend || n.entry.Reason == ReasonSuspend)
@@ -126,7 +132,7 @@ func (r *run) pausedByHand() bool {
 }
 
 func (r *run) terminate() {
-	r.status.Suspend = false
+	r.status.Terminated, r.status.Suspend = true, false
 	for _, n := range r.nodes {
 		if n.entry.Phase != "" && !n.entry.Finished() {
 			r.set(n, PhaseStopped, ReasonTerminate, "the workflow was terminated")
@@ -160,11 +166,10 @@ func (r *run) proceed() error {
 }
 
 func (r *run) state() State {
-	stopped := r.any(func(n *node) bool { return n.entry.Phase == PhaseStopped || n.entry.Reason == ReasonTerminate })
 	failed := r.any(func(n *node) bool { return n.entry.failed() })
 	switch {
 	// KubeVela sets Terminated on a failure too, and then has stopped no step.
-	case r.status.Terminated && failed && !stopped:
+	case r.status.Terminated && failed && !r.any((*node).stopped):
 		return StateFailed
 	case r.status.Terminated:
 		return StateTerminated
@@ -172,8 +177,6 @@ func (r *run) state() State {
 		return StateSuspended
 	case slices.ContainsFunc(r.top.nodes, func(n *node) bool { return !n.entry.Finished() }):
 		return StateExecuting
-	case stopped:
-		return StateTerminated
 	case failed:
 		return StateFailed
 	}

@@ -39,7 +39,7 @@ type Status struct {
 	// steps, or sets it to pause the whole run.
 	// +optional
 	Suspend bool `json:"suspend"`
-	// Terminated is set by a user to end the run.
+	// Terminated is set by a user to end the run, for good.
 	// +optional
 	Terminated bool `json:"terminated"`
 	// Finished says that no step will run any more.

@@ -85,7 +85,7 @@ func engineStatus(stored *oam.WorkflowStatus, revision string) *workflow.Status 
 func engineEntry(stored oam.StepStatus) workflow.Entry {
 	return workflow.Entry{
 		ID: stored.ID, Name: stored.Name, Phase: workflow.Phase(stored.Phase), Reason: plan.Reason(stored.Reason), Message: stored.Message,
-		FirstExecuteTime: optionalTime(stored.FirstExecuteTime), Attempts: stored.Attempts, NextAttemptTime: stored.NextAttemptTime,
+		FirstExecuteTime: optionalTime(stored.FirstExecuteTime), Attempts: stored.Attempts, NextAttemptTime: stored.NextAttemptTime, Resumed: stored.Resumed,
 	}
 }
 
@@ -126,6 +126,6 @@ func storedStatus(progress workflow.Progress) *oam.WorkflowStatus {
 func storedEntry(entry workflow.Entry) oam.StepStatus {
 	return oam.StepStatus{
 		ID: entry.ID, Name: entry.Name, Type: entry.Type, Phase: oam.WorkflowStepPhase(entry.Phase), Reason: string(entry.Reason), Message: entry.Message,
-		FirstExecuteTime: ptr.Deref(entry.FirstExecuteTime, metav1.Time{}), Attempts: entry.Attempts, NextAttemptTime: entry.NextAttemptTime,
+		FirstExecuteTime: ptr.Deref(entry.FirstExecuteTime, metav1.Time{}), Attempts: entry.Attempts, NextAttemptTime: entry.NextAttemptTime, Resumed: entry.Resumed,
 	}
 }

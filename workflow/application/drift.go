@@ -24,6 +24,13 @@ func (p *pass) repairDrift() error {
 		} else if !reachable {
 			continue
 		}
+		catalog, err := p.catalog(ref.Cluster)
+		if err != nil {
+			return err
+		} else if ref.Namespace != "" && catalog.ClusterScoped(ref.GVK.GroupKind()) {
+			// It was tracked before its kind was served, and again after.
+			continue
+		}
 		// A create that comes from an old view does no harm, so the cache will do.
 		live, err := p.cached(ref)
 		switch {

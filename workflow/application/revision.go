@@ -88,8 +88,8 @@ func (p *pass) settleRevision() (*obstacle, error) {
 
 // freezeIfChanged returns the content of a new revision, or nil if latest still stands.
 func (p *pass) freezeIfChanged(latest *oam.ApplicationRevision) (*oam.ApplicationRevisionSpec, *obstacle, error) {
-	comparable := latest != nil && publishVersion(&latest.Spec.Application) == publishVersion(p.app)
-	if comparable && publishVersion(p.app) != "" {
+	sameVersion := latest != nil && publishVersion(&latest.Spec.Application) == publishVersion(p.app)
+	if sameVersion && publishVersion(p.app) != "" {
 		return nil, nil, nil
 	}
 	frozen, blocked, err := p.freezeSources()
@@ -97,7 +97,7 @@ func (p *pass) freezeIfChanged(latest *oam.ApplicationRevision) (*oam.Applicatio
 		return nil, blocked, err
 	}
 	unchanged := false
-	if comparable {
+	if sameVersion {
 		if unchanged, err = sameSources(frozen, &latest.Spec); err != nil {
 			return nil, nil, err
 		}
@@ -125,10 +125,10 @@ func (p *pass) freezeIfChanged(latest *oam.ApplicationRevision) (*oam.Applicatio
 func sameSources(now, then *oam.ApplicationRevisionSpec) (bool, error) {
 	var sources [2]any
 	for i, frozen := range []*oam.ApplicationRevisionSpec{now, then} {
-		r, err := openRelease(frozen)
-		if err != nil {
-			// What does not open is reported once it is found to be new.
-			return false, nil //nolint:nilerr // See above.
+		r, _ := openRelease(frozen)
+		if r == nil {
+			// It counts as new, and its fault is reported as that of a new revision.
+			return false, nil
 		}
 		spec := r.spec
 		spec.RolloutPlan, spec.Policies = nil, nil

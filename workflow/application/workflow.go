@@ -28,7 +28,7 @@ func (p *pass) runWorkflow() error {
 	for step := range everyStep(&effective) {
 		hasOutputs = hasOutputs || len(step.Outputs) > 0
 	}
-	open := !stored.Finished && !stored.Terminated
+	open := !stored.Terminated && (!stored.Finished || !coversSteps(stored, effective))
 	if err := p.readContext(open && hasOutputs); err != nil {
 		return err
 	}
@@ -47,10 +47,21 @@ func (p *pass) runWorkflow() error {
 	}
 	progress, err := workflow.Advance(in)
 	if err != nil {
+		// A revision that another controller froze has not been through our validation.
+		if errs := workflow.Validate(in, nil); len(errs) > 0 {
+			p.stop(oam.ApplicationRendering, conditionParsed, obstruct(plan.ReasonInvalid, plan.Ref{}, "revision %s: %v", p.release.Name, errs.ToAggregate()))
+			return nil
+		}
 		return err
 	}
 	p.recordProgress(progress, open)
 	return p.conclude(progress)
+}
+
+// coversSteps reports whether the status has an entry for every step. Another
+// controller may have finished a run under other step names.
+func coversSteps(stored *oam.WorkflowStatus, effective oam.Workflow) bool {
+	return slices.EqualFunc(stored.Steps, effective.Steps, func(entry oam.WorkflowStepStatus, step oam.WorkflowStep) bool { return entry.Name == step.Name })
 }
 
 func (p *pass) engineInput(effective oam.Workflow, open bool) (workflow.AdvanceInput, *obstacle) {

@@ -1,7 +1,9 @@
 package v1beta1
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -140,6 +142,9 @@ func (s *ApplicationSpec) validateWorkflow(path *field.Path) (errs field.ErrorLi
 
 func (step *WorkflowStepBase) validate(path *field.Path, names, components sets.Set[string]) field.ErrorList {
 	errs := slices.Concat(check.UniqueName(path.Child("name"), step.Name, names), requireType(path, step.Type), validateOutputs(path, step.Outputs))
+	if data, _ := json.Marshal(step.Properties); string(data) != "null" && !bytes.HasPrefix(data, []byte("{")) {
+		errs = append(errs, field.Invalid(path.Child("properties"), field.OmitValueType{}, "must be a map"))
+	}
 	if step.Timeout != "" {
 		errs = append(errs, validateDuration(path.Child("timeout"), step.Timeout)...)
 	}
