@@ -1,0 +1,107 @@
+package application_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/application"
+)
+
+func TestStopAtAnyWrite(t *testing.T) {
+	tests := map[string][]string{
+		"a workflow": {
+			spec(server("db", "a", givesImage) + settings("c", "old: x", takesImage("k")) + settings("dropped", "")),
+			spec(server("db", "b", givesImage) + settings("c", "", takesImage("k"))),
+		},
+		"a rollout": {spec(server("web", "a"), "rolloutPlan: {targetSize: 2, numBatches: 2}"), spec(server("web", "b"))},
+	}
+	for name, story := range tests {
+		t.Run(name, func(t *testing.T) {
+			// play fails the nth write, and returns what each change led to.
+			play := func(n int) (ends []string, writes int) {
+				w := newWorld(t, newPlanner())
+				w.intercept = func(step plan.Step) error {
+					if step.Reason == application.ReasonApplied {
+						assert.True(t, w.tracks(step.Ref), "%s is written before it is tracked", step.Ref)
+					}
+					if writes++; writes == n {
+						return errors.New("connection lost")
+					}
+					return nil
+				}
+				for _, change := range append(slices.Clip(story), deleted) {
+					w.then(change)
+					ends = append(ends, fmt.Sprint(w.phase(), w.workloads(), names(w, oam.ResourceTrackerKind), names(w, oam.ApplicationRevisionKind)))
+				}
+				return ends, writes
+			}
+			want, writes := play(0)
+			require.Greater(t, writes, 20)
+			for n := 1; n <= writes; n++ {
+				got, _ := play(n)
+				require.Equal(t, want, got, "write %d failed", n)
+			}
+		})
+	}
+}
+
+func (w *world) tracks(ref plan.Ref) bool {
+	return slices.ContainsFunc(plantest.List(w.Cluster, oam.ResourceTrackerKind, plan.Query{}), func(tracker *oam.ResourceTracker) bool {
+		return slices.ContainsFunc(tracker.Spec.ManagedResources, func(entry oam.ManagedResource) bool { return entry.Name == ref.Name && entry.Kind == ref.GVK.Kind })
+	})
+}
+
+// oldView serves some kinds from an earlier state, but for fresh reads.
+type oldView struct {
+	plan.Reader
+	earlier plan.Reader
+	kinds   []string
+}
+
+func (v oldView) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	if !q.Fresh && slices.Contains(v.kinds, q.GVK.Kind) {
+		return v.earlier.Read(ctx, q)
+	}
+	return v.Reader.Read(ctx, q)
+}
+
+func TestOldViewWritesNoObject(t *testing.T) {
+	first, second := spec(settings("c", "k: old")+settings("dropped", "")), spec(settings("c", "k: new")+settings("added", ""))
+	earlier, now := newWorld(t, newPlanner()).then(first), newWorld(t, newPlanner()).then(first, second)
+	for _, kinds := range [][]string{{"Application"}, {"ApplicationRevision"}, {"ResourceTracker"}, {"Application", "ApplicationRevision", "ResourceTracker"}} {
+		t.Run(fmt.Sprint(kinds), func(t *testing.T) {
+			planned, err := newPlanner().Plan(t.Context(), oldView{now, earlier, kinds}, now.request())
+			require.NoError(t, err)
+			assert.Empty(t, planned.Steps)
+		})
+	}
+}
+
+// Whatever a status holds, the planner neither panics nor fails, and comes to rest.
+func TestAnyStatusComesToRest(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	for range 40 {
+		entry := func() string {
+			return fmt.Sprintf("id: x, name: %s, phase: %s, reason: %s, attempts: %s", pick("g", "a", "s", "other"),
+				pick("pending", "running", "suspending", "failed", "succeeded", "stopped", "odd"), pick("Execute", "Suspend", "Terminate", "Odd"), pick("-5", "0", "2147483647"))
+		}
+		status := fmt.Sprintf("status: {services: [{name: %s, cluster: %s}], workflow: {suspend: %s, terminated: %s, finished: %s, steps: [{%s, subSteps: [{%s}]}, {%s}]}}",
+			pick("c", "other"), pick("local", "north"), pick("true", "false"), pick("true", "false", "false"), pick("true", "false"), entry(), entry(), entry())
+		w := newWorld(t, newPlanner()).then(
+			spec(settings("c", ""), steps("{name: g, type: step-group, subSteps: [{name: a, type: apply-application}]}", "{name: s, type: suspend}")), store(status))
+		planned, err := newPlanner().Plan(t.Context(), w, w.request())
+		require.NoError(t, err)
+		require.Empty(t, planned.Steps, status)
+	}
+}
