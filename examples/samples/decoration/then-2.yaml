@@ -1,0 +1,10 @@
+# Release it to all three.
+apiVersion: apps.kusionstack.io/v1alpha1
+kind: PodDecoration
+metadata:
+  name: logs
+  namespace: shop
+spec:
+  updateStrategy:
+    rollingUpdate:
+      partition: 3
