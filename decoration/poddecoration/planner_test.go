@@ -78,7 +78,7 @@ func TestARevisionIsNotCurrentWhilePodsAreStillToCome(t *testing.T) {
 func TestDeletionWaitsUntilTheDecorationIsOff(t *testing.T) {
 	w := newWorld(t, set("web", 2), decor("mesh", proxy("v1")))
 	w.editWeb(`paused: true`)
-	assert.Equal(t, []plan.Reason{poddecoration.ReasonInUse}, waits(w.remove(w.mesh())))
+	assert.Equal(t, []plan.Reason{collaset.ReasonPaused, poddecoration.ReasonInUse}, waits(w.remove(w.mesh())))
 	w.remove(w.pod("web-0"))
 	w.remove(w.pod("web-1"))
 	require.NotNil(t, w.mesh(), "the IDs' entries still name it")

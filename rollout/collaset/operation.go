@@ -86,6 +86,7 @@ func endOperation(pod *corev1.Pod) *corev1.Pod {
 // pair stands still, since either way out of it deletes a pod.
 func (s *pass) pause() {
 	const why = "the set is paused"
+	s.readDecorations()
 	pending := len(s.units) != int(*s.set.Spec.Replicas)
 	for _, u := range s.units {
 		s.spare(u, why)
@@ -93,7 +94,8 @@ func (s *pass) pause() {
 		if !u.paired() && hasLabel(u.pod, replaceUpdateLabels...) {
 			s.cancelReplace(u, why)
 		}
-		pending = pending || u.pod == nil || u.running().revision != s.history.Updated || wantsReplacing(u.pod)
+		pending = pending || u.pod == nil || u.running().revision != s.history.Updated || wantsReplacing(u.pod) ||
+			u.origin == nil && s.decorationsDue(u)
 	}
 	if pending {
 		s.work.Hold(s.ref, ReasonPaused, "no pod is created, deleted or updated until spec.paused is false")
