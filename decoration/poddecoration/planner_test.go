@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/kubeplan/kubeplan/decoration"
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
@@ -115,4 +116,15 @@ func TestRandomDecorationsCauseNoPanic(t *testing.T) {
 			require.Empty(t, w.planFrom(view, collaset.Planner{}, "web").Steps, "seed %d", seed)
 		}
 	}
+}
+
+func TestAnotherControllersRevisionIsTakenOver(t *testing.T) {
+	mesh := decor("mesh", proxy("v1"))
+	mesh.UID = "mesh-uid"
+	revision := &appsv1.ControllerRevision{Revision: 4}
+	revision.Name, revision.OwnerReferences = "mesh-theirs", append(revision.OwnerReferences, kusion.PodDecorationKind.ControllerRef(mesh))
+	revision.Data.Raw = []byte(`{"spec":{"template":{"$patch":"replace","containers":[{"name":"proxy","image":"v1"}],"volumes":null}}}`)
+	w := newWorld(t, mesh, revision, set("web", 1))
+	assert.Len(t, w.revisions(), 1)
+	assert.Equal(t, "mesh-theirs", w.pod("web-0").Labels[kusion.PodDecorationLabelPrefix+"mesh"])
 }

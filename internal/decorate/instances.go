@@ -41,22 +41,34 @@ type Instance struct {
 	Replacement map[string]string
 	// Extra is set for a pod that another instance stands for, such as that new half.
 	Extra bool
+
+	// examined is set once revision and decorations have been read.
+	examined              bool
+	revision, decorations string
 }
 
 // Revision returns the CollaSet revision of the pod, or else of the next one.
 func (in *Instance) Revision() string {
-	if in.Pod != nil {
-		return in.Pod.Labels[appsv1.ControllerRevisionHashLabelKey]
-	}
-	return in.Entry[KeyRevision]
+	in.examine()
+	return in.revision
 }
 
 // Decorations returns the record of the pod's decorations, or else of the next one's.
 func (in *Instance) Decorations() string {
-	if in.Pod != nil {
-		return marks.Canonical(in.Pod.Annotations[kusion.AnnotationPodDecorationRevision])
+	in.examine()
+	return in.decorations
+}
+
+func (in *Instance) examine() {
+	switch {
+	case in.examined:
+	case in.Pod != nil:
+		in.revision = in.Pod.Labels[appsv1.ControllerRevisionHashLabelKey]
+		in.decorations = marks.Canonical(in.Pod.Annotations[kusion.AnnotationPodDecorationRevision])
+	default:
+		in.revision, in.decorations = in.Entry[KeyRevision], marks.Canonical(in.Entry[KeyDecorations])
 	}
-	return marks.Canonical(in.Entry[KeyDecorations])
+	in.examined = true
 }
 
 // Instances returns the instances of every CollaSet in the namespace: one for each

@@ -26,6 +26,23 @@ type Content struct {
 	} `json:"spec"`
 }
 
+// UnmarshalJSON fills in defaults, so that a revision recorded without them still
+// equals its spec.
+func (c *Content) UnmarshalJSON(data []byte) error {
+	var stored kusion.PodDecoration
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	c.fill(&stored)
+	return nil
+}
+
+// fill takes the content of a decoration, which it changes and keeps.
+func (c *Content) fill(from *kusion.PodDecoration) {
+	kusion.SetDefaultPodDecoration(from)
+	c.Spec.Template.Patch, c.Spec.Template.PodDecorationPodTemplate, c.Spec.Weight = "replace", from.Spec.Template, *from.Spec.Weight
+}
+
 // ReviseInput describes the revision that a decoration's spec should have.
 func ReviseInput(object *kusion.PodDecoration) rollout.ReviseInput[Content] {
 	in := rollout.ReviseInput[Content]{
@@ -34,10 +51,7 @@ func ReviseInput(object *kusion.PodDecoration) rollout.ReviseInput[Content] {
 		Updated:        object.Status.UpdatedRevision,
 		CollisionCount: object.Status.CollisionCount,
 	}
-	defaulted := &kusion.PodDecoration{Spec: *object.Spec.DeepCopy()}
-	kusion.SetDefaultPodDecoration(defaulted)
-	spec := &in.Content.Spec
-	spec.Template.Patch, spec.Template.PodDecorationPodTemplate, spec.Weight = "replace", defaulted.Spec.Template, *defaulted.Spec.Weight
+	in.Content.fill(&kusion.PodDecoration{Spec: *object.Spec.DeepCopy()})
 	if selector := object.Spec.Selector; selector != nil {
 		in.Labels = selector.MatchLabels
 	}

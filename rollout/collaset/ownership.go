@@ -51,7 +51,7 @@ func (s *pass) assignPods() {
 		}
 		s.patchPod(u, withLabel(u.pod, kusion.PodInstanceIDLabelKey, u.idText()), ReasonRelabelled, "give it instance ID %d", u.id)
 		u.mark(keyJustCreated, false)
-		if versionOf(u.pod) == u.recorded() {
+		if u.running() == u.recorded() {
 			u.mark(keyRecreating, false)
 		}
 	}

@@ -38,6 +38,9 @@ type unit struct {
 
 	// pod is the live pod, with this plan's patches applied. It may be nil.
 	pod *corev1.Pod
+	// examined is the pod whose version was last read. A pass asks for it many times.
+	examined        *corev1.Pod
+	examinedVersion version
 	// dying holds the ID's terminating and finished pods.
 	dying []*corev1.Pod
 	// unsettled is set if the view of the ID's pods is behind, or this plan takes its
@@ -79,10 +82,13 @@ func (u *unit) record(v version) {
 
 // running returns the version of the live pod, or else the recorded one.
 func (u *unit) running() version {
-	if u.pod != nil {
-		return versionOf(u.pod)
+	if u.pod == nil {
+		return u.recorded()
 	}
-	return u.recorded()
+	if u.examined != u.pod {
+		u.examined, u.examinedVersion = u.pod, versionOf(u.pod)
+	}
+	return u.examinedVersion
 }
 
 // put sets a key of the entry, or removes it if the value is empty.

@@ -40,7 +40,7 @@ func (s *pass) update() {
 	running := sets.New[string]()
 	for _, u := range s.units {
 		if u.pod != nil {
-			running.Insert(versionOf(u.pod).revision)
+			running.Insert(u.running().revision)
 		}
 	}
 
@@ -121,7 +121,7 @@ func (s *pass) reportHeldBack(names []string) {
 
 // updatePod takes a live pod that is in no pair one step towards the wanted version.
 func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
-	have := versionOf(u.pod)
+	have := u.running()
 	due := have != wanted || inScope && !s.mountsClaims(u.pod, wanted)
 	policy := s.set.Spec.UpdateStrategy.PodUpdatePolicy
 	switch {
@@ -146,7 +146,7 @@ func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
 
 // recordRunning takes back an entry that was written ahead of an act that never came.
 func (s *pass) recordRunning(u *unit) {
-	if running := versionOf(u.pod); running != u.recorded() && s.current(u.pod) {
+	if running := u.running(); running != u.recorded() && s.current(u.pod) {
 		u.record(running)
 		u.mark(keyRecreating, false)
 	}
