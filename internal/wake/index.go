@@ -3,6 +3,7 @@
 package wake
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -116,3 +117,6 @@ func (x *Index[R]) KindsChanged(cluster string, wake func(R)) {
 		wake(request)
 	}
 }
+
+// Requests returns, in no order, the requests that have a query on record.
+func (x *Index[R]) Requests() []R { return slices.Collect(maps.Keys(x.byReq)) }

@@ -18,6 +18,7 @@ import (
 const (
 	ownerIndex = "kubeplan.owner"
 	nodeIndex  = "kubeplan.node"
+	nameIndex  = "kubeplan.name"
 )
 
 // informerKey names an informer: a cache keeps typed and unstructured ones apart.
@@ -93,6 +94,10 @@ func (t *target) list(ctx context.Context, reader client.Reader, obj client.Obje
 	}
 	cached := t.cache != nil && !q.Fresh
 	switch {
+	case cached && q.Name != "":
+		options = append(options, client.MatchingFields{nameIndex: q.Name})
+	case q.Fresh && q.Name != "":
+		options = append(options, client.MatchingFields{"metadata.name": q.Name})
 	case cached && q.Owner != "":
 		options = append(options, client.MatchingFields{ownerIndex: string(q.Owner)})
 	case cached && q.Node != "":
@@ -100,7 +105,7 @@ func (t *target) list(ctx context.Context, reader client.Reader, obj client.Obje
 	case q.Fresh && q.Node != "" && t.fresh != nil:
 		options = append(options, client.MatchingFields{"spec.nodeName": q.Node})
 	}
-	if cached && (q.Owner != "" || q.Node != "") {
+	if cached && (q.Name != "" || q.Owner != "" || q.Node != "") {
 		if err := t.index(ctx, q.GVK, obj); err != nil {
 			return nil, err
 		}
@@ -135,13 +140,13 @@ func (t *target) emptyList(gvk schema.GroupVersionKind, item client.Object) (cli
 	return list.(client.ObjectList), nil
 }
 
-// index gives a kind's informer the indexes by owner and by node.
+// index gives a kind's informer the indexes by owner, node and name.
 func (t *target) index(ctx context.Context, gvk schema.GroupVersionKind, obj client.Object) error {
 	key := informerKey{gvk, isTree(obj)}
 	if _, done := t.indexed.Load(key); done {
 		return nil
 	}
-	for name, extract := range map[string]client.IndexerFunc{ownerIndex: ownersOf, nodeIndex: nodeOf} {
+	for name, extract := range map[string]client.IndexerFunc{ownerIndex: ownersOf, nodeIndex: nodeOf, nameIndex: nameOf} {
 		// The planners of one manager share its cache, and it has no other way to say "exists".
 		if err := t.cache.IndexField(ctx, obj, name, extract); err != nil && !strings.Contains(err.Error(), "indexer conflict") {
 			return err
@@ -158,6 +163,8 @@ func ownersOf(obj client.Object) []string {
 	}
 	return uids
 }
+
+func nameOf(obj client.Object) []string { return []string{obj.GetName()} }
 
 func nodeOf(obj client.Object) []string {
 	if node := plan.NodeName(obj); node != "" {

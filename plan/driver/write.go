@@ -24,23 +24,18 @@ func (c *Connection) Write(ctx context.Context, step plan.Step) plan.Result {
 	if err := pass.Check(step); err != nil {
 		return plan.ResultOf(step, nil, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
-	defer cancel()
-	t, err := c.target(ctx, step.Ref.Cluster)
-	if err != nil {
-		return plan.Result{Step: step, Outcome: plan.Failed, Err: err}
-	}
-	var stored plan.Object
-	switch step.Verb {
-	case plan.Create:
-		stored, err = t.create(ctx, step)
-	case plan.Delete:
-		err = t.delete(ctx, step)
-	case plan.Evict:
-		err = t.evict(ctx, step)
-	default:
-		stored, err = t.patch(ctx, step)
-	}
+	stored, err := access(ctx, c, step.Ref.Cluster, func(ctx context.Context, t *target) (plan.Object, error) {
+		switch step.Verb {
+		case plan.Create:
+			return t.create(ctx, step)
+		case plan.Delete:
+			return nil, t.delete(ctx, step)
+		case plan.Evict:
+			return nil, t.evict(ctx, step)
+		default:
+			return t.patch(ctx, step)
+		}
+	})
 	return plan.ResultOf(step, stored, err)
 }
 

@@ -54,6 +54,8 @@ type Cluster struct {
 	now     time.Time
 	kinds   *kindTable
 	stores  map[string]*store // by cluster name; "" is the cluster itself
+	// faults is set only under Explore.
+	faults *faults
 	runner
 }
 
@@ -84,7 +86,11 @@ func (c *Cluster) Read(_ context.Context, q plan.Query) ([]plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries := s.match(q)
+	return c.views(s.match(q), q)
+}
+
+// views returns entries in the version and Go type that a query asks for.
+func (c *Cluster) views(entries []*entry, q plan.Query) ([]plan.Object, error) {
 	objects := make([]plan.Object, 0, len(entries))
 	for _, e := range entries {
 		if e.ref.GVK != q.GVK && !c.kinds.converts(q.GVK) {
@@ -167,6 +173,9 @@ func (c *Cluster) addStore(name string) {
 // whoever read it. The store owns obj from here on.
 func (c *Cluster) commit(ref plan.Ref, obj plan.Object) {
 	s := c.stores[ref.Cluster]
+	if c.faults != nil {
+		c.faults.remember(ref, s.get(ref))
+	}
 	old := s.put(ref, obj)
 	if obj != nil {
 		if c.kinds.learn(ref.GVK, obj) {

@@ -19,6 +19,13 @@ type planner struct {
 	standIn bool
 }
 
+// plannerFor is a planner and the version in which it plans a kind. A server shows
+// an object in every version, whichever it was written in.
+type plannerFor struct {
+	planner int
+	gvk     schema.GroupVersionKind
+}
+
 // request is one planner's work on one reference.
 type request struct {
 	planner int
@@ -42,7 +49,7 @@ type standing struct {
 // runner decides which request is planned next.
 type runner struct {
 	planners []planner
-	byKind   map[schema.GroupVersionKind][]int
+	byKind   map[schema.GroupKind][]plannerFor
 	reads    wake.Index[request]
 
 	engineQueue, standInQueue []request
@@ -53,7 +60,7 @@ type runner struct {
 
 func newRunner(engines, standIns []plan.Planner) runner {
 	r := runner{
-		byKind:    map[schema.GroupVersionKind][]int{},
+		byKind:    map[schema.GroupKind][]plannerFor{},
 		queued:    sets.New[request](),
 		timers:    map[request]time.Time{},
 		standings: map[request]standing{},
@@ -62,7 +69,7 @@ func newRunner(engines, standIns []plan.Planner) runner {
 		info := p.Info()
 		r.planners = append(r.planners, planner{Planner: p, info: info, standIn: i >= len(engines)})
 		for _, kind := range info.For {
-			r.byKind[kind.GVK] = append(r.byKind[kind.GVK], i)
+			r.byKind[kind.GVK.GroupKind()] = append(r.byKind[kind.GVK.GroupKind()], plannerFor{i, kind.GVK})
 		}
 	}
 	return r
@@ -106,14 +113,18 @@ func (r *runner) changed(ref plan.Ref, old, obj plan.Object) {
 			r.reads.Affected(ref.Cluster, ref.GVK.GroupKind(), version, wake)
 		}
 	}
-	home := ref.Cluster
-	ref.Cluster = ""
-	for _, i := range r.byKind[ref.GVK] {
-		if p := r.planners[i]; p.standIn || home == "" {
-			wake(request{planner: i, home: home, ref: p.info.RequestFor(ref)})
+	r.requestsFor(ref, wake)
+	r.enqueue(woken...)
+}
+
+// requestsFor yields the requests of the planners that are for an object's kind.
+func (r *runner) requestsFor(ref plan.Ref, yield func(request)) {
+	for _, target := range r.byKind[ref.GVK.GroupKind()] {
+		if p := r.planners[target.planner]; p.standIn || ref.Cluster == "" {
+			object := plan.Ref{GVK: target.gvk, Namespace: ref.Namespace, Name: ref.Name}
+			yield(request{planner: target.planner, home: ref.Cluster, ref: p.info.RequestFor(object)})
 		}
 	}
-	r.enqueue(woken...)
 }
 
 func (c *Cluster) kindsChanged() {
@@ -142,4 +153,32 @@ func (r *runner) fireTimers(now time.Time) {
 		}
 	}
 	r.enqueue(due...)
+}
+
+// Restart makes the planners forget all that they have queued, read and timed, as
+// a new process would. The next run plans every request afresh.
+func (c *Cluster) Restart() {
+	ofEngine := func(req request) bool { return !c.planners[req.planner].standIn }
+	for _, req := range c.reads.Requests() {
+		if ofEngine(req) {
+			c.reads.Forget(req)
+		}
+	}
+	c.queued.Delete(c.engineQueue...)
+	c.engineQueue = nil
+	maps.DeleteFunc(c.timers, func(req request, _ time.Time) bool { return ofEngine(req) })
+	maps.DeleteFunc(c.standings, func(req request, _ standing) bool { return ofEngine(req) })
+
+	var requests []request
+	for kind := range c.byKind {
+		for _, e := range c.stores[""].match(plan.Query{GVK: kind.WithVersion("")}) {
+			c.requestsFor(e.ref, func(req request) {
+				if ofEngine(req) {
+					requests = append(requests, req)
+				}
+			})
+		}
+	}
+	c.enqueue(requests...)
+	c.startIn("")
 }

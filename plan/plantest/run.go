@@ -35,6 +35,11 @@ type Record struct {
 	Step    plan.Step
 }
 
+// String words the record for people.
+func (r Record) String() string {
+	return fmt.Sprintf("%s: %s %s: %s (%s)", r.Planner, r.Step.Verb, r.Step.Ref, r.Step.Message, r.Step.Reason)
+}
+
 // Waiting is something that a planner still holds back.
 type Waiting struct {
 	Planner string
@@ -156,10 +161,17 @@ func (r *run) drain(ctx context.Context, queue *[]request) error {
 		if err := cmp.Or(ctx.Err(), r.restless); err != nil {
 			return err
 		}
-		req := (*queue)[0]
-		*queue = (*queue)[1:]
+		from := queue
+		if r.faults != nil {
+			from = r.faults.shuffle(queue, &r.engineQueue, &r.standInQueue)
+		}
+		req := (*from)[0]
+		*from = (*from)[1:]
 		r.queued.Delete(req)
 		r.plan(ctx, req)
+		if r.faults != nil {
+			r.recover()
+		}
 	}
 	return nil
 }
@@ -248,6 +260,9 @@ type requestAccess struct {
 func (a requestAccess) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
 	q.Cluster = cmp.Or(q.Cluster, a.request.home)
 	a.run.reads.Add(a.request, q)
+	if a.faulty() {
+		return a.run.readWithFaults(q)
+	}
 	return a.run.Read(ctx, q)
 }
 
@@ -266,10 +281,24 @@ func (a requestAccess) Write(ctx context.Context, given plan.Step) plan.Result {
 			return plan.ResultOf(given, nil, err)
 		}
 	}
-	result := a.run.Write(ctx, step)
-	if result.Outcome == plan.Done {
-		a.run.record(p, step)
+	write := func() plan.Result {
+		result := a.run.Write(ctx, step)
+		if result.Outcome == plan.Done {
+			a.run.record(p, step)
+		}
+		return result
+	}
+	var result plan.Result
+	if a.faulty() {
+		result = a.run.faults.write(step, write)
+	} else {
+		result = write()
 	}
 	result.Step = given
 	return result
+}
+
+// faulty reports whether the request meets faults. Stand-ins never do.
+func (a requestAccess) faulty() bool {
+	return a.run.faults != nil && !a.run.planners[a.request.planner].standIn
 }

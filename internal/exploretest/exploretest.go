@@ -1,0 +1,44 @@
+// Package exploretest runs the planners' fault scenarios, and holds the checks that
+// every one of them makes after each write.
+package exploretest
+
+import (
+	"errors"
+	"flag"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeplan/kubeplan/plan/plantest"
+)
+
+var (
+	schedules = flag.Int("schedules", 60, "how many fault schedules to run for each scenario")
+	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first fault schedule")
+)
+
+// Check is called after every write of one run.
+type Check = func(plantest.Record) error
+
+// Run explores a scenario under its own Watch and the checks of this package, and
+// logs the counts. Name the test TestExplore..., for make explore to find it.
+func Run(t *testing.T, scenario plantest.Scenario) {
+	t.Helper()
+	own := scenario.Watch
+	scenario.Watch = func(c *plantest.Cluster) Check {
+		checks := []Check{oneLivePodForEachID(c), cooperatorsAreHeeded(), jobsRunOnce(), bystandersAreLeftAlone()}
+		if own != nil {
+			checks = append(checks, own(c))
+		}
+		return func(record plantest.Record) error {
+			var errs []error
+			for _, check := range checks {
+				errs = append(errs, check(record))
+			}
+			return errors.Join(errs...)
+		}
+	}
+	got, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: *firstSeed, Count: *schedules})
+	require.NoError(t, err)
+	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views", got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews)
+}
