@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/internal/semantic"
 )
 
 // Verb says what a step does.
@@ -95,7 +96,7 @@ func (s Step) AsFence() Step {
 
 // idle reports whether carrying out the step would do nothing.
 func (s Step) idle() bool {
-	return (s.Verb == Patch || s.Verb == Status) && !s.Fence && equality.Semantic.DeepEqual(s.Before, s.After)
+	return (s.Verb == Patch || s.Verb == Status) && !s.Fence && semantic.Same(s.Before, s.After)
 }
 
 // Call is an HTTP request that a planner wants made. Delivery is at least once.

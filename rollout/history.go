@@ -74,6 +74,13 @@ func Revise[T any](in ReviseInput[T]) (History[T], error) {
 		next = h.revisions[len(h.revisions)-1].Revision + 1
 	}
 
+	// On most passes nothing has changed, which can be seen without encoding the content.
+	if newest := len(h.revisions) - 1; newest >= 0 && h.revisions[newest].Name == in.Updated {
+		if content, ok := h.Content(in.Updated); ok && semantic.Equal(content, in.Content) {
+			h.Updated = in.Updated
+			return h, nil
+		}
+	}
 	data, err := canonicalJSON(in.Content)
 	if err != nil {
 		return History[T]{}, fmt.Errorf("revise %s: %w", in.Owner.GetName(), err)

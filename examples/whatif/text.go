@@ -75,7 +75,12 @@ func writeText(ctx context.Context, w io.Writer, result *outcome) error {
 	return nil
 }
 
-// stage tells the writes of one stage in order. Routine status writes are left
+// routine tells the writes that only report, or only check a precondition.
+func routine(step plan.Step) bool {
+	return step.Reason == plan.ReasonStatusChanged || step.Fence && step.Before == step.After
+}
+
+// stage tells the writes of one stage in order. Routine ones are left
 // to the summary, unless their fields were asked for.
 func (p printer) stage(s stage, o options) error {
 	title := map[changeKind]string{load: "Load", then: "Apply", thenDelete: "Delete"}[s.kind]
@@ -83,7 +88,7 @@ func (p printer) stage(s stage, o options) error {
 	var shown []plantest.Record
 	width := 0
 	for _, record := range s.Steps {
-		if o.diff || o.once || record.Step.Reason != plan.ReasonStatusChanged {
+		if o.diff || o.once || !routine(record.Step) {
 			shown = append(shown, record)
 			width = min(max(width, len(record.Step.Ref.String())), 48)
 		}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -29,7 +28,7 @@ type walker struct {
 }
 
 func (w *walker) compare(path string, a, b reflect.Value) {
-	if equality.Semantic.DeepEqual(a.Interface(), b.Interface()) {
+	if sameOfType(a, b) {
 		return
 	}
 	switch t := a.Type(); {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -81,7 +81,7 @@ func admit(next, old *entry) error {
 		added[key] = value
 	}
 	errs := check.Labels(field.NewPath("metadata", "labels"), added)
-	if was != nil && pod.Generation != was.Generation && !equality.Semantic.DeepEqual(fixedPart(pod, was), fixedPart(was, was)) {
+	if was != nil && pod.Generation != was.Generation && !semantic.Same(fixedPart(pod, was), fixedPart(was, was)) {
 		errs = append(errs, field.Forbidden(field.NewPath("spec"), "only images, tolerations, scheduling gates and deadlines may change on a pod"))
 	}
 	if len(errs) > 0 {
@@ -128,7 +128,7 @@ func (s *store) unpinIfChanged(e *entry, next plan.Object) {
 	gateMoved := slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
 		return pods.Status(pod, gate.ConditionType) != pods.Status(was, gate.ConditionType)
 	})
-	if gateMoved || !equality.Semantic.DeepEqual(pod.Spec, was.Spec) {
+	if gateMoved || !semantic.Same(pod.Spec, was.Spec) {
 		s.pinned.Delete(pod.UID)
 	}
 }

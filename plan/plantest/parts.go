@@ -4,9 +4,9 @@ import (
 	"maps"
 	"reflect"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeplan/kubeplan/internal/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -63,5 +63,5 @@ func sameContent(a, b plan.Object) bool {
 		}
 		return obj
 	}
-	return equality.Semantic.DeepEqual(content(a), content(b))
+	return semantic.Same(content(a), content(b))
 }

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/internal/patch"
+	"github.com/kubeplan/kubeplan/internal/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -149,9 +149,9 @@ func patched(e *entry, step plan.Step) (plan.Object, error) {
 // agreesOnPart reports whether the step starts from the stored state of the part that it writes.
 func agreesOnPart(stored plan.Object, step plan.Step) bool {
 	if step.Verb == plan.Status {
-		return reflect.DeepEqual(stored, withStatus(stored, step.Before))
+		return semantic.Same(stored, withStatus(stored, step.Before))
 	}
-	return reflect.DeepEqual(stored, step.Before)
+	return semantic.Same(stored, step.Before)
 }
 
 // revise gives the next version of an object the fields that only the server sets.
@@ -187,7 +187,7 @@ func (c *Cluster) replace(e *entry, next plan.Object) plan.Object {
 		c.commit(e.ref, nil)
 		return next
 	}
-	if old, err := e.view(e.ref.GVK, next); err == nil && equality.Semantic.DeepEqual(old, next) {
+	if old, err := e.view(e.ref.GVK, next); err == nil && semantic.Same(old, next) {
 		return old
 	}
 	c.stores[e.ref.Cluster].unpinIfChanged(e, next)

@@ -93,13 +93,13 @@ func (s *pass) forgetClaim(claim *corev1.PersistentVolumeClaim) {
 }
 
 // instanceClaims returns the claims that a pod, which may be nil, mounts as its
-// own. A claim that pods merely share is no part of the set.
+// own, read afresh. A claim that pods merely share is no part of the set.
 func (s *pass) instanceClaims(pod *corev1.Pod) (claims []*corev1.PersistentVolumeClaim) {
 	if pod == nil {
 		return nil
 	}
 	for _, volume := range pod.Spec.Volumes {
-		claim := get(s, kube.PersistentVolumeClaim, plan.Query{Name: mountedAs(pod, volume.Name)})
+		claim := get(s, kube.PersistentVolumeClaim, plan.Query{Name: mountedAs(pod, volume.Name), Fresh: true})
 		if claim != nil && (metav1.HasLabel(claim.ObjectMeta, kusion.PodInstanceIDLabelKey) ||
 			slices.ContainsFunc(s.claimTemplates(s.history.Updated), func(t claimTemplate) bool { return t.Name == volume.Name })) {
 			claims = append(claims, claim)

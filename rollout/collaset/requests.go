@@ -161,17 +161,20 @@ func (s *pass) dropServedRequests(strategy *kusion.ScaleStrategy) {
 			live[pod.Name] = pod
 		}
 	}
-	// A pod that the cache lacks may be the set's all the same.
-	notOurs := func(name string) bool {
-		if live[name] != nil {
-			return false
+	// A dropped request is lost for good, so an old view of the pod must not decide it.
+	served := func(done func(own *corev1.Pod) bool) func(string) bool {
+		return func(name string) bool {
+			if !done(live[name]) {
+				return false
+			}
+			pod := get(s, kube.Pod, plan.Query{Name: name, Fresh: true})
+			if pod != nil && (!pods.Live(pod) || !s.controls(pod)) {
+				pod = nil
+			}
+			return done(pod)
 		}
-		pod := get(s, kube.Pod, plan.Query{Name: name, Fresh: true})
-		return pod == nil || !pods.Live(pod) || !s.controls(pod)
 	}
-	strategy.PodToDelete = slices.DeleteFunc(strategy.PodToDelete, func(name string) bool {
-		return notOurs(name) || live[name] != nil && lifecycle.MarkedForDeletion(live[name])
-	})
-	strategy.PodToExclude = slices.DeleteFunc(strategy.PodToExclude, notOurs)
-	strategy.PodToInclude = slices.DeleteFunc(strategy.PodToInclude, func(name string) bool { return live[name] != nil })
+	strategy.PodToDelete = slices.DeleteFunc(strategy.PodToDelete, served(func(own *corev1.Pod) bool { return own == nil || lifecycle.MarkedForDeletion(own) }))
+	strategy.PodToExclude = slices.DeleteFunc(strategy.PodToExclude, served(func(own *corev1.Pod) bool { return own == nil }))
+	strategy.PodToInclude = slices.DeleteFunc(strategy.PodToInclude, served(func(own *corev1.Pod) bool { return own != nil }))
 }
