@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -90,6 +91,10 @@ func (k Kind[T]) get(ctx context.Context, r Reader, q Query) (obj T, found bool,
 // List reads exactly the objects that match, sorted by namespace and name. It
 // fills in the query's kind. The objects are shared: copy one before changing it.
 func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
+	// No object has such a name, and a client would refuse to ask for it.
+	if len(path.IsValidPathSegmentName(q.Name))+len(path.IsValidPathSegmentName(q.Namespace)) > 0 {
+		return nil, nil
+	}
 	q.GVK, q.As, q.Cluster = k.GVK, k.New(), cmp.Or(q.Cluster, k.cluster)
 	if k.ClusterScoped {
 		q.Namespace = ""

@@ -65,4 +65,8 @@ func TestGetNeverTakesAnErrorForNone(t *testing.T) {
 	_, found, err := kube.Pod.Get(t.Context(), careless{objects: []plan.Object{pod("shop", "a")}}, "shop", "")
 	require.NoError(t, err)
 	assert.False(t, found, "an empty name names nothing")
+
+	_, found, err = kube.Pod.Get(t.Context(), careless{err: broken}, "shop", "../a")
+	require.NoError(t, err)
+	assert.False(t, found, "nor does one that no object can have")
 }

@@ -70,7 +70,7 @@ func importFault(from, dependency string) string {
 		return "plan is the lowest layer"
 	case (top(from) == "plan" || top(from) == "types") && isEngine(to):
 		return "the frame and the types import no engine"
-	case slices.Contains(engines, from) && isEngine(to):
+	case slices.Contains(engines, from) && isEngine(to) && !strings.HasPrefix(to, from+"/internal/"):
 		return "a core imports no other engine, and no planner"
 	case (isEngine(from) || top(from) == "types") && strings.HasPrefix(to, "plan/"):
 		return "engines know nothing of what runs them"

@@ -73,7 +73,8 @@ func Start(t testing.TB, options Options) *ControlPlane {
 		ControlPlaneStopTimeout:  Patience,
 	}
 	env.CRDInstallOptions.MaxTime = Patience
-	env.ControlPlane.GetAPIServer().Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+	env.ControlPlane.GetAPIServer().Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
+		Set("shutdown-watch-termination-grace-period", "1s")
 	config, err := env.Start()
 	require.NoError(t, err)
 	cp := &ControlPlane{Env: env, Config: config, Kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
