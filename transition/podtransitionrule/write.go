@@ -31,7 +31,7 @@ func (s *survey) write(all []*v1alpha1.PodTransitionRule) (plan.Plan, error) {
 		if object.DeletionTimestamp != nil && protected(object) {
 			after := *object
 			after.Finalizers = slices.DeleteFunc(slices.Clone(object.Finalizers), func(f string) bool { return f == v1alpha1.ProtectFinalizer })
-			s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(object, &after).Because(plan.ReasonFinalizerRemoved, "its annotations are off the pods"))
+			s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(object, &after).Because(plan.ReasonFinalizerRemoved, "remove the finalizer: its annotations are off the pods"))
 		}
 	}
 	for _, o := range s.objects {
@@ -54,7 +54,7 @@ func (s *survey) store(o *ruleObject) error {
 	if !protected(before) {
 		after := *before
 		after.Finalizers = append(slices.Clone(before.Finalizers), v1alpha1.ProtectFinalizer)
-		s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(before, &after).Because(plan.ReasonFinalizerAdded, "to take its annotations off the pods when it is deleted"))
+		s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(before, &after).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its annotations go when it does"))
 		before = &after
 	}
 	if sameStatus(&before.Status, &o.next) && !slices.ContainsFunc(o.targets, func(target *pod) bool { return target.waiting() && !o.remembers(target) }) {
