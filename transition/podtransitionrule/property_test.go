@@ -62,17 +62,23 @@ func randomBudget(random *rand.Rand, size int) (policy string, most int) {
 	}
 }
 
-// Pods fall at random into overlapping groups, each with its own object. Writes are
-// refused at random, which leaves verdicts stored in part, and webhooks dither.
+// Pods fall at random into overlapping groups, each with its own object, which starts
+// with its slots given to any of its pods. Writes are refused at random, which leaves
+// verdicts stored in part, and webhooks dither.
 func TestNoMixOfObjectsOverspendsOrDeadlocks(t *testing.T) {
 	reached := 0
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		var objects []plan.Object
+		var early []*corev1.Pod
 		begins, sizes, limits := operator{}, map[string]int{}, map[string]int{}
 		groups := []string{"g0", "g1", "g2", "g3"}[:2+random.IntN(3)]
 		for i := range 4 + random.IntN(5) {
 			pod := serving(fmt.Sprintf("web-%d", i))
+			if random.IntN(2) == 0 {
+				pod = waiting(t, pod.Name, epoch)
+				early = append(early, pod)
+			}
 			for _, group := range groups {
 				if random.IntN(3) > 0 {
 					pod.Labels[group] = "y"
@@ -86,6 +92,12 @@ func TestNoMixOfObjectsOverspendsOrDeadlocks(t *testing.T) {
 			extra := []string{"", `{name: hook, webhook: {clientConfig: {url: "http://127.0.0.1"}}}`, `{name: label, stage: PostCheck, labelCheck: {requires: {matchLabels: {updated: "yes"}}}}`}
 			o := object(t, group, fmt.Sprintf("[{name: budget, availablePolicy: {%s}}, %s]", policy, extra[random.IntN(len(extra))]))
 			o.Spec.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{group: "y"}}
+			o.Status.UpdateTime = &metav1.Time{Time: epoch}
+			for _, i := range random.Perm(len(early)) {
+				if early[i].Labels[group] != "" && len(o.Status.Details) < most {
+					o.Status.Details = append(o.Status.Details, &kusion.PodTransitionDetail{Name: early[i].Name, Stage: "PreCheck", PassedRules: []string{"budget"}})
+				}
+			}
 			objects, limits[group] = append(objects, o), most
 		}
 

@@ -39,7 +39,7 @@ func TestOnARealServer(t *testing.T) {
 	t.Run("a cooperator holds an operation, and its return", func(t *testing.T) { testCooperator(t, cp, manager) })
 	t.Run("the pod hook", func(t *testing.T) { testPodHook(t, cp) })
 	t.Run("a webhook rule's task survives a restart", func(t *testing.T) { testWebhookRule(t, cp) })
-	t.Run("a rollout stays within its budget", func(t *testing.T) { testBudget(t, cp) })
+	t.Run("pods that are being re-created stay in the budget", func(t *testing.T) { testBudget(t, cp) })
 }
 
 func testCooperator(t *testing.T, cp *controlplane.ControlPlane, manager *controlplane.Manager) {

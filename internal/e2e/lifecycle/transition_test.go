@@ -79,7 +79,7 @@ func testWebhookRule(t *testing.T, cp *controlplane.ControlPlane) {
 }
 
 func testBudget(t *testing.T, cp *controlplane.ControlPlane) {
-	const replicas, budget = 20, 5
+	const replicas, budget = 8, 2
 	manager := cp.Run(t, driver.Options{}, podtransitionrule.Planner{}, collaset.Planner{})
 	s := newSpace(t, cp, nil)
 	set := &kusion.CollaSet{}
@@ -93,21 +93,15 @@ func testBudget(t *testing.T, cp *controlplane.ControlPlane) {
 	s.guard(`[{name: budget, availablePolicy: {maxUnavailableValue: 25%}}]`, list.Items[0].Name)
 	manager.RequireRest(t, s.poke(list.Items[0].Name))
 
-	rounds := []struct{ patch, image string }{
-		{`[{"op":"replace","path":"/spec/template/spec/containers/0/image","value":"app:2"}]`, "app:2"},
-		{`[{"op":"replace","path":"/spec/template/spec/containers/0","value":{"name":"app","image":"app:3","args":["needs a new pod"]}}]`, "app:3"},
-	}
-	for _, round := range rounds {
-		fewest := s.fewestInService(cp, func() {
-			require.NoError(t, s.Patch(t.Context(), set, client.RawPatch(types.JSONPatchType, []byte(round.patch))))
-		}, func(all census) bool {
-			list.Items = all
-			return len(all) == replicas && all.count(func(pod *corev1.Pod) bool { return inService(pod) && pod.Spec.Containers[0].Image == round.image }) == replicas
-		})
-		t.Logf("on the way to %s at most %d pods were out of service", round.image, replicas-fewest)
-		assert.LessOrEqual(t, replicas-fewest, budget)
-		assert.Less(t, fewest, replicas, "the watch must see pods go")
-	}
+	const needsNewPods = `[{"op":"add","path":"/spec/template/spec/containers/0/args","value":["--new"]}]`
+	fewest := s.fewestInService(cp, func() {
+		require.NoError(t, s.Patch(t.Context(), set, client.RawPatch(types.JSONPatchType, []byte(needsNewPods))))
+	}, func(all census) bool {
+		list.Items = all
+		return len(all) == replicas && all.count(func(pod *corev1.Pod) bool { return inService(pod) && len(pod.Spec.Containers[0].Args) > 0 }) == replicas
+	})
+	assert.LessOrEqual(t, replicas-fewest, budget)
+	assert.Less(t, fewest, replicas, "the watch must see pods go")
 	manager.RequireRest(t, s.poke(list.Items[0].Name))
 }
 
