@@ -74,9 +74,9 @@ func (e *estimator) refuse(format string, args ...any) bound {
 	return bound{}
 }
 
-// charge counts the making of a value.
+// charge counts the making of a value. CUE's time for a list or struct grows with the square of its length.
 func (e *estimator) charge(b bound) bound {
-	e.spend(b.size * math.Exp2(b.doublings))
+	e.spend((b.size + b.width*b.width/4) * math.Exp2(b.doublings))
 	return b
 }
 
@@ -254,28 +254,34 @@ func (e *estimator) list(list *ast.ListLit) bound {
 		total.size, total.text = total.size+item.size*count, total.text+(item.text+1)*count
 		total.width, total.doublings = max(total.width, item.width, length), max(total.doublings, item.doublings)
 	}
+	e.charge(bound{width: length})
 	return total
 }
 
 func (e *estimator) declarations(decls []ast.Decl) bound {
 	total := e.charge(textBound(0))
+	// length counts the struct's own fields. Fields of one name merge, so their widths add up in inner.
+	var length, inner float64
 	for _, decl := range decls {
 		switch decl := decl.(type) {
 		case *ast.EmbedDecl:
-			total = total.plus(e.expr(decl.Expr))
+			embedded := e.expr(decl.Expr)
+			total, length = total.plus(embedded), length+embedded.width
 		case *ast.Field:
-			total = total.plus(e.label(decl.Label)).plus(e.expr(decl.Value)).plus(bound{width: 1})
+			value := e.expr(decl.Value)
+			total, length, inner = total.plus(e.label(decl.Label)).plus(value), length+1, inner+value.width
 		case *ast.LetClause:
 			e.bound[decl] = e.expr(decl.Expr)
 		case *ast.Comprehension:
 			body, count := e.comprehension(decl)
-			total = total.plus(body.times(count))
+			total, length = total.plus(body.times(count)), length+body.width*count
 		case *ast.CommentGroup:
 		default:
 			e.refuse(onlyValues)
 		}
 	}
-	if total.doublings > 0 {
+	total.width = max(length, inner)
+	if e.charge(bound{width: total.width}); total.doublings > 0 {
 		e.charge(total)
 	}
 	return total

@@ -21,7 +21,7 @@ const (
 	// maxPrograms is how many parsed sources an Evaluator keeps.
 	maxPrograms = 256
 	// maxSource is the longest template or file of variables, in bytes.
-	maxSource = 1 << 20
+	maxSource = 128 << 10
 	// maxDepth is how deep syntax and values may nest.
 	maxDepth = 200
 )

@@ -34,7 +34,7 @@ func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, erro
 	return e.evaluateFile(expression, file, scope)
 }
 
-// ReadVariables returns a concrete CUE file of at most 1 MiB as a JSON tree.
+// ReadVariables returns a concrete CUE file of at most 128 KiB as a JSON tree.
 func (e *Evaluator) ReadVariables(text string) (map[string]any, error) {
 	file, err := parse(text, "")
 	if err != nil {

@@ -99,7 +99,7 @@ func TestEvaluateRefuses(t *testing.T) {
 		"doubling with let":          {"let a0 = 1\n" + doubling.String() + "a40", "could build more"},
 		"doubling with fields":       {"a0: \"x\"\n" + fields.String(), "its own field"},
 		"nested loops":               {"[for a in output.many for b in output.many for c in output.many {1}]", "could loop more"},
-		"loops over a split":         {"import \"strings\"\n[for a in strings.Split(output.text, \"\") {1}]", "could loop more"},
+		"loops over a split":         {"import \"strings\"\n[for a in strings.Split(output.text, \"\") {1}]", "could build more"},
 		"alternatives that multiply": {strings.Repeat("({a: 1} | {b: 1}) & ", 40) + "{}", "could build more"},
 		"alternatives in a loop":     {`{for n in output.many {{"a\(n)": 1} | {"b\(n)": 1}}}`, "could build more"},
 		"a replacement that squares": {"import \"strings\"\nstrings.Replace(output.text, \"a\", output.text, -1)", "could build more"},
@@ -122,7 +122,10 @@ func TestReadVariables(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, map[string]any{"db": map[string]any{"host": "db", "ports": []any{int64(1), 2.5}}, "a-b": nil, "context": true}, variables)
 
-	for _, text := range []string{"a: int", "[1]", "a: {", strings.Repeat("[", 1<<19), "a: " + strings.Repeat("1+", 1<<18) + "1", "a: b" + strings.Repeat(".b", 1<<18), strings.Repeat(" ", 1<<21)} {
+	for _, text := range []string{
+		"a: int", "[1]", "a: {", strings.Repeat("[", 1<<16), "a: " + strings.Repeat("1+", 1<<15) + "1",
+		"a: b" + strings.Repeat(".b", 1<<15), "a: [" + strings.Repeat("1,", 40_000) + "]", strings.Repeat(" ", 1<<18),
+	} {
 		_, err := cue.New().ReadVariables(text)
 		assert.Error(t, err, "%.20s", text)
 	}

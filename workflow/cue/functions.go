@@ -20,6 +20,8 @@ const (
 	toText
 	// toPieces may make a value of every byte.
 	toPieces
+	// flattens may put every value of its arguments in one list.
+	flattens
 	// joins repeats its second argument for each item, and replaces its third for each byte.
 	joins
 	replaces
@@ -37,7 +39,7 @@ var functions = map[string]map[growth]string{
 	"encoding/hex":    {toText: "Encode", noLarger: "Decode"},
 	"encoding/json":   {toText: "Marshal", noLarger: "Compact Valid", toPieces: "Unmarshal"},
 	"encoding/yaml":   {toText: "Marshal"},
-	"list":            {toNumber: "Avg Max Min Sum", noLarger: "Contains Drop Reverse Slice SortStrings Take", toPieces: "Concat FlattenN"},
+	"list":            {toNumber: "Avg Max Min Sum", noLarger: "Contains Drop Reverse Slice SortStrings Take", flattens: "Concat FlattenN"},
 	"math":            {toNumber: "Abs Ceil Floor Round Trunc"},
 	"regexp":          {searches: "Find FindNamedSubmatch FindSubmatch Match"},
 	"strconv":         {toNumber: "Atoi ParseFloat ParseInt ParseUint", toText: "FormatBool FormatInt FormatUint Quote", noLarger: "ParseBool Unquote"},
@@ -95,6 +97,9 @@ func (e *estimator) call(call *ast.CallExpr) bound {
 		return textBound(6*all.text + nodeCost)
 	case toPieces:
 		return bound{size: all.size + all.text*nodeCost, text: 2 * all.text, width: all.text + 1, doublings: all.doublings}
+	case flattens:
+		all.width = all.size / nodeCost
+		return all
 	case joins:
 		return textBound(args[0].text + args[0].width*args[1].text)
 	case replaces:

@@ -78,7 +78,7 @@ func parse(source, suffix string) (*ast.File, error) {
 
 func nests(node ast.Node) bool {
 	switch node.(type) {
-	case *ast.StructLit, *ast.ListLit, *ast.ParenExpr, *ast.CallExpr, *ast.IndexExpr, *ast.UnaryExpr, *ast.Interpolation:
+	case *ast.StructLit, *ast.ListLit, *ast.ParenExpr, *ast.CallExpr, *ast.IndexExpr, *ast.SelectorExpr, *ast.UnaryExpr, *ast.Interpolation:
 		return true
 	default:
 		return false
@@ -97,11 +97,15 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 	if err := checkImports(p.file); err != nil {
 		return "", err
 	}
+	inputs = p.reads.trim(inputs)
+	if err := checkInputs(inputs); err != nil {
+		return "", err
+	}
 	if p.runs == 0 {
 		p.compile()
 	}
 	p.runs = (p.runs + 1) % runsPerContext
-	values := p.compiled.Context().Encode(p.reads.trim(inputs), cuelang.NilIsAny(false))
+	values := p.compiled.Context().Encode(inputs, cuelang.NilIsAny(false))
 	if err := read(p, p.compiled.Unify(values)); err != nil {
 		return p.withoutListArithmetic(err), oneLine(err)
 	}

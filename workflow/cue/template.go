@@ -11,7 +11,7 @@ import (
 )
 
 // CheckTemplate reports whether a template, health policy or custom status parses,
-// and is within the limits of 1 MiB and 200 levels.
+// and is within the limits of 128 KiB and 200 levels.
 func (e *Evaluator) CheckTemplate(source string) error {
 	_, err := e.program(source)
 	return err

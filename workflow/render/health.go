@@ -105,7 +105,7 @@ func (r Renderer) judge(result Result, s subject, live map[plan.Ref]*unstructure
 		state, _, _ := unstructured.NestedString(workload.Object, "status", "apply", "state")
 		v.message, _, _ = unstructured.NestedString(workload.Object, "status", "apply", "message")
 		if v.why == "" && !s.managed && state != "Available" {
-			v.blocker, v.why = s.output, fmt.Sprintf("is in state %q, not Available", state)
+			v.blocker, v.why = s.output, fmt.Sprintf("is not Available: its status.apply.state is %q", state)
 		}
 	}
 	if r.CUE == nil {

@@ -39,6 +39,7 @@ func TestRenderRefuses(t *testing.T) {
 		"a condition that is open":   {template(plainWidget + "parameter: x: bool\nif parameter.x {" + oneOutput + "}"), "bool"},
 		"properties that are a list": {plain().properties("[1]"), "properties: must be a map"},
 		"properties nested too deep": {plain().properties(strings.Repeat("{a: ", 300) + "1" + strings.Repeat("}", 300)), "at most 200 levels"},
+		"a list too long for CUE":    {plain().properties("{l: [" + strings.Repeat("1,", 6000) + "]}"), "parameter.l: has 6000 items"},
 		"errs":                       {plain().trait("check", cueSpec(`errs: ["too small", "too old"]`)), `trait "check" (traits[0]): errs: too small; too old`},
 		"processing":                 {plain().trait("call", cueSpec(`processing: {}`)), "processing is unsupported"},
 		"an import that does I/O":    {template("import \"vela/kube\"\n" + plainWidget), `import "vela/kube" is unsupported`},
