@@ -251,3 +251,9 @@ func TestDecorationsThatTheContextCannotHoldAreReported(t *testing.T) {
 	assert.Contains(t, waits(report), plan.ReasonTooLarge)
 	assert.Zero(t, created(report))
 }
+
+func TestAnEmptyOverrideClearsAffinity(t *testing.T) {
+	w := newWorld(t, decor("mesh"), set("web", 1, `template: {spec: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}}}`))
+	w.editMesh(`template: {affinity: {overrideAffinity: {}}}`)
+	assert.Equal(t, &corev1.Affinity{}, w.pod("web-0").Spec.Affinity)
+}

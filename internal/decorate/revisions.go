@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/decoration"
 	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/internal/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -24,6 +25,8 @@ type Content struct {
 		} `json:"template"`
 		Weight int32 `json:"weight"`
 	} `json:"spec"`
+	// ClearsAffinity tells an empty overrideAffinity from none, which would compare as equal.
+	ClearsAffinity bool `json:"clearsAffinity,omitempty"`
 }
 
 // UnmarshalJSON fills in defaults, so that a revision recorded without them still
@@ -41,6 +44,9 @@ func (c *Content) UnmarshalJSON(data []byte) error {
 func (c *Content) fill(from *kusion.PodDecoration) {
 	kusion.SetDefaultPodDecoration(from)
 	c.Spec.Template.Patch, c.Spec.Template.PodDecorationPodTemplate, c.Spec.Weight = "replace", from.Spec.Template, *from.Spec.Weight
+	if affinity := from.Spec.Template.Affinity; affinity != nil && affinity.OverrideAffinity != nil {
+		c.ClearsAffinity = semantic.Equal(affinity.OverrideAffinity, nil)
+	}
 }
 
 // ReviseInput describes the revision that a decoration's spec should have.
