@@ -106,7 +106,7 @@ func (c cluster) watchUntil(change func(), wanted func(*corev1.Pod) bool) (mostO
 
 func (c cluster) awaitSuccess(name string) (job kusion.OperationJob) {
 	controlplane.Eventually(c.t, func(t *assert.CollectT) {
-		assert.NoError(t, c.Get(c.t.Context(), client.ObjectKey{Namespace: namespace, Name: name}, &job))
+		require.NoError(t, c.Get(c.t.Context(), client.ObjectKey{Namespace: namespace, Name: name}, &job))
 		assert.Equal(t, kusion.OperationProgressSucceeded, job.Status.Progress)
 	})
 	return job
@@ -171,7 +171,7 @@ func TestOnARealServer(t *testing.T) {
 		assert.Equal(t, replicas, fresh)
 		controlplane.Eventually(t, func(t *assert.CollectT) {
 			var mesh kusion.PodDecoration
-			assert.NoError(t, c.Get(c.t.Context(), client.ObjectKey{Namespace: namespace, Name: "mesh"}, &mesh))
+			require.NoError(t, c.Get(c.t.Context(), client.ObjectKey{Namespace: namespace, Name: "mesh"}, &mesh))
 			assert.EqualValues(t, replicas, mesh.Status.UpdatedAvailablePods)
 			assert.Equal(t, mesh.Status.UpdatedRevision, mesh.Status.CurrentRevision)
 		})
