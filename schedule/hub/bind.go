@@ -226,7 +226,7 @@ func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependa
 	case equality.Semantic.DeepEqual(old.Spec.RequiredBy, b.Spec.RequiredBy):
 		step = step.Because(ReasonBindingChanged, "follow an edit of the template or the policy")
 	default:
-		step = step.Because(ReasonDependantsChanged, "needed by %s", dependantNames(b))
+		step = step.Because(ReasonDependantsChanged, "%s", describeDependants(b))
 	}
 	addIfItFits(out, step)
 }

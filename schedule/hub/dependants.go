@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -152,7 +151,16 @@ func (b *binding) setDependants(dependants []*binding) {
 	}
 }
 
-func dependantNames(b *binding) string {
-	names := (&subject{bindings: []*binding{b}}).dependantNames()
-	return cmp.Or(brief.List(names), "no other binding")
+func describeDependants(b *binding) string {
+	var names, clusters []string
+	for _, dependant := range b.Spec.RequiredBy {
+		names, clusters = append(names, dependant.Name), append(clusters, clusterNames(dependant.Clusters)...)
+	}
+	switch {
+	case len(names) == 0:
+		return "no other binding needs it any more"
+	case len(clusters) == 0:
+		return "needed by " + brief.List(names)
+	}
+	return "needed by " + brief.List(names) + " in " + brief.List(clusters)
 }

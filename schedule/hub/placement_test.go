@@ -104,6 +104,9 @@ func TestScheduling(t *testing.T) {
 		"a hand-written binding is served, with the template's replicas": {
 			start: objects{web, resourceBinding("mine", bindsWeb+"clusters: [{name: b}]")}, then: objects{deployment("web", 7, "")}, works: "b/web=7",
 		},
+		"so is one in the older version": {
+			start: objects{web, object("work.karmada.io/v1alpha1", "ResourceBinding", "mine", "spec: {"+bindsWeb+"clusters: [{name: b}]}")}, works: "b/web=6",
+		},
 		"a hand-written binding outlives its template": {
 			start: objects{web, resourceBinding("mine", bindsWeb+"clusters: [{name: b}]")}, remove: objects{web}, waits: "mine:TemplateMissing", bindings: "mine",
 		},

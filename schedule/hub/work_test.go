@@ -1,6 +1,8 @@
 package hub_test
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -10,11 +12,15 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/hub"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
@@ -164,6 +170,48 @@ func TestAnOversizedWorkIsReported(t *testing.T) {
 	require.Len(t, w.report.Waiting, 1)
 	assert.Equal(t, plan.ReasonTooLarge, w.report.Waiting[0].Reason)
 	assert.Empty(t, w.works())
+}
+
+func TestAnOversizedStatusIsTrimmed(t *testing.T) {
+	c := plantest.New(plantest.Options{Planners: planners(nil)})
+	w := &world{Cluster: c, t: t}
+	w.apply(cluster("a", ""), cluster("b", ""), configMap("conf"), policy("p", selectsConf))
+	for _, work := range plantest.List(c, workapi.WorkKind, plan.Query{}) {
+		require.NoError(t, plantest.Edit(c, workapi.WorkKind, work.Namespace, work.Name, func(work *workapi.Work) {
+			work.Status.Conditions = []metav1.Condition{{Type: workapi.WorkApplied, Status: metav1.ConditionTrue}}
+			work.Status.ManifestStatuses = []workapi.ManifestStatus{{
+				Identifier: workapi.ResourceIdentifier{Kind: "ConfigMap"},
+				Status:     &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"log":%q}`, strings.Repeat("x", 800<<10))},
+			}}
+		}))
+	}
+	w.settle()
+	assert.Equal(t, "conf-configmap:TooLarge", w.waits())
+	assert.Equal(t, []bindingapi.AggregatedStatusItem{
+		{ClusterName: "a", Applied: true, Health: bindingapi.ResourceUnknown}, {ClusterName: "b", Applied: true, Health: bindingapi.ResourceUnknown},
+	}, w.binding("conf-configmap").Status.AggregatedStatus)
+}
+
+func TestAFaultyInterpreterHoldsItsTemplate(t *testing.T) {
+	demand := func(replicas int32, err error) func(*unstructured.Unstructured) (hub.Demand, error) {
+		return func(*unstructured.Unstructured) (hub.Demand, error) { return hub.Demand{Replicas: replicas}, err }
+	}
+	refuse := func(*unstructured.Unstructured, int32) error { return errors.New("spec.size is fixed") }
+	tests := map[string]hub.Interpreter{
+		"needs SetReplicas":    {Demand: demand(1, nil)},
+		"spec.size is missing": {Demand: demand(0, errors.New("spec.size is missing")), SetReplicas: refuse},
+		"must be 0 or more":    {Demand: demand(-1, nil), SetReplicas: refuse},
+		"spec.size is fixed":   {Demand: demand(1, nil), SetReplicas: refuse},
+	}
+	for message, interpreter := range tests {
+		t.Run(message, func(t *testing.T) {
+			options := plantest.Options{Planners: planners(hub.Interpreters{{Group: "db.example", Kind: "Cache"}: interpreter})}
+			w := newWorld(t, options, object("db.example/v1", "Cache", "x", ""), policy("p", selects("db.example/v1", "Cache")))
+			require.Equal(t, "x:Invalid", w.waits())
+			assert.Contains(t, w.report.Waiting[0].Message, message)
+			assert.Empty(t, w.works())
+		})
+	}
 }
 
 func TestStatusComesBack(t *testing.T) {

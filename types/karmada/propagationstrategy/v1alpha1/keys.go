@@ -4,7 +4,7 @@ package v1alpha1
 // its binding's.
 const CreatedByLabel = "karmada.io/created-by"
 
-// DrivenByLabel, on a template that has no binding yet, holds the "namespace.name"
+// DrivenByLabel holds, on a template that has no binding yet, the "namespace.name"
 // of the policy that claims it.
 const DrivenByLabel = "karmada.io/driven-by"
 

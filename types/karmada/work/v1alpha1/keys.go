@@ -25,7 +25,7 @@ const (
 	TemplateGenerationAnnotation = "resourcetemplate.karmada.io/generation"
 )
 
-// ConflictResolutionAnnotation, on a Work and its manifest, says whether an object
+// ConflictResolutionAnnotation says, on a Work and its manifest, whether an object
 // that the member already has is taken over. On a template it overrules the policy.
 const ConflictResolutionAnnotation = "work.karmada.io/conflict-resolution"
 
