@@ -1,0 +1,56 @@
+package poddecoration_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// TestUnderFaults takes a decoration through a canary in two sets, a full rollout and its deletion.
+func TestUnderFaults(t *testing.T) {
+	for _, way := range []string{"InPlaceIfPossible", "Recreate", "Replace"} {
+		t.Run(way, func(t *testing.T) {
+			scenario := plantest.Scenario{
+				Options: plantest.Options{Planners: planners(false)},
+				Stages: []func(*plantest.Cluster) error{
+					func(c *plantest.Cluster) error {
+						return c.Load(set("api", 1, policy(way)), set("web", 2, policy(way)), decor("mesh", proxy("v1"), `historyLimit: 1`))
+					},
+					func(c *plantest.Cluster) error { return world{c, t}.changeMesh(proxy("v2"), partition(2)) },
+					func(c *plantest.Cluster) error { return world{c, t}.changeMesh(proxy("v3"), partition(3)) },
+					func(c *plantest.Cluster) error { return c.Delete(decor("mesh")) },
+				},
+				Watch: func(c *plantest.Cluster) func(plantest.Record) error {
+					return func(record plantest.Record) error {
+						if record.Step.Ref.GVK != kube.Pod.GVK {
+							return nil
+						}
+						w := world{c, t}
+						if mesh := w.mesh(); mesh != nil && mesh.DeletionTimestamp == nil && strings.Contains(w.proxies(), "-") {
+							return fmt.Errorf("a pod lacks the sidecar: %s", w.proxies())
+						}
+						return nil
+					}
+				},
+				State: func(c *plantest.Cluster) string {
+					// Which pods a partition takes may rightly differ.
+					serving := map[string]int{}
+					for _, pod := range plantest.List(c, kube.Pod, plan.Query{}) {
+						serving[fmt.Sprint(pod.Spec.Containers[0].Image, " ", lifecycle.Available(pod))]++
+					}
+					return fmt.Sprint(serving, len(plantest.List(c, kusion.PodDecorationKind, plan.Query{})))
+				},
+			}
+			_, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 8})
+			require.NoError(t, err)
+		})
+	}
+}
