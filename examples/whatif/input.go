@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,14 +12,20 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	strictjson "sigs.k8s.io/json"
-	"sigs.k8s.io/yaml"
 
+	"github.com/kubeplan/kubeplan/examples/samples"
 	"github.com/kubeplan/kubeplan/plan"
 )
+
+// Limits of the input, all above what a cluster can hold.
+const (
+	maxFileBytes   = 4 << 30
+	maxObjectBytes = 16 << 20
+	maxDepth       = 256
+)
+
+var errFileTooLarge = fmt.Errorf("it is larger than %d GiB; split it", maxFileBytes>>30)
 
 // manifest is an object and where it was read.
 type manifest struct {
@@ -34,11 +37,15 @@ type manifest struct {
 type loader struct {
 	kinds    map[schema.GroupVersionKind]plan.KindInfo
 	stdin    io.Reader
+	work     *progress
 	warnings []string
+	// source names the file being read. It is a snapshot, and not a patch, if whole is set.
+	source string
+	whole  bool
 }
 
-func newLoader(kinds []plan.KindInfo, stdin io.Reader) *loader {
-	l := &loader{kinds: map[schema.GroupVersionKind]plan.KindInfo{}, stdin: stdin}
+func newLoader(kinds []plan.KindInfo, stdin io.Reader, work *progress) *loader {
+	l := &loader{kinds: map[schema.GroupVersionKind]plan.KindInfo{}, stdin: stdin, work: work}
 	for _, kind := range kinds {
 		l.kinds[kind.GVK] = kind
 	}
@@ -46,10 +53,11 @@ func newLoader(kinds []plan.KindInfo, stdin io.Reader) *loader {
 }
 
 // load reads files, standard input, and the YAML and JSON files under folders.
-func (l *loader) load(paths []string) ([]manifest, error) {
+func (l *loader) load(c change) ([]manifest, error) {
 	var manifests []manifest
-	read := func(source string, r io.Reader) error {
-		objects, err := l.decode(source, r)
+	read := func(source string, r io.Reader, size int64) error {
+		l.source, l.whole = source, c.kind == load
+		objects, err := l.read(r, size)
 		if err != nil {
 			return fmt.Errorf("%s: %w", source, err)
 		}
@@ -58,11 +66,15 @@ func (l *loader) load(paths []string) ([]manifest, error) {
 		}
 		return nil
 	}
-	for _, root := range paths {
+	for _, root := range c.paths {
 		var err error
-		if root == "-" {
-			err = read("standard input", l.stdin)
-		} else {
+		switch {
+		case c.builtIn:
+			data, _ := samples.Files.ReadFile(root) // The path came from listing them.
+			err = read(root, bytes.NewReader(data), 0)
+		case root == "-":
+			err = read("standard input", l.stdin, 0)
+		default:
 			err = eachFile(root, read)
 		}
 		if err != nil {
@@ -72,14 +84,18 @@ func (l *loader) load(paths []string) ([]manifest, error) {
 	return manifests, nil
 }
 
-func eachFile(root string, read func(path string, r io.Reader) error) error {
+func eachFile(root string, read func(path string, r io.Reader, size int64) error) error {
 	open := func(path string) error {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		return read(path, file)
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		return read(path, file, info.Size())
 	}
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return open(root)
@@ -98,84 +114,28 @@ func eachFile(root string, read func(path string, r io.Reader) error) error {
 	})
 }
 
-func (l *loader) decode(source string, r io.Reader) ([]plan.Object, error) {
-	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(text))
-	var objects []plan.Object
-	for number := 1; ; number++ {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return objects, nil
-		}
-		if err == nil && !json.Valid(document) {
-			document, err = yaml.YAMLToJSONStrict(document)
-		}
-		if err == nil {
-			objects, err = l.appendObjects(objects, source, document, schema.GroupVersionKind{})
-		}
-		if err != nil {
-			return nil, fmt.Errorf("document %d: %w", number, err)
-		}
+// read decodes one file, of about the given size.
+func (l *loader) read(r io.Reader, size int64) ([]plan.Object, error) {
+	if size > maxFileBytes {
+		return nil, errFileTooLarge
 	}
-}
-
-// appendObjects adds the object in data, or the items of a list. The items of a
-// typed list, such as a PodList, may leave out the kind that it implies.
-func (l *loader) appendObjects(objects []plan.Object, source string, data []byte, implied schema.GroupVersionKind) ([]plan.Object, error) {
-	data = bytes.TrimSpace(data)
-	if string(data) == "null" {
-		return objects, nil
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if n, err := text.ReadFrom(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileBytes+1)); err != nil {
+		return nil, err
+	} else if n > maxFileBytes {
+		return nil, errFileTooLarge
 	}
-	if !bytes.HasPrefix(data, []byte("{")) {
-		return nil, errors.New("this is not a Kubernetes object: it must be a mapping with apiVersion and kind")
-	}
-	var head struct {
-		APIVersion string          `json:"apiVersion"`
-		Kind       string          `json:"kind"`
-		Items      json.RawMessage `json:"items"`
-	}
-	if err := strictjson.UnmarshalCaseSensitivePreserveInts(data, &head); err != nil {
+	documents, err := splitDocuments(text.Bytes())
+	if err != nil {
 		return nil, err
 	}
-	gvk := schema.FromAPIVersionAndKind(head.APIVersion, head.Kind)
-	if gvk.Empty() {
-		gvk = implied
-	}
-	itemKind, isList := strings.CutSuffix(gvk.Kind, "List")
-	if !isList || head.Items == nil && itemKind != "" {
-		object, err := l.object(source, data, gvk)
-		return append(objects, object), err
-	}
-	var items []json.RawMessage
-	if head.Items != nil && json.Unmarshal(head.Items, &items) != nil {
-		return nil, errors.New("items: must be a list of objects")
-	}
-	for i, item := range items {
-		var err error
-		if objects, err = l.appendObjects(objects, source, item, gvk.GroupVersion().WithKind(itemKind)); err != nil {
-			return nil, fmt.Errorf("items[%d]: %w", i, err)
+	var objects []plan.Object
+	for i, document := range documents {
+		if objects, err = l.appendObjects(objects, document, schema.GroupVersionKind{}, 0); err != nil && len(documents) > 1 {
+			return nil, fmt.Errorf("document %d: %w", i+1, err)
+		} else if err != nil {
+			return nil, err
 		}
 	}
 	return objects, nil
-}
-
-// object decodes one object as a tree, so that it stays as it was written.
-func (l *loader) object(source string, data []byte, gvk schema.GroupVersionKind) (plan.Object, error) {
-	tree := &unstructured.Unstructured{}
-	repeated, err := strictjson.UnmarshalStrict(data, &tree.Object, strictjson.DisallowDuplicateFields)
-	ref := plan.Ref{GVK: gvk, Namespace: tree.GetNamespace(), Name: tree.GetName()}
-	if err := errors.Join(append(repeated, err)...); err != nil {
-		return nil, fmt.Errorf("%s: %w", ref, err)
-	}
-	tree.SetGroupVersionKind(gvk)
-	if kind := l.kinds[gvk]; kind.New != nil {
-		unknown, err := strictjson.UnmarshalStrict(data, kind.New(), strictjson.DisallowUnknownFields)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", ref, err)
-		}
-		for _, field := range unknown {
-			l.warnings = append(l.warnings, fmt.Sprintf("%s: %s: %v", source, ref, field))
-		}
-	}
-	return tree, nil
 }

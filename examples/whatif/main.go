@@ -66,7 +66,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	} else if err != nil {
 		return fail(exitInvalid, err)
 	}
-	result, err := simulate(ctx, options, stdin)
+	var work progress
+	stop := work.showOn(stderr)
+	result, err := simulate(ctx, options, stdin, &work)
+	stop()
 	if err != nil {
 		return fail(exitInvalid, err)
 	}
@@ -95,20 +98,21 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // simulate runs the stages in order. Its error is one of the input.
-func simulate(ctx context.Context, options options, stdin io.Reader) (*outcome, error) {
+func simulate(ctx context.Context, options options, stdin io.Reader, work *progress) (*outcome, error) {
 	result := &outcome{options: options, cluster: plantest.New(plantest.Options{
 		Planners:  engines.Planners(),
 		Kinds:     engines.Kinds(),
 		Now:       options.now,
 		FailImage: options.failImage,
+		Observe:   func(plantest.Record) { work.writes.Add(1) },
 	})}
 	kinds, err := result.cluster.Kinds(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	files := newLoader(kinds, stdin)
+	files := newLoader(kinds, stdin, work)
 	for i, change := range options.changes {
-		manifests, err := files.load(change.paths)
+		manifests, err := files.load(change)
 		if err != nil {
 			return nil, err
 		}

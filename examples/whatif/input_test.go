@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubeplan/kubeplan/examples/internal/engines"
+)
+
+const cleanSet = `apiVersion: apps.kusionstack.io/v1alpha1
+kind: CollaSet
+metadata:
+  name: web
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers:
+      - name: app
+        image: app:1
+`
+
+func edited(oldNew ...string) string { return strings.NewReplacer(oldNew...).Replace(cleanSet) }
+
+func asJSON(t testing.TB, text string) string {
+	data, err := yaml.YAMLToJSON([]byte(text))
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	crlf := edited("\n", "\r\n")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
+	require.NoError(t, err)
+	set, bare := asJSON(t, cleanSet), asJSON(t, edited("apiVersion: apps.kusionstack.io/v1alpha1\nkind: CollaSet\n", ""))
+	tests := map[string]string{
+		"CRLF":                   "---\r\n" + crlf + "---\r\n",
+		"a byte order mark":      "\ufeff" + cleanSet,
+		"UTF-16 from PowerShell": utf16,
+		"empty documents":        "---\n# nothing\n---\n\n--- # the set\n" + cleanSet + "...\n---\n",
+		"an anchor":              edited("matchLabels: {", "matchLabels: &l {", "labels: {app: web}", "labels: *l"),
+		"an overridden merge":    edited("- name: app\n", "- <<: {name: x, image: y}\n        name: app\n"),
+		"JSON":                   "\ufeff\n\t" + set,
+		"a stream of JSON":       set + "\n" + `{"kind":"List","items":[]}`,
+		"a list":                 "apiVersion: v1\nitems:\n- " + set + "\nkind: List\nmetadata: {resourceVersion: ''}\n",
+		"a typed list":           `{"apiVersion":"apps.kusionstack.io/v1alpha1","kind":"CollaSetList","items":[` + bare + `]}`,
+		"an empty typed list":    cleanSet + "---\n{apiVersion: v1, kind: PodList, items: null}",
+		"managedFields":          edited("  name: web\n", "  name: web\n  managedFields: [{manager: kubectl, fieldsV1: {'f:spec': {}}}]\n"),
+	}
+	want, _, _ := invoke(t, cleanSet, "-f", "-", "-o", "json")
+	require.Contains(t, want, `"availableReplicas": 2`)
+	for name, input := range tests {
+		t.Run(name, func(t *testing.T) {
+			got, stderr, _ := invoke(t, input, "-f", "-", "-o", "json")
+			assert.Empty(t, stderr)
+			assert.Equal(t, want, got)
+		})
+	}
+}
+
+func TestAMisspeltKeyGetsAWarning(t *testing.T) {
+	_, stderr, status := invoke(t, edited("replicas", "replica", "image: app:1", "image: app:1\n        Args: []"), "-f", "-")
+	assert.Zero(t, status)
+	assert.Contains(t, stderr, `standard input: CollaSet web: unknown field "spec.replica"`)
+	assert.Contains(t, stderr, `"spec.template.spec.containers[0].Args"`)
+}
+
+func TestBadInputIsRefusedByName(t *testing.T) {
+	const widget = "apiVersion: x.io/v1\nkind: Widget\nmetadata: {name: w}\n"
+	bomb := widget + "a0: &a0 [x, x, x, x]\n"
+	for i := 1; i < 30; i++ {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d, *a%[2]d]\n", i, i-1)
+	}
+	deep := strings.Repeat("[", maxDepth+1) + strings.Repeat("]", maxDepth+1)
+	inJSON := func(value string) string { return strings.Replace(asJSON(t, widget+"a: 0"), "0", value, 1) }
+	tests := map[string]struct{ input, want string }{
+		"a duplicate key":      {edited("  replicas: 2\n", "  replicas: 2\n  replicas: 3\n"), "line 7: CollaSet web: spec.replicas: this key is also on line 6"},
+		"one in JSON":          {strings.Replace(asJSON(t, cleanSet), `"replicas":2`, `"replicas":2,"replicas":3`, 1), `CollaSet web: duplicate field "spec.replicas"`},
+		"a duplicate object":   {cleanSet + "---\n" + cleanSet, "CollaSet default/web: metadata.name"},
+		"a tab":                {widget + "---\n" + edited("  selector", "\tselector"), "line 11: CollaSet web: selector: it is indented with a tab"},
+		"text for a number":    {edited("replicas: 2", `replicas: "2"`), "CollaSet web: spec.replicas: must be a number"},
+		"a number for text":    {edited("image: app:1", "image: 1.5"), "CollaSet web: spec.template.spec.containers[0].image: must be text"},
+		"a mapping for a list": {edited("- name: app", "  name: app"), "spec.template.spec.containers: must be a list"},
+		"a bad quantity":       {cleanSet + "        resources: {limits: {memory: 1GB}}\n", "spec.template.spec.containers[0].resources.limits.memory: quantities"},
+		"an unknown kind's":    {strings.Replace(widget, "w}", "w, labels: {on-call: yes}}", 1), "Widget w: metadata.labels.on-call: must be text"},
+		"no object":            {"- a\n- b\n", "not a Kubernetes object"},
+		"no kind":              {edited("kind: CollaSet\n", ""), "kind: Required"},
+		"an invalid spec":      {edited("replicas: 2", "replicas: -2"), "CollaSet default/web: spec.replicas"},
+		"an alias bomb":        {bomb, "aliases may add at most"},
+		"a long text, aliased": {widget + "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "aliases may add at most"},
+		"an alias in itself":   {widget + "a: &a [*a]", "Widget w: a[0]"},
+		"deep YAML":            {widget + "a: " + deep, "Widget w: a field: it is nested more than"},
+		"deep JSON":            {inJSON(deep), "Widget w: it is nested more than"},
+		"a huge object":        {inJSON(`"` + strings.Repeat("x", maxObjectBytes) + `"`), "Widget w: it is larger than"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			stdout, stderr, status := invoke(t, tc.input, "-f", "-")
+			assert.Equal(t, exitInvalid, status)
+			assert.Contains(t, stderr, "whatif: standard input: ")
+			assert.Contains(t, stderr, tc.want)
+			assert.Empty(t, stdout)
+		})
+	}
+
+	_, err := (&loader{}).read(io.MultiReader(), maxFileBytes+1)
+	assert.ErrorIs(t, err, errFileTooLarge)
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{cleanSet, asJSON(f, cleanSet), "a: &a [*a]", "a:\n\tb: 1", "---\n---", `{"kind":"List","items":[{},null]}`, edited("2", "[]")} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		objects, err := newLoader(engines.Kinds(), nil, &progress{}).read(strings.NewReader(input), 0)
+		if err == nil {
+			assert.NotContains(t, objects, nil)
+		}
+	})
+}

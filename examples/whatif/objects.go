@@ -1,0 +1,181 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	strictjson "sigs.k8s.io/json"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+var errTooDeep = fmt.Errorf("it is nested more than %d deep", maxDepth)
+
+// span is a JSON value within a larger text. Unlike [json.RawMessage] it is not a
+// copy, which matters for a snapshot of a whole cluster.
+type span []byte
+
+func (s *span) UnmarshalJSON(data []byte) error {
+	*s = data
+	return nil
+}
+
+// head is what tells an object from a list, and names it.
+type head struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Namespace string `json:"namespace"`
+		Name      string `json:"name"`
+	} `json:"metadata"`
+	Items []span `json:"items"`
+}
+
+// appendObjects adds the object in data, or the items of a list. The items of a
+// typed list, such as a PodList, may leave out the kind that it implies.
+func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schema.GroupVersionKind, depth int) ([]plan.Object, error) {
+	switch data = bytes.TrimSpace(data); {
+	case string(data) == "null":
+		return objects, nil
+	case !bytes.HasPrefix(data, []byte("{")):
+		return nil, errors.New("this is not a Kubernetes object: it must be a mapping with apiVersion and kind")
+	case depth > maxDepth:
+		return nil, errTooDeep
+	}
+	var h head
+	repeated, err := strictjson.UnmarshalStrict(data, &h, strictjson.DisallowDuplicateFields)
+	ref := plan.Ref{GVK: schema.FromAPIVersionAndKind(h.APIVersion, h.Kind), Namespace: h.Metadata.Namespace, Name: h.Metadata.Name}
+	if ref.GVK.Empty() {
+		ref.GVK = implied
+	}
+	itemKind, isList := strings.CutSuffix(ref.GVK.Kind, "List")
+	if !isList || ref.Name != "" && h.Items == nil {
+		object, err := l.object(data, ref)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", ref, err)
+		}
+		l.work.objects.Add(1)
+		return append(objects, object), nil
+	}
+	if err := errors.Join(append(repeated, err)...); err != nil {
+		return nil, fmt.Errorf("%s: %w", ref, err)
+	}
+	for i, item := range h.Items {
+		if objects, err = l.appendObjects(objects, item, ref.GVK.GroupVersion().WithKind(itemKind), depth+2); err != nil {
+			return nil, fmt.Errorf("items[%d]: %w", i, err)
+		}
+	}
+	return objects, nil
+}
+
+// object decodes one object, as a tree so that it stays as it was written.
+func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
+	if len(data) > maxObjectBytes {
+		return nil, fmt.Errorf("it is larger than %d MiB, which no cluster stores", maxObjectBytes>>20)
+	}
+	newTyped, known := func() plan.Object { return &metav1.PartialObjectMetadata{} }, l.kinds[ref.GVK].New != nil
+	if known {
+		newTyped = l.kinds[ref.GVK].New
+	}
+	typed := newTyped()
+	unknown, typeErr := strictjson.UnmarshalStrict(data, typed)
+	if pod, ok := typed.(*corev1.Pod); ok && l.whole && typeErr == nil && len(unknown) == 0 && pod.Status.Phase != "" {
+		// A server wrote this pod, so its Go type loses nothing, in a fraction of the memory.
+		pod.ManagedFields = nil
+		pod.SetGroupVersionKind(ref.GVK)
+		return pod, nil
+	}
+
+	tree := &unstructured.Unstructured{}
+	repeated, err := strictjson.UnmarshalStrict(data, &tree.Object, strictjson.DisallowDuplicateFields)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(repeated) > 0:
+		return nil, fmt.Errorf("%w; keep one", repeated[0])
+	case deeperThan(tree.Object, maxDepth):
+		return nil, errTooDeep
+	case typeErr != nil:
+		return nil, explainType(tree.Object, newTyped, typeErr)
+	}
+	for _, field := range unknown {
+		if known {
+			l.warnings = append(l.warnings, fmt.Sprintf("%s: %s: %v, which no engine reads", l.source, ref, field))
+		}
+	}
+	tree.SetGroupVersionKind(ref.GVK)
+	tree.SetManagedFields(nil)
+	return tree, nil
+}
+
+func deeperThan(value any, depth int) bool {
+	deeper := func(item any) bool { return deeperThan(item, depth-1) }
+	switch value := value.(type) {
+	case map[string]any:
+		return depth == 0 || slices.ContainsFunc(slices.Collect(maps.Values(value)), deeper)
+	case []any:
+		return depth == 0 || slices.ContainsFunc(value, deeper)
+	}
+	return false
+}
+
+// explainType names the field at which a tree does not fit its Go type. The decoder
+// gives no index, and no path at all for a quantity or a time, so this narrows the
+// tree down to the smallest part that still fails.
+func explainType(tree map[string]any, newTyped func() plan.Object, err error) error {
+	path, value, within := "", any(tree), func(part any) any { return part }
+	fails := func(part any) bool {
+		data, _ := json.Marshal(within(part)) // It came from JSON.
+		return strictjson.UnmarshalCaseSensitivePreserveInts(data, newTyped()) != nil
+	}
+	for narrowed := true; narrowed; {
+		outer := within
+		narrowed = false
+		switch parent := value.(type) {
+		case map[string]any:
+			keys := slices.Sorted(maps.Keys(parent))
+			if i := slices.IndexFunc(keys, func(key string) bool { return fails(map[string]any{key: parent[key]}) }); i >= 0 && !fails(map[string]any{}) {
+				path, value, narrowed = childPath(path, keys[i]), parent[keys[i]], true
+				within = func(part any) any { return outer(map[string]any{keys[i]: part}) }
+			}
+		case []any:
+			if i := slices.IndexFunc(parent, func(item any) bool { return fails([]any{item}) }); i >= 0 && !fails([]any{}) {
+				path, value, narrowed = fmt.Sprintf("%s[%d]", path, i), parent[i], true
+				within = func(part any) any { return outer([]any{part}) }
+			}
+		}
+	}
+	data, _ := json.Marshal(within(value))
+	if narrow := strictjson.UnmarshalCaseSensitivePreserveInts(data, newTyped()); narrow != nil {
+		err = narrow
+	}
+	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+		return fmt.Errorf("%s: must be %s", path, describeType(mismatch.Type))
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+func describeType(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case kind == reflect.String, t == reflect.TypeFor[[]byte]():
+		return "text; put it in quotes"
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.Slice:
+		return "a list"
+	case kind == reflect.Map, kind == reflect.Struct:
+		return "a mapping"
+	default:
+		return fmt.Sprintf("a number without quotes that fits an %s", kind)
+	}
+}
