@@ -71,9 +71,10 @@ func (r *run) record(n *node, call Call, result Result) error {
 func (r *run) recordFailure(n *node, result Result) {
 	reason := cmp.Or(result.Reason, ReasonExecute)
 	if reason == ReasonExecute {
-		if n.entry.Attempts++; n.entry.Attempts > ptr.Deref(n.Retry.Limit, defaultRetryLimit) {
+		if n.entry.Attempts >= ptr.Deref(n.Retry.Limit, defaultRetryLimit) {
 			reason = ReasonFailedAfterRetries
 		}
+		n.entry.Attempts++
 	}
 	r.set(n, PhaseFailed, reason, result.Message)
 	if reason == ReasonExecute {

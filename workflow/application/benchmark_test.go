@@ -26,6 +26,16 @@ func wideApplication(n int, image string) string {
 	return spec(components)
 }
 
+func TestPlanAllocations(t *testing.T) {
+	allocations := func(n int) float64 {
+		w := newWorld(t, newPlanner()).then(wideApplication(n, "broken"))
+		return testing.AllocsPerRun(2, func() { _, _ = newPlanner().Plan(t.Context(), w, w.request()) })
+	}
+	small := allocations(20)
+	require.Less(t, small, 9000.0)
+	require.Less(t, allocations(200), 14*small)
+}
+
 func BenchmarkPlanApplication(b *testing.B) {
 	for _, n := range []int{20, 200} {
 		for _, state := range []struct {

@@ -66,7 +66,7 @@ func (p *pass) passOn(warnings []plan.Warning) {
 // assessment is a rendered component beside its live objects.
 type assessment struct {
 	// fault is why the component does not render. Nothing else is set then.
-	fault    error
+	fault    string
 	rendered render.Result
 	live     map[plan.Ref]*unstructured.Unstructured
 	health   render.Health
@@ -79,8 +79,8 @@ type lookup func(render.Object) (*unstructured.Unstructured, error)
 // workload's status takes a second round.
 func (p *pass) assess(in render.Input, find lookup) (a assessment, err error) {
 	for {
-		if a.rendered, a.fault = p.renderer().Render(in); a.fault != nil {
-			return assessment{fault: a.fault}, nil //nolint:nilerr // The template is at fault, not the planner.
+		if a.rendered, err = p.renderer().Render(in); err != nil {
+			return assessment{fault: err.Error()}, nil //nolint:nilerr // The template is at fault, not the planner.
 		}
 		a.live = map[plan.Ref]*unstructured.Unstructured{}
 		for _, obj := range a.rendered.Objects {
@@ -160,8 +160,8 @@ func (p *pass) deliverComponent(d delivery, component oam.ApplicationComponent, 
 	if err != nil {
 		return standing{}, err
 	}
-	if a.fault != nil {
-		return standing{Result: workflow.Fail(workflow.ReasonRendering, "%v", a.fault)}, nil
+	if a.fault != "" {
+		return standing{Result: workflow.Fail(workflow.ReasonRendering, "%s", a.fault)}, nil
 	}
 	var due []change
 	for _, obj := range a.rendered.Objects {

@@ -61,7 +61,7 @@ func (p *pass) repair(ref plan.Ref, manifest, live *unstructured.Unstructured) *
 			keepLiveValue(manifest, live, path)
 		}
 	}
-	write := restore(ref, nil, manifest, live)
+	write := restore(ref, manifest.Object, manifest, live)
 	if write != nil {
 		*write = write.Because(ReasonDriftRepaired, "%s; put back as in %s", why, p.release.Name)
 	}

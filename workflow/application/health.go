@@ -48,8 +48,8 @@ func (p *pass) refreshService(service *oam.ApplicationComponentStatus) (ailment 
 	if err != nil {
 		return "", err
 	}
-	if a.fault != nil {
-		return unknown(a.fault.Error()), nil
+	if a.fault != "" {
+		return unknown(a.fault), nil
 	}
 	if *service = p.serviceAt(a, at); !service.Healthy {
 		return a.ailment(service.Name), nil

@@ -29,8 +29,8 @@ import (
 const (
 	// Finalizer holds an Application until its objects are deleted.
 	Finalizer = "app.oam.dev/resource-tracker-finalizer"
-	// OrphanFinalizer, put on an Application by a user, leaves its objects behind
-	// when it is deleted.
+	// OrphanFinalizer is put on an Application by a user, to leave its objects
+	// behind when it is deleted.
 	OrphanFinalizer = "app.oam.dev/orphan-resource"
 	// LocalCluster is what policies and steps call the Application's own cluster.
 	LocalCluster = "local"

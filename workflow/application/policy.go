@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kubeplan/kubeplan/internal/fieldpath"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -62,7 +64,14 @@ type topology struct {
 	Namespace       string            `json:"namespace"`
 }
 
-func (*topology) check() error { return nil }
+func (t *topology) check() error { return checkNamespace("namespace", t.Namespace) }
+
+func checkNamespace(field, name string) error {
+	if name != "" && len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%s must be a namespace's name, of at most 63 lower-case letters, digits and dashes, not %q", field, name)
+	}
+	return nil
+}
 
 type envBinding struct {
 	Envs []env `json:"envs"`
@@ -95,6 +104,9 @@ func (b *envBinding) check() error {
 	for i, env := range b.Envs {
 		if env.Name == "" {
 			return fmt.Errorf("envs[%d] needs a name", i)
+		}
+		if err := checkNamespace(fmt.Sprintf("envs[%d].placement.namespaceSelector.name", i), env.Placement.NamespaceSelector.Name); err != nil {
+			return err
 		}
 		if err := env.override().check(); err != nil {
 			return fmt.Errorf("envs[%d].patch.%w", i, err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -90,7 +91,9 @@ func (p *pass) concludeRollout(r *round, rolled *batch.Result) error {
 		return nil
 	}
 	p.setTrue(conditionRender)
-	p.status.Rollout = rolled.Status
+	if p.status.Rollout = rolled.Status; rolled.Status.RollingState == oam.RolloutFailedState {
+		p.discardApplies()
+	}
 	for i := range rolled.Plan.Steps {
 		// A source shrinks only once the target is written.
 		rolled.Plan.Steps[i].Lane = ""
@@ -113,8 +116,12 @@ func (p *pass) discardApplies() {
 	if t.current != nil {
 		t.entries = t.current.Spec.ManagedResources
 	}
-	p.status.AppliedResources = slices.DeleteFunc(p.status.AppliedResources, func(applied oam.ClusterObjectReference) bool {
+	untracked := func(applied oam.ClusterObjectReference) bool {
 		i, tracked := t.index[identity(refOf(applied))]
 		return !tracked || i >= len(t.entries)
+	}
+	p.status.AppliedResources = slices.DeleteFunc(p.status.AppliedResources, untracked)
+	p.status.Components = slices.DeleteFunc(p.status.Components, func(workload corev1.ObjectReference) bool {
+		return untracked(oam.ClusterObjectReference{ObjectReference: workload})
 	})
 }

@@ -155,6 +155,7 @@ func TestPlannerRefuses(t *testing.T) {
 		"an if":          {spec("", steps("{name: g, type: step-group, subSteps: [{name: a, type: suspend, if: 'a =='}]}")), "spec.workflow.steps[0].subSteps[0].if"},
 		"a valueFrom":    {spec(server("a", "x", "outputs: [{name: o, valueFrom: '('}]")), "spec.components[0].outputs[0].valueFrom"},
 		"a policy field": {spec("", policies("{type: topology, properties: {clusters: east}}")), "spec.policies[0].properties: Invalid value: clusters must be a list, not string"},
+		"a namespace":    {spec("", policies("{type: topology, properties: {namespace: a/b}}")), `namespace must be a namespace's name`},
 		"a strategy":     {spec("", policies("{type: garbage-collect, properties: {rules: [{strategy: later}]}}")), "rules[0].strategy must be onAppUpdate"},
 	}
 	for name, tc := range tests {

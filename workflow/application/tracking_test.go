@@ -92,6 +92,16 @@ func TestDrift(t *testing.T) {
 	})
 }
 
+func TestWhatOthersAddOrTheServerDropsIsNoDrift(t *testing.T) {
+	pod := func(containers string) string {
+		return "{apiVersion: v1, kind: PodTemplate, metadata: {name: p, namespace: shop}, template: {spec: {containers: [" + containers + "]}}}"
+	}
+	w := newWorld(t, newPlanner()).then(
+		spec("", steps("{name: put, type: apply-object, properties: {value: "+pod("{name: main, stdin: false}")+"}}")), pod("{name: main}, {name: injected}"))
+	assert.Equal(t, running, w.phase())
+	assert.Empty(t, w.Steps)
+}
+
 func TestRevisions(t *testing.T) {
 	published := func(version, image string) string {
 		return annotated("app.oam.dev/publishVersion: "+version, "spec: {components: ["+server("web", image)+"]}")
@@ -166,6 +176,7 @@ func TestBatchRollout(t *testing.T) {
 		"nothing goes before success": {changes(first, spec(server("web", "b"), "rolloutPlan: {batchPartition: 0}")), oam.ApplicationRollingOut, "c=[] web-v1=a*2 web-v2=b*2", "batchPartition"},
 		"a stuck one is given up":     {changes(first, spec(server("web", "broken")), spec(server("web", "c"))), running, "web-v3=c*4", ""},
 		"a template at fault":         {changes(first, spec(server("web", "b")+"{name: bad, type: server}")), oam.ApplicationRollingOut, "c=[] web-v1=a*4", "Rendering"},
+		"a bad plan writes nothing":   {changes(spec(server("web", "a")+server("db", "a"), "rolloutPlan: {targetSize: 4, rolloutBatches: [{replicas: 9}]}")), oam.ApplicationRollingOut, "", "the rollout failed"},
 		"the count is left alone":     {changes(first, scaled, remove(configMap("c", "", ""))), running, "c=[] web-v1=a*7", ""},
 		"a plan is added":             {changes(spec(server("web", "a")), store("spec: {"+inTwo+"}")), running, "web-v1=a*4", ""},
 		"a plan is removed":           {changes(first, store("spec: {rolloutPlan: null}")), running, "c=[] web=a*1", ""},
