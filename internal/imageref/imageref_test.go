@@ -51,7 +51,7 @@ func agree(t *testing.T, text string) bool {
 			first, _, nested := strings.Cut(name, "/")
 			dotted := strings.ContainsAny(first, ".:")
 			hosted := reference.Domain(theirs.(reference.Named)) != ""
-			require.True(t, len(name) > 255 || nested && (dotted && !hosted || !dotted && first != strings.ToLower(first)), "%q: %v", text, err)
+			require.True(t, len(name) > 255 || nested && (dotted && !hosted || !dotted && (first != strings.ToLower(first) || first[0] == '[')), "%q: %v", text, err)
 		}
 		return false
 	}
@@ -88,7 +88,7 @@ func TestParseAgreesWithDistribution(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{"nginx", "a.io:5000/b/c:1@" + digest, "[::1]/a", "A/b", ""} {
+	for _, text := range []string{"nginx", "a.io:5000/b/c:1@" + digest, "[::1]/a", "A/b", "[0]/0", ""} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) { agree(t, text) })
