@@ -81,6 +81,7 @@ func (c *Cluster) Advance(ctx context.Context, d time.Duration) (Report, error) 
 // and writes nothing.
 func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 	var report Report
+	var errs []error
 	requests := slices.Clone(c.engineQueue)
 	seen := maps.Clone(c.queued)
 	for i := 0; i < len(requests); i++ {
@@ -88,7 +89,8 @@ func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 		p := c.planners[req.planner]
 		planned, err := p.Plan(ctx, c, plan.Request{Ref: req.ref, Now: c.now})
 		if err != nil {
-			return report, fmt.Errorf("%s: plan %s: %w", p.info.Name, req.ref, err)
+			errs = append(errs, fmt.Errorf("%s: plan %s: %w", p.info.Name, req.ref, err))
+			continue
 		}
 		for _, step := range planned.Steps {
 			report.Steps = append(report.Steps, Record{Time: c.now, Planner: p.info.Name, Step: step})
@@ -102,7 +104,7 @@ func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 		}
 	}
 	report.tidy()
-	return report, nil
+	return report, errors.Join(errs...)
 }
 
 // run is the state of one call of Settle or Advance.
