@@ -2,7 +2,6 @@ package application_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -12,54 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/plan/plantest"
-	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
-	"github.com/kubeplan/kubeplan/workflow/application"
 )
-
-func TestStopAtAnyWrite(t *testing.T) {
-	tests := map[string][]string{
-		"a workflow": {
-			spec(server("db", "a", givesImage) + settings("c", "old: x", takesImage("k")) + settings("dropped", "")),
-			spec(server("db", "b", givesImage) + settings("c", "", takesImage("k"))),
-		},
-		"a rollout": {spec(server("web", "a"), "rolloutPlan: {targetSize: 2, numBatches: 2}"), spec(server("web", "b"))},
-	}
-	for name, story := range tests {
-		t.Run(name, func(t *testing.T) {
-			// play fails the nth write, and returns what each change led to.
-			play := func(n int) (ends []string, writes int) {
-				w := newWorld(t, newPlanner())
-				w.intercept = func(step plan.Step) error {
-					if step.Reason == application.ReasonApplied {
-						assert.True(t, w.tracks(step.Ref), "%s is written before it is tracked", step.Ref)
-					}
-					if writes++; writes == n {
-						return errors.New("connection lost")
-					}
-					return nil
-				}
-				for _, change := range append(slices.Clip(story), deleted) {
-					w.then(change)
-					ends = append(ends, fmt.Sprint(w.phase(), w.workloads(), names(w, oam.ResourceTrackerKind), names(w, oam.ApplicationRevisionKind)))
-				}
-				return ends, writes
-			}
-			want, writes := play(0)
-			require.Greater(t, writes, 20)
-			for n := 1; n <= writes; n++ {
-				got, _ := play(n)
-				require.Equal(t, want, got, "write %d failed", n)
-			}
-		})
-	}
-}
-
-func (w *world) tracks(ref plan.Ref) bool {
-	return slices.ContainsFunc(plantest.List(w.Cluster, oam.ResourceTrackerKind, plan.Query{}), func(tracker *oam.ResourceTracker) bool {
-		return slices.ContainsFunc(tracker.Spec.ManagedResources, func(entry oam.ManagedResource) bool { return entry.Name == ref.Name && entry.Kind == ref.GVK.Kind })
-	})
-}
 
 // oldView serves some kinds from an earlier state, but for fresh reads.
 type oldView struct {

@@ -2,8 +2,8 @@ package application_test
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +19,9 @@ import (
 	"github.com/kubeplan/kubeplan/workflow/application"
 	"github.com/kubeplan/kubeplan/workflow/cue"
 )
+
+//go:embed testdata/definitions.yaml
+var definitions string
 
 var evaluator = cue.New()
 
@@ -51,9 +54,7 @@ func newWorld(t testing.TB, planner application.Planner) *world {
 			return w.intercept(step)
 		},
 	})
-	definitions, err := os.ReadFile("testdata/definitions.yaml")
-	require.NoError(t, err)
-	require.NoError(t, w.Load(parse(t, string(definitions))...))
+	require.NoError(t, w.Load(parse(t, definitions)...))
 	return w
 }
 
@@ -99,15 +100,18 @@ func shared(kind, name, fields string) string {
 // remove marks an object for [world.then] to delete.
 func remove(document string) string { return "delete " + document }
 
+func (w *world) make(change string) error {
+	if document, deletes := strings.CutPrefix(change, "delete "); deletes {
+		return w.Delete(parse(w.t, document)...)
+	}
+	return w.Apply(parse(w.t, change)...)
+}
+
 // then makes each change, and lets the cluster come to rest after it.
 func (w *world) then(changes ...string) *world {
 	w.t.Helper()
 	for _, change := range changes {
-		if document, deletes := strings.CutPrefix(change, "delete "); deletes {
-			require.NoError(w.t, w.Delete(parse(w.t, document)...))
-		} else {
-			require.NoError(w.t, w.Apply(parse(w.t, change)...))
-		}
+		require.NoError(w.t, w.make(change))
 		var err error
 		w.Report, err = w.Settle(w.t.Context())
 		require.NoError(w.t, err)
