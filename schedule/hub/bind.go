@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/schedule"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
@@ -125,11 +123,12 @@ func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subje
 	if err != nil {
 		return err
 	}
-	if current := s.choose(winner, dependants, out); current != nil {
-		p.update(s, current, winner, dependants, out)
-		s.retireOthers(current, winner, out)
+	current := s.choose(winner, dependants, out)
+	if current == nil {
+		return nil
 	}
-	return nil
+	p.update(s, current, winner, dependants, out)
+	return p.handOver(ctx, r, s, current, winner, out)
 }
 
 func (s *subject) remove(b *binding, out *plan.Plan, reason plan.Reason, format string, args ...any) {
@@ -214,7 +213,8 @@ func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependa
 	b.setDependants(dependants)
 
 	claimChanged := b.claim() != old.claim()
-	if old.stored != nil && (claimChanged || old.Spec.Resource.UID != b.Spec.Resource.UID || len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy)) {
+	shrinks := len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy) || !sets.New(b.targets()...).HasAll(old.targets()...)
+	if old.stored != nil && (claimChanged || shrinks || old.Spec.Resource.UID != b.Spec.Resource.UID) {
 		s.risky = true
 	}
 	step := b.write()
@@ -256,31 +256,4 @@ func (p BindingPlanner) copyDemand(b *binding, s *subject) error {
 		b.Spec.ReplicaRequirements.ResourceRequest = demand.Request
 	}
 	return nil
-}
-
-// retireOthers deletes the template's binding of the other dialect, once the
-// current one has its Works.
-func (s *subject) retireOthers(current *binding, winner *policy, out *plan.Plan) {
-	for _, b := range s.bindings {
-		switch {
-		case b == current, winner == nil && !b.claimed() && len(b.Spec.RequiredBy) == 0:
-		case current.hasItsWorks():
-			s.remove(b, out, ReasonHandover, "%s has taken its place", current.ref)
-		default:
-			out.HoldOn(b.ref, current.ref, ReasonHandover, "stays until %s, which takes its place, has its Works", current.ref)
-		}
-	}
-}
-
-func (b *binding) hasItsWorks() bool {
-	targets := b.targets()
-	if len(targets) == 0 {
-		scheduled := meta.FindStatusCondition(b.Status.Conditions, bindingapi.Scheduled)
-		return scheduled != nil && scheduled.Reason == string(schedule.ReasonNoClusterFit)
-	}
-	missing := sets.New(targets...)
-	for _, item := range b.Status.AggregatedStatus {
-		missing.Delete(item.ClusterName)
-	}
-	return missing.Len() == 0
 }

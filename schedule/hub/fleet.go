@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,6 +53,20 @@ func readFleet(ctx context.Context, r plan.Reader, name string) (*fleet, error) 
 		f.add(upgradeCluster(m), unavailable)
 	}
 	return f, nil
+}
+
+// refresh reads these clusters again, past every cache.
+func (f *fleet) refresh(ctx context.Context, r plan.Reader, names []string) error {
+	for _, name := range names {
+		latest, err := readFleet(ctx, freshReader{r}, name)
+		if err != nil {
+			return err
+		}
+		f.targets = append(slices.DeleteFunc(f.targets, func(t schedule.Target) bool { return t.Name == name }), latest.targets...)
+		delete(f.apis, name)
+		maps.Copy(f.apis, latest.apis)
+	}
+	return nil
 }
 
 func (f *fleet) has(name string) bool {

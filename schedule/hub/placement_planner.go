@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
@@ -55,17 +56,32 @@ func (p PlacementPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Requ
 	if req.Ref.GVK == clusterapi.ClusterKind.GVK {
 		return reportOnCluster(ctx, r, req.Ref)
 	}
-	var out plan.Plan
+	out, leaving, err := p.planBinding(ctx, r, req, nil)
+	if len(leaving) > 0 {
+		// Leaving a cluster deletes the workload there, which an old view must not cause.
+		out, _, err = p.planBinding(ctx, freshByName{r}, req, leaving)
+	}
+	return out, err
+}
+
+// planBinding reads the doubted clusters past every cache. It also returns those
+// that its plan takes from the binding.
+func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req plan.Request, doubted []string) (out plan.Plan, leaving []string, err error) {
 	task, err := p.prepare(ctx, r, req, &out)
 	if task == nil {
-		return out, err
+		return out, nil, err
 	}
-	if placement, problem := schedule.Place(schedule.PlaceInput{Targets: task.clusters.targets, Workload: task.workload}); problem != nil {
+	if err := task.clusters.refresh(ctx, r, doubted); err != nil {
+		return plan.Plan{}, nil, err
+	}
+	placement, problem := schedule.Place(schedule.PlaceInput{Targets: task.clusters.targets, Workload: task.workload})
+	if problem != nil {
 		out.Hold(req.Ref, plan.ReasonInvalid, "%v", problem)
 	} else {
 		task.record(placement, &out)
+		leaving = task.leaving(placement)
 	}
-	return out, nil
+	return out, leaving, nil
 }
 
 // Explain says what the planner makes of each cluster for a binding of any of the
@@ -116,9 +132,6 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	}
 
 	clusters, err := readFleet(ctx, r, "")
-	if err == nil && slices.ContainsFunc(b.Spec.Clusters, func(c bindingapi.TargetCluster) bool { return !clusters.has(c.Name) }) {
-		clusters, err = readFleet(ctx, freshReader{r}, "")
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +171,12 @@ func schedulable(b *binding, out *plan.Plan) bool {
 		return len(unsupported) == 0
 	}
 	return false
+}
+
+// leaving lists the binding's clusters that the placement would take from it.
+func (t *placementTask) leaving(placement schedule.Placement) []string {
+	staying := sets.New(clusterNames(t.clustersAfter(placement))...)
+	return slices.DeleteFunc(clusterNames(t.binding.Spec.Clusters), staying.Has)
 }
 
 // record plans the writes that store a placement, or the failure to find one.

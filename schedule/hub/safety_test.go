@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
+	rand "math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/internal/apitest"
 	"github.com/kubeplan/kubeplan/plan"
@@ -48,6 +49,26 @@ func TestWhatACacheLacksIsNotActedOn(t *testing.T) {
 			})
 		}
 	}
+}
+
+// lateReader is a cache that still has an older version of one object.
+type lateReader struct {
+	plan.Reader
+	old *clusterapi.Cluster
+}
+
+func (r lateReader) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	if q.GVK == clusterapi.ClusterKind.GVK && !q.Fresh {
+		return []plan.Object{r.old}, nil
+	}
+	return r.Reader.Read(ctx, q)
+}
+
+func TestALiftedTaintEvictsNothing(t *testing.T) {
+	w := start(t, deployment("web", 2, ""), policy("p", selectsWeb+on("a")))
+	old := plantest.Get(w.Cluster, clusterapi.ClusterKind, "", "a")
+	old.Spec.Taints = []corev1.Taint{{Key: "k", Effect: corev1.TaintEffectNoExecute}}
+	w.requireRestWith(lateReader{w, old})
 }
 
 // A seeded walk through edits of both dialects must come to rest after each, leave

@@ -39,11 +39,3 @@ func propagatableKind(kind schema.GroupKind) bool {
 	}
 	return !strings.HasSuffix(kind.Group, ".karmada.io")
 }
-
-// freshReader reads past every cache.
-type freshReader struct{ plan.Reader }
-
-func (r freshReader) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	q.Fresh = true
-	return r.Reader.Read(ctx, q)
-}

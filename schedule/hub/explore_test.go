@@ -1,0 +1,66 @@
+package hub_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/member"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+// In each story cluster a stays a target until the workload is deleted, so no fault
+// may take an object from it before then.
+func TestExplore(t *testing.T) {
+	apply := func(texts ...string) func(*plantest.Cluster) error {
+		return func(c *plantest.Cluster) error { return c.Apply(parse(t, texts...)...) }
+	}
+	web := deployment("web", 6, mounts("conf"))
+	load := apply(cluster("a", ""), cluster("b", ""), cluster("c", ""), configMap("conf"), web)
+	deleteWeb := func(c *plantest.Cluster) error { return c.Delete(parse(t, web)...) }
+	stories := map[string][]func(*plantest.Cluster) error{
+		"divided, scaled and moved": {
+			load, apply(policy("p", selectsWeb+dividedOn("a, b")+"propagateDeps: true")),
+			apply(deployment("web", 8, mounts("conf"))), apply(policy("p", dividedOn("a, c"))), deleteWeb,
+		},
+		"handed from v0.2.0 to today's API": {
+			load, apply(legacyPolicy("p", selectsWeb+on("a, b")+"association: true")), apply(legacyPolicy("p", on("a, c"))),
+			apply(policy("q", selectsWeb+on("a, b")+"propagateDeps: true, priority: 1, preemption: Always")), deleteWeb,
+		},
+	}
+	for name, stages := range stories {
+		t.Run(name, func(t *testing.T) {
+			_, err := plantest.Explore(t.Context(), plantest.Scenario{
+				Options: plantest.Options{Planners: append(planners(nil), member.Planner{})},
+				Stages:  stages,
+				Watch: func(c *plantest.Cluster) func(plantest.Record) error {
+					return func(record plantest.Record) error {
+						if step := record.Step; step.Verb == plan.Delete && step.Ref.Cluster == "a" && plantest.Get(c, kube.Deployment, "shop", "web") != nil {
+							return fmt.Errorf("%s was deleted while it was wanted", step.Ref)
+						}
+						return nil
+					}
+				},
+				State: func(c *plantest.Cluster) string {
+					// A division may rightly miss a cluster that has only just joined.
+					manifests := (&world{Cluster: c, t: t}).manifests()
+					var replicas, unpaired int64
+					for _, name := range []string{"a", "b", "c"} {
+						web := manifests[name+"/web"]
+						if web != nil {
+							replicas += at(web.Object, "spec.replicas").(int64)
+						}
+						if (web == nil) != (manifests[name+"/conf"] == nil) {
+							unpaired++
+						}
+					}
+					return fmt.Sprintf("%d replicas; %d clusters with only one of web and conf", replicas, unpaired)
+				},
+			}, plantest.Schedules{Count: 30})
+			require.NoError(t, err)
+		})
+	}
+}
