@@ -1,7 +1,6 @@
 package nodeops_test
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -40,7 +39,7 @@ func replyOf(t *testing.T, err error) reply {
 		return reply{Code: http.StatusCreated}
 	}
 	var refusal apierrors.APIStatus
-	require.True(t, errors.As(err, &refusal), "%v", err)
+	require.ErrorAs(t, err, &refusal)
 	r := reply{Code: refusal.Status().Code}
 	if details := refusal.Status().Details; details != nil {
 		if r.RetryAfter = details.RetryAfterSeconds; len(details.Causes) > 0 {
