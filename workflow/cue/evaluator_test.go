@@ -20,7 +20,7 @@ func TestASourceIsParsedOnceAndItsContextRenewed(t *testing.T) {
 		got, err := e.EvaluateField(render.Template{Source: source, Parameter: map[string]any{"n": n}}, "n")
 		require.NoError(t, err)
 		require.Equal(t, fmt.Sprint(n), got)
-		contexts[p.compiled.Context()] = true
+		contexts[p.context] = true
 	}
 	assert.Len(t, contexts, 2)
 }

@@ -30,7 +30,8 @@ type program struct {
 
 	mu   sync.Mutex
 	file *ast.File
-	// compiled has run this often, and is made anew when the count is 0.
+	// context and compiled have run this often, and are made anew when the count is 0.
+	context  *cuelang.Context
 	compiled cuelang.Value
 	runs     int
 	// declared holds the fields of the template's parameter.
@@ -105,7 +106,7 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 		p.compile()
 	}
 	p.runs = (p.runs + 1) % runsPerContext
-	values := p.compiled.Context().Encode(inputs, cuelang.NilIsAny(false))
+	values := p.context.Encode(inputs, cuelang.NilIsAny(false))
 	if err := read(p, p.compiled.Unify(values)); err != nil {
 		return p.withoutListArithmetic(err), oneLine(err)
 	}
@@ -113,7 +114,8 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 }
 
 func (p *program) compile() {
-	p.compiled = cuecontext.New().BuildFile(p.file)
+	p.context = cuecontext.New()
+	p.compiled = p.context.BuildFile(p.file)
 	p.declared = sets.New[string]()
 	fields, err := lookup(p.compiled, "parameter").Fields(cuelang.Optional(true))
 	for err == nil && fields.Next() {

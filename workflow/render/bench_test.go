@@ -59,9 +59,9 @@ func TestRenderIsRepeatableAndSafeForConcurrentUse(t *testing.T) {
 	for range 8 {
 		group.Go(func() {
 			for range 5 {
-				got, err := renderer.Render(in.Input)
-				assert.NoError(t, err)
-				assert.Equal(t, want, got)
+				if got, err := renderer.Render(in.Input); assert.NoError(t, err) {
+					assert.Equal(t, want, got)
+				}
 			}
 		})
 	}
