@@ -1,0 +1,77 @@
+package edge_test
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/internal/exploretest"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/edge"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+const belongingLabel = "apps.kubeedge.io/belonging-to"
+
+func TestExplore(t *testing.T) {
+	box := func(name, shop string) string {
+		return fmt.Sprintf(`{apiVersion: v1, kind: Node, metadata: {name: %s, labels: {shop: %s}}}`, name, shop)
+	}
+	shop := func(name, selects string) string {
+		return fmt.Sprintf(`{apiVersion: apps.kubeedge.io/v1alpha1, kind: NodeGroup, metadata: {name: %s}, spec: {matchLabels: {shop: %s}, topologyEnabled: true}}`, name, selects)
+	}
+	pinned := func(node, group string) string {
+		return fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: on-%s}, spec: {nodeName: %[1]s, nodeSelector: {%s: %s}}}`, node, belongingLabel, group)
+	}
+	till := func(targets, more string) string {
+		return fmt.Sprintf(`{apiVersion: apps.kubeedge.io/v1alpha1, kind: EdgeApplication, metadata: {name: till}, spec: {workloadScope: {targetNodeGroups: %s},
+			workloadTemplate: {manifests: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: till}, spec: {template: {spec: {containers: [{name: app, image: app}]}}}}%s]}}}`, targets, more)
+	}
+	const settings = `, {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`
+	apply, remove := exploretest.Apply, exploretest.Delete
+	scenarios := map[string][]exploretest.Stage{
+		"a node moves with its pod, and a group closes": {
+			apply(box("a", "east"), box("b", "east"), box("c", "west"), shop("east", "east"), shop("west", "west")),
+			apply(pinned("a", "east"), pinned("b", "east"), pinned("c", "west"), till(`[{name: east}, {name: west}]`, settings)),
+			apply(box("b", "west"), till(`[{name: west, overriders: {replicas: 2}}]`, "")),
+			remove(shop("east", "east")),
+		},
+		"a contested node, a name that is taken, and a lost object": {
+			apply(box("a", "east"), shop("first", "east"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, labels: {bystander: "true"}}}`),
+			apply(shop("second", "east"), pinned("a", "first"), till(`[{name: first}]`, settings)),
+			remove(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: till-first}}`, shop("first", "east")),
+			apply(till(`[{name: second}]`, "")),
+			remove(till(`[]`, ""), shop("second", "east")),
+		},
+	}
+	for name, stages := range scenarios {
+		t.Run(name, func(t *testing.T) {
+			exploretest.Run(t, plantest.Scenario{
+				Options: plantest.Options{Planners: []plan.Planner{edge.NodeGroupPlanner{}, edge.ApplicationPlanner{}}},
+				Stages:  stages, Watch: onlyStrandedPodsGo,
+				State: func(c *plantest.Cluster) string {
+					state := exploretest.Metadata(c)
+					for _, node := range plantest.List(c, kube.Node, plan.Query{}) {
+						state += fmt.Sprint("\n", node.Name, node.Labels)
+					}
+					for _, deployment := range plantest.List(c, kube.Deployment, plan.Query{}) {
+						state += fmt.Sprint("\n", deployment.Name, *deployment.Spec.Replicas, deployment.Spec.Template.Spec.NodeSelector)
+					}
+					return state
+				},
+			})
+		})
+	}
+}
+
+func onlyStrandedPodsGo(c *plantest.Cluster) exploretest.Check {
+	return func(record plantest.Record) error {
+		if pod, ok := record.Step.Before.(*corev1.Pod); ok && !record.StandIn && record.Step.After == nil &&
+			plantest.Get(c, kube.Node, "", pod.Spec.NodeName).Labels[belongingLabel] == pod.Spec.NodeSelector[belongingLabel] {
+			return fmt.Errorf("%s was removed from a node of its own group", pod.Name)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,84 @@
+package podtransitionrule_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/kubeplan/kubeplan/internal/exploretest"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/rollout/collaset"
+	"github.com/kubeplan/kubeplan/transition/podtransitionrule"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+func TestExplore(t *testing.T) {
+	const size = 3
+	set := func(container string) string {
+		return fmt.Sprintf(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: CollaSet, metadata: {name: web}, spec: {replicas: %d,
+			namingStrategy: {podNamingSuffixPolicy: PersistentSequence}, selector: {matchLabels: {app: web}},
+			template: {metadata: {labels: {app: web}}, spec: {nodeName: node, containers: [{name: app, %s}]}}}}`, size, container)
+	}
+	ruleObject := func(name, rules string) string {
+		return fmt.Sprintf(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodTransitionRule, metadata: {name: %s}, spec: {selector: {}, rules: [%s]}}`, name, rules)
+	}
+	const (
+		oneAtATime = `{name: budget, availablePolicy: {maxUnavailableValue: 1}}`
+		keepOne    = `{name: floor, availablePolicy: {minAvailableValue: 1}}`
+		approval   = `{name: ask, webhook: {failurePolicy: Fail, clientConfig: {url: "https://approver.example", poll: {url: "https://approver.example"}}}}`
+	)
+	apply := exploretest.Apply
+	scenarios := map[string][]exploretest.Stage{
+		"two objects pace an update in place": {
+			apply(set("image: v1"), ruleObject("a", oneAtATime), ruleObject("b", keepOne)),
+			apply(set("image: v2")),
+			exploretest.Delete(ruleObject("a", ""), ruleObject("b", "")),
+		},
+		"a budget and a polled webhook pace a recreate": {
+			apply(set("image: v1"), ruleObject("a", oneAtATime+","+approval)),
+			apply(set("image: v2, args: [--fast]")),
+		},
+	}
+	// No request leaves the test: this function is the approver.
+	approver := plan.CallerFunc(func(_ context.Context, call plan.Call) (plan.Answer, error) {
+		body := `{"success":true,"finished":true}`
+		if call.Method == http.MethodPost {
+			body = `{"success":true,"poll":true,"taskId":"t"}`
+		}
+		return plan.Answer{StatusCode: http.StatusOK, Body: []byte(body)}, nil
+	})
+	for name, stages := range scenarios {
+		t.Run(name, func(t *testing.T) {
+			exploretest.Run(t, plantest.Scenario{
+				Options: plantest.Options{
+					Planners: []plan.Planner{collaset.Planner{}, podlifecycle.Planner{}, podtransitionrule.Planner{}},
+					StandIns: []plan.Planner{exploretest.Balancer{}}, Caller: approver,
+				},
+				Stages: stages, State: exploretest.Metadata,
+				Watch: func(c *plantest.Cluster) exploretest.Check {
+					started := false
+					return func(record plantest.Record) error {
+						if record.Step.Ref.GVK != kube.Pod.GVK {
+							return nil
+						}
+						pods, err := kube.Pod.List(t.Context(), c, plan.Query{})
+						serving := 0
+						for _, pod := range pods {
+							if lifecycle.Available(pod) && pod.DeletionTimestamp == nil {
+								serving++
+							}
+						}
+						if started = started || serving == size; started && serving < size-1 {
+							return fmt.Errorf("only %d of %d pods are in service", serving, size)
+						}
+						return err
+					}
+				},
+			})
+		})
+	}
+}
