@@ -29,10 +29,7 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 	for _, pod := range stranded {
 		g, nodeName, lane := m.byName[pinnedGroup(pod)], pod.Spec.NodeName, "pod/"+pod.Namespace+"/"+pod.Name
 		hasPods[g] = true
-		if g.deleting() {
-			if g.labelled == 0 {
-				p.Add(kube.Pod.Delete(pod).Because(ReasonGroupDeleted, "it is pinned to group %s, which is being deleted", g.Name).InLane(lane))
-			}
+		if g.deleting() && g.labelled > 0 {
 			continue
 		}
 		node, read := freshNodes[nodeName]
@@ -43,7 +40,11 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 			}
 			freshNodes[nodeName] = node
 		}
-		if node != nil && labelledGroup(node) != g.Name {
+		switch {
+		case node != nil && labelledGroup(node) == g.Name:
+		case g.deleting():
+			p.Add(kube.Pod.Delete(pod).Because(ReasonGroupDeleted, "it is pinned to group %s, which is being deleted", g.Name).InLane(lane))
+		case node != nil:
 			p.Add(kube.Pod.Evict(pod).Because(ReasonPodLeftBehind, "it is pinned to group %s, and its node %s is not a member", g.Name, nodeName).InLane(lane))
 		}
 	}
