@@ -52,7 +52,7 @@ func (NodeGroupPlanner) Plan(ctx context.Context, r plan.Reader, _ plan.Request)
 	}
 	for _, g := range m.groups {
 		if g.deleting() && g.labelled == 0 && !hasPods[g] {
-			err = letGo(ctx, r, &p, g)
+			err = letGo(ctx, r, &p, g, m)
 		} else if !g.deleting() && g.invalid == nil {
 			err = reportGroup(&p, g, m)
 		}
@@ -104,7 +104,7 @@ func admit(p *plan.Plan, g *group) {
 }
 
 // letGo removes the finalizer of a group that has no node or running pod left.
-func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group) error {
+func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *membership) error {
 	if !g.hasFinalizer() {
 		return nil
 	}
@@ -114,6 +114,11 @@ func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group) error {
 		if nodes, err := kube.Node.List(ctx, r, plan.Query{Labels: members, Fresh: true}); err != nil || len(nodes) > 0 {
 			return err
 		}
+	}
+	// So would a pod.
+	everywhere, err := kube.Pod.List(ctx, r, plan.Query{Fresh: true})
+	if err != nil || slices.ContainsFunc(everywhere, func(pod *corev1.Pod) bool { return pinnedGroup(pod) == g.Name && m.strands(pod) }) {
+		return err
 	}
 	after := g.DeepCopy()
 	after.Finalizers = slices.DeleteFunc(after.Finalizers, func(name string) bool { return name == kubeedge.NodeGroupFinalizer })
