@@ -18,7 +18,7 @@ type family struct {
 
 func all() family {
 	var all family
-	for _, f := range []family{podDecoration(), kusionStack(), podLifecycle(), nodeOps(), kubeEdge(), karmada(), karmadaMembers(), kubeVelaDefinitions(), kubeVela()} {
+	for _, f := range []family{kusionStack(), nodeOps(), kubeEdge(), karmada(), kubeVela()} {
 		all.planners = slices.Concat(all.planners, f.planners)
 		all.kinds = slices.Concat(all.kinds, f.kinds)
 		all.schemes = slices.Concat(all.schemes, f.schemes)

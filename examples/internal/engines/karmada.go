@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule/hub"
+	"github.com/kubeplan/kubeplan/schedule/member"
 	cluster "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
 	membercluster "github.com/kubeplan/kubeplan/types/karmada/membercluster/v1alpha1"
 	policy "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
@@ -17,7 +18,7 @@ import (
 
 func karmada() family {
 	return family{
-		planners: []plan.Planner{hub.BindingPlanner{}, hub.PlacementPlanner{}, hub.WorkPlanner{}},
+		planners: []plan.Planner{hub.BindingPlanner{}, hub.PlacementPlanner{}, hub.WorkPlanner{}, member.Planner{}},
 		kinds:    slices.Concat(cluster.Kinds(), membercluster.Kinds(), policy.Kinds(), strategy.Kinds(), binding.Kinds(), work.Kinds()),
 		schemes: runtime.SchemeBuilder{
 			cluster.AddToScheme, membercluster.AddToScheme, policy.AddToScheme, strategy.AddToScheme, binding.AddToScheme, work.AddToScheme,

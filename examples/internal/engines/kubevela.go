@@ -2,16 +2,28 @@ package engines
 
 import (
 	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubeplan/kubeplan/plan"
 	clusterv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
 	memberv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/membercluster/v1alpha1"
+	oamv1alpha1 "github.com/kubeplan/kubeplan/types/oam/v1alpha1"
+	oamv1alpha2 "github.com/kubeplan/kubeplan/types/oam/v1alpha2"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/application"
 	"github.com/kubeplan/kubeplan/workflow/cue"
+	"github.com/kubeplan/kubeplan/workflow/definition"
 )
 
 func kubeVela() family {
-	return family{planners: []plan.Planner{application.Planner{CUE: cue.New(), Clusters: registeredClusters}}}
+	evaluator := cue.New()
+	return family{
+		planners: []plan.Planner{definition.Planner{CUE: evaluator}, application.Planner{CUE: evaluator, Clusters: registeredClusters}},
+		kinds:    slices.Concat(oam.Kinds(), oamv1alpha1.Kinds(), oamv1alpha2.Kinds()),
+		schemes:  runtime.NewSchemeBuilder(oam.AddToScheme, oamv1alpha1.AddToScheme, oamv1alpha2.AddToScheme),
+	}
 }
 
 // registeredClusters lets Applications deploy to the clusters that Karmada's kinds register.

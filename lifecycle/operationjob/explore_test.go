@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/operationjob"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
@@ -16,7 +15,7 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-func TestUnderFaults(t *testing.T) {
+func TestExplore(t *testing.T) {
 	load := func(objects ...plan.Object) func(*plantest.Cluster) error {
 		return func(c *plantest.Cluster) error { return c.Load(objects...) }
 	}
@@ -35,7 +34,7 @@ func TestUnderFaults(t *testing.T) {
 	}
 	for name, stages := range tests {
 		t.Run(name, func(t *testing.T) {
-			_, err := plantest.Explore(t.Context(), plantest.Scenario{
+			exploretest.Run(t, plantest.Scenario{
 				Options: plantest.Options{Planners: []plan.Planner{operationjob.Planner{}, podlifecycle.Planner{}, collaset.Planner{}}, FailImage: "broken"},
 				Stages:  stages,
 				State: func(c *plantest.Cluster) (state string) {
@@ -48,8 +47,7 @@ func TestUnderFaults(t *testing.T) {
 					}
 					return state
 				},
-			}, plantest.Schedules{Count: 20})
-			require.NoError(t, err)
+			})
 		})
 	}
 }

@@ -5,8 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -14,8 +13,8 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// TestUnderFaults takes a decoration through a canary in two sets, a full rollout and its deletion.
-func TestUnderFaults(t *testing.T) {
+// TestExplore takes a decoration through a canary in two sets, a full rollout and its deletion.
+func TestExplore(t *testing.T) {
 	for _, way := range []string{"InPlaceIfPossible", "Recreate", "Replace"} {
 		t.Run(way, func(t *testing.T) {
 			scenario := plantest.Scenario{
@@ -49,8 +48,7 @@ func TestUnderFaults(t *testing.T) {
 					return fmt.Sprint(serving, len(plantest.List(c, kusion.PodDecorationKind, plan.Query{})))
 				},
 			}
-			_, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 8})
-			require.NoError(t, err)
+			exploretest.Run(t, scenario)
 		})
 	}
 }
