@@ -46,6 +46,7 @@ type Info struct {
 	For   []KindInfo
 	Scope Scope
 	// Reads and Writes list all other access, from which RBAC rules are derived.
+	// Writing a kind gives no right to read it.
 	Reads  []KindInfo
 	Writes []Access
 	// AnyKind is set by a planner that also reads and writes kinds named by its input.

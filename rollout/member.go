@@ -103,3 +103,9 @@ func trueFirst(a, b bool) int {
 		return 1
 	}
 }
+
+// Last returns the [Pace.Order] that puts the named member, such as a leader, after
+// all others.
+func Last(name string) func(a, b Member) int {
+	return func(a, b Member) int { return trueFirst(a.Name != name, b.Name != name) }
+}
