@@ -23,9 +23,10 @@ lint: $(BIN)/golangci-lint ## Type-check and lint all code.
 
 generate: $(BIN)/controller-gen ## Write deep copies and CRDs.
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./types/... output:crd:dir=types/crds
+	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./examples/dboperator/api output:crd:dir=examples/dboperator/api
 
 check-generated: ## Fail if a generated file or go.mod is out of date.
-	@sums() { find . -name 'zz_generated.*' -o -path './types/crds/*.yaml' | sort | xargs cksum; }; \
+	@sums() { find . -name 'zz_generated.*' -o -path './types/crds/*.yaml' -o -path './examples/dboperator/api/*.yaml' | sort | xargs cksum; }; \
 	before=$$(sums) && $(MAKE) generate && [ "$$before" = "$$(sums)" ] || { echo "generated files were out of date: commit the result of make generate"; exit 1; }
 	go mod tidy -diff
 

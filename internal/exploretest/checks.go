@@ -58,6 +58,7 @@ func Protected(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Finalizers, func(f string) bool { return strings.HasPrefix(f, kusion.PodOperationProtectionFinalizerPrefix) })
 }
 
+// jobsRunOnce allows an owner one Job, or one for each value of the component label.
 func jobsRunOnce() Check {
 	owners := sets.New[string]()
 	return func(record plantest.Record) error {
@@ -65,10 +66,11 @@ func jobsRunOnce() Check {
 			return nil
 		}
 		owner := metav1.GetControllerOf(record.Step.After)
-		if owners.Has(string(owner.UID)) {
+		task := string(owner.UID) + "/" + record.Step.After.GetLabels()["app.kubernetes.io/component"]
+		if owners.Has(task) {
 			return fmt.Errorf("%s %s ran a second Job", owner.Kind, owner.Name)
 		}
-		owners.Insert(string(owner.UID))
+		owners.Insert(task)
 		return nil
 	}
 }
