@@ -1,16 +1,19 @@
 package edge_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/edge"
 	"github.com/kubeplan/kubeplan/types/kube"
+	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
 )
 
 const belongingLabel = "apps.kubeedge.io/belonging-to"
@@ -50,7 +53,12 @@ func TestExplore(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			exploretest.Run(t, plantest.Scenario{
 				Options: plantest.Options{Planners: []plan.Planner{edge.NodeGroupPlanner{}, edge.ApplicationPlanner{}}},
-				Stages:  stages, Watch: onlyStrandedPodsGo,
+				Stages:  stages,
+				Watch: func(c *plantest.Cluster) exploretest.Check {
+					return func(record plantest.Record) error {
+						return errors.Join(onlyStrandedPodsGo(c, record), writesFollowTheStoredSpec(c, record))
+					}
+				},
 				State: func(c *plantest.Cluster) string {
 					state := exploretest.Metadata(c)
 					for _, node := range plantest.List(c, kube.Node, plan.Query{}) {
@@ -66,12 +74,36 @@ func TestExplore(t *testing.T) {
 	}
 }
 
-func onlyStrandedPodsGo(c *plantest.Cluster) exploretest.Check {
-	return func(record plantest.Record) error {
-		if pod, ok := record.Step.Before.(*corev1.Pod); ok && !record.StandIn && record.Step.After == nil &&
-			plantest.Get(c, kube.Node, "", pod.Spec.NodeName).Labels[belongingLabel] == pod.Spec.NodeSelector[belongingLabel] {
-			return fmt.Errorf("%s was removed from a node of its own group", pod.Name)
-		}
+func onlyStrandedPodsGo(c *plantest.Cluster, record plantest.Record) error {
+	if pod, ok := record.Step.Before.(*corev1.Pod); ok && !record.StandIn && record.Step.After == nil &&
+		plantest.Get(c, kube.Node, "", pod.Spec.NodeName).Labels[belongingLabel] == pod.Spec.NodeSelector[belongingLabel] {
+		return fmt.Errorf("%s was removed from a node of its own group", pod.Name)
+	}
+	return nil
+}
+
+// writesFollowTheStoredSpec fails when an old view of the application prunes,
+// reverts or brings back one of its objects.
+func writesFollowTheStoredSpec(c *plantest.Cluster, record plantest.Record) error {
+	ref := record.Step.Ref
+	if record.StandIn || ref.GVK != kube.Deployment.GVK && ref.GVK != kube.ConfigMap.GVK {
 		return nil
 	}
+	wanted := map[string]int32{} // Replicas, by name.
+	if app := plantest.Get(c, kubeedge.EdgeApplicationKind, "default", "till"); app != nil {
+		for _, target := range app.Spec.WorkloadScope.TargetNodeGroups {
+			wanted["till-"+target.Name] = int32(ptr.Deref(target.Overriders.Replicas, 1))
+		}
+		if len(app.Spec.WorkloadTemplate.Manifests) > 1 {
+			wanted["settings"] = 0
+		}
+	}
+	replicas, isWanted := wanted[ref.Name]
+	if isWanted == (record.Step.Verb == plan.Delete) {
+		return fmt.Errorf("%s %s goes against the stored spec", record.Step.Verb, ref)
+	}
+	if d := plantest.Get(c, kube.Deployment, ref.Namespace, ref.Name); d != nil && *d.Spec.Replicas != replicas {
+		return fmt.Errorf("%s was given %d replicas, not %d", ref, *d.Spec.Replicas, replicas)
+	}
+	return nil
 }

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/member"
@@ -15,13 +14,11 @@ import (
 // In each story cluster a stays a target until the workload is deleted, so no fault
 // may take an object from it before then.
 func TestExplore(t *testing.T) {
-	apply := func(texts ...string) func(*plantest.Cluster) error {
-		return func(c *plantest.Cluster) error { return c.Apply(parse(t, texts...)...) }
-	}
+	apply := exploretest.Apply
 	web := deployment("web", 6, mounts("conf"))
 	load := apply(cluster("a", ""), cluster("b", ""), cluster("c", ""), configMap("conf"), web)
-	deleteWeb := func(c *plantest.Cluster) error { return c.Delete(parse(t, web)...) }
-	stories := map[string][]func(*plantest.Cluster) error{
+	deleteWeb := exploretest.Delete(web)
+	stories := map[string][]exploretest.Stage{
 		"divided, scaled and moved": {
 			load, apply(policy("p", selectsWeb+dividedOn("a, b")+"propagateDeps: true")),
 			apply(deployment("web", 8, mounts("conf"))), apply(policy("p", dividedOn("a, c"))), deleteWeb,
@@ -33,7 +30,7 @@ func TestExplore(t *testing.T) {
 	}
 	for name, stages := range stories {
 		t.Run(name, func(t *testing.T) {
-			_, err := plantest.Explore(t.Context(), plantest.Scenario{
+			exploretest.Run(t, plantest.Scenario{
 				Options: plantest.Options{Planners: append(planners(nil), member.Planner{})},
 				Stages:  stages,
 				Watch: func(c *plantest.Cluster) func(plantest.Record) error {
@@ -59,8 +56,7 @@ func TestExplore(t *testing.T) {
 					}
 					return fmt.Sprintf("%d replicas; %d clusters with only one of web and conf", replicas, unpaired)
 				},
-			}, plantest.Schedules{Count: 30})
-			require.NoError(t, err)
+			})
 		})
 	}
 }
