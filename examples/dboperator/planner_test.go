@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -179,4 +180,33 @@ func TestValidate(t *testing.T) {
 		change(db)
 		require.ErrorContains(t, db.Validate(orders()).ToAggregate(), field)
 	}
+}
+
+// lagging answers from cache, but for fresh reads.
+type lagging struct {
+	plan.Reader
+	cache plan.Reader
+}
+
+func (l lagging) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	if q.Fresh {
+		return l.Reader.Read(ctx, q)
+	}
+	return l.cache.Read(ctx, q)
+}
+
+func TestAnOldViewTakesNoSecondZoneDown(t *testing.T) {
+	cache, _ := play(t)
+	require.NoError(t, version("16.5")(cache))
+	server := plantest.New(options())
+	require.NoError(t, server.Load(cache.Objects("")...))
+	require.NoError(t, server.Delete(plantest.Get(server, kube.Pod, namespace, "orders-4")))
+
+	replaces := func(r plan.Reader) bool {
+		p, err := planner{}.Plan(t.Context(), r, plan.Request{Ref: api.DatabaseKind.Ref(namespace, name), Now: cache.Now()})
+		require.NoError(t, err)
+		return slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Reason == reasonReplaced })
+	}
+	assert.True(t, replaces(cache), "with all members up, the update begins")
+	assert.False(t, replaces(lagging{server, cache}))
 }
