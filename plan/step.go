@@ -42,6 +42,8 @@ const (
 	ReasonWriteFailed Reason = "WriteFailed"
 	// ReasonStatusChanged is a status write with no more exact cause.
 	ReasonStatusChanged Reason = "StatusChanged"
+	// ReasonFence is a write that changes nothing, and fails if the plan came from an old view.
+	ReasonFence Reason = "Fence"
 	// ReasonFinalizerAdded is the write that puts an engine's finalizer on its object.
 	ReasonFinalizerAdded Reason = "FinalizerAdded"
 	// ReasonFinalizerRemoved is the write that lets a deleted object go.

@@ -19,7 +19,8 @@ import (
 // include takes in the pods of podToInclude, with their claims.
 func (s *pass) include() {
 	for _, name := range sets.List(sets.New(s.set.Spec.ScaleStrategy.PodToInclude...)) {
-		pod := get(s, kube.Pod, plan.Query{Name: name})
+		// An old view could show the pod as still in the set, and a new one be made in its place.
+		pod := get(s, kube.Pod, plan.Query{Name: name, Fresh: true})
 		if pod != nil && s.controls(pod) {
 			continue
 		}
@@ -74,7 +75,7 @@ func (s *pass) obstacleToIncluding(pod *corev1.Pod, mounted []*corev1.Persistent
 // unitFor returns the ID for an included pod: the one recorded for it, else one
 // with no pod, else a new one.
 func (s *pass) unitFor(pod *corev1.Pod) *unit {
-	i := slices.IndexFunc(s.units, func(u *unit) bool { return u.pod == nil && u.data[keyPodName] == pod.Name })
+	i := slices.IndexFunc(s.units, func(u *unit) bool { return u.data[keyPodName] == pod.Name })
 	if i < 0 {
 		i = slices.IndexFunc(s.units, func(u *unit) bool {
 			return u.pod == nil && !u.marked(keyScaleIn) && !u.paired() &&

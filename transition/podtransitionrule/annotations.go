@@ -36,13 +36,18 @@ func (s *survey) annotate() error {
 			continue
 		}
 		byKey[key] = o
+		adds := false
 		err := o.eachNote(func(target *pod, note string) {
-			if target.DeletionTimestamp == nil && target.Annotations[key] != note {
-				edit(target)[key] = note
+			if had := target.Annotations[key]; target.DeletionTimestamp == nil && had != note {
+				edit(target)[key], adds = note, adds || had == ""
 			}
 		})
 		if err != nil {
 			return err
+		}
+		if adds && !slices.ContainsFunc(s.plan.Steps, func(step plan.Step) bool { return step.Ref == o.ref() }) {
+			// Nothing would take off an annotation of an object that is already gone.
+			s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(o.PodTransitionRule, o.PodTransitionRule).AsFence().Because(plan.ReasonFence, "make sure that it still exists"))
 		}
 	}
 	for i := range s.pods {
