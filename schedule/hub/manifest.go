@@ -27,8 +27,10 @@ type renderer struct {
 	binding     *binding
 	template    *unstructured.Unstructured
 	interpreter Interpreter
-	// overrides is nil if no override policy could apply.
-	overrides *override.Policies
+	// overrides holds the policies that could apply to an object in a namespace. It is
+	// nil if none could to the template.
+	overrides       map[string]*override.Policies
+	overrideOptions override.Options
 	// follows is false if existing Works keep the manifests that they have.
 	follows bool
 	// replicas and completions are by cluster. A cluster without an entry gets the template's.
@@ -44,13 +46,13 @@ func (d *dispatch) newRenderer(ctx context.Context, r plan.Reader, template *uns
 	if err != nil {
 		return nil, err
 	}
-	x := &renderer{binding: b, template: template, interpreter: d.Interpreters.of(kind), follows: follows}
+	x := &renderer{binding: b, template: template, interpreter: d.Interpreters.of(kind), follows: follows, overrideOptions: d.Overrides}
 	policies, err := readOverrides(ctx, r, overrideKinds(), plan.Query{Namespace: b.ref.Namespace})
 	if err != nil {
 		return nil, err
 	}
 	if len(policies) > 0 {
-		x.overrides = override.CompilePolicies(policies, d.Overrides)
+		x.overrides = map[string]*override.Policies{b.ref.Namespace: override.CompilePolicies(policies, d.Overrides)}
 	}
 	// Whoever lists bare cluster names by hand does not mean zero replicas.
 	counted := b.Spec.Placement != nil || slices.ContainsFunc(b.Spec.Clusters, func(c bindingapi.TargetCluster) bool { return c.Replicas > 0 })
@@ -114,7 +116,15 @@ func (x *renderer) fill(ctx context.Context, r plan.Reader, w *work, cluster str
 	reason, result := plan.ReasonInvalid, override.Result{Object: manifest}
 	if problem == nil && x.overrides != nil {
 		reason = override.ReasonOverrideFailed
-		result, problem = x.withOverrides(manifest, cluster, target)
+		home := x.binding.ref.Namespace
+		result, problem = applyOverrides(x.overrides[home], manifest, cluster, target)
+		if problem == nil && home != "" && result.Object.GetNamespace() != home {
+			policies, err := x.overridesAfterMove(ctx, r, result.Object.GetNamespace())
+			if err != nil {
+				return false, err
+			}
+			result, problem = applyOverrides(policies, manifest, cluster, target)
+		}
 	}
 	if problem == nil {
 		reason, problem = plan.ReasonInvalid, x.store(w, result)
@@ -148,11 +158,30 @@ func (x *renderer) withShare(cluster string) (*unstructured.Unstructured, error)
 	return manifest, err
 }
 
-func (x *renderer) withOverrides(manifest *unstructured.Unstructured, cluster string, target *schedule.Target) (override.Result, error) {
+// overridesAfterMove adds the policies of another namespace, which are the ones
+// that apply if it is a cluster-wide policy that moves the object there.
+func (x *renderer) overridesAfterMove(ctx context.Context, r plan.Reader, namespace string) (*override.Policies, error) {
+	if policies := x.overrides[namespace]; policies != nil {
+		return policies, nil
+	}
+	home, err := readOverrides(ctx, r, overrideKinds(), plan.Query{Namespace: x.binding.ref.Namespace})
+	if err != nil {
+		return nil, err
+	}
+	namespaced := slices.DeleteFunc(overrideKinds(), func(kind plan.KindInfo) bool { return kind.ClusterScoped })
+	there, err := readOverrides(ctx, r, namespaced, plan.Query{Namespace: namespace})
+	if err != nil {
+		return nil, err
+	}
+	x.overrides[namespace] = override.CompilePolicies(append(home, there...), x.overrideOptions)
+	return x.overrides[namespace], nil
+}
+
+func applyOverrides(policies *override.Policies, manifest *unstructured.Unstructured, cluster string, target *schedule.Target) (override.Result, error) {
 	if target == nil {
 		return override.Result{}, fmt.Errorf("cluster %s: there is no such Cluster or MemberCluster, so it is not known which overrides apply", cluster)
 	}
-	return x.overrides.Apply(manifest, override.Cluster{
+	return policies.Apply(manifest, override.Cluster{
 		Name: cluster, Labels: target.Labels, Provider: target.Provider, Region: target.Region, Zones: target.Zones,
 	})
 }

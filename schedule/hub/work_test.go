@@ -255,3 +255,27 @@ func TestARefusedWorkHoldsOnlyItselfAndRemovals(t *testing.T) {
 	condition := meta.FindStatusCondition(w.binding("web-deployment").Status.Conditions, bindingapi.FullyApplied)
 	assert.Equal(t, "not applied in b", condition.Message)
 }
+
+func TestOverridesOfAMovedObject(t *testing.T) {
+	const move = "overriders: {plaintext: [{path: /metadata/namespace, operator: replace, value: prod}]}"
+	marks := func(namespace string) string {
+		rule := "overriders: {plaintext: [{path: /data/" + namespace + ", operator: add, value: x}]}"
+		return strings.Replace(overridePolicy("mark", rule), "namespace: shop", "namespace: "+namespace, 1)
+	}
+	tests := map[string]struct {
+		mover, want string
+	}{
+		"a cluster-wide policy moves it before the namespace pass": {strings.Replace(overridePolicy("move", move), "OverridePolicy", "ClusterOverridePolicy", 1), "prod"},
+		"a namespaced policy moves it within that pass":            {overridePolicy("move", move), "shop"},
+	}
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := start(t, configMap("conf"), policy("p", selectsConf+on("a")), test.mover, marks("shop"))
+			w.apply(marks("prod"))
+			manifest := w.manifests()["a/conf"]
+			assert.Equal(t, "prod", manifest.GetNamespace())
+			assert.Equal(t, map[string]any{"k": "v", test.want: "x"}, manifest.Object["data"])
+			w.requireRest()
+		})
+	}
+}
