@@ -114,8 +114,10 @@ func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subje
 	if req.preempt && (holder == nil || winner == holder) {
 		return nil
 	}
-	if winner != nil {
-		if admitted, err := s.admits(ctx, r, winner, out); !admitted {
+	// The policy's own request reports why it is stalled.
+	stalled := winner != nil && (len(winner.validate()) > 0 || len(winner.misplacing()) > 0)
+	if winner != nil && !stalled {
+		if ready, err := s.hasOverrides(ctx, r, winner, out); !ready {
 			return err
 		}
 	}
@@ -123,12 +125,35 @@ func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subje
 	if err != nil {
 		return err
 	}
+	if stalled {
+		p.followDependants(s, dependants, out)
+		return nil
+	}
 	current := s.choose(winner, dependants, out)
 	if current == nil {
 		return nil
 	}
 	p.update(s, current, winner, dependants, out)
 	return p.handOver(ctx, r, s, current, winner, out)
+}
+
+// followDependants changes only what dependants give to a binding. A policy that
+// cannot act must not keep an object from the workloads that need it.
+func (p BindingPlanner) followDependants(s *subject, dependants []*binding, out *plan.Plan) {
+	switch old := s.choose(nil, dependants, out); {
+	case old == nil:
+	case !old.claimed():
+		p.update(s, old, nil, dependants, out)
+	default:
+		b := old.clone()
+		b.setDependants(dependants)
+		s.risky = s.risky || b.shrinksFrom(old)
+		addIfItFits(out, b.write().Because(ReasonDependantsChanged, "%s", describeDependants(b)))
+	}
+}
+
+func (b *binding) shrinksFrom(old *binding) bool {
+	return len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy) || !sets.New(b.targets()...).HasAll(old.targets()...)
 }
 
 func (s *subject) remove(b *binding, out *plan.Plan, reason plan.Reason, format string, args ...any) {
@@ -213,8 +238,7 @@ func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependa
 	b.setDependants(dependants)
 
 	claimChanged := b.claim() != old.claim()
-	shrinks := len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy) || !sets.New(b.targets()...).HasAll(old.targets()...)
-	if old.stored != nil && (claimChanged || shrinks || old.Spec.Resource.UID != b.Spec.Resource.UID) {
+	if old.stored != nil && (claimChanged || b.shrinksFrom(old) || old.Spec.Resource.UID != b.Spec.Resource.UID) {
 		s.risky = true
 	}
 	step := b.write()

@@ -174,11 +174,8 @@ func (s *subject) winner(ctx context.Context, r plan.Reader, holder *policy) (*p
 	return cmp.Or(best, holder), nil
 }
 
-// admits reports whether the policy may make or change the template's binding now.
-func (s *subject) admits(ctx context.Context, r plan.Reader, p *policy, out *plan.Plan) (bool, error) {
-	if len(p.validate()) > 0 || len(p.misplacing()) > 0 {
-		return false, nil // The policy's own request reports these.
-	}
+// hasOverrides reports whether the policy's dependentOverrides exist, and waits if not.
+func (s *subject) hasOverrides(ctx context.Context, r plan.Reader, p *policy, out *plan.Plan) (bool, error) {
 	kinds := []plan.KindInfo{policyapi.ClusterOverridePolicyKind.KindInfo}
 	if p.namespaced() {
 		kinds = []plan.KindInfo{policyapi.OverridePolicyKind.KindInfo, legacyapi.OverridePolicyKind.KindInfo}

@@ -120,3 +120,19 @@ func TestPodDependencies(t *testing.T) {
 	}, got)
 	assert.Empty(t, hub.PodDependencies(&corev1.PodSpec{ServiceAccountName: "default"}))
 }
+
+func TestAStalledPolicyDoesNotHoldADependency(t *testing.T) {
+	start := objects{deployment("web", 1, mounts("conf")), configMap("conf"), policy("p", selectsWeb+on("a")+"propagateDeps: true")}
+	own, stall := policy("q", selectsConf+on("b")), policy("q", selectsConf+on("c")+"activationPreference: Lazy")
+	runScenarios(t, map[string]scenario{
+		"it is sent":  {start: append(objects{stall}, start...), works: "a/conf a/web=1", waits: "q:Unsupported"},
+		"and removed": {start: append(objects{stall}, start...), remove: start[:1], waits: "q:Unsupported", bindings: "none"},
+		"it moves, and keeps its own clusters": {
+			start: append(objects{own}, start...), then: objects{stall}, last: objects{policy("p", on("b"))},
+			works: "b/conf b/web=1", waits: "q:Unsupported",
+		},
+		"the policy claims it once it can": {
+			start: append(objects{stall}, start...), then: objects{policy("q", "activationPreference: null")}, works: "a/conf a/web=1 c/conf",
+		},
+	})
+}
