@@ -36,6 +36,10 @@ func (h history) plan(ctx context.Context, out *plan.Plan) ([]plan.Step, error) 
 	slices.SortStableFunc(revisions, func(a, b *oam.DefinitionRevision) int { return cmp.Compare(b.Spec.Revision, a.Spec.Revision) })
 	for wanted := h.propose(revisions); ; {
 		existing, found, err := oam.DefinitionRevisionKind.Get(ctx, h.reader, h.ref.Namespace, wanted.Name)
+		if err == nil && !found {
+			// The status is written first, and must not name a revision that holds another spec.
+			existing, found, err = oam.DefinitionRevisionKind.GetFresh(ctx, h.reader, h.ref.Namespace, wanted.Name)
+		}
 		switch {
 		case err != nil:
 			return nil, err
@@ -65,14 +69,15 @@ func (h history) propose(revisions []*oam.DefinitionRevision) oam.Revision {
 		}
 		wanted.Revision = recorded.Revision
 	}
-	if len(revisions) > 0 {
+	// A cache may lack the newest revision, of which the status knows.
+	if len(revisions) > 0 && revisions[0].Spec.Revision >= wanted.Revision {
 		newest := revisions[0]
 		// Another controller's hash differs from ours, so the specs are compared.
 		if h.isFrozenIn(newest) && (h.version == "" || newest.Name == h.nameOf(0)) {
 			wanted.Name, wanted.Revision = newest.Name, newest.Spec.Revision
 			return wanted
 		}
-		wanted.Revision = max(wanted.Revision, newest.Spec.Revision)
+		wanted.Revision = newest.Spec.Revision
 	}
 	wanted.Revision = max(wanted.Revision, 0) + 1
 	wanted.Name = h.nameOf(wanted.Revision)
