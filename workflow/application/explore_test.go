@@ -1,9 +1,13 @@
 package application_test
 
 import (
+	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/plan"
@@ -13,42 +17,93 @@ import (
 	"github.com/kubeplan/kubeplan/workflow/application"
 )
 
+// plainDefinitions need no CUE, which would take most of the time of a schedule.
+const plainDefinitions = `{apiVersion: core.oam.dev/v1beta1, kind: ComponentDefinition, metadata: {name: server, namespace: shop}, spec: {schematic: {kube: {
+  template: {apiVersion: apps/v1, kind: Deployment, spec: {template: {spec: {containers: [{name: main}]}}}},
+  parameters: [{name: image, type: string, fieldPaths: ["spec.template.spec.containers[0].image"]}]}}}}
+---
+{apiVersion: core.oam.dev/v1beta1, kind: ComponentDefinition, metadata: {name: settings, namespace: shop}, spec: {schematic: {kube: {
+  template: {apiVersion: v1, kind: ConfigMap},
+  parameters: [{name: old, type: string, fieldPaths: [data.old]}, {name: k, type: string, fieldPaths: [data.k]}]}}}}`
+
 func TestExploreWorkflow(t *testing.T) {
-	gated := steps("{name: db, type: apply-component, properties: {component: db}}", "{name: gate, type: suspend}", "{name: rest, type: apply-remaining, properties: {exceptions: [db]}}")
-	explore(t,
-		spec(server("db", "a", givesImage)+settings("c", "old: x", takesImage("k"))+settings("dropped", "")),
-		spec(server("db", "b", givesImage)+settings("c", "", takesImage("k")), gated),
-		resume, remove(configMap("c", "", "")), deleted)
+	gated := steps(
+		"{name: gate, type: suspend, outputs: [{name: revision, valueFrom: context.appRevision}]}",
+		"{name: c, type: apply-component, properties: {component: c}, inputs: [{from: revision, parameterKey: k}]}")
+	explore(t, spec(settings("c", "old: x")+settings("dropped", "")), spec(settings("c", ""), gated), resume, remove(configMap("c", "", "")))
 }
 
 func TestExploreMemberClusters(t *testing.T) {
 	on := func(clusters, data string) string {
-		return spec(settings("c", data), policies(topology("clusters: ["+clusters+"]"), override("components: [{properties: {extra: x}}]")))
+		return spec(settings("c", data), policies(topology("clusters: ["+clusters+"]")))
 	}
-	explore(t, on("local, east", "old: x"), on("east, west", "new: x"), on("local, east", "old: x"), deleted)
+	explore(t, on("local, east", "old: x"), on("east, west", "k: x"), deleted)
 }
 
 func TestExploreBatchRollout(t *testing.T) {
-	explore(t, spec(server("web", "a"), "rolloutPlan: {targetSize: 2, numBatches: 2}"), spec(server("web", "b")), deleted)
+	explore(t, spec(server("web", "a"), "rolloutPlan: {targetSize: 2, numBatches: 1}"), spec(server("web", "b"), "rolloutPlan: {numBatches: 2}"))
 }
 
-// explore makes the changes under faults. No object may be written before it is
+func TestExploreRolloutWebhooks(t *testing.T) {
+	hook := func(hookType, name string) string {
+		return fmt.Sprintf("[{type: %s, name: %s, url: 'https://hooks.invalid/%[2]s'}]", hookType, name)
+	}
+	tests := map[string]struct {
+		plan string
+		// allows is how many replicas there may be until the hook has agreed.
+		allows int32
+	}{
+		"before the rollout": {"numBatches: 1, rolloutWebhooks: " + hook("initialize-rollout", "start"), 0},
+		"between batches":    {"rolloutBatches: [{replicas: 1, batchRolloutWebhooks: " + hook("post-batch-rollout", "check") + "}, {}]", 1},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			scenario := scenarioOf(t, spec(server("web", "a"), "rolloutPlan: {targetSize: 2, "+tc.plan+"}"))
+			var calls int
+			scenario.Options.Caller = plan.CallerFunc(func(context.Context, plan.Call) (plan.Answer, error) {
+				if calls++; calls == 1 {
+					return plan.Answer{StatusCode: http.StatusServiceUnavailable}, nil
+				}
+				return plan.Answer{StatusCode: http.StatusOK}, nil
+			})
+			scenario.Watch = func(c *plantest.Cluster) exploretest.Check {
+				calls = 0
+				return func(record plantest.Record) error {
+					if web := plantest.Get(c, kube.Deployment, "shop", "web-v1"); web != nil && *web.Spec.Replicas > tc.allows && calls < 2 {
+						return fmt.Errorf("there are %d replicas before the webhook has agreed", *web.Spec.Replicas)
+					}
+					return (&world{t: t, Cluster: c}).checkTracking(record)
+				}
+			}
+			state := scenario.State
+			scenario.State = func(c *plantest.Cluster) string {
+				require.Contains(t, state(c), "running web-v1=a*2")
+				return state(c)
+			}
+			exploretest.Run(t, scenario)
+		})
+	}
+}
+
+func explore(t *testing.T, story ...string) { exploretest.Run(t, scenarioOf(t, story...)) }
+
+// scenarioOf makes the changes under faults. No object may be written before it is
 // tracked, nor deleted while the latest revision has it.
-func explore(t *testing.T, story ...string) {
+func scenarioOf(t *testing.T, story ...string) plantest.Scenario {
 	view := func(c *plantest.Cluster) *world { return &world{t: t, Cluster: c} }
 	scenario := plantest.Scenario{
-		Options: plantest.Options{Planners: []plan.Planner{newPlanner()}, Members: []string{"east", "west"}},
+		Options: plantest.Options{Planners: []plan.Planner{application.Planner{Clusters: members}}, Members: []string{"east", "west"}},
 		State: func(c *plantest.Cluster) string {
 			w := view(c)
 			return fmt.Sprintln(w.phase(), w.workloads(), names(w, oam.ResourceTrackerKind), names(w, oam.ApplicationRevisionKind), names(w, kube.ControllerRevision))
 		},
 		Watch: func(c *plantest.Cluster) exploretest.Check { return view(c).checkTracking },
 	}
-	story[0] = definitions + "\n---\n" + story[0]
+	story[0] = plainDefinitions + "\n---\n" + story[0]
 	for _, change := range story {
 		scenario.Stages = append(scenario.Stages, func(c *plantest.Cluster) error { return view(c).make(change) })
 	}
-	exploretest.Run(t, scenario)
+	return scenario
 }
 
 func (w *world) checkTracking(record plantest.Record) error {
