@@ -3,7 +3,9 @@ package cue
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,16 +59,33 @@ type estimator struct {
 	// repeats is how often the loops around the current node can run it.
 	repeats     float64
 	cost, turns float64
-	err         error
+	// insertions holds, by offset, what must be added to the text for the estimate to hold.
+	insertions map[int]string
+	err        error
 }
 
-func checkCost(file *ast.File, scope map[string]any) error {
+// boundCost returns the text to evaluate in place of the file's, or why it could cost too much.
+func boundCost(text string, file *ast.File, scope map[string]any) (string, error) {
 	if err := checkImports(file); err != nil {
-		return err
+		return "", err
 	}
-	e := estimator{scope: scope, bound: map[ast.Node]bound{}, repeats: 1}
+	e := estimator{scope: scope, bound: map[ast.Node]bound{}, repeats: 1, insertions: map[int]string{}}
 	e.declarations(file.Decls[len(file.Preamble()):])
-	return e.err
+	var bounded strings.Builder
+	copied := 0
+	for _, offset := range slices.Sorted(maps.Keys(e.insertions)) {
+		bounded.WriteString(text[copied:offset] + e.insertions[offset])
+		copied = offset
+	}
+	return bounded.String() + text[copied:], e.err
+}
+
+// requireNumber puts a plus sign before an operand, which CUE allows only on a number.
+func (e *estimator) requireNumber(operand ast.Expr, b bound) {
+	if !b.number {
+		e.insertions[operand.Pos().Offset()] += "+("
+		e.insertions[operand.End().Offset()] += ")"
+	}
 }
 
 func (e *estimator) refuse(format string, args ...any) bound {
@@ -198,13 +217,14 @@ func (e *estimator) binary(expr *ast.BinaryExpr) bound {
 		result.doublings = math.Log2(math.Exp2(x.doublings) + math.Exp2(y.doublings))
 	case token.MUL:
 		// Between a number and a string or list, this repeats.
-		if n, ok := literalNumber(expr.Y); ok && !x.number {
+		if n, ok := literalNumber(expr.Y); ok && isSequence(expr.X) {
 			return x.times(max(n, 1))
-		} else if n, ok := literalNumber(expr.X); ok && !y.number {
+		} else if n, ok := literalNumber(expr.X); ok && isSequence(expr.Y) {
 			return y.times(max(n, 1))
-		} else if !result.number {
-			return e.refuse("may use * only between numbers that it names directly, or with a literal number on one side")
 		}
+		e.requireNumber(expr.X, x)
+		e.requireNumber(expr.Y, y)
+		result.number = true
 	case token.MAT, token.NMAT:
 		e.match(expr.Y, y, x)
 		return textBound(0)
@@ -214,6 +234,17 @@ func (e *estimator) binary(expr *ast.BinaryExpr) bound {
 		return textBound(0)
 	}
 	return result
+}
+
+// isSequence reports whether a string or list is written out.
+func isSequence(expr ast.Expr) bool {
+	switch expr := expr.(type) {
+	case *ast.BasicLit:
+		return expr.Kind == token.STRING
+	case *ast.Interpolation, *ast.ListLit:
+		return true
+	}
+	return false
 }
 
 func literalNumber(expr ast.Expr) (float64, bool) {

@@ -17,9 +17,9 @@ const maxExpression = 8 << 10
 const resultField = "kubeplan_result"
 
 // CheckExpression reports whether an expression, which may follow import lines, parses
-// and keeps to the limits that do not depend on its scope.
+// and has at most 8 KiB. Whether it can be evaluated shows only in [Evaluator.Evaluate].
 func (e *Evaluator) CheckExpression(expression string) error {
-	_, err := parseExpression(expression, nil)
+	_, err := parseExpression(expression)
 	return err
 }
 
@@ -27,7 +27,7 @@ func (e *Evaluator) CheckExpression(expression string) error {
 // is a name that it may use. Values in and out are JSON trees, with numbers as int64 or
 // float64. An expression that could take long on this scope is refused before it runs.
 func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, error) {
-	file, err := parseExpression(expression, scope)
+	file, err := parseExpression(expression)
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +38,6 @@ func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, erro
 func (e *Evaluator) ReadVariables(text string) (map[string]any, error) {
 	file, err := parse(text, "")
 	if err != nil {
-		return nil, err
-	}
-	if err := checkCost(file, nil); err != nil {
 		return nil, err
 	}
 	// Such texts are large and never come twice, so they stay out of the cache.
@@ -55,7 +52,7 @@ func (e *Evaluator) ReadVariables(text string) (map[string]any, error) {
 	return variables, nil
 }
 
-func parseExpression(expression string, scope map[string]any) (*ast.File, error) {
+func parseExpression(expression string) (*ast.File, error) {
 	if len(expression) > maxExpression {
 		return nil, fmt.Errorf("has %d bytes; the limit is %d", len(expression), maxExpression)
 	}
@@ -66,11 +63,15 @@ func parseExpression(expression string, scope map[string]any) (*ast.File, error)
 	if len(file.Decls) == len(file.Preamble()) {
 		return nil, errors.New("must hold an expression")
 	}
-	return file, checkCost(file, scope)
+	return file, nil
 }
 
 // evaluateFile runs the parsed text as the value of a field, beside the scope's names.
 func (e *Evaluator) evaluateFile(text string, file *ast.File, scope map[string]any) (any, error) {
+	text, err := boundCost(text, file, scope)
+	if err != nil {
+		return nil, err
+	}
 	body := 0
 	if preamble := file.Preamble(); len(preamble) > 0 {
 		body = preamble[len(preamble)-1].End().Offset()

@@ -27,6 +27,10 @@ const (
 	replaces
 	// searches runs its first argument as a regular expression.
 	searches
+	// substitutes searches again after each match, and may copy the match for each byte of its third argument.
+	substitutes
+	// repeats copies its first argument as often as the second says.
+	repeats
 )
 
 // functions lists what expressions may call, by package.
@@ -35,21 +39,25 @@ var functions = map[string]map[growth]string{
 	"crypto/md5":      {toText: "Sum"},
 	"crypto/sha1":     {toText: "Sum"},
 	"crypto/sha256":   {toText: "Sum256"},
+	"crypto/sha512":   {toText: "Sum512"},
 	"encoding/base64": {toText: "Encode", noLarger: "Decode"},
 	"encoding/hex":    {toText: "Encode", noLarger: "Decode"},
 	"encoding/json":   {toText: "Marshal", noLarger: "Compact Valid", toPieces: "Unmarshal"},
 	"encoding/yaml":   {toText: "Marshal"},
-	"list":            {toNumber: "Avg Max Min Sum", noLarger: "Contains Drop Reverse Slice SortStrings Take", flattens: "Concat FlattenN"},
+	"list":            {toNumber: "Avg Max Min Sum", noLarger: "Contains Drop Reverse Slice SortStrings Take", flattens: "Concat FlattenN", repeats: "Repeat"},
 	"math":            {toNumber: "Abs Ceil Floor Round Trunc"},
-	"regexp":          {searches: "Find FindNamedSubmatch FindSubmatch Match"},
+	"net":             {toText: "JoinHostPort"},
+	"path":            {noLarger: "Base Dir Ext"},
+	"regexp":          {toText: "QuoteMeta", searches: "Find FindNamedSubmatch FindSubmatch Match", substitutes: "ReplaceAll ReplaceAllLiteral"},
 	"strconv":         {toNumber: "Atoi ParseFloat ParseInt ParseUint", toText: "FormatBool FormatInt FormatUint Quote", noLarger: "ParseBool Unquote"},
 	"strings": {
 		toNumber: "Compare Count Index LastIndex",
 		noLarger: "Contains HasPrefix HasSuffix SliceRunes Trim TrimLeft TrimPrefix TrimRight TrimSpace TrimSuffix",
 		toText:   "ToCamel ToLower ToTitle ToUpper",
-		toPieces: "Fields Split SplitN",
+		toPieces: "Fields Split SplitAfter SplitAfterN SplitN",
 		joins:    "Join",
 		replaces: "Replace",
+		repeats:  "Repeat",
 	},
 	"time": {toNumber: "ParseDuration", toText: "FormatDuration FormatString Parse Unix"},
 }
@@ -111,6 +119,18 @@ func (e *estimator) call(call *ast.CallExpr) bound {
 		groups := textBound(args[1].text).times(args[0].text)
 		groups.width = args[0].text
 		return groups
+	case substitutes:
+		if len(call.Args) > 0 {
+			e.match(call.Args[0], args[0], args[1].times(args[1].text))
+		}
+		return textBound(2 * (args[1].text + 1) * (args[2].text + 1))
+	case repeats:
+		if len(call.Args) == 2 {
+			if n, ok := literalNumber(call.Args[1]); ok {
+				return args[0].times(max(n, 1))
+			}
+		}
+		return e.refuse("may call %s only with a literal count", name)
 	default:
 		return e.refuse("may not call %s: it is not imported, or its cost has no bound", name)
 	}

@@ -88,6 +88,18 @@ func TestStages(t *testing.T) {
 	}
 }
 
+func TestWhichTraitsAreDeferred(t *testing.T) {
+	for source, want := range map[string]bool{
+		"_ip: context.output.status.ip":                           true,
+		"let live = context.output\n_ip: live.status.ip":          true,
+		"// not context.output.status\n_k: 1":                     false,
+		"_k: context.output.kind\n_s: *parameter.status | 1":      false,
+		"_k: len(context.outputs)\n_s: *parameter.statusCode | 1": false,
+	} {
+		assert.Equal(t, want, template(plainWidget).trait("late", cueSpec(source, "stage: PostDispatch")).render(t).Deferred, source)
+	}
+}
+
 func TestATraitThatReadsTheStatusIsDeferred(t *testing.T) {
 	in := template(plainWidget).trait("late", cueSpec(oneOutput+`outputs: extra: data: ip: *context.output["status"].ip | "none"`, "stage: PostDispatch"))
 	result := in.render(t)

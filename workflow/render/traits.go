@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,14 +30,20 @@ func (t *trait) String() string { return fmt.Sprintf("trait %q (traits[%d])", t.
 
 func (t *trait) stage() oam.StageType { return cmp.Or(t.Stage, oam.DefaultDispatch) }
 
+var (
+	commentLine = regexp.MustCompile(`(?m)^\s*//.*$`)
+	// statusOrWhole matches a read of the workload's status, or of all of the workload.
+	statusOrWhole = regexp.MustCompile(`context\.output(\.status\b|[^.\w]|$)`)
+)
+
 // needsStatus reports whether the trait can only be rendered from the live workload.
 // It goes by the text, since a template may test for the status and not fail without it.
 func (t *trait) needsStatus() bool {
 	if t.Stage != oam.PostDispatch || t.Schematic.CUE == nil {
 		return false
 	}
-	source := strings.NewReplacer(`["`, ".", `"]`, "").Replace(t.Schematic.CUE.Template)
-	return strings.Contains(source, "context.output") && strings.Contains(source, ".status")
+	source := strings.NewReplacer(`["`, ".", `"]`, "").Replace(commentLine.ReplaceAllString(t.Schematic.CUE.Template, ""))
+	return strings.Contains(source, ".status") && statusOrWhole.MatchString(source)
 }
 
 func (g *rendering) renderTraits() error {
