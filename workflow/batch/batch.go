@@ -121,7 +121,7 @@ func (r *rollout) restart() {
 		s.RolloutTargetSize = *r.Plan.TargetSize
 	case unfinished && old.UpgradedReplicas+old.CurrentBatch > 0, unfinished && old.RollingState == oam.RollingInBatchesState:
 		s.RolloutTargetSize = old.RolloutTargetSize // the live counts are those of half a batch
-	case r.Target != nil || len(r.Sources) > 0:
+	case s.RolloutOriginalSize > 0, !unfinished && (r.Target != nil || len(r.Sources) > 0):
 		s.RolloutTargetSize = s.RolloutOriginalSize
 	default:
 		s.RolloutTargetSize = replicas(r.Rendered)
@@ -209,8 +209,11 @@ func (r *rollout) verify() bool {
 		amount = max(amount-r.status.RolloutOriginalSize, r.status.RolloutOriginalSize-amount)
 	}
 	err := cmp.Or[error](r.Plan.Validate().ToAggregate(), checkRollable(r.Rendered))
-	if err == nil {
-		r.sums, err = runningSums(r.Plan, amount)
+	if err == nil && amount == 0 && r.resizing() {
+		// The batches are meant for the next change of size or version.
+		r.sums = []int32{0}
+	} else if err == nil {
+		r.sums, err = runningSums(r.Plan, max(amount, 0))
 	}
 	if err != nil {
 		r.status.SetConditions(oam.Condition{

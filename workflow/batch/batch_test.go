@@ -315,7 +315,7 @@ rolloutBatches:
 
 func TestWebhooks(t *testing.T) {
 	w := newWorld(t).deploy("v1")
-	assert.Empty(t, w.run(hooked), "no caller is no approval")
+	assert.Equal(t, []string{"v1=0"}, w.run(hooked), "no caller is no approval")
 	call := w.last.Plan.Steps[0].Call
 	assert.Equal(t, "PUT", call.Method)
 	assert.JSONEq(t, `{"name": "store", "namespace": "shop", "phase": "initializing", "metadata": {"team": "shop"}}`, string(call.Body))
@@ -327,7 +327,7 @@ func TestWebhooks(t *testing.T) {
 		}
 		return 202
 	}
-	assert.Equal(t, "[http://begin v1=0 http://pre v1=1 http://post http://smoke]", fmt.Sprint(w.run(hooked)))
+	assert.Equal(t, "[http://begin http://pre v1=1 http://post http://smoke]", fmt.Sprint(w.run(hooked)))
 	w.requireWaits(batch.ReasonWebhookPending, `post-batch-rollout webhook "smoke" answered 200`)
 	assert.True(t, w.last.Plan.WakeAt.After(w.in.Now))
 
@@ -338,6 +338,24 @@ func TestWebhooks(t *testing.T) {
 	smoke = 204
 	assert.Equal(t, "[http://post http://smoke v1=2 http://end]", fmt.Sprint(w.run(hooked)))
 	assert.Equal(t, oam.RolloutSucceedState, w.in.Status.RollingState)
+}
+
+func TestAnEmptyTargetDoesNotSetTheNextSize(t *testing.T) {
+	w := newWorld(t).deploy("v1")
+	w.run(`{numBatches: 1, rolloutWebhooks: [{type: initialize-rollout, url: "http://begin"}]}`)
+	assert.Equal(t, "[v2=0 v2=1]", fmt.Sprint(w.deploy("v2").run("{numBatches: 1}")))
+}
+
+func TestASizeOfZero(t *testing.T) {
+	for batches, want := range map[string]oam.RollingState{
+		"numBatches: 2":                         oam.RolloutSucceedState,
+		"rolloutBatches: [{replicas: 50%}, {}]": oam.RolloutSucceedState,
+		"rolloutBatches: [{replicas: 1}]":       oam.RolloutFailedState,
+	} {
+		w := newWorld(t).deploy("v1")
+		w.run("{targetSize: 0, " + batches + "}")
+		assert.Equal(t, want, w.in.Status.RollingState, batches)
+	}
 }
 
 func TestUnsupportedFieldsAreReported(t *testing.T) {

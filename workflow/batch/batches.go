@@ -158,6 +158,12 @@ func (r *rollout) manifest() *unstructured.Unstructured {
 		if size = s.RolloutTargetSize; r.Target != nil {
 			size = replicas(r.Target) // it is someone else's now, such as an autoscaler's
 		}
+	case oam.InitializingState:
+		// A new Deployment is there, with no replicas, while the webhooks are asked.
+		if r.Target != nil || partitionPath(r.Rendered) != nil {
+			return nil
+		}
+		size = 0
 	case oam.RollingInBatchesState, oam.FinalisingState:
 		if partitionPath(r.Rendered) != nil && !r.resizing() {
 			size, partition = s.RolloutTargetSize, s.RolloutTargetSize-s.UpgradedReplicas

@@ -9,11 +9,8 @@ import (
 )
 
 // runningSums splits an amount over the batches of a valid plan, and returns how much
-// has moved after each. With nothing to move there is one empty batch.
+// has moved after each.
 func runningSums(p oam.RolloutPlan, amount int32) ([]int32, error) {
-	if amount <= 0 {
-		return []int32{0}, nil
-	}
 	if len(p.RolloutBatches) == 0 {
 		return evenSums(*p.NumBatches, amount), nil
 	}
