@@ -1,7 +1,6 @@
 package application
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -136,9 +135,7 @@ func (r *round) read(component oam.ApplicationComponent, variables map[string]an
 	properties, _ := treeOf(component.Properties)
 	sources := map[string]any{"context": r.call.Context, "parameter": properties}
 	if name := stepgraph.Variable(from); name != "" {
-		if sources[name] = variables[name]; sources[name] == nil {
-			return nil, errors.New("nothing has given it a value here")
-		}
+		sources[name] = variables[name]
 	}
 	return keypath.Lookup(sources, from)
 }

@@ -57,6 +57,7 @@ func TestOverrides(t *testing.T) {
 	}
 	runScenarios(t, map[string]scenario{
 		"a name is the whole name":   {two("components: [{name: web, properties: {size: 2}}]"), running, "web-api=a*1 web=a*2", ""},
+		"a type that nothing has":    {two("components: [{type: worker, properties: {size: 2}}]"), running, "web-api=a*1 web=a*1", ""},
 		"a wildcard":                 {two("components: [{name: 'w*-*i', properties: {size: 2}}, {name: 'w.b*', properties: {size: 9}}]"), running, "web-api=a*2 web=a*1", ""},
 		"by type":                    {two("components: [{type: server, properties: {size: 2}}, {type: settings, properties: {size: 9}}]"), running, "web-api=a*2 web=a*2", ""},
 		"a new name adds":            {two("components: [{name: c, type: settings, properties: {k: v}}]"), running, "c=[k:v] web-api=a*1 web=a*1", ""},

@@ -128,6 +128,9 @@ func (r *release) mentioned() ([]oam.ApplicationComponent, error) {
 			var base oam.ApplicationComponent
 			if patch.namesOne() {
 				base.Name = patch.Name
+			} else if patch.Name == "" {
+				// The type only picks components, and needs no definition.
+				patch.Type = ""
 			}
 			component, err := patch.applyTo(base)
 			if err != nil {

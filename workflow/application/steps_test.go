@@ -39,6 +39,11 @@ func TestSteps(t *testing.T) {
 		"a key that starts like properties": {
 			changes(spec(server("db", "a", givesImage) + settings("c", "", takesImage("propertiesFile")) + settings("d", "", takesImage("properties.k")))), running, "c=[propertiesFile:a] d=[k:a] db=a*1", "",
 		},
+		"a skipped producer gives null to several components too": {
+			changes(spec(server("a", "x", takesImage("unused")), steps(
+				"{name: p, type: suspend, if: 'false', outputs: [{name: image, valueFrom: '1'}]}", "{name: all, type: apply-application, if: always}"))), running, "a=x*1", "",
+		},
+		"an if that cannot be evaluated skips": {changes(spec(server("a", "x"), steps("{name: all, type: apply-application, if: 'unknown(1)'}"))), running, "", ""},
 		"a key into a trait": {
 			changes(spec(server("db", "a", givesImage)+settings("c", "", takesImage("traits[0].properties.text"), "traits: [{type: note, properties: {name: memo}}]"), all)), running, "c=[] db=a*1 memo=[text:a]", "",
 		},
