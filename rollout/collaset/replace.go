@@ -86,10 +86,11 @@ func (s *pass) linkPairs() {
 // beginReplace starts a pair for a pod in none, if it is due for a replacing update
 // or someone asked for it. Otherwise it clears what an ended pair left on the pod.
 // The labels come a plan before the pair, because a pair without them is cancelled.
+// A plain request gets its pair first, or it would pass for one of a former policy.
 func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 	switch {
 	case operating(u.pod):
-	case due && !hasLabel(u.pod, replaceUpdateLabels...), due && !wantsReplacing(u.pod):
+	case due && !wantsReplacing(u.pod):
 		s.markReplaceUpdate(u, wanted)
 	case !due && hasLabel(u.pod, replaceUpdateLabels...):
 		s.cancelReplace(u, "it is no longer due")

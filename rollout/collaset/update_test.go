@@ -146,6 +146,14 @@ func TestReplace(t *testing.T) {
 			},
 			wantPods: "0:v2 3:v2 4:v2 5:v2",
 		},
+		"a request that comes together with an update in place is not dropped": {
+			start: []setEdit{replicas(1)},
+			then: func(t *testing.T, w *world) {
+				assert.NoError(t, editSet(image("v2"))(w.Cluster))
+				w.label(0, kusion.PodReplaceIndicationLabelKey)
+			},
+			wantPods: "1:v2",
+		},
 		"the origin serves while the new pod does not": {
 			start:    one,
 			then:     func(_ *testing.T, w *world) { w.edit(image("bad")) },
