@@ -16,6 +16,7 @@ const (
 	operating marks = 1 << iota
 	typed
 	undo
+	keepsTraffic
 	preCheck
 	preChecked
 	preparing
@@ -29,6 +30,9 @@ const (
 	allMarks = completing<<1 - 1
 )
 
+// keepTrafficPrefix is the label prefix of [Operation.KeepsTraffic].
+const keepTrafficPrefix = "keep-traffic.kubeplan.io"
+
 // prefix returns the label prefix of a single mark.
 func (m marks) prefix() string {
 	switch m {
@@ -38,6 +42,8 @@ func (m marks) prefix() string {
 		return v1alpha1.PodOperationTypeLabelPrefix
 	case undo:
 		return v1alpha1.PodUndoOperationTypeLabelPrefix
+	case keepsTraffic:
+		return keepTrafficPrefix
 	case preCheck:
 		return v1alpha1.PodPreCheckLabelPrefix
 	case preChecked:
@@ -64,7 +70,7 @@ func (m marks) key(id string) string { return m.prefix() + "/" + id }
 
 // markOf returns the mark with this label prefix, or 0.
 func markOf(prefix string) marks {
-	if strings.HasSuffix(prefix, ".podopslifecycle.kusionstack.io") {
+	if strings.HasSuffix(prefix, ".podopslifecycle.kusionstack.io") || prefix == keepTrafficPrefix {
 		for m := operating; m <= completing; m <<= 1 {
 			if m.prefix() == prefix {
 				return m

@@ -37,7 +37,7 @@ func newMachine(pod *corev1.Pod, verdict Verdict, registered bool) machine {
 	ungated, gate := !gated(&pod.Spec), pods.Status(pod, v1alpha1.ReadinessGatePodServiceReady)
 	return machine{
 		before: before, tracks: slices.Clone(before), verdict: verdict, judged: checkpointOf(before),
-		drained:  ungated || gate == corev1.ConditionFalse && !slices.ContainsFunc(pod.Finalizers, protects),
+		drained:  Drained(pod),
 		restored: registered && (ungated || gate == corev1.ConditionTrue || staysOffline(pod)),
 	}
 }
@@ -98,7 +98,7 @@ func (m *machine) takeOut(i int) marks {
 		return t.marks&^preCheck | preChecked
 	case t.has(preChecked) && !t.has(preparing|operate):
 		return t.marks | preparing
-	case t.has(preparing) && m.drained:
+	case t.has(preparing) && (m.drained || t.has(keepsTraffic)):
 		return t.marks&^preparing | operate
 	default:
 		return t.marks
@@ -128,10 +128,10 @@ func (m *machine) passes(i int, checkpoint marks) bool {
 }
 
 // out reports whether the pod must be out of traffic.
-func (m *machine) out() bool {
-	return slices.ContainsFunc(m.tracks, func(t track) bool {
-		return t.has(preChecked|operate) || t.has(operated) && !t.has(postChecked)
-	})
+func (m *machine) out() bool { return slices.ContainsFunc(m.tracks, track.takesOut) }
+
+func (t track) takesOut() bool {
+	return !t.has(keepsTraffic) && (t.has(preChecked|operate) || t.has(operated) && !t.has(postChecked))
 }
 
 // write brings the labels in line with the tracks.

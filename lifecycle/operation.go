@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,9 @@ type Operation struct {
 	Type string
 	// Deletes tells cooperators that the pod will not come back.
 	Deletes bool
+	// KeepsTraffic leaves the gate open: the operation is allowed as soon as
+	// transition rules admit it, and budgets count the pod as unavailable from then on.
+	KeepsTraffic bool
 	// Exclusive refuses to begin while another ID has the same type.
 	Exclusive bool
 	// TakeOver begins afresh if the ID is in use with another type.
@@ -57,6 +61,9 @@ func (o Operation) Begin(pod *corev1.Pod, now time.Time) (*corev1.Pod, error) {
 	}
 	metav1.SetMetaDataLabel(&pod.ObjectMeta, operating.key(id), stamp(now))
 	pod.Labels[typed.key(id)] = o.Type
+	if o.KeepsTraffic {
+		pod.Labels[keepsTraffic.key(id)] = stamp(now)
+	}
 	switch {
 	case o.Deletes && !hasKey(pod.Labels, v1alpha1.PodPreparingDeleteLabel):
 		pod.Labels[v1alpha1.PodPreparingDeleteLabel] = stamp(now)
@@ -132,6 +139,21 @@ func (o Operation) Finish(pod *corev1.Pod) *corev1.Pod {
 	return pod
 }
 
+// Erase removes the labels of the operation's ID, and the shared ones that only it
+// needed. It takes the place of Undo on a pod that is uncontrolled or terminating,
+// which [Advance] does not clear.
+func (o Operation) Erase(pod *corev1.Pod) *corev1.Pod {
+	m, id := newMachine(pod, Held, false), brief.KeyName(o.ID)
+	i := slices.IndexFunc(m.tracks, func(t track) bool { return t.id == id })
+	if i < 0 {
+		return pod
+	}
+	m.set(i, 0)
+	d := newDraft(pod, time.Time{})
+	m.write(d)
+	return d.pod
+}
+
 // Undo cancels whatever runs under the operation's ID. No PostCheck follows.
 func (o Operation) Undo(pod *corev1.Pod) *corev1.Pod {
 	id := brief.KeyName(o.ID)
@@ -143,12 +165,12 @@ func (o Operation) Undo(pod *corev1.Pod) *corev1.Pod {
 	return pod
 }
 
-// Operations returns the ID and type of each operation that has any label on the
-// pod, sorted by ID.
+// Operations returns the ID, Type and KeepsTraffic of each operation that has any
+// label on the pod, sorted by ID.
 func Operations(pod *corev1.Pod) []Operation {
 	var operations []Operation
 	for _, t := range readTracks(make([]track, 0, usualTracks), pod.Labels) {
-		operations = append(operations, Operation{ID: t.id, Type: t.kind})
+		operations = append(operations, Operation{ID: t.id, Type: t.kind, KeepsTraffic: t.has(keepsTraffic)})
 	}
 	return operations
 }

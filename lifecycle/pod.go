@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubeplan/kubeplan/internal/pods"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -17,6 +18,22 @@ func Controlled(pod *corev1.Pod) bool {
 // Available reports whether the pod is labelled as in service. Rollouts and budgets
 // go by this and not by Ready, since it also covers cooperators.
 func Available(pod *corev1.Pod) bool { return hasKey(pod.Labels, v1alpha1.PodServiceAvailableLabel) }
+
+// Out reports whether an operation has taken the pod out of traffic, or has been
+// admitted to. The pod may be Ready for a moment yet.
+func Out(pod *corev1.Pod) bool {
+	return gateClosed(pod) || slices.ContainsFunc(readTracks(make([]track, 0, usualTracks), pod.Labels), track.takesOut)
+}
+
+// Drained reports whether the pod's gate is closed and every cooperator has let go
+// of it. A pod with no gate cannot be taken out of traffic, and counts as drained.
+func Drained(pod *corev1.Pod) bool {
+	return !gated(&pod.Spec) || gateClosed(pod) && !slices.ContainsFunc(pod.Finalizers, protects)
+}
+
+func gateClosed(pod *corev1.Pod) bool {
+	return pods.Status(pod, v1alpha1.ReadinessGatePodServiceReady) == corev1.ConditionFalse
+}
 
 // MarkedForDeletion reports whether the pod has a to-delete label, in either spelling.
 func MarkedForDeletion(pod *corev1.Pod) bool {
