@@ -58,6 +58,9 @@ type DrainOptions struct {
 	// AskOwnedBudgets evicts a pod although its budget is sure to refuse, if that
 	// budget has an owner. Some operators lift their budget only on seeing a refusal.
 	AskOwnedBudgets bool
+	// Replace, if set, picks the pods whose owner starts a successor elsewhere before
+	// it removes them. They need no budget, and get the action [Replace].
+	Replace func(*corev1.Pod) bool
 	// RequireRoom makes it a permanent blocker that a pod fits on no other node.
 	// Only [Preflight] and [PlanFleet] look at it.
 	RequireRoom bool

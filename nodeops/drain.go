@@ -30,7 +30,10 @@ type DrainInput struct {
 	// Targets share the budgets, and are served in this order.
 	Targets []Target
 	Options DrainOptions
-	Now     time.Time
+	// Handover, if set, tells where any pod stands with those who must be asked before
+	// it goes. The snapshot must then hold all pods of each budget over a pod that needs one.
+	Handover func(*corev1.Pod) Handover
+	Now      time.Time
 }
 
 // Target is a node to drain. The caller keeps new pods off it.
@@ -42,6 +45,8 @@ type Target struct {
 	Since time.Time
 	// IgnoreWaves removes every pod that may go now, whatever its wave.
 	IgnoreWaves bool
+	// Direct removes pods with no [Handover] and no [Replace], as ForceDelete always does.
+	Direct bool
 	// OwnJobs lists the Jobs that do the work on this node.
 	OwnJobs []types.UID
 }
@@ -75,6 +80,10 @@ const (
 	Delete Action = "Delete"
 	// ForceDelete deletes the pod with no grace period.
 	ForceDelete Action = "ForceDelete"
+	// HandOver begins the pod's [Handover], or lets it go on. It holds the drain.
+	HandOver Action = "HandOver"
+	// Replace asks the pod's owner to replace it, or lets that go on. It holds the drain.
+	Replace Action = "Replace"
 	// Wait leaves the pod for now; it holds the drain.
 	Wait Action = "Wait"
 	// Skip leaves the pod for good; it does not hold the drain.
@@ -91,6 +100,9 @@ type Decision struct {
 	Message string
 	// On is the budget in the way, if any.
 	On plan.Ref
+	// KeepTraffic says that the pod's handover must leave it Ready: a budget that needs
+	// no healthy pod may refuse to evict one that is not.
+	KeepTraffic bool
 	// Findings holds the flags of a pod to remove, and what would block it for
 	// ever even if its wave has not come.
 	Findings []Finding
@@ -100,7 +112,7 @@ type Decision struct {
 // precondition is the pod's UID, so it cannot hit a successor of the same name, and
 // it has a lane of its own, so a refusal stops no other pod.
 func (d Decision) Step() (step plan.Step, removes bool) {
-	if d.Action == Wait || d.Action == Skip || d.Pod == nil {
+	if d.Action != Evict && d.Action != Delete && d.Action != ForceDelete || d.Pod == nil {
 		return step, false
 	}
 	anyVersion := *d.Pod
@@ -134,7 +146,8 @@ func PlanDrain(in DrainInput) (Drain, error) {
 	if err != nil {
 		return Drain{}, err
 	}
-	d := drainer{ledger: newLedger(v, names), options: in.Options, now: in.Now}
+	d := drainer{ledger: newLedger(v, names), options: in.Options, handover: in.Handover, now: in.Now}
+	d.bookHandovers(in.Targets)
 	drain := Drain{Nodes: make([]NodeDrain, len(in.Targets))}
 	for i, target := range in.Targets {
 		target.Strategy = cmp.Or(target.Strategy, api.NodeOperationEvictionStrategyEvict)
@@ -154,9 +167,12 @@ func checkedView(s Snapshot, namesField string, names []string, options DrainOpt
 
 type drainer struct {
 	*ledger
-	options DrainOptions
-	now     time.Time
-	timers  plan.Plan
+	options  DrainOptions
+	handover func(*corev1.Pod) Handover
+	// booked holds the obstacle, or none, of each pod whose handover had begun.
+	booked map[*corev1.Pod]Finding
+	now    time.Time
+	timers plan.Plan
 }
 
 func (d *drainer) drain(target Target) NodeDrain {
@@ -244,11 +260,14 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 	decision.Findings = flagsOf(pod, d.options.Block)
 	blocking := slices.IndexFunc(decision.Findings, func(f Finding) bool { return f.Permanent })
 
+	replaced, handover := !target.direct() && d.options.replaces(pod), d.handoverOn(pod, target)
 	var covering []*policyv1.PodDisruptionBudget
-	var obstacle Finding
-	if target.Strategy == api.NodeOperationEvictionStrategyEvict {
-		covering = d.budgets.Covering(pod)
-		if obstacle = d.obstacle(pod, covering); obstacle.lasts() {
+	obstacle, booked := d.booked[pod]
+	if target.evicts() && !replaced {
+		if covering = d.budgets.Covering(pod); !booked {
+			obstacle = d.obstacle(handover.outcome(pod), covering)
+		}
+		if obstacle.lasts() {
 			decision.Findings = append(decision.Findings, obstacle)
 		}
 	}
@@ -258,14 +277,19 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 		decision.set(Wait, ReasonEarlierWave, "it goes once the pods of earlier waves have gone")
 	case blocking >= 0:
 		decision.set(Wait, decision.Findings[blocking].Reason, decision.Findings[blocking].String())
+	case replaced:
+		decision.set(Replace, ReasonDraining, leaves+" once a successor is in service")
+	case d.now.Before(handover.NotBefore):
+		decision.set(Wait, ReasonRemovalRefused, "the API server refused to remove it, so it serves until the next try")
+		d.timers.WakeBy(handover.NotBefore)
 	case obstacle.Reason == ReasonBudgetNeverAllows && !obstacle.Permanent && d.options.AskOwnedBudgets:
 		decision.On = obstacle.On
 		decision.set(Evict, obstacle.Reason, fmt.Sprintf("the refusal tells the owner of %s about the drain", obstacle.On))
 	case obstacle.Reason != "":
 		decision.On = obstacle.On
 		decision.set(Wait, obstacle.Reason, obstacle.String())
-	case target.Strategy == api.NodeOperationEvictionStrategyEvict:
-		if d.spend(pod, covering) {
+	case target.evicts():
+		if !booked && d.spend(handover.outcome(pod), covering) {
 			leaves += fmt.Sprintf(", within %s", kube.PodDisruptionBudget.RefOf(covering[0]))
 		}
 		decision.set(Evict, ReasonDraining, leaves)
@@ -273,5 +297,8 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 		decision.set(Delete, ReasonDraining, leaves+", whatever its budget says")
 	default:
 		decision.set(ForceDelete, ReasonDraining, leaves+" with no grace period")
+	}
+	if handover.Needed && decision.Reason == ReasonDraining && !replaced {
+		awaitHandover(decision, handover, covering)
 	}
 }

@@ -108,7 +108,7 @@ func (w *weigher) newCapacity(ref plan.Ref, size int) *capacity {
 func (w *weigher) weigh(node *FleetNode, seats []seat) *item {
 	it := &item{node: node.Node}
 	for _, pod := range w.leaving(node.Node, w.options) {
-		covering := w.budgets.Covering(pod)
+		covering := w.chargedFor(pod, w.options)
 		if !pods.Ready(pod) || eviction.Judge(pod, covering) == eviction.Exempt {
 			continue
 		}

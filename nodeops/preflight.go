@@ -75,7 +75,7 @@ func (l *ledger) preflight(node string, options DrainOptions) Outlook {
 	outlook := Outlook{Node: node, Pods: len(leaving)}
 	for _, pod := range leaving {
 		outlook.Findings = append(outlook.Findings, flagsOf(pod, options.Block)...)
-		if obstacle := l.obstacle(pod, l.budgets.Covering(pod)); obstacle.Reason != "" {
+		if obstacle := l.obstacle(pod, l.chargedFor(pod, options)); obstacle.Reason != "" {
 			outlook.Findings = append(outlook.Findings, obstacle)
 		}
 	}

@@ -25,6 +25,8 @@ const (
 	ReasonOperationJobRunning plan.Reason = "OperationJobRunning"
 	// ReasonWaitingForCompletion waits for a pod to finish or go by itself.
 	ReasonWaitingForCompletion plan.Reason = "WaitingForCompletion"
+	// ReasonRemovalRefused waits out the pause of a pod that was handed over in vain.
+	ReasonRemovalRefused plan.Reason = "RemovalRefused"
 	// ReasonEarlierWave waits until the pods of earlier waves have gone.
 	ReasonEarlierWave plan.Reason = "EarlierWave"
 	// ReasonBudgetExhausted waits for a PodDisruptionBudget to allow a disruption.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // Owner is what budgets and drains need to know of a pod's controller.
@@ -44,6 +45,8 @@ func (o Owners) Add(obj plan.Object) error {
 		typed(kube.Deployment.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	case *appsv1.StatefulSet:
 		typed(kube.StatefulSet.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+	case *kusion.CollaSet:
+		typed(kusion.CollaSetKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	default:
 		tree, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
 		if err != nil {

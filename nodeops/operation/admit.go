@@ -112,7 +112,7 @@ func (ps *pass) preflight(ctx context.Context, pending []*operation) (map[string
 	}
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
-	snapshot, err := ps.snapshot(ctx, nodes, ps.Drain.RequireRoom)
+	snapshot, err := ps.snapshot(ctx, nodes, reading{room: ps.Drain.RequireRoom})
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package operation
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -41,11 +42,8 @@ func (ps *pass) drain(ctx context.Context, draining []*operation) error {
 	if len(ready) == 0 {
 		return nil
 	}
-	var err error
-	if in.Snapshot, err = ps.snapshot(ctx, sets.List(nodes), false); err != nil {
-		return err
-	}
-	drain, err := nodeops.PlanDrain(in)
+	in.Handover = ps.handovers(ps.recordRefusals(ready))
+	drain, err := ps.decide(ctx, in, sets.List(nodes))
 	if err != nil {
 		return err
 	}
@@ -58,8 +56,25 @@ func (ps *pass) drain(ctx context.Context, draining []*operation) error {
 	return nil
 }
 
+// decide plans from the cache, and again past it before a handover begins or ends.
+// No server counts the handovers begun, and an eviction has no precondition that
+// would catch a pod which is back in service.
+func (ps *pass) decide(ctx context.Context, in nodeops.DrainInput, nodes []string) (drain nodeops.Drain, err error) {
+	for _, fresh := range []bool{false, true} {
+		if in.Snapshot, err = ps.snapshot(ctx, nodes, reading{fresh: fresh}); err != nil {
+			return drain, err
+		}
+		drain, err = nodeops.PlanDrain(in)
+		if err != nil || !slices.ContainsFunc(drain.Nodes, func(node nodeops.NodeDrain) bool { return slices.ContainsFunc(node.Pods, ps.changesHandover) }) {
+			break
+		}
+	}
+	return drain, err
+}
+
 func (ps *pass) targetOf(ctx context.Context, op *operation) (nodeops.Target, error) {
 	target := nodeops.Target{Node: op.Spec.NodeName, Strategy: op.Spec.EvictionStrategy, Since: op.phaseTime(), IgnoreWaves: op.Spec.SkipWaitingForEviction}
+	target.Direct = op.Spec.SkipWaitingForEviction
 	owned, err := family.Children(ctx, ps.reader, kube.Job, op.NodeOperation, plan.Query{})
 	for _, job := range owned {
 		target.OwnJobs = append(target.OwnJobs, job.UID)
@@ -96,7 +111,21 @@ func (ps *pass) drainNode(ctx context.Context, op *operation, target nodeops.Tar
 func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
 	ref := kube.Pod.RefOf(decision.Pod)
 	step, removes := decision.Step()
+	asks := decision.Action == nodeops.HandOver || decision.Action == nodeops.Replace
+	request, err := ps.request(decision)
+	if err != nil {
+		ps.out.Hold(ref, ReasonHandover, "%v", err)
+		return
+	}
+	if request.After != request.Before {
+		op.acts = true
+		ps.out.Add(request)
+	}
 	switch {
+	case decision.Action == nodeops.HandOver:
+		ps.out.Hold(ref, ReasonHandover, "%s", decision.Message)
+	case decision.Action == nodeops.Replace:
+		ps.out.Hold(ref, ReasonReplacing, "%s", decision.Message)
 	case removes:
 		op.acts = true
 		ps.out.Add(step)
@@ -115,7 +144,7 @@ func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
 		case finding.Reason == decision.Reason:
 		case finding.Permanent:
 			ps.out.Warn(ref, finding.Reason, "%s", finding)
-		case removes:
+		case removes, asks:
 			ps.out.Warn(ref, finding.Reason, "%s", finding.Message)
 		}
 	}

@@ -21,6 +21,8 @@ type pass struct {
 	reader plan.Reader
 	now    time.Time
 	out    plan.Plan
+	// previous holds the results of the plan before, if a write of it was not done.
+	previous []plan.Result
 
 	nodes  []*corev1.Node
 	byName map[string]*corev1.Node
@@ -85,7 +87,7 @@ func (ps *pass) run(ctx context.Context, all []*api.NodeOperation) (err error) {
 		}
 	}
 	ps.taints()
-	return nil
+	return ps.releaseStrays(ctx)
 }
 
 // triage settles whether the operation is active, and returns the phase in which

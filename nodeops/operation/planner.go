@@ -11,6 +11,7 @@ import (
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
@@ -18,6 +19,12 @@ import (
 type Planner struct {
 	// Drain says which pods are removed, and what blocks a drain.
 	Drain nodeops.DrainOptions
+	// Replace moves every pod of a CollaSet by having the set start its successor
+	// first. Drain.Replace picks only some; other owners' pods are never replaced.
+	Replace bool
+	// IgnoreLifecycle removes pods under the operations lifecycle like any other. Set
+	// it if nothing runs that lifecycle, or a drain waits for them without end.
+	IgnoreLifecycle bool
 	// SkipPreflight admits an operation even if its drain could never finish.
 	SkipPreflight bool
 	// PinJob runs each Job on its operation's node, with a toleration of the taint.
@@ -36,11 +43,11 @@ func (Planner) Info() plan.Info {
 		Reads: []plan.KindInfo{
 			api.NodeDisruptionBudgetKind.KindInfo, api.NodeRemediationKind.KindInfo,
 			kube.Node.KindInfo, kube.Pod.KindInfo, kube.Job.KindInfo, kube.Namespace.KindInfo, kube.PodDisruptionBudget.KindInfo,
-			kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo,
+			kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo, kusion.CollaSetKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			api.NodeOperationKind.Allow(plan.Patch, plan.Status), api.NodeDisruptionBudgetKind.Allow(plan.Patch),
-			kube.Node.Allow(plan.Patch), kube.Pod.Allow(plan.Evict, plan.Delete), kube.Job.Allow(plan.Create),
+			kube.Node.Allow(plan.Patch), kube.Pod.Allow(plan.Patch, plan.Evict, plan.Delete), kube.Job.Allow(plan.Create),
 		},
 	}
 }
@@ -51,7 +58,8 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	ps := &pass{Planner: p, reader: r, now: req.Now}
+	p.Drain.Replace = p.replaceable()
+	ps := &pass{Planner: p, reader: r, now: req.Now, previous: req.Previous}
 	if err := ps.run(ctx, cached); err != nil {
 		return plan.Plan{}, err
 	}
@@ -67,7 +75,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		return plan.Plan{}, err
 	}
 	if !slices.EqualFunc(cached, fresh, sameVersion) {
-		ps = &pass{Planner: p, reader: r, now: req.Now}
+		ps = &pass{Planner: p, reader: r, now: req.Now, previous: req.Previous}
 		if err := ps.run(ctx, fresh); err != nil {
 			return plan.Plan{}, err
 		}

@@ -10,6 +10,12 @@ const (
 	ReasonTainted plan.Reason = "Tainted"
 	// ReasonUntainted removes the operating taint.
 	ReasonUntainted plan.Reason = "Untainted"
+	// ReasonHandover begins a pod's way through the operations lifecycle, and then waits for it.
+	ReasonHandover plan.Reason = "Handover"
+	// ReasonReplacing asks a CollaSet to replace a pod, and then waits for that.
+	ReasonReplacing plan.Reason = "Replacing"
+	// ReasonReleased takes back what a drain asked of a pod, which returns to service.
+	ReasonReleased plan.Reason = "Released"
 	// ReasonDrained ends the drain.
 	ReasonDrained plan.Reason = "Drained"
 	// ReasonJobCreated creates the Job.

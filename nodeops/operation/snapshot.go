@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -15,6 +16,7 @@ import (
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // podSet gathers pods from several reads, each once.
@@ -33,23 +35,36 @@ func (s *podSet) read(ctx context.Context, r plan.Reader, q plan.Query) error {
 	return err
 }
 
+// reading says how to take a snapshot.
+type reading struct {
+	// room reads all pods.
+	room bool
+	// fresh reads pods and budgets past the cache, and so never all pods.
+	fresh bool
+}
+
 // snapshot reads what a drain of these nodes depends on. It reads all pods only to
 // judge room: if asked to, or if a replacement is waiting for a node.
-func (ps *pass) snapshot(ctx context.Context, nodes []string, withRoom bool) (s nodeops.Snapshot, err error) {
+func (ps *pass) snapshot(ctx context.Context, nodes []string, how reading) (s nodeops.Snapshot, err error) {
 	s.Nodes = ps.nodes
 	gathered := podSet{seen: sets.New[types.NamespacedName]()}
 	for _, node := range nodes {
-		if err := gathered.read(ctx, ps.reader, plan.Query{Node: node}); err != nil {
+		if err := gathered.read(ctx, ps.reader, plan.Query{Node: node, Fresh: how.fresh}); err != nil {
 			return s, err
 		}
 	}
-	if s.PodBudgets, err = ps.budgetsOver(ctx, gathered.list); err != nil {
+	if s.PodBudgets, err = ps.budgetsOver(ctx, gathered.list, how.fresh); err != nil {
 		return s, err
 	}
-	// Only a budget that refuses needs explaining, which takes all its pods.
+	// It takes all of a budget's pods to explain a refusal, and to count handovers.
+	handedOver := slices.DeleteFunc(slices.Clone(gathered.list), func(pod *corev1.Pod) bool { return !ps.cooperates(pod) })
 	for _, budget := range s.PodBudgets {
-		if budget.Status.DisruptionsAllowed <= 0 || budget.Status.ObservedGeneration < budget.Generation {
-			if err := gathered.read(ctx, ps.reader, plan.Query{Namespace: budget.Namespace, Labels: eviction.Selector(budget)}); err != nil {
+		selector := eviction.Selector(budget)
+		covers := func(pod *corev1.Pod) bool {
+			return pod.Namespace == budget.Namespace && selector.Matches(labels.Set(pod.Labels))
+		}
+		if budget.Status.DisruptionsAllowed <= 0 || budget.Status.ObservedGeneration < budget.Generation || slices.ContainsFunc(handedOver, covers) {
+			if err := gathered.read(ctx, ps.reader, plan.Query{Namespace: budget.Namespace, Labels: selector, Fresh: how.fresh}); err != nil {
 				return s, err
 			}
 		}
@@ -57,7 +72,7 @@ func (ps *pass) snapshot(ctx context.Context, nodes []string, withRoom bool) (s 
 	if s.Owners, err = eviction.ReadOwners(ctx, ps.reader, gathered.list, readableOwner); err != nil {
 		return s, err
 	}
-	if withRoom || slices.ContainsFunc(gathered.list, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pods.Live(pod) }) {
+	if how.room || !how.fresh && slices.ContainsFunc(gathered.list, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pods.Live(pod) }) {
 		if err := gathered.read(ctx, ps.reader, plan.Query{}); err != nil {
 			return s, err
 		}
@@ -68,12 +83,12 @@ func (ps *pass) snapshot(ctx context.Context, nodes []string, withRoom bool) (s 
 }
 
 // budgetsOver returns the budgets that cover any of the pods.
-func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod) (covering []*policyv1.PodDisruptionBudget, err error) {
+func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod, fresh bool) (covering []*policyv1.PodDisruptionBudget, err error) {
 	index, namespaces, seen := eviction.Index{}, sets.New[string](), sets.New[*policyv1.PodDisruptionBudget]()
 	for _, pod := range list {
 		if !namespaces.Has(pod.Namespace) {
 			namespaces.Insert(pod.Namespace)
-			budgets, err := kube.PodDisruptionBudget.List(ctx, ps.reader, plan.Query{Namespace: pod.Namespace})
+			budgets, err := kube.PodDisruptionBudget.List(ctx, ps.reader, plan.Query{Namespace: pod.Namespace, Fresh: fresh})
 			if err != nil {
 				return nil, err
 			}
@@ -90,7 +105,7 @@ func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod) (covering [
 
 // readableOwner keeps to the kinds in Info, so that the planner needs no wildcard right.
 func readableOwner(gvk schema.GroupVersionKind) (plan.Object, bool) {
-	for _, kind := range []plan.KindInfo{kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo} {
+	for _, kind := range []plan.KindInfo{kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo, kusion.CollaSetKind.KindInfo} {
 		if kind.GVK == gvk {
 			return kind.New(), true
 		}

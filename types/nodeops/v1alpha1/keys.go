@@ -12,6 +12,11 @@ const (
 	// AdmittedAnnotationKey holds the operations that a NodeDisruptionBudget has
 	// admitted and that have not ended, as a JSON object from UID to node name.
 	AdmittedAnnotationKey = "nodeops.k8s.preferred.jp/admitted"
+	// RefusedAnnotationKey holds the pods that a NodeOperation put back in service
+	// because their removal was refused, as a JSON object from UID to "count" and "until".
+	RefusedAnnotationKey = "nodeops.k8s.preferred.jp/refused"
+	// ReplacingLabelKey marks a pod whose to-replace label a drain has added.
+	ReplacingLabelKey = "nodeops.k8s.preferred.jp/replacing"
 )
 
 // OperatingTaint returns the taint on a node that an active operation names.
