@@ -14,6 +14,7 @@ import (
 
 var (
 	schedules = flag.Int("schedules", 60, "how many fault schedules to run for each scenario")
+	effort    = flag.Int("effort", 0, "run more schedules, until each scenario has made about this many writes")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first fault schedule")
 )
 
@@ -38,7 +39,14 @@ func Run(t *testing.T, scenario plantest.Scenario) {
 			return errors.Join(errs...)
 		}
 	}
-	got, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: *firstSeed, Count: *schedules})
+	count := *schedules
+	if *effort > 0 {
+		trial, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 1})
+		require.NoError(t, err)
+		// The trial is two runs: the one without faults, and a schedule.
+		count = max(count, 2**effort/trial.Writes)
+	}
+	got, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: *firstSeed, Count: count})
 	require.NoError(t, err)
 	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views", got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews)
 }
