@@ -40,7 +40,8 @@ check-generated: ## Fail if a generated file or go.mod is out of date.
 	go mod tidy -diff
 
 bench: ## Run the benchmarks.
-	go test -run '^$$' -bench . -benchmem -p 1 ./...
+	$(WITH_CONTROL_PLANE) go test -run '^$$' -bench . -benchmem -p 1 -timeout 30m ./...
+	go -C internal/tools/peers test -run '^$$' -bench . -benchmem
 
 $(BIN)/controller-gen: internal/tools/generate/go.mod
 	go -C internal/tools/generate build -o $@ sigs.k8s.io/controller-tools/cmd/controller-gen

@@ -22,8 +22,8 @@ import (
 
 // splitDocuments returns each document of a file as JSON, read as kubectl reads it.
 func splitDocuments(text []byte) ([][]byte, error) {
-	if json.Valid(text) {
-		return [][]byte{text}, nil
+	if document := unindented(text); json.Valid(document) {
+		return [][]byte{document}, nil
 	}
 	if documents, ok := jsonStream(text); ok {
 		return documents, nil
@@ -45,6 +45,23 @@ func splitDocuments(text []byte) ([][]byte, error) {
 		}
 		documents = append(documents, document)
 	}
+}
+
+// unindented drops the spaces that begin a line. In JSON they mean nothing, yet they
+// are over half of what kubectl writes, and the decoder goes over each several times.
+func unindented(text []byte) []byte {
+	size := 0
+	for line := range bytes.Lines(text) {
+		size += len(bytes.TrimLeft(line, " "))
+	}
+	if size == len(text) {
+		return text
+	}
+	out := make([]byte, 0, size)
+	for line := range bytes.Lines(text) {
+		out = append(out, bytes.TrimLeft(line, " ")...)
+	}
+	return out
 }
 
 // jsonStream splits JSON values that follow each other, as jq writes them.

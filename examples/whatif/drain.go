@@ -24,7 +24,7 @@ type drainAnswer struct {
 	audit []nodeops.Finding
 }
 
-func answerDrain(ctx context.Context, r plan.Reader, o options) (*drainAnswer, error) {
+func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) (*drainAnswer, error) {
 	snapshot, err := readSnapshot(ctx, r)
 	if err != nil {
 		return nil, err
@@ -33,6 +33,7 @@ func answerDrain(ctx context.Context, r plan.Reader, o options) (*drainAnswer, e
 	if err != nil {
 		return nil, err
 	}
+	work.draining.Store(int64(len(nodes)))
 	if err := refreshBudgets(&snapshot, len(o.changes) > 1, o.now); err != nil {
 		return nil, err
 	}
@@ -40,6 +41,7 @@ func answerDrain(ctx context.Context, r plan.Reader, o options) (*drainAnswer, e
 	if answer.Fleet, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options}); err != nil {
 		return nil, err
 	}
+	work.waves.Store(int64(len(answer.Waves)))
 	room := nodeops.RoomInput{Snapshot: snapshot, Options: o.drain.options}
 	for _, wave := range answer.Waves {
 		room.Waves = append(room.Waves, wave.Nodes)

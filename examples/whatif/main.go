@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
 	"github.com/kubeplan/kubeplan/plan"
@@ -65,6 +66,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return 0
 	} else if err != nil {
 		return fail(exitInvalid, err)
+	}
+	if options.drain.asked() {
+		// A snapshot can take gigabytes, which by default would double between collections.
+		defer debug.SetGCPercent(debug.SetGCPercent(50))
 	}
 	var work progress
 	stop := work.showOn(stderr)
@@ -135,7 +140,7 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 	}
 	result.warnings = files.warnings
 	if options.drain.asked() {
-		result.drain, err = answerDrain(ctx, result.cluster, options)
+		result.drain, err = answerDrain(ctx, result.cluster, options, work)
 	}
 	return result, err
 }

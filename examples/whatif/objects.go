@@ -17,6 +17,7 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 var errTooDeep = fmt.Errorf("it is nested more than %d deep", maxDepth)
@@ -71,11 +72,31 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
 	for i, item := range h.Items {
+		if pod, ok := l.nextPod(objects, item); ok {
+			l.work.objects.Add(1)
+			objects = append(objects, pod)
+			continue
+		}
 		if objects, err = l.appendObjects(objects, item, ref.GVK.GroupVersion().WithKind(itemKind), depth+2); err != nil {
 			return nil, fmt.Errorf("items[%d]: %w", i, err)
 		}
 	}
 	return objects, nil
+}
+
+// nextPod decodes an item without first looking for its kind, if it is one more pod
+// from a server. Pods come in a row, and are most of a snapshot.
+func (l *loader) nextPod(before []plan.Object, data []byte) (*corev1.Pod, bool) {
+	if len(before) == 0 || len(data) > maxObjectBytes {
+		return nil, false
+	}
+	if _, afterPod := before[len(before)-1].(*corev1.Pod); !afterPod {
+		return nil, false
+	}
+	pod := &corev1.Pod{}
+	unknown, err := strictjson.UnmarshalStrict(data, pod)
+	pod.ManagedFields = nil
+	return pod, err == nil && len(unknown) == 0 && pod.GroupVersionKind() == kube.Pod.GVK && pod.Status.Phase != ""
 }
 
 // object decodes one object, as a tree so that it stays as it was written.
