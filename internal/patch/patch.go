@@ -92,6 +92,11 @@ func statusOnly(tree map[string]any, after plan.Object) (map[string]any, error) 
 
 // Apply returns stored with a patch applied that was made from an object such as like.
 func Apply(stored plan.Object, patch []byte, like plan.Object) (*unstructured.Unstructured, error) {
+	if tree, ok := stored.(*unstructured.Unstructured); ok && TypeFor(like) == types.MergePatchType {
+		var changes map[string]any
+		err := utiljson.Unmarshal(patch, &changes)
+		return &unstructured.Unstructured{Object: merged(tree.Object, changes)}, err
+	}
 	data, err := json.Marshal(stored)
 	if err != nil {
 		return nil, err
