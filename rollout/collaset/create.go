@@ -124,8 +124,9 @@ func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
 	pod.Labels[stage] = strconv.FormatInt(s.now.UnixNano(), 10)
 	message := fmt.Sprintf("%s %d, from revision %s", role, u.id, u.data[keyRevision])
 	if u.origin != nil {
-		pod.Labels[kusion.PodReplacePairOriginName] = u.origin.data[keyPodName]
-		message += ", to replace " + u.origin.data[keyPodName]
+		origin := u.origin.podName()
+		pod.Labels[kusion.PodReplacePairOriginName] = origin
+		message += ", to replace " + origin
 	}
 	return kube.Pod.Create(pod).InLane(u.lane()).Because(ReasonScaleOut, "%s", message)
 }

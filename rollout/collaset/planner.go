@@ -122,6 +122,7 @@ func (s *pass) reconcile() plan.Plan {
 		s.exclude()
 	}
 	s.releaseIDs()
+	s.clearEndedPairs()
 	s.tendClaims()
 	if s.set.Spec.Paused {
 		s.pause()

@@ -17,11 +17,6 @@ var (
 
 func wantsReplacing(pod *corev1.Pod) bool { return hasLabel(pod, replaceLabels...) }
 
-// wantsPlainReplace reports whether someone asked for the pod's replacement, other than for an update.
-func wantsPlainReplace(pod *corev1.Pod) bool {
-	return wantsReplacing(pod) && !hasLabel(pod, replaceUpdateLabels...)
-}
-
 // committed reports whether the origin of a pair is going, so that there is no way back.
 func committed(origin *unit) bool {
 	return origin.pod == nil || lifecycle.MarkedForDeletion(origin.pod)
@@ -83,10 +78,19 @@ func (s *pass) linkPairs() {
 	}
 }
 
+// clearEndedPairs takes a pair's labels off the pods that are in none, whatever else
+// they wait for: others read them to tell that a replace is over.
+func (s *pass) clearEndedPairs() {
+	for _, u := range s.units {
+		if u.pod != nil && !u.paired() {
+			s.patchPod(u, withoutLabels(u.pod, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName), ReasonRelabelled, "its replace pair has ended")
+		}
+	}
+}
+
 // beginReplace starts a pair for a pod in none, if it is due for a replacing update
-// or someone asked for it. Otherwise it clears what an ended pair left on the pod.
-// The labels come a plan before the pair, because a pair without them is cancelled.
-// A plain request gets its pair first, or it would pass for one of a former policy.
+// or someone asked for it. The to-replace label comes a plan before the pair, because
+// a pair without it is cancelled.
 func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 	switch {
 	case operating(u.pod):
@@ -103,9 +107,7 @@ func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 		replacement.mark(keyJustCreated, true)
 		pair(u, replacement)
 		s.tendPair(u, wanted)
-		return
 	}
-	s.patchPod(u, withoutLabels(u.pod, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName), ReasonRelabelled, "its replace pair has ended")
 }
 
 func (s *pass) markReplaceUpdate(u *unit, wanted version) {

@@ -136,11 +136,16 @@ func (s *pass) wasExcluded(u *unit) bool {
 }
 
 // markForDeletion hands the pods of podToDelete to the lifecycle, but for those
-// that a scale-in takes.
+// that a scale-in takes. A pod that is labelled for deletion already may lack the
+// control label, without which the lifecycle would never delete it.
 func (s *pass) markForDeletion() {
 	listed := sets.New(s.set.Spec.ScaleStrategy.PodToDelete...)
 	for _, u := range s.units {
-		if u.pod != nil && listed.Has(u.pod.Name) && !u.marked(keyScaleIn) {
+		switch {
+		case u.pod == nil:
+		case lifecycle.MarkedForDeletion(u.pod):
+			s.requestDeletion(u, "it is labelled for deletion")
+		case listed.Has(u.pod.Name) && !u.marked(keyScaleIn):
 			s.requestDeletion(u, "it is in podToDelete")
 		}
 	}

@@ -16,6 +16,7 @@ import (
 // which its origin stands.
 func (s *pass) scale() {
 	var staying []*unit
+	var terminating []*unit
 	awaited := 0 // IDs that are not free yet, and whose places are not to be filled until they are
 	for _, u := range s.units {
 		switch {
@@ -23,11 +24,11 @@ func (s *pass) scale() {
 		case u.leaving:
 			awaited++
 		case u.marked(keyScaleIn) && s.vacant(u):
-			// Deleted already, so past saving. Its claims and name are for whoever comes next.
+			// Deleted already, so past saving. Its ID, claims and name are for whoever comes next.
 			s.scaling = ReasonScaleIn
 			s.scaleIn(u.replacement)
-			if s.keepsIdentity(u.recorded()) {
-				awaited++
+			if awaited++; len(u.dying) > 0 {
+				terminating = append(terminating, u)
 			}
 		default:
 			staying = append(staying, u)
@@ -44,6 +45,11 @@ func (s *pass) scale() {
 			}
 		}
 	}
+	if len(staying) < replicas {
+		for _, u := range terminating {
+			s.work.HoldOn(s.ref, kube.Pod.RefOf(u.dying[0]), ReasonTerminating, "instance ID %d is free for a new pod once %s is gone", u.id, u.dying[0].Name)
+		}
+	}
 	if missing := replicas - len(staying) - awaited; missing > 0 {
 		s.scaleOut(missing, staying)
 	}
@@ -55,7 +61,7 @@ func (s *pass) victims(units []*unit, keep int) sets.Set[*unit] {
 	}
 	listed := sets.New(s.set.Spec.ScaleStrategy.PodToDelete...)
 	requested := func(u *unit) bool {
-		return listed.Has(u.data[keyPodName]) || u.pod != nil && lifecycle.MarkedForDeletion(u.pod) && u.replacement == nil
+		return listed.Has(u.podName()) || u.pod != nil && lifecycle.MarkedForDeletion(u.pod) && u.replacement == nil
 	}
 	selection, err := rollout.SelectVictims(rollout.VictimInput{
 		Members: members(units),

@@ -59,6 +59,24 @@ func TestScale(t *testing.T) {
 			then:     func(_ *testing.T, w *world) { w.hold(1, 2).edit(replicas(1)).edit(replicas(2)) },
 			wantPods: "0:v1 1:v1 2:v1!",
 		},
+		"a victim that is past saving keeps its place until it is gone": {
+			then: func(t *testing.T, w *world) {
+				victim := w.editPod(2, linger).pod(2).Name
+				assert.Empty(t, w.edit(replicas(2)).waits())
+				assert.Equal(t, "0:v1 1:v1", w.edit(replicas(3)).pods())
+				assert.Equal(t, "Terminating", w.waits())
+				require.NoError(t, plantest.Edit(w.Cluster, kube.Pod, namespace, victim, func(pod *corev1.Pod) { pod.Finalizers = nil }))
+				w.settle()
+			},
+			wantPods: threePods,
+		},
+		"a pod labelled for deletion goes even without the control label": {
+			then: func(t *testing.T, w *world) {
+				w.editPod(1, func(pod *corev1.Pod) { delete(pod.Labels, kusion.ControlledByKusionStackLabelKey) })
+				assert.Equal(t, 1, w.label(1, kusion.PodDeletionIndicationLabelKey).count(plan.Create, "Pod"))
+			},
+			wantPods: threePods,
+		},
 		"a scale-in displaces an update": {
 			then:     func(_ *testing.T, w *world) { w.hold(2).edit(image("v2")).edit(replicas(2)).letGo(2) },
 			wantPods: "0:v2 1:v2",

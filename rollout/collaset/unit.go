@@ -114,6 +114,15 @@ func (u *unit) mark(key string, on bool) {
 	}
 }
 
+// podName returns the name of the ID's latest pod. An entry of another controller's
+// has none if its pod was already going when it was first read.
+func (u *unit) podName() string {
+	if u.data[keyPodName] == "" && len(u.dying) > 0 {
+		return u.dying[0].Name
+	}
+	return u.data[keyPodName]
+}
+
 func (u *unit) idText() string { return strconv.Itoa(u.id) }
 
 // lane keeps the steps of one ID in order, and apart from those of others.

@@ -1,6 +1,7 @@
 package collaset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -47,6 +48,10 @@ func (s *pass) update() {
 	var heldBack []string
 	for _, u := range units {
 		revision := u.running().revision
+		if u.replacement != nil && committed(u) {
+			// There is no way back, so a narrower scope must not roll the new half back.
+			revision = cmp.Or(u.replacement.running().revision, revision)
+		}
 		switch {
 		case inScope(u), u.pod == nil && s.neverRan(u, running):
 			revision = s.history.Updated
@@ -135,7 +140,7 @@ func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
 		s.beginReplace(u, wanted, false)
 	case !s.renders(wanted, kusion.CollaSetUpdate):
 		s.windDown(u, "its new version cannot be rendered")
-	case policy == kusion.CollaSetReplacePodUpdateStrategyType || wantsPlainReplace(u.pod):
+	case policy == kusion.CollaSetReplacePodUpdateStrategyType || wantsReplacing(u.pod):
 		s.windDown(u, "it is to be replaced")
 		s.beginReplace(u, wanted, true)
 	default:

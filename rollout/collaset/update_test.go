@@ -206,6 +206,40 @@ func TestReplace(t *testing.T) {
 			then:     func(_ *testing.T, w *world) { w.label(0, kusion.PodReplaceIndicationLabelKey).edit(image("v2")) },
 			wantPods: "1:v2",
 		},
+		"a label on a pod that is due for an update replaces it, under any policy": {
+			start: []setEdit{replicas(1)},
+			then: func(_ *testing.T, w *world) {
+				w.edit(paused(true), image("v2")).label(0, kusion.PodReplaceIndicationLabelKey).edit(paused(false))
+			},
+			wantPods: "1:v2",
+		},
+		"a lost new pod keeps its revision once the origin is going, whatever the scope": {
+			start: one,
+			then: func(_ *testing.T, w *world) {
+				w.hold(0).edit(image("v2")).edit(partition(1)).remove(w.pod(1))
+			},
+			wantPods: "0:v1! 1:v2",
+		},
+		"a new pod names a terminating origin whose entry does not": {
+			start: one,
+			then: func(t *testing.T, w *world) {
+				origin := w.editPod(0, linger).pod(0).Name
+				w.edit(image("v2"))
+				require.NoError(t, plantest.Edit(w.Cluster, kusion.ResourceContextKind, namespace, "web", func(c *kusion.ResourceContext) {
+					delete(c.Spec.Contexts[0].Data, "PodName")
+				}))
+				assert.Equal(t, origin, w.remove(w.pod(1)).pod(1).Labels[kusion.PodReplacePairOriginName])
+			},
+			wantPods: "1:v2",
+		},
+		"an ended pair's label goes from a pod that is held for something else": {
+			start: one,
+			then: func(t *testing.T, w *world) {
+				w.hold(0).edit(image("v2")).edit(policy("InPlaceOnly"), newArgs).letGo(0)
+				assert.NotContains(t, w.pod(1).Labels, kusion.PodReplacePairOriginName)
+			},
+			wantPods: "1:v2", wantWaits: "UpdateFailed",
+		},
 		"taking the label off discards the new pod": {
 			start: []setEdit{replicas(1), image("bad")},
 			then: func(t *testing.T, w *world) {

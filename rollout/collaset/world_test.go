@@ -152,6 +152,9 @@ func (w *world) hold(ids ...int) *world {
 	return w
 }
 
+// linger lets a pod be drained and deleted, but keeps it terminating.
+func linger(pod *corev1.Pod) { pod.Finalizers = []string{"example.com/linger"} }
+
 func (w *world) letGo(id int) *world {
 	return w.editPod(id, func(pod *corev1.Pod) { pod.Finalizers = nil })
 }
