@@ -20,12 +20,22 @@ type ruling struct {
 }
 
 // readRuling goes by each object's selector and not by its status.targets, so that a
-// new pod or a new object is gated at once.
-func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (ruling, error) {
-	objects, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace})
-	if err != nil {
-		return ruling{}, err
+// new pod or a new object is gated at once. That none selects the pod is confirmed past
+// the cache, since the pod then goes with no slot on record.
+func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (result ruling, err error) {
+	for _, fresh := range []bool{false, true} {
+		objects, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace, Fresh: fresh})
+		if err != nil {
+			return ruling{}, err
+		}
+		if result = rulingOf(objects, pod); result.verdict != lifecycle.NoRules {
+			break
+		}
 	}
+	return result, nil
+}
+
+func rulingOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) ruling {
 	at, waiting := lifecycle.WaitingAt(pod)
 	var result ruling
 	for _, object := range objects {
@@ -43,7 +53,7 @@ func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (ruling, er
 			result.verdict = lifecycle.Passed
 		}
 	}
-	return result, nil
+	return result
 }
 
 // selects takes a malformed selector to select nothing.

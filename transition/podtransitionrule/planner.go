@@ -72,19 +72,24 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		return plan.Plan{}, err
 	}
 	// A finalizer goes only when no annotation is left, and a cache may lack the latest.
-	leaving := slices.ContainsFunc(objects, func(o *v1alpha1.PodTransitionRule) bool { return o.DeletionTimestamp != nil && protected(o) })
-	s, err := p.survey(ctx, r, req, objects, leaving)
-	if err == nil && !leaving {
-		var outdated bool
-		if outdated, err = s.outdated(ctx, r); outdated {
-			s, err = p.survey(ctx, r, req, objects, true)
+	fresh := slices.ContainsFunc(objects, func(o *v1alpha1.PodTransitionRule) bool { return o.DeletionTimestamp != nil && protected(o) })
+	for ; ; fresh = true {
+		s, err := p.survey(ctx, r, req, objects, fresh)
+		if err != nil {
+			return plan.Plan{}, err
 		}
+		if err := s.judge(req.Previous); err != nil {
+			return plan.Plan{}, fmt.Errorf("namespace %s: %w", req.Ref.Namespace, err)
+		}
+		if !fresh {
+			outdated, err := s.outdated(ctx, r)
+			if err != nil {
+				return plan.Plan{}, err
+			}
+			if outdated {
+				continue
+			}
+		}
+		return s.write(objects)
 	}
-	if err != nil {
-		return plan.Plan{}, err
-	}
-	if err := s.judge(req.Previous); err != nil {
-		return plan.Plan{}, fmt.Errorf("namespace %s: %w", req.Ref.Namespace, err)
-	}
-	return s.write(objects)
 }

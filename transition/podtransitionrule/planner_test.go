@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/transition"
@@ -156,12 +157,37 @@ func crowd(t testing.TB, size int, guard *kusion.PodTransitionRule) snapshot {
 }
 
 func TestOldViewFreesNoSlot(t *testing.T) {
-	f := load(t, only(podtransitionrule.Planner{}), object(t, "guard", oneAtATime), waiting(t, "a", epoch), waiting(t, "b", epoch))
-	f.run(0)
-	old := snapshot{f, map[string][]plan.Object{"Pod": {serving("a"), f.pod("b")}}}
-	p, err := podtransitionrule.Planner{}.Plan(t.Context(), old, request(epoch))
+	for name, tc := range map[string]struct {
+		// admitted is set if the pod has left the stage, and so given its slot back.
+		admitted bool
+		seenAs   *corev1.Pod
+	}{
+		"the holder is seen idle":                  {seenAs: serving("a")},
+		"a pod that is out is seen idle":           {admitted: true, seenAs: serving("a")},
+		"a pod that is out is seen to wait behind": {admitted: true, seenAs: waiting(t, "a", epoch.Add(time.Nanosecond))},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options := only(podtransitionrule.Planner{})
+			if tc.admitted {
+				options.Planners = nil
+			}
+			f := load(t, options, object(t, "guard", oneAtATime), waiting(t, "a", epoch), waiting(t, "b", epoch))
+			f.run(0)
+			old := snapshot{f, map[string][]plan.Object{"Pod": {tc.seenAs, f.pod("b")}}}
+			p, err := podtransitionrule.Planner{}.Plan(t.Context(), old, request(epoch))
+			require.NoError(t, err)
+			assert.Empty(t, p.Steps)
+		})
+	}
+}
+
+func TestOldViewWithoutTheObjectAdmitsNoPod(t *testing.T) {
+	f := load(t, plantest.Options{}, object(t, "guard", oneAtATime), waiting(t, "a", epoch))
+	old := snapshot{f, map[string][]plan.Object{"PodTransitionRule": nil}}
+	p, err := podlifecycle.Planner{}.Plan(t.Context(), old, plan.Request{Ref: kube.Pod.Ref(namespace, "a"), Now: epoch})
 	require.NoError(t, err)
 	assert.Empty(t, p.Steps)
+	assert.Len(t, p.Waiting, 1)
 }
 
 func TestStoredInvalidObjectHoldsItsPods(t *testing.T) {
