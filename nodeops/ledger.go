@@ -102,14 +102,10 @@ func (l *ledger) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBud
 
 func overlap(f Finding, covering []*policyv1.PodDisruptionBudget) Finding {
 	var names []string
-	unowned := 0
 	for _, budget := range covering {
 		names = append(names, budget.Name)
-		if len(budget.OwnerReferences) == 0 {
-			unowned++
-		}
 	}
-	f.Reason, f.Permanent = ReasonMultipleBudgets, unowned > 1
+	f.Reason, f.Permanent = ReasonMultipleBudgets, slices.ContainsFunc(covering, unowned)
 	f.Message = fmt.Sprintf("PodDisruptionBudgets %s in namespace %s overlap, and a pod under more than one cannot be evicted", brief.List(names), f.Ref.Namespace)
 	f.Fix = "make their selectors disjoint"
 	return f

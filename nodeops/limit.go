@@ -26,8 +26,8 @@ func (v *view) limitOf(budget *policyv1.PodDisruptionBudget) limit {
 	}
 	covered := v.podsUnder(budget)
 	l.most = budget.Status.ExpectedPods
-	// A budget that expects no pod allows nothing, however many there are.
-	if scale, err := v.owners.Scale(covered); l.most > 0 {
+	// A budget that states no limit never expects a pod, however many there are.
+	if scale, err := v.owners.Scale(covered); statesLimit(budget) {
 		l.most = max(l.most, scale)
 		if err == nil && scale > 0 {
 			l.workload = v.owners.Workload(covered[0])
@@ -41,15 +41,22 @@ func (v *view) limitOf(budget *policyv1.PodDisruptionBudget) limit {
 	return l
 }
 
+func statesLimit(budget *policyv1.PodDisruptionBudget) bool {
+	return budget.Spec.MinAvailable != nil || budget.Spec.MaxUnavailable != nil
+}
+
+// unowned reports whether only a person would change the budget.
+func unowned(budget *policyv1.PodDisruptionBudget) bool { return len(budget.OwnerReferences) == 0 }
+
 // neverAllows completes a finding, whose On is the budget, with the cause and the cure.
 func (v *view) neverAllows(f Finding, budget *policyv1.PodDisruptionBudget) Finding {
-	f.Reason, f.Permanent = ReasonBudgetNeverAllows, len(budget.OwnerReferences) == 0
+	f.Reason, f.Permanent = ReasonBudgetNeverAllows, unowned(budget)
 	l := v.limitOf(budget)
 	const useInteger = "use an integer minAvailable below the number of its pods"
 	switch failure := eviction.SyncFailure(budget); {
 	case failure != nil:
 		f.Message, f.Fix = fmt.Sprintf("%s allows nothing, as its status cannot be computed (%s)", f.On, failure.Message), useInteger
-	case budget.Spec.MinAvailable == nil && budget.Spec.MaxUnavailable == nil:
+	case !statesLimit(budget):
 		f.Message, f.Fix = fmt.Sprintf("%s allows nothing, as it states no limit", f.On), "set minAvailable or maxUnavailable"
 	case l.most == 0:
 		f.Message, f.Fix = fmt.Sprintf("%s allows nothing, as no controller gives its pods a replica count", f.On), useInteger

@@ -58,9 +58,16 @@ func TestPreflight(t *testing.T) {
 			pod: critical, budgets: budgetList{nt.Budget("db", 3, 0, limits(nil, value("0")))},
 			reason: nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "set maxUnavailable to 1",
 		},
-		"a budget that expects no pod never allows": {
+		"a budget with no limit never allows": {
 			budgets: budgetList{nt.Budget("db", 0, 0, limits(nil, nil))}, owners: []plan.Object{nt.ReplicaSet("db", 3)},
 			reason: nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "set minAvailable or maxUnavailable",
+		},
+		"one that has yet to count its pods will": {
+			budgets: budgetList{nt.Budget("db", 0, 0, limits(nil, value("1")))}, owners: []plan.Object{nt.ReplicaSet("db", 3)}, reason: nodeops.ReasonBudgetExhausted,
+		},
+		"but not if no owner gives a scale": {
+			budgets: budgetList{nt.Budget("db", 0, 0, limits(nil, value("1")))},
+			reason:  nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "use an integer minAvailable below the number of its pods",
 		},
 		"a status that cannot be computed": {
 			budgets: budgetList{nt.Budget("db", 3, 1, spent, stale, syncFailed)},
@@ -79,6 +86,14 @@ func TestPreflight(t *testing.T) {
 		"two budgets": {
 			budgets: budgetList{nt.Budget("db", 3, 1), nt.Budget("db-too", 3, 1)},
 			reason:  nodeops.ReasonMultipleBudgets, permanent: true, fix: "make their selectors disjoint",
+		},
+		"two budgets block if one has no owner": {
+			budgets: budgetList{nt.Budget("db", 3, 1, owned), nt.Budget("db-too", 3, 1)},
+			reason:  nodeops.ReasonMultipleBudgets, permanent: true, fix: "make their selectors disjoint",
+		},
+		"but not if both have one": {
+			budgets: budgetList{nt.Budget("db", 3, 1, owned), nt.Budget("db-too", 3, 1, owned)},
+			reason:  nodeops.ReasonMultipleBudgets, fix: "make their selectors disjoint",
 		},
 		"lack of room blocks on request": {
 			options: nodeops.DrainOptions{RequireRoom: true},
