@@ -8,16 +8,12 @@ import (
 	"github.com/kubeplan/kubeplan/internal/brief"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
 // admit starts the pending operations that may start, and keeps the budgets' records.
 func (ps *pass) admit(ctx context.Context, pending []*operation) error {
-	budgets, err := api.NodeDisruptionBudgetKind.List(ctx, ps.reader, plan.Query{})
-	if err != nil {
-		return err
-	}
-	records := ps.readRecords(budgets)
 	var valid, invalid []*operation
 	for _, op := range pending {
 		if ps.valid(op) {
@@ -26,9 +22,29 @@ func (ps *pass) admit(ctx context.Context, pending []*operation) error {
 			invalid = append(invalid, op)
 		}
 	}
-	outlooks, admissions, err := ps.ask(ctx, valid, budgets, records.reserved)
-	if err != nil {
-		return err
+	var (
+		records    records
+		outlooks   map[string]nodeops.Outlook
+		admissions []nodeops.Admission
+	)
+	// A budget that the cache lacks gets no record to conflict on, so a yes is confirmed past it.
+	for _, fresh := range []bool{false, true} {
+		budgets, err := api.NodeDisruptionBudgetKind.List(ctx, ps.reader, plan.Query{Fresh: fresh})
+		if err != nil {
+			return err
+		}
+		if fresh && slices.EqualFunc(budgets, records.budgets, sameVersion) {
+			break
+		}
+		if records, err = ps.readRecords(ctx, budgets); err != nil {
+			return err
+		}
+		if outlooks, admissions, err = ps.ask(ctx, valid, budgets, records.reserved); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(admissions, func(a nodeops.Admission) bool { return a.Admitted }) {
+			break
+		}
 	}
 	for i, op := range valid {
 		if admissions[i].Admitted {
@@ -56,12 +72,16 @@ func (ps *pass) ask(ctx context.Context, pending []*operation, budgets []*api.No
 	if len(pending) == 0 {
 		return nil, nil, nil
 	}
-	in := nodeops.AdmitInput{Nodes: ps.nodes, Budgets: budgets, Reserved: reserved}
+	in := nodeops.AdmitInput{Budgets: budgets, Reserved: reserved}
 	for _, op := range ps.open {
 		if op.wasActive {
 			in.Busy = append(in.Busy, op.Spec.NodeName)
 		}
 	}
+	if err := ps.addUnseenNodes(ctx, slices.Concat(in.Busy, reserved)); err != nil {
+		return nil, nil, err
+	}
+	in.Nodes = ps.nodes
 	outlooks, err := ps.preflight(ctx, pending)
 	if err != nil {
 		return nil, nil, err
@@ -82,6 +102,21 @@ func (ps *pass) ask(ctx context.Context, pending []*operation, budgets []*api.No
 		}
 	}
 	return outlooks, admissions, err
+}
+
+// addUnseenNodes reads those of the nodes that the cache lacks: no budget would count them.
+func (ps *pass) addUnseenNodes(ctx context.Context, names []string) error {
+	for _, name := range names {
+		if ps.byName[name] != nil {
+			continue
+		}
+		if node, found, err := kube.Node.GetFresh(ctx, ps.reader, "", name); err != nil {
+			return err
+		} else if found {
+			ps.nodes, ps.byName[name] = append(ps.nodes, node), node
+		}
+	}
+	return nil
 }
 
 func (ps *pass) windowClosed() bool {

@@ -99,7 +99,7 @@ func (ps *pass) drainNode(ctx context.Context, op *operation, target nodeops.Tar
 		ps.out.Hold(op.ref(), nodeops.ReasonDraining, "these pods have yet to leave node %s: %s", target.Node, brief.List(left))
 	default:
 		if empty, err := ps.confirmEmpty(ctx, target); err != nil || !empty {
-			ps.out.Hold(op.ref(), nodeops.ReasonDraining, "node %s has pods that the cache does not show yet", target.Node)
+			ps.out.Hold(op.ref(), nodeops.ReasonDraining, "node %s has changes that the cache does not show yet", target.Node)
 			return err
 		}
 		ps.enter(op, drained, ReasonDrained, "node "+target.Node+" is drained")
@@ -152,6 +152,10 @@ func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
 
 // confirmEmpty looks past the cache, which may lack a pod bound just before the taint.
 func (ps *pass) confirmEmpty(ctx context.Context, target nodeops.Target) (bool, error) {
+	// The cache may show an earlier operation's taint, and pods can come until this one's is there.
+	if tainted, err := ps.hasTaintNow(ctx, target.Node); err != nil || !tainted {
+		return false, err
+	}
 	s := nodeops.Snapshot{Nodes: []*corev1.Node{ps.byName[target.Node]}}
 	var err error
 	if s.Pods, err = kube.Pod.List(ctx, ps.reader, plan.Query{Node: target.Node, Fresh: true}); err != nil {

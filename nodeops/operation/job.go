@@ -62,6 +62,11 @@ func (ps *pass) createJob(ctx context.Context, op *operation) error {
 		ps.out.HoldOn(op.ref(), ref, ReasonJobNameTaken, "%s is not this operation's; delete it, or change the name in jobTemplate", ref)
 		return err
 	}
+	// The cache may show the taint of an earlier operation, or one that was taken off.
+	if tainted, err := ps.hasTaintNow(ctx, op.Spec.NodeName); err != nil || !tainted {
+		ps.out.Hold(op.ref(), nodeops.ReasonDraining, "its Job starts once node %s shows the taint", op.Spec.NodeName)
+		return err
+	}
 	op.acts = true
 	ps.out.Add(kube.Job.Create(job).Because(ReasonJobCreated, "it does the work of operation %s on node %s", op.Name, op.Spec.NodeName).InLane(op.lane()))
 	ps.enter(op, withJob(api.NodeOperationPhaseJobCreating, job), plan.ReasonStatusChanged, "its Job was created")

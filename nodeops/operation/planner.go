@@ -96,6 +96,6 @@ func (ps *pass) actorsAreCurrent(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-func sameVersion(a, b *api.NodeOperation) bool {
-	return a.UID == b.UID && a.ResourceVersion == b.ResourceVersion
+func sameVersion[T plan.Object](a, b T) bool {
+	return a.GetUID() == b.GetUID() && a.GetResourceVersion() == b.GetResourceVersion()
 }

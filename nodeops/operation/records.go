@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
 	"github.com/kubeplan/kubeplan/nodeops"
@@ -20,7 +22,8 @@ import (
 type records struct {
 	budgets  []*api.NodeDisruptionBudget
 	byBudget map[*api.NodeDisruptionBudget]*record
-	// reserved names the nodes listed for operations that are active or may yet be.
+	// reserved names the nodes listed for operations that are active or may yet be,
+	// and those that have yet to lose the taint.
 	reserved []string
 }
 
@@ -34,16 +37,15 @@ type record struct {
 	outdated bool
 }
 
-func (ps *pass) readRecords(budgets []*api.NodeDisruptionBudget) records {
-	open := make(map[types.UID]*operation, len(ps.open))
+func (ps *pass) readRecords(ctx context.Context, budgets []*api.NodeDisruptionBudget) (records, error) {
+	open, busy := make(map[types.UID]*operation, len(ps.open)), sets.New[string]()
 	for _, op := range ps.open {
-		open[op.UID] = op
+		if open[op.UID] = op; op.wasActive {
+			busy.Insert(op.Spec.NodeName)
+		}
 	}
 	all := records{budgets: budgets, byBudget: make(map[*api.NodeDisruptionBudget]*record, len(budgets))}
 	for _, budget := range budgets {
-		if errs := budget.Validate(nil); len(errs) > 0 {
-			ps.out.Hold(api.NodeDisruptionBudgetKind.RefOf(budget), plan.ReasonInvalid, "%v", errs.ToAggregate())
-		}
 		r := &record{nodes: map[types.UID]string{}, size: len(api.AdmittedAnnotationKey + "{}")}
 		for key, value := range budget.Annotations {
 			r.size += len(key) + len(value)
@@ -55,11 +57,21 @@ func (ps *pass) readRecords(budgets []*api.NodeDisruptionBudget) records {
 		}
 		for uid, node := range listed {
 			op := open[uid]
-			if op != nil && (op.wasActive || op.DeletionTimestamp == nil) {
+			out := op != nil && op.wasActive
+			pending := op != nil && !out && op.DeletionTimestamp == nil
+			if !out && !pending && !busy.Has(node) {
+				// The entry outlives its operation until the taint has gone, which an old
+				// view of the node cannot tell from a taint that has yet to come.
+				var err error
+				if out, err = ps.hasTaintNow(ctx, node); err != nil {
+					return all, err
+				}
+			}
+			if out || pending {
 				all.reserved = append(all.reserved, node)
 			}
 			// An operation still Pending keeps its entry only by being admitted again.
-			if op != nil && op.wasActive {
+			if out {
 				r.nodes[uid] = node
 			} else {
 				r.outdated = true
@@ -67,7 +79,7 @@ func (ps *pass) readRecords(budgets []*api.NodeDisruptionBudget) records {
 		}
 		all.byBudget[budget] = r
 	}
-	return all
+	return all, nil
 }
 
 // add lists an admission on its budgets, or turns it into a refusal if one has no space.
@@ -89,6 +101,9 @@ func (all records) add(op *operation, admission nodeops.Admission) nodeops.Admis
 func (ps *pass) writeRecords(all records) {
 	var releases []plan.Step
 	for _, budget := range all.budgets {
+		if errs := budget.Validate(nil); len(errs) > 0 {
+			ps.out.Hold(api.NodeDisruptionBudgetKind.RefOf(budget), plan.ReasonInvalid, "%v", errs.ToAggregate())
+		}
 		r := all.byBudget[budget]
 		if len(r.admitted) == 0 && !r.outdated {
 			continue

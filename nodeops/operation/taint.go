@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"context"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,6 +12,12 @@ import (
 
 func isTainted(node *corev1.Node) bool {
 	return slices.ContainsFunc(node.Spec.Taints, api.IsOperatingTaint)
+}
+
+// hasTaintNow looks past the cache.
+func (ps *pass) hasTaintNow(ctx context.Context, name string) (bool, error) {
+	node, found, err := kube.Node.GetFresh(ctx, ps.reader, "", name)
+	return found && isTainted(node), err
 }
 
 // taints gives the taint to exactly the nodes that an active operation names. That

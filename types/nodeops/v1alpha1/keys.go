@@ -10,7 +10,7 @@ const (
 	// PhaseTimeAnnotationKey holds, in RFC 3339, when an operation entered its phase.
 	PhaseTimeAnnotationKey = "nodeops.k8s.preferred.jp/phase-time"
 	// AdmittedAnnotationKey holds the operations that a NodeDisruptionBudget has
-	// admitted and that have not ended, as a JSON object from UID to node name.
+	// admitted and whose nodes are still out, as a JSON object from UID to node name.
 	AdmittedAnnotationKey = "nodeops.k8s.preferred.jp/admitted"
 	// RefusedAnnotationKey holds the pods that a NodeOperation put back in service
 	// because their removal was refused, as a JSON object from UID to "count" and "until".
