@@ -55,8 +55,8 @@ type episode struct {
 	request plan.Request
 	fresh   bool
 	out     plan.Plan
-	// decisive is set if the plan starts or cancels a repair, arms the next or forgets
-	// the last, none of which may rest on an old view.
+	// decisive is set if the plan starts, counts or cancels a repair, arms the next or
+	// forgets the last, none of which may rest on an old view.
 	decisive bool
 
 	remediation *api.NodeRemediation
@@ -71,6 +71,10 @@ func (e *episode) plan(ctx context.Context) error {
 	}
 	was := e.remediation.Status
 	e.status.OperationsCount = was.OperationsCount
+	if counted := was.ActiveNodeOperation; counted.Name != "" && counted.UID == "" && !e.controls(counted.Name) {
+		// The repair was counted, and never created.
+		e.status.OperationsCount = 0
+	}
 	if e.node != nil {
 		e.status.NodeStatus = e.remediation.CompareNodeCondition(e.node.Status.Conditions)
 	}
@@ -79,7 +83,10 @@ func (e *episode) plan(ctx context.Context) error {
 		open = e.operations[i]
 		e.status.ActiveNodeOperation = referenceTo(open)
 	}
-	var err error
+	var (
+		repair *api.NodeOperation
+		err    error
+	)
 	switch {
 	case e.status.NodeStatus == api.NodeStatusUnknown:
 	case e.status.NodeStatus == api.NodeStatusOK:
@@ -87,16 +94,26 @@ func (e *episode) plan(ctx context.Context) error {
 		err = e.cancel(ctx, open)
 	case open != nil:
 		e.status.OperationsCount = max(was.OperationsCount, 1)
-	case was.OperationsCount > 0:
+	case e.status.OperationsCount > 0:
 		e.out.Hold(e.request.Ref, nodeops.ReasonNotRemediated, "a repair has not cured node %s, and no other starts until it has been OK", e.node.Name)
 	default:
-		err = e.start(ctx)
+		repair, err = e.start(ctx)
 	}
-	e.decisive = len(e.out.Steps) > 0 || e.status.OperationsCount < was.OperationsCount || open == nil && was.ActiveNodeOperation.Name != ""
+	e.decisive = repair != nil || len(e.out.Steps) > 0 || e.status.OperationsCount != was.OperationsCount ||
+		e.status.ActiveNodeOperation != was.ActiveNodeOperation
 	if err != nil {
 		return err
 	}
-	return e.writeStatus(ctx)
+	// A repair is counted first. One that failed before it was counted would be tried again.
+	if err := e.writeStatus(ctx); err != nil || repair == nil {
+		return err
+	}
+	e.out.Add(api.NodeOperationKind.Create(repair).Because(ReasonNodeBad, "node %s matches the rule of remediation %s", e.node.Name, e.remediation.Name))
+	return nil
+}
+
+func (e *episode) controls(name string) bool {
+	return slices.ContainsFunc(e.operations, func(op *api.NodeOperation) bool { return op.Name == name })
 }
 
 func (e *episode) writeStatus(ctx context.Context) error {
@@ -156,32 +173,32 @@ func (e *episode) cancel(ctx context.Context, open *api.NodeOperation) error {
 	return nil
 }
 
-func (e *episode) start(ctx context.Context) error {
+// start returns the operation to create, or holds the remediation and returns nil.
+func (e *episode) start(ctx context.Context) (*api.NodeOperation, error) {
 	ref, name := e.request.Ref, e.remediation.Spec.NodeOperationTemplateName
 	template, found, err := api.NodeOperationTemplateKind.Get(ctx, e.reader, "", name)
 	templateRef := api.NodeOperationTemplateKind.Ref("", name)
 	if !found {
 		e.out.HoldOn(ref, templateRef, ReasonTemplateNotFound, "node %s needs repair, but %s does not exist", e.node.Name, templateRef)
-		return err
+		return nil, err
 	}
 	if errs := template.Validate(nil); len(errs) > 0 {
 		e.out.HoldOn(ref, templateRef, plan.ReasonInvalid, "%s: %v", templateRef, errs.ToAggregate())
-		return nil
+		return nil, nil
 	}
 	if due := e.badSince().Add(e.MinDuration); e.MinDuration > 0 && e.request.Now.Before(due) {
 		e.out.Hold(ref, ReasonTooRecent, "the conditions of node %s must last %s before a repair starts", e.node.Name, e.MinDuration)
 		e.out.WakeBy(due)
-		return nil
+		return nil, nil
 	}
 	op := e.newOperation(&template.Spec.Template)
-	if _, taken, err := api.NodeOperationKind.Get(ctx, e.reader, "", op.Name); err != nil || taken {
+	if _, taken, err := api.NodeOperationKind.Get(ctx, e.reader, "", op.Name); err != nil || taken || e.controls(op.Name) {
 		other := api.NodeOperationKind.RefOf(op)
 		e.out.HoldOn(ref, other, ReasonNameTaken, "%s exists already; delete it, or remove the name from %s", other, templateRef)
-		return err
+		return nil, err
 	}
 	e.status.OperationsCount, e.status.ActiveNodeOperation = 1, referenceTo(op)
-	e.out.Add(api.NodeOperationKind.Create(op).Because(ReasonNodeBad, "node %s matches the rule of remediation %s", e.node.Name, e.remediation.Name))
-	return nil
+	return op, nil
 }
 
 // badSince returns when the last of the rule's conditions came to match.

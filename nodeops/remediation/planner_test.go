@@ -142,6 +142,25 @@ func TestOldViewStartsNoSecondRepair(t *testing.T) {
 	assert.Empty(t, p.Steps)
 }
 
+func TestRepairThatWasOnlyCounted(t *testing.T) {
+	tests := map[string]struct {
+		counted corev1.ObjectReference
+		want    int
+	}{
+		"is created":                      {counted: corev1.ObjectReference{Name: "lost"}, want: 1},
+		"unless it was seen, and deleted": {counted: corev1.ObjectReference{Name: "lost", UID: "lost"}},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			kernel := watching("kernel", "a")
+			kernel.Status = api.NodeRemediationStatus{NodeStatus: api.NodeStatusBad, OperationsCount: 1, ActiveNodeOperation: tc.counted}
+			cluster := start(t, remediation.Planner{}, "job", nt.Node("a", nt.Condition(deadlock, "True")), kernel, repair())
+			assert.Equal(t, []plan.Reason{"NotRemediated"}, settle(t, cluster))
+			assert.Len(t, plantest.List(cluster, api.NodeOperationKind, plan.Query{}), tc.want)
+		})
+	}
+}
+
 func TestTemplate(t *testing.T) {
 	template := &api.NodeRemediationTemplate{ObjectMeta: metav1.ObjectMeta{Name: "kernel", UID: "kernel"}}
 	template.Spec.NodeSelector, template.Spec.Template.Spec, template.Spec.Template.Metadata.Name = map[string]string{"pool": "work"}, rule(), "first"

@@ -36,10 +36,11 @@ func (TemplatePlanner) Info() plan.Info {
 // Plan implements [plan.Planner].
 func (TemplatePlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
 	s := &stamper{reader: r, ref: req.Ref}
-	if err := s.plan(ctx); err != nil || !slices.ContainsFunc(s.out.Steps, func(step plan.Step) bool { return step.Verb == plan.Delete }) {
+	if err := s.plan(ctx); err != nil || !slices.ContainsFunc(s.out.Steps, func(step plan.Step) bool { return step.Verb != plan.Patch }) {
 		return s.out, err
 	}
-	// Deleting a remediation takes its operations along, so it may not rest on an old view.
+	// A new remediation may start a repair, and a deleted one takes its operations
+	// along, so neither may rest on an old view.
 	s = &stamper{reader: r, ref: req.Ref, fresh: true}
 	err := s.plan(ctx)
 	return s.out, err
