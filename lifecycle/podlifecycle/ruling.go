@@ -20,15 +20,15 @@ type ruling struct {
 }
 
 // readRuling goes by each object's selector and not by its status.targets, so that a
-// new pod or a new object is gated at once. That none selects the pod is confirmed past
-// the cache, since the pod then goes with no slot on record.
+// new pod or a new object is gated at once. Whatever lets the pod through is confirmed
+// past the cache, which may lack an object, or show a slot that was given back.
 func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (result ruling, err error) {
 	for _, fresh := range []bool{false, true} {
 		objects, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace, Fresh: fresh})
 		if err != nil {
 			return ruling{}, err
 		}
-		if result = rulingOf(objects, pod); result.verdict != lifecycle.NoRules {
+		if result = rulingOf(objects, pod); result.verdict == lifecycle.Held {
 			break
 		}
 	}

@@ -1,0 +1,47 @@
+package podlifecycle_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// cachedRule is a reader whose cache holds an earlier version of the rule object.
+type cachedRule struct {
+	plan.Reader
+	rule *kusion.PodTransitionRule
+}
+
+func (c cachedRule) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	if q.GVK == kusion.PodTransitionRuleKind.GVK && !q.Fresh {
+		return []plan.Object{c.rule}, nil
+	}
+	return c.Reader.Read(ctx, q)
+}
+
+// An operation that is cancelled and begun again within a second looks like the one that passed.
+func TestPassThatWasTakenBackAdmitsNothing(t *testing.T) {
+	rule := nt.TransitionRule("web", 1)
+	rule.Spec.Selector = &metav1.LabelSelector{}
+	f := start(t, plantest.Options{}, nil, rule)
+	f.begin()
+
+	old := rule.DeepCopy()
+	old.Status = kusion.PodTransitionRuleStatus{
+		ObservedGeneration: old.Generation, UpdateTime: &metav1.Time{Time: f.Now()},
+		Details: []*kusion.PodTransitionDetail{{Name: "web", Stage: kusion.PodOpsLifecyclePreCheckStage, Passed: true}},
+	}
+	planned, err := podlifecycle.Planner{}.Plan(t.Context(), cachedRule{f.Cluster, old}, plan.Request{Ref: kube.Pod.RefOf(f.pod()), Now: f.Now()})
+	require.NoError(t, err)
+	assert.Empty(t, planned.Steps)
+}
