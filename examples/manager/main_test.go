@@ -88,7 +88,7 @@ spec: {replicas: 2, selector: {matchLabels: {app: web}}, template: {metadata: {l
 		var pods corev1.PodList
 		require.NoError(t, cp.Client.List(ctx, &pods))
 		assert.Len(t, pods.Items, 2)
-		assert.NoError(t, cp.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: appName}, &coordinationv1.Lease{}))
+		require.NoError(t, cp.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: appName}, &coordinationv1.Lease{}))
 		assert.Equal(t, "ok", fetch(t, o.probes, "/readyz"))
 		assert.Contains(t, fetch(t, o.metrics, "/metrics"), `kubeplan_steps_total{outcome="Done",planner="collaset",reason="ScaleOut",verb="create"} 2`)
 	})

@@ -186,7 +186,7 @@ func (s *pass) contextFence() []plan.Step {
 		}
 		// The view is behind. Creating what exists is Stale, which stops the plan.
 		missed := &kusion.ResourceContext{ObjectMeta: metav1.ObjectMeta{Namespace: context.Namespace, Name: context.Name}, Spec: context.Spec}
-		return []plan.Step{kusion.ResourceContextKind.Create(missed).Because(ReasonFence, "make sure that the IDs are current")}
+		return []plan.Step{kusion.ResourceContextKind.Create(missed).Because(plan.ReasonFence, "make sure that the IDs are current")}
 	}
-	return []plan.Step{kusion.ResourceContextKind.Patch(context, context).AsFence().Because(ReasonFence, "make sure that the IDs are current")}
+	return []plan.Step{kusion.ResourceContextKind.Patch(context, context).AsFence().Because(plan.ReasonFence, "make sure that the IDs are current")}
 }

@@ -146,7 +146,7 @@ func (s *pass) assemble() plan.Plan {
 	var p plan.Plan
 	p.Add(s.setPatch(), s.statusWrite())
 	if len(p.Steps) == 0 && (acting || len(record) > 0) {
-		p.Add(kusion.CollaSetKind.Patch(s.stored, s.stored).AsFence().Because(ReasonFence, "make sure that the spec is current"))
+		p.Add(kusion.CollaSetKind.Patch(s.stored, s.stored).AsFence().Because(plan.ReasonFence, "make sure that the spec is current"))
 	}
 	p.Add(s.history.Steps...)
 	if len(s.beforeRelease) > 0 {

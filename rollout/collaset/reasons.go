@@ -24,8 +24,6 @@ const (
 const (
 	// ReasonIDsRecorded writes instance IDs, names and revisions before they are used.
 	ReasonIDsRecorded plan.Reason = "IDsRecorded"
-	// ReasonFence changes nothing, and fails if the plan came from an old view.
-	ReasonFence plan.Reason = "Fence"
 	// ReasonRelabelled mends the labels that tie a pod or claim to its ID, template or pair.
 	ReasonRelabelled plan.Reason = "Relabelled"
 	// ReasonReleased lets go of a pod that no longer matches the selector.

@@ -149,7 +149,7 @@ func TestReplace(t *testing.T) {
 		"a request that comes together with an update in place is not dropped": {
 			start: []setEdit{replicas(1)},
 			then: func(t *testing.T, w *world) {
-				assert.NoError(t, editSet(image("v2"))(w.Cluster))
+				require.NoError(t, editSet(image("v2"))(w.Cluster))
 				w.label(0, kusion.PodReplaceIndicationLabelKey)
 			},
 			wantPods: "1:v2",
