@@ -27,8 +27,9 @@ type claims struct {
 	// planned holds the names of the claims that this plan writes.
 	planned         sets.Set[string]
 	claimsConfirmed bool
-	// mounted holds the claims that any pod of the namespace mounts. It is read when needed.
-	mounted sets.Set[string]
+	// mounted holds the claims that any pod of the namespace mounts, by the cache and
+	// by a fresh read. Each is read when needed.
+	mounted [2]sets.Set[string]
 }
 
 func (s *pass) readClaims() {
@@ -235,16 +236,22 @@ func (s *pass) deleteClaims(id int, keep ...claimTemplate) (steps []plan.Step) {
 	return steps
 }
 
+// isMounted confirms a "no" past the cache, since a deleted claim's data is lost.
 func (s *pass) isMounted(claim *corev1.PersistentVolumeClaim) bool {
-	if s.mounted == nil {
-		s.mounted = sets.New[string]()
-		for _, pod := range list(s, kube.Pod, plan.Query{}) {
-			for _, volume := range pod.Spec.Volumes {
-				if volume.PersistentVolumeClaim != nil {
-					s.mounted.Insert(volume.PersistentVolumeClaim.ClaimName)
+	for i, fresh := range []bool{false, true} {
+		if s.mounted[i] == nil {
+			s.mounted[i] = sets.New[string]()
+			for _, pod := range list(s, kube.Pod, plan.Query{Fresh: fresh}) {
+				for _, volume := range pod.Spec.Volumes {
+					if volume.PersistentVolumeClaim != nil {
+						s.mounted[i].Insert(volume.PersistentVolumeClaim.ClaimName)
+					}
 				}
 			}
 		}
+		if s.mounted[i].Has(claim.Name) {
+			return true
+		}
 	}
-	return s.mounted.Has(claim.Name)
+	return false
 }
