@@ -5,6 +5,7 @@ KUBERNETES_VERSION := 1.34.3
 RACE_PACKAGES := ./plan/driver ./workflow/cue
 # How many writes make explore gives each scenario; see docs/testing.md.
 EFFORT ?= 90000
+EXPLORE_PACKAGES ?= $(sort $(dir $(shell grep -rl --include='*_test.go' 'exploretest.Run' .)))
 CRD_OPTIONS := crd:maxDescLen=0,generateEmbeddedObjectMeta=true,allowDangerousTypes=true
 
 # Runs a command with the control plane's programs in KUBEBUILDER_ASSETS.
@@ -19,10 +20,9 @@ race: ## Run the concurrent packages under the race detector.
 	$(WITH_CONTROL_PLANE) go test -race -timeout 30m $(RACE_PACKAGES)
 
 explore: ## Run 50,000 fault schedules or more, and add up the counts.
-	@packages=$$(grep -rl --include='*_test.go' 'exploretest.Run(' . | xargs -n1 dirname | sort -u); \
-	GOGC=400 go test -timeout 2h -v -run '^TestExplore' $$packages -effort $(EFFORT) | awk ' \
+	@GOGC=400 go test -timeout 2h -v -run '^TestExplore' $(EXPLORE_PACKAGES) -effort $(EFFORT) | awk ' \
 		$$2 == "explored:" { n++; s += $$3; w += $$5; p += $$7; l += $$9; o += $$12; next } \
-		/^FAIL/ { failed = 1 } !/^=== / { print } \
+		/^FAIL/ { failed = 1 } !/^=== / { print; fflush() } \
 		END { printf "%d scenarios: %d schedules, %d writes, %d stops, %d lost replies, %d old views\n", n, s, w, p, l, o; exit failed || !n }'
 
 lint: $(BIN)/golangci-lint ## Type-check and lint all code.
