@@ -270,7 +270,11 @@ func (w world) budgetStatusAgrees(t *testing.T) {
 			var stored policyv1.PodDisruptionBudget
 			require.NoError(c, w.Get(t.Context(), client.ObjectKeyFromObject(budget), &stored))
 			ours, _ := eviction.Status(budget, byApp[budget.Spec.Selector.MatchLabels["app"]], owners, nt.Now)
-			assert.Equal(c, summary(stored.Status), summary(ours), "%s: %v", budget.Name, budget.Spec)
+			if !assert.Equal(c, summary(stored.Status), summary(ours), "%s: %v", budget.Name, budget.Spec) {
+				// A pod's change makes the controller look at only one of its budgets, and these overlap.
+				poke := fmt.Appendf(nil, `{"metadata":{"annotations":{"poke":%q}}}`, stored.ResourceVersion)
+				require.NoError(c, w.Patch(t.Context(), &stored, client.RawPatch(types.MergePatchType, poke)))
+			}
 		}
 	})
 }
