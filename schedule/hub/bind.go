@@ -69,7 +69,7 @@ func (p BindingPlanner) bind(ctx context.Context, r plan.Reader, req bindRequest
 	}
 	var planned plan.Plan
 	// What a cache lacks may still exist, so a risky plan is made again without one.
-	for _, reader := range []plan.Reader{r, freshReader{r}} {
+	for _, reader := range []plan.Reader{r, plan.Fresh(r)} {
 		s, err := readSubject(ctx, reader, req.template)
 		if err != nil {
 			return err

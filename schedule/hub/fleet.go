@@ -58,7 +58,7 @@ func readFleet(ctx context.Context, r plan.Reader, name string) (*fleet, error) 
 // refresh reads these clusters again, past every cache.
 func (f *fleet) refresh(ctx context.Context, r plan.Reader, names []string) error {
 	for _, name := range names {
-		latest, err := readFleet(ctx, freshReader{r}, name)
+		latest, err := readFleet(ctx, plan.Fresh(r), name)
 		if err != nil {
 			return err
 		}

@@ -6,14 +6,6 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// freshReader reads past every cache.
-type freshReader struct{ plan.Reader }
-
-func (r freshReader) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	q.Fresh = true
-	return r.Reader.Read(ctx, q)
-}
-
 // freshByName reads single objects past every cache, and leaves lists to it.
 type freshByName struct{ plan.Reader }
 

@@ -52,7 +52,7 @@ func (p WorkPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request) 
 		return out, err
 	}
 	// Works have no owner, so one made for a binding that is gone would stay for ever.
-	latest, err := readBinding(ctx, freshReader{r}, req.Ref)
+	latest, err := readBinding(ctx, plan.Fresh(r), req.Ref)
 	if latest == nil {
 		return plan.Plan{}, err
 	}
@@ -105,7 +105,7 @@ func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
 	if !slices.Contains(d.binding.Finalizers, bindingapi.BindingFinalizer) {
 		return nil
 	}
-	if err := d.readWorks(ctx, freshReader{r}); err != nil {
+	if err := d.readWorks(ctx, plan.Fresh(r)); err != nil {
 		return err
 	}
 	d.removeWorksExcept(nil, ReasonBindingDeleted, "its binding is being deleted")
@@ -122,7 +122,7 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 	b, ref := d.binding, d.binding.template()
 	template, err := readTemplate(ctx, r, ref)
 	if template == nil && err == nil && len(d.works) > 0 {
-		template, err = readTemplate(ctx, freshReader{r}, ref)
+		template, err = readTemplate(ctx, plan.Fresh(r), ref)
 	}
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package application
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,14 +11,6 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
-
-// uncached is a Reader whose every read is fresh.
-type uncached struct{ plan.Reader }
-
-func (u uncached) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	q.Fresh = true
-	return u.Reader.Read(ctx, q)
-}
 
 func (p *pass) listClusters(r plan.Reader) error {
 	p.clusters = map[string]Cluster{"": {Name: LocalCluster}}
@@ -42,7 +33,7 @@ func (p *pass) cluster(name string) (cluster Cluster, known bool, err error) {
 		err = p.listClusters(p.reader)
 	}
 	if _, known = p.clusters[name]; err == nil && !known && !p.clustersConfirmed {
-		p.clustersConfirmed, err = true, p.listClusters(uncached{p.reader})
+		p.clustersConfirmed, err = true, p.listClusters(plan.Fresh(p.reader))
 	}
 	cluster, known = p.clusters[name]
 	return cluster, known, err
