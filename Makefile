@@ -1,20 +1,32 @@
 # Tools and the control plane are installed into BIN, which git ignores.
 BIN ?= $(CURDIR)/.bin
 KUBERNETES_VERSION := 1.34.3
+# The newest libraries that make test-newest tries; go.mod has the oldest. They need Go 1.26.
+NEWEST := sigs.k8s.io/controller-runtime@v0.25.3 \
+	$(foreach name,api apiextensions-apiserver apimachinery client-go component-helpers,k8s.io/$(name)@v0.37.2)
+# The modules under internal/tools that hold code of ours.
+TOOL_MODULES := internal/tools/api internal/tools/peers
 # The packages that start goroutines or promise to be safe for concurrent use.
 RACE_PACKAGES := ./plan/driver ./workflow/cue
 # How many writes make explore gives each scenario; see docs/testing.md.
 EFFORT ?= 90000
+FUZZ_TIME ?= 10s
 EXPLORE_PACKAGES ?= $(sort $(dir $(shell grep -rl --include='*_test.go' 'exploretest.Run' .)))
 CRD_OPTIONS := crd:maxDescLen=0,generateEmbeddedObjectMeta=true,allowDangerousTypes=true
 
 # Runs a command with the control plane's programs in KUBEBUILDER_ASSETS.
 WITH_CONTROL_PLANE = assets=$$(sh internal/tools/control-plane.sh "$(BIN)" $(KUBERNETES_VERSION)) && KUBEBUILDER_ASSETS=$$assets
 
-.PHONY: test race explore lint generate check-generated bench
+.PHONY: test test-newest race explore fuzz lint generate check-generated check-api api-baseline bench
 
 test: ## Run every test, those on a real API server included.
 	$(WITH_CONTROL_PLANE) go test -timeout 30m ./...
+
+test-newest: ## Build everything on the newest libraries, and run the tests outside internal/e2e.
+	mkdir -p $(BIN)/newest && cp go.mod go.sum $(BIN)/newest
+	go get -modfile=$(BIN)/newest/go.mod $(NEWEST)
+	$(WITH_CONTROL_PLANE) && export KUBEBUILDER_ASSETS GOFLAGS="$$(go env GOFLAGS) -mod=mod -modfile=$(BIN)/newest/go.mod" && \
+		go vet ./... && go test -timeout 30m $$(go list ./... | grep -v /internal/e2e/)
 
 race: ## Run the concurrent packages under the race detector.
 	$(WITH_CONTROL_PLANE) go test -race -timeout 30m $(RACE_PACKAGES)
@@ -25,10 +37,16 @@ explore: ## Run 50,000 fault schedules or more, and add up the counts.
 		/^FAIL/ { failed = 1 } !/^=== / { print; fflush() } \
 		END { printf "%d scenarios: %d schedules, %d writes, %d stops, %d lost replies, %d old views\n", n, s, w, p, l, o; exit failed || !n }'
 
+fuzz: ## Run each fuzz target for FUZZ_TIME.
+	@grep -rHo --include='*_test.go' --exclude-dir=.bin '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		echo "$$name"; go test "$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 100x || exit 1; \
+	done
+
 lint: $(BIN)/golangci-lint ## Type-check and lint all code.
 	go build ./...
-	go vet ./...
-	GOLANGCI_LINT_CACHE=$(BIN)/lint-cache $(BIN)/golangci-lint run ./...
+	for module in . $(TOOL_MODULES); do \
+		(cd $$module && go vet ./... && GOLANGCI_LINT_CACHE=$(BIN)/lint-cache $(BIN)/golangci-lint run ./...) || exit 1; \
+	done
 
 generate: $(BIN)/controller-gen ## Write deep copies and CRDs.
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./types/... output:crd:dir=types/crds
@@ -37,7 +55,14 @@ generate: $(BIN)/controller-gen ## Write deep copies and CRDs.
 check-generated: ## Fail if a generated file or go.mod is out of date.
 	@sums() { find . -name 'zz_generated.*' -o -path './types/crds/*.yaml' -o -path './examples/dboperator/api/*.yaml' | sort | xargs cksum; }; \
 	before=$$(sums) && $(MAKE) generate && [ "$$before" = "$$(sums)" ] || { echo "generated files were out of date: commit the result of make generate"; exit 1; }
-	go mod tidy -diff
+	for module in . $(TOOL_MODULES); do go -C $$module mod tidy -diff || exit 1; done
+
+check-api: ## Fail if the exported API differs from its baseline.
+	go -C internal/tools/api test .
+	go -C internal/tools/api run . ../../.. baseline.gz
+
+api-baseline: ## Record additions to the exported API. With FORCE=1, incompatible changes too.
+	go -C internal/tools/api run . -write $(if $(filter 1,$(FORCE)),-force) ../../.. baseline.gz
 
 bench: ## Run the benchmarks.
 	$(WITH_CONTROL_PLANE) go test -run '^$$' -bench . -benchmem -p 1 -timeout 30m ./...
