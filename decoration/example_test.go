@@ -26,10 +26,10 @@ func ExampleMerge() {
 		fmt.Println(err)
 		return
 	}
-	for _, write := range merged.Writes {
+	for _, write := range merged.Changes {
 		fmt.Println(write.Decoration, "wrote", write.Field)
 	}
-	for _, note := range merged.Notes {
+	for _, note := range merged.Warnings {
 		fmt.Printf("%s: %s\n", note.Field, note.Message)
 	}
 	// Output:

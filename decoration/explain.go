@@ -11,8 +11,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// Write is one field that a decoration set.
-type Write struct {
+// Change is one field that a decoration set.
+type Change struct {
 	// Field names list items by their key, as in "spec.containers[app].env[MODE]".
 	Field      string
 	Decoration string
@@ -23,9 +23,9 @@ type Write struct {
 	Displaced []string
 }
 
-// Note is a part of a decoration that had no effect, or may not do what was meant.
-type Note struct {
-	// Field is spelt as in a [Write].
+// Warning is a part of a decoration that had no effect, or may not do what was meant.
+type Warning struct {
+	// Field is spelt as in a [Change].
 	Field      string
 	Decoration string
 	Reason     plan.Reason
@@ -34,8 +34,8 @@ type Note struct {
 
 // log records who wrote what.
 type log struct {
-	writes []Write
-	notes  []Note
+	writes []Change
+	notes  []Warning
 	// standing holds the writes that no later one has covered, oldest first.
 	standing []authorship
 	// movedFrom is the field that the next write replaces, if that is not its own.
@@ -79,7 +79,7 @@ func (l *log) writersOf(field string) (layers []*layer) {
 func (m *merger) wrote(field string, replaced bool) {
 	l := m.log
 	old := cmp.Or(l.movedFrom, field)
-	write := Write{Field: field, Decoration: m.layer.Name, Replaced: replaced}
+	write := Change{Field: field, Decoration: m.layer.Name, Replaced: replaced}
 	if replaced {
 		for _, other := range l.writersOf(old) {
 			write.Displaced = append(write.Displaced, other.Name)
@@ -111,7 +111,7 @@ func (m *merger) noteClash(field string, other *layer) {
 }
 
 func (m *merger) note(by *layer, field string, reason plan.Reason, message string) {
-	m.log.notes = append(m.log.notes, Note{Field: field, Decoration: by.Name, Reason: reason, Message: message})
+	m.log.notes = append(m.log.notes, Warning{Field: field, Decoration: by.Name, Reason: reason, Message: message})
 }
 
 // noteMissingVolumes runs last, since any later decoration may bring the volume.

@@ -54,10 +54,10 @@ type Merged struct {
 	// Pod or Template is set, as in the target.
 	Pod      *corev1.Pod
 	Template *corev1.PodTemplateSpec
-	// Writes lists the changes in the order in which they were made.
-	Writes []Write
-	// Notes lists what had no effect or may surprise.
-	Notes []Note
+	// Changes lists the changes in the order in which they were made.
+	Changes []Change
+	// Warnings lists what had no effect or may surprise.
+	Warnings []Warning
 }
 
 // Error is a decoration that is invalid, or that cannot be applied to the target.
@@ -185,7 +185,7 @@ func (c *Compiled) Merge(target Target) (Merged, error) {
 	}
 	if target.Explain {
 		m.noteMissingVolumes()
-		result.Writes, result.Notes = m.log.writes, m.log.notes
+		result.Changes, result.Warnings = m.log.writes, m.log.notes
 	}
 	return result, nil
 }

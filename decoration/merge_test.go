@@ -212,14 +212,14 @@ func TestProvenance(t *testing.T) {
 		`containers: [{name: s, image: c}]`,
 	)...)
 	require.NoError(t, err)
-	assert.Equal(t, []decoration.Write{
+	assert.Equal(t, []decoration.Change{
 		{Field: "spec.containers[app].image", Decoration: "d0", Replaced: true},
 		{Field: "spec.containers[app].volumeMounts[/a]", Decoration: "d0"},
 		{Field: "spec.containers[s]", Decoration: "d0"},
 		{Field: "spec.containers[s].env[E]", Decoration: "d1"},
 		{Field: "spec.containers[app].volumeMounts[/b]", Decoration: "d1", Replaced: true, Displaced: []string{"d0"}},
 		{Field: "spec.containers[s]", Decoration: "d2", Replaced: true, Displaced: []string{"d0", "d1"}},
-	}, got.Writes)
+	}, got.Changes)
 }
 
 func TestNotes(t *testing.T) {
@@ -248,7 +248,7 @@ func TestNotes(t *testing.T) {
 			got, err := merge(pod, decor("a", 0, tc.a), decor("b", 0, tc.b))
 			require.NoError(t, err)
 			var reasons []plan.Reason
-			for _, note := range got.Notes {
+			for _, note := range got.Warnings {
 				reasons = append(reasons, note.Reason)
 			}
 			assert.Equal(t, tc.want, reasons)

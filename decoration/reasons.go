@@ -2,7 +2,7 @@ package decoration
 
 import "github.com/kubeplan/kubeplan/plan"
 
-// Reasons of a [Note].
+// Reasons of a [Warning].
 const (
 	// ReasonKept means that a value was not written, because the one already there wins.
 	ReasonKept plan.Reason = "Kept"

@@ -35,7 +35,7 @@ func Admit(pod, old *corev1.Pod, now time.Time) (*corev1.Pod, error) {
 	}
 	d := newDraft(pod, now)
 	if old == nil && !gated(&pod.Spec) {
-		AddGate(&d.edit().Spec)
+		addGate(&d.edit().Spec)
 	}
 	m := newMachine(d.pod, Held, expected.met())
 	m.run()

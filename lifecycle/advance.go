@@ -35,8 +35,8 @@ type Progress struct {
 	// Delete is set once a pod that is marked for deletion has been drained.
 	Delete bool
 
-	// Holds says what keeps the pod from moving on.
-	Holds []Hold
+	// Waiting says what keeps the pod from moving on.
+	Waiting []Wait
 	// Dropped lists the keys of the expected finalizers that were given up.
 	Dropped []string
 	// Undrained is set while an operator may act on a pod that has no readiness gate,
@@ -76,7 +76,7 @@ func Advance(in AdvanceInput) (Progress, error) {
 	progress.Pod = d.pod
 	progress.Gate = gateChange(pod, m.out(), in.Now)
 	progress.Delete, _ = gracefulDeletion().Allowed(d.pod, 0, in.Now)
-	progress.Holds = holdsOf(d.pod, m.tracks, expected)
+	progress.Waiting = waitsOf(d.pod, m.tracks, expected)
 	progress.Undrained = !gated(&pod.Spec) && anyHas(m.tracks, operate)
 	return progress, nil
 }

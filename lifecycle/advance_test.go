@@ -142,7 +142,7 @@ func TestAdvance(t *testing.T) {
 			}
 			assert.Equal(t, tc.gate, gate)
 			var holds []plan.Reason
-			for _, hold := range got.Holds {
+			for _, hold := range got.Waiting {
 				holds = append(holds, hold.Reason)
 			}
 			assert.Equal(t, tc.holds, holds)

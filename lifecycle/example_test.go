@@ -12,10 +12,8 @@ import (
 
 func ExampleAdvance() {
 	now := time.Now()
-	pod := &corev1.Pod{}
-	pod.Labels = map[string]string{"kusionstack.io/control": "true"}
+	pod := lifecycle.OptIn(&corev1.Pod{})
 	pod.Finalizers = []string{"prot.podopslifecycle.kusionstack.io/balancer"}
-	lifecycle.AddGate(&pod.Spec)
 
 	restart := lifecycle.Operation{ID: "my-operator", Type: "restart"}
 	pod, err := restart.Begin(pod, now)
@@ -33,8 +31,8 @@ func ExampleAdvance() {
 		}
 		allowed, _ := restart.Allowed(pod, 0, now)
 		fmt.Println(lifecycle.PhaseOf(pod), "allowed:", allowed)
-		for _, hold := range progress.Holds {
-			fmt.Println(" ", hold.Message)
+		for _, wait := range progress.Waiting {
+			fmt.Println(" ", wait.Message)
 		}
 	}
 

@@ -43,8 +43,7 @@ func pod(labels string) builder {
 			p.Labels[domain+"/"+key] = value
 		}
 	}
-	lifecycle.AddGate(&p.Spec)
-	return builder{p}.condition(corev1.PodReady, "True").gate("True")
+	return builder{lifecycle.OptIn(p)}.condition(corev1.PodReady, "True").gate("True")
 }
 
 // labelsOf lists the lifecycle labels without their domain, and without times.

@@ -50,9 +50,7 @@ func MarkForDeletion(pod *corev1.Pod, now time.Time) *corev1.Pod {
 	return withLabel(pod, v1alpha1.PodDeletionIndicationLabelKey, stamp(now))
 }
 
-// AddGate adds the readiness gate that takes traffic off, unless it is there.
-// Whoever builds a controlled pod must call it: a gate cannot be added later.
-func AddGate(spec *corev1.PodSpec) {
+func addGate(spec *corev1.PodSpec) {
 	if !gated(spec) {
 		spec.ReadinessGates = append(spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: v1alpha1.ReadinessGatePodServiceReady})
 	}

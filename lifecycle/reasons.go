@@ -2,7 +2,7 @@ package lifecycle
 
 import "github.com/kubeplan/kubeplan/plan"
 
-// Reasons of a [Hold]. An unreadable annotation gives [plan.ReasonInvalid].
+// Reasons of a [Wait]. An unreadable annotation gives [plan.ReasonInvalid].
 const (
 	// ReasonMissingType holds an operation that was begun without a type.
 	ReasonMissingType plan.Reason = "MissingType"

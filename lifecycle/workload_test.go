@@ -13,8 +13,12 @@ import (
 )
 
 func TestOptInAndBusy(t *testing.T) {
-	at, idle := time.Unix(1, 0), &corev1.Pod{}
-	lifecycle.OptIn(&idle.ObjectMeta, &idle.Spec)
+	at, plain, template := time.Unix(1, 0), &corev1.Pod{}, &corev1.PodTemplateSpec{}
+	idle := lifecycle.OptIn(plain)
+	assert.Equal(t, &corev1.PodTemplateSpec{ObjectMeta: idle.ObjectMeta, Spec: idle.Spec}, lifecycle.OptInTemplate(template))
+	assert.Zero(t, *plain)
+	assert.Zero(t, *template)
+	assert.Equal(t, idle, lifecycle.OptIn(idle))
 	assert.True(t, lifecycle.Controlled(idle))
 	assert.Len(t, idle.Spec.ReadinessGates, 1)
 	assert.False(t, lifecycle.Busy(idle))

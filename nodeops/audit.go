@@ -27,7 +27,7 @@ func AuditBudgets(s Snapshot) ([]Finding, error) {
 }
 
 func (v *view) audit(budget *policyv1.PodDisruptionBudget) (findings []Finding) {
-	ref := kube.PodDisruptionBudget.RefOf(budget)
+	ref := kube.PodDisruptionBudgetKind.RefOf(budget)
 	covered := v.podsUnder(budget)
 	if len(covered) == 0 {
 		return []Finding{{Ref: ref, Reason: ReasonCoversNothing, Message: ref.String() + " covers no pod", Fix: "correct its selector, or delete it"}}
@@ -42,7 +42,7 @@ func (v *view) audit(budget *policyv1.PodDisruptionBudget) (findings []Finding) 
 			if !seen[other] && !pods.Finished(pod) {
 				seen[other] = true
 				pair := []*policyv1.PodDisruptionBudget{budget, other}
-				findings = append(findings, overlap(Finding{Ref: ref, On: kube.PodDisruptionBudget.RefOf(other)}, pair))
+				findings = append(findings, overlap(Finding{Ref: ref, On: kube.PodDisruptionBudgetKind.RefOf(other)}, pair))
 			}
 		}
 	}

@@ -126,7 +126,7 @@ func (v *view) classOf(pod *corev1.Pod, target Target) Class {
 		return ClassFinished
 	case mirror:
 		return ClassMirror
-	case controller != nil && controller.Kind == kube.DaemonSet.GVK.Kind:
+	case controller != nil && controller.Kind == kube.DaemonSetKind.GVK.Kind:
 		return ClassDaemon
 	case controller != nil && slices.Contains(target.OwnJobs, controller.UID):
 		return ClassOwnJob
@@ -188,7 +188,7 @@ const (
 // flagsOf returns a finding for each flag of an ordinary pod.
 func flagsOf(pod *corev1.Pod, block []plan.Reason) (flags []Finding) {
 	flag := func(reason plan.Reason, message, fix string) {
-		flags = append(flags, Finding{Ref: kube.Pod.RefOf(pod), Reason: reason, Message: message, Fix: fix, Permanent: slices.Contains(block, reason)})
+		flags = append(flags, Finding{Ref: kube.PodKind.RefOf(pod), Reason: reason, Message: message, Fix: fix, Permanent: slices.Contains(block, reason)})
 	}
 	safe := pod.Annotations[safeToEvictKey] == "true"
 	if !safe && metav1.GetControllerOfNoCopy(pod) == nil {

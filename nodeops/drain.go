@@ -100,9 +100,9 @@ type Decision struct {
 	Message string
 	// On is the budget in the way, if any.
 	On plan.Ref
-	// KeepTraffic says that the pod's handover must leave it Ready: a budget that needs
+	// KeepsTraffic says that the pod's handover must leave it Ready: a budget that needs
 	// no healthy pod may refuse to evict one that is not.
-	KeepTraffic bool
+	KeepsTraffic bool
 	// Findings holds the flags of a pod to remove, and what would block it for
 	// ever even if its wave has not come.
 	Findings []Finding
@@ -117,10 +117,10 @@ func (d Decision) Step() (step plan.Step, removes bool) {
 	}
 	anyVersion := *d.Pod
 	anyVersion.ResourceVersion = ""
-	step = kube.Pod.Delete(&anyVersion)
+	step = kube.PodKind.Delete(&anyVersion)
 	switch d.Action {
 	case Evict:
-		step = kube.Pod.Evict(&anyVersion)
+		step = kube.PodKind.Evict(&anyVersion)
 	case ForceDelete:
 		step.GracePeriodSeconds = ptr.To[int64](0)
 	}
@@ -290,7 +290,7 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 		decision.set(Wait, obstacle.Reason, obstacle.String())
 	case target.evicts():
 		if !booked && d.spend(handover.outcome(pod), covering) {
-			leaves += fmt.Sprintf(", within %s", kube.PodDisruptionBudget.RefOf(covering[0]))
+			leaves += fmt.Sprintf(", within %s", kube.PodDisruptionBudgetKind.RefOf(covering[0]))
 		}
 		decision.set(Evict, ReasonDraining, leaves)
 	case target.Strategy == api.NodeOperationEvictionStrategyDelete:

@@ -287,8 +287,8 @@ func TestPlannedEvictionsAreAcceptedInAnyInputOrder(t *testing.T) {
 
 func TestCoresTakeRandomObjects(t *testing.T) {
 	for seed := range int64(30) {
-		node, pod := apitest.Random(kube.Node.KindInfo, seed).(*corev1.Node), apitest.Random(kube.Pod.KindInfo, seed).(*corev1.Pod)
-		budget := apitest.Random(kube.PodDisruptionBudget.KindInfo, seed).(*policyv1.PodDisruptionBudget)
+		node, pod := apitest.Random(kube.NodeKind.KindInfo, seed).(*corev1.Node), apitest.Random(kube.PodKind.KindInfo, seed).(*corev1.Pod)
+		budget := apitest.Random(kube.PodDisruptionBudgetKind.KindInfo, seed).(*policyv1.PodDisruptionBudget)
 		node.Name, pod.Spec.NodeName, budget.Namespace, budget.Spec.Selector = "b", "a", pod.Namespace, &metav1.LabelSelector{}
 		nt.OwnedBy("ReplicaSet", "web")(pod)
 		s := nodeops.Snapshot{

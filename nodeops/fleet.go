@@ -19,9 +19,9 @@ type FleetInput struct {
 	Options  DrainOptions
 }
 
-// Fleet is advice. Evicted pods land on nodes that are still to come, so plan
+// FleetPlan is advice. Evicted pods land on nodes that are still to come, so plan
 // again after each wave.
-type Fleet struct {
+type FleetPlan struct {
 	Waves []FleetWave
 	// LowerBound is a number of waves that no plan can beat, and Bottleneck the
 	// budget that forces it, if it is above 1.
@@ -63,14 +63,14 @@ type FleetNode struct {
 //
 // The problem is NP-hard. Up to 12 nodes the result is always least; beyond that
 // it is a first fit, hardest nodes first.
-func PlanFleet(in FleetInput) (Fleet, error) {
+func PlanFleet(in FleetInput) (FleetPlan, error) {
 	v, err := checkedView(in.Snapshot, "Nodes", in.Nodes, in.Options)
 	if err != nil {
-		return Fleet{}, err
+		return FleetPlan{}, err
 	}
 	w := weigher{ledger: newLedger(v, nil), options: in.Options, byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
 	pools := newPools(v.Nodes, v.NodeBudgets)
-	fleet := Fleet{Nodes: make([]FleetNode, len(in.Nodes))}
+	fleet := FleetPlan{Nodes: make([]FleetNode, len(in.Nodes))}
 	var items []*item
 	for i, name := range slices.Sorted(slices.Values(in.Nodes)) {
 		node := &fleet.Nodes[i]
@@ -116,7 +116,7 @@ func (w *weigher) weigh(node *FleetNode, seats []seat) *item {
 			if w.byPodBudget[budget] == nil {
 				// A budget that got past preflight with no capacity is stale, or waits
 				// for its owner to lift it. One pod at a time is the safe guess.
-				w.byPodBudget[budget] = w.newCapacity(kube.PodDisruptionBudget.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
+				w.byPodBudget[budget] = w.newCapacity(kube.PodDisruptionBudgetKind.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
 			}
 			it.add(w.byPodBudget[budget])
 		}

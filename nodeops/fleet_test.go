@@ -39,7 +39,7 @@ func fleetOf(letters string, maxUnavailable int, spreads ...spread) nodeops.Flee
 	return in
 }
 
-func wavesOf(fleet nodeops.Fleet) (waves []string) {
+func wavesOf(fleet nodeops.FleetPlan) (waves []string) {
 	for _, wave := range fleet.Waves {
 		waves = append(waves, strings.Join(wave.Nodes, "")+":"+wave.Limit.Name)
 	}

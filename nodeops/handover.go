@@ -22,7 +22,7 @@ type Handover struct {
 	// Needed gives the pod the action [HandOver] until it is Done.
 	Needed      bool
 	Begun, Done bool
-	// KeepsTraffic says that it was begun under [Decision.KeepTraffic].
+	// KeepsTraffic says that it was begun under [Decision.KeepsTraffic].
 	KeepsTraffic bool
 	// Out says that the pod is unready or about to be, for this drain or any other reason.
 	Out bool
@@ -113,13 +113,13 @@ func (d *drainer) recount(budget *policyv1.PodDisruptionBudget) *policyv1.PodDis
 
 // awaitHandover puts off a removal until the pod's handover is done.
 func awaitHandover(decision *Decision, handover Handover, covering []*policyv1.PodDisruptionBudget) {
-	decision.KeepTraffic = slices.ContainsFunc(covering, func(budget *policyv1.PodDisruptionBudget) bool { return budget.Status.DesiredHealthy == 0 })
+	decision.KeepsTraffic = slices.ContainsFunc(covering, func(budget *policyv1.PodDisruptionBudget) bool { return budget.Status.DesiredHealthy == 0 })
 	leaves := "it leaves node " + decision.Pod.Spec.NodeName
 	switch {
-	case !handover.Done && decision.KeepTraffic:
+	case !handover.Done && decision.KeepsTraffic:
 		decision.set(HandOver, ReasonDraining, leaves+" once it is admitted, and keeps its traffic until then")
 	// A pod that is out but still shows Ready may need a unit that it will not need in a moment.
-	case !handover.Done, handover.KeepsTraffic && !decision.KeepTraffic, !eviction.Judge(decision.Pod, covering).Accepted():
+	case !handover.Done, handover.KeepsTraffic && !decision.KeepsTraffic, !eviction.Judge(decision.Pod, covering).Accepted():
 		decision.set(HandOver, ReasonDraining, leaves+" once it is admitted and its traffic is off")
 	}
 }

@@ -58,7 +58,7 @@ func (l *ledger) spend(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget
 
 // obstacle returns what keeps the pod from being evicted now, or a finding with no reason.
 func (l *ledger) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) Finding {
-	f := Finding{Ref: kube.Pod.RefOf(pod)}
+	f := Finding{Ref: kube.PodKind.RefOf(pod)}
 	if eviction.NamespaceClosed(l.namespaces[pod.Namespace]) {
 		f.Reason, f.Message = ReasonTerminating, "its namespace is being deleted, and it goes with that"
 		return f
@@ -75,7 +75,7 @@ func (l *ledger) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBud
 		return f
 	}
 	budget := covering[0]
-	f.On = kube.PodDisruptionBudget.RefOf(budget)
+	f.On = kube.PodDisruptionBudgetKind.RefOf(budget)
 	switch {
 	case verdict == eviction.Overlap:
 		return overlap(f, covering)

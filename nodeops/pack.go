@@ -79,7 +79,7 @@ type packer struct {
 	hasRoom func([]*item) bool
 }
 
-func (p packer) pack(fleet *Fleet) {
+func (p packer) pack(fleet *FleetPlan) {
 	slices.SortFunc(p.capacities, func(a, b *capacity) int { return a.ref.Compare(b.ref) })
 	p.sortHardestFirst()
 	fleet.LowerBound, fleet.Bottleneck = p.lowerBound()

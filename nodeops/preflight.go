@@ -85,7 +85,7 @@ func (l *ledger) preflight(node string, options DrainOptions) Outlook {
 	for landing := range l.land([]string{node}, options) {
 		if landing.Node == "" {
 			outlook.Findings = append(outlook.Findings, Finding{
-				Ref: kube.Pod.RefOf(landing.Pod), Reason: ReasonNoRoomForReplacement, Permanent: true,
+				Ref: kube.PodKind.RefOf(landing.Pod), Reason: ReasonNoRoomForReplacement, Permanent: true,
 				Message: fmt.Sprintf("its replacement would fit on no node (%s)", landing.Why()), Fix: "add a node, or make room on one",
 			})
 		}

@@ -22,7 +22,7 @@ import (
 func TestPreflight(t *testing.T) {
 	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: nt.Namespace, Name: "store", UID: "store"}}
 	set := nt.ReplicaSet("db", 1)
-	set.OwnerReferences = []metav1.OwnerReference{kube.Deployment.ControllerRef(deployment)}
+	set.OwnerReferences = []metav1.OwnerReference{kube.DeploymentKind.ControllerRef(deployment)}
 	limits := func(minAvailable, maxUnavailable *intstr.IntOrString) func(*policyv1.PodDisruptionBudget) {
 		return func(b *policyv1.PodDisruptionBudget) {
 			b.Spec.MinAvailable, b.Spec.MaxUnavailable = minAvailable, maxUnavailable

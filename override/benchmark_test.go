@@ -45,7 +45,7 @@ var shopSizes = []struct {
 }
 
 // shopProgram also checks that each of the edits takes effect.
-func shopProgram(t testing.TB, edits int, image string) *override.Program {
+func shopProgram(t testing.TB, edits int, image string) *override.Compiled {
 	program, err := override.Compile([]override.Rule{{Overriders: shopEdits[:edits]}}, override.Options{})
 	require.NoError(t, err)
 	result, err := program.Apply(shopDeployment(t))

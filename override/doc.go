@@ -11,6 +11,6 @@
 //
 // The object is copied once and never changed. If any edit fails there is no
 // result at all. An edit that does nothing gives a [Warning], and
-// [Options.Explain] tells which rule wrote each value. A [Program] and [Policies]
+// [Options.Explain] tells which rule wrote each value. A [Compiled] and [Policies]
 // are safe for concurrent use.
 package override

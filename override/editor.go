@@ -119,11 +119,11 @@ func (e *Editor) run(edits []edit) error {
 	return nil
 }
 
-func (e *Editor) finish() (Result, error) {
+func (e *Editor) finish() (Overridden, error) {
 	if missing := e.missingIdentity(); missing != "" {
-		return Result{}, &Error{Source: e.nameless, Err: fmt.Errorf("the result has no %s, which every object needs", missing)}
+		return Overridden{}, &Error{Source: e.nameless, Err: fmt.Errorf("the result has no %s, which every object needs", missing)}
 	}
-	return Result{Object: &e.object, Warnings: e.warnings, Changes: e.history.changes}, nil
+	return Overridden{Object: &e.object, Warnings: e.warnings, Changes: e.history.changes}, nil
 }
 
 func (e *Editor) missingIdentity() string {

@@ -9,7 +9,7 @@ import (
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 )
 
-// The annotations of [Result.Record], which go on a Work. Each value is a JSON array
+// The annotations of [Overridden.Record], which go on a Work. Each value is a JSON array
 // with the policy's name and the overriders of every rule that matched, sorted by name.
 const (
 	// AppliedClusterOverridesAnnotation lists the rules of ClusterOverridePolicies.

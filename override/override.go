@@ -57,7 +57,7 @@ type Options struct {
 	// ReplaceResources makes [Resources] replace a container's whole resources
 	// block, as KubeEdge v1.19 did.
 	ReplaceResources bool
-	// Explain fills in [Result.Changes], at the cost of a copy for each edit.
+	// Explain fills in [Overridden.Changes], at the cost of a copy for each edit.
 	Explain bool
 }
 
@@ -97,8 +97,8 @@ func (e *Error) Error() string { return fmt.Sprintf("%s: %v", e.Source, e.Err) }
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Result is an overridden object.
-type Result struct {
+// Overridden is an overridden object.
+type Overridden struct {
 	// Object is the caller's own: it shares nothing with the input or the rules.
 	Object   *unstructured.Unstructured
 	Warnings []Warning
@@ -111,7 +111,7 @@ type Result struct {
 }
 
 // Into stores the result in a typed object. Fields that its type lacks are dropped.
-func (r Result) Into(obj plan.Object) error {
+func (r Overridden) Into(obj plan.Object) error {
 	return runtime.DefaultUnstructuredConverter.FromUnstructured(r.Object.Object, obj)
 }
 
@@ -122,17 +122,17 @@ type ApplyInput struct {
 	Options Options
 }
 
-// Apply is [Compile] and [Program.Apply] in one.
-func Apply(in ApplyInput) (Result, error) {
+// Apply is [Compile] and [Compiled.Apply] in one.
+func Apply(in ApplyInput) (Overridden, error) {
 	program, err := Compile(in.Rules, in.Options)
 	if err != nil {
-		return Result{}, err
+		return Overridden{}, err
 	}
 	return program.Apply(in.Object)
 }
 
-// Program is a list of rules, checked and ready to run.
-type Program struct {
+// Compiled is a list of rules, checked and ready to run.
+type Compiled struct {
 	settings settings
 	edits    []edit
 }
@@ -150,9 +150,9 @@ type settings struct {
 
 // Compile checks the rules and options, and names every invalid field. The
 // program is not affected by later changes to either.
-func Compile(rules []Rule, options Options) (*Program, error) {
+func Compile(rules []Rule, options Options) (*Compiled, error) {
 	settings, errs := options.compile()
-	program := &Program{settings: settings}
+	program := &Compiled{settings: settings}
 	for i, rule := range rules {
 		path := field.NewPath("rules").Index(i)
 		if rule.Name == "" {
@@ -202,13 +202,13 @@ func checked(text string) pointer.Pointer {
 
 // Apply returns obj with all edits made. A failed edit gives an [*Error]. A typed
 // object must state its apiVersion and kind, unless it is one of package kube's.
-func (p *Program) Apply(obj plan.Object) (Result, error) {
+func (p *Compiled) Apply(obj plan.Object) (Overridden, error) {
 	editor, err := newEditor(obj, &p.settings)
 	if err != nil {
-		return Result{}, err
+		return Overridden{}, err
 	}
 	if err := editor.run(p.edits); err != nil {
-		return Result{}, err
+		return Overridden{}, err
 	}
 	return editor.finish()
 }

@@ -46,7 +46,7 @@ func object(t testing.TB, fields string) *unstructured.Unstructured {
 
 func app(fields string) string { return "spec: {containers: [{name: app, " + fields + "}]}" }
 
-func apply(obj plan.Object, options override.Options, overriders ...override.Overrider) (override.Result, error) {
+func apply(obj plan.Object, options override.Options, overriders ...override.Overrider) (override.Overridden, error) {
 	return override.Apply(override.ApplyInput{Object: obj, Rules: []override.Rule{{Name: "site", Overriders: overriders}}, Options: options})
 }
 

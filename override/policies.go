@@ -122,29 +122,29 @@ func compileSpec(ref plan.Ref, spec karmada.OverrideSpec, errs field.ErrorList) 
 // specific policy runs later, and so has the last word.
 //
 // An error names the cluster, and wraps an [*Error] if a policy is the cause.
-func (p *Policies) Apply(obj plan.Object, cluster Cluster) (Result, error) {
+func (p *Policies) Apply(obj plan.Object, cluster Cluster) (Overridden, error) {
 	result, err := p.apply(obj, &cluster)
 	if err != nil {
-		return Result{}, fmt.Errorf("cluster %s: %w", cluster.Name, err)
+		return Overridden{}, fmt.Errorf("cluster %s: %w", cluster.Name, err)
 	}
 	return result, nil
 }
 
-func (p *Policies) apply(obj plan.Object, cluster *Cluster) (Result, error) {
+func (p *Policies) apply(obj plan.Object, cluster *Cluster) (Overridden, error) {
 	if p.err != nil {
-		return Result{}, p.err
+		return Overridden{}, p.err
 	}
 	e, err := newEditor(obj, &p.settings)
 	if err != nil {
-		return Result{}, err
+		return Overridden{}, err
 	}
 	record := map[string]string{}
 	if err := e.runPass(p.clusterWide, cluster, record, AppliedClusterOverridesAnnotation); err != nil {
-		return Result{}, err
+		return Overridden{}, err
 	}
 	if namespace := e.object.GetNamespace(); namespace != "" {
 		if err := e.runPass(p.byNamespace[namespace], cluster, record, AppliedOverridesAnnotation); err != nil {
-			return Result{}, err
+			return Overridden{}, err
 		}
 	}
 	result, err := e.finish()

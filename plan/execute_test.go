@@ -34,7 +34,7 @@ func TestExecuteHonoursLanesAndBarriers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var p plan.Plan
 			for word := range strings.FieldsSeq(tc.steps) {
-				p.Add(kube.Pod.Create(pod("shop", word)).InLane(strings.Trim(word, "-!")))
+				p.Add(kube.PodKind.Create(pod("shop", word)).InLane(strings.Trim(word, "-!")))
 			}
 			var got []string
 			for _, result := range plan.Execute(t.Context(), plan.WriterFunc(func(_ context.Context, step plan.Step) plan.Result {
@@ -60,10 +60,10 @@ func TestExecuteCarriesVersionsAndDropsIdleSteps(t *testing.T) {
 		stored.ResourceVersion = strconv.Itoa(len(sent) + 1)
 		return plan.ResultOf(step, stored, nil)
 	}), plan.Plan{Steps: []plan.Step{
-		kube.Pod.Patch(before, before.DeepCopy()),
-		kube.Pod.Patch(before, before).AsFence(),
-		kube.Pod.Patch(before, after),
-		kube.Pod.Delete(before),
+		kube.PodKind.Patch(before, before.DeepCopy()),
+		kube.PodKind.Patch(before, before).AsFence(),
+		kube.PodKind.Patch(before, after),
+		kube.PodKind.Delete(before),
 	}})
 	assert.Equal(t, []string{"patch@1", "patch@2", "delete@3"}, sent)
 	assert.Equal(t, "1", before.ResourceVersion, "the plan's objects are unchanged")

@@ -45,7 +45,7 @@ func TestListFiltersSortsAndConverts(t *testing.T) {
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			pods, err := kube.Pod.List(t.Context(), reader, tc.query)
+			pods, err := kube.PodKind.List(t.Context(), reader, tc.query)
 			require.NoError(t, err)
 			var got []string
 			for _, pod := range pods {
@@ -58,15 +58,15 @@ func TestListFiltersSortsAndConverts(t *testing.T) {
 
 func TestGetNeverTakesAnErrorForNone(t *testing.T) {
 	broken := errors.New("broken")
-	_, _, err := kube.Pod.In("east").Get(t.Context(), careless{err: broken}, "shop", "a")
+	_, _, err := kube.PodKind.In("east").Get(t.Context(), careless{err: broken}, "shop", "a")
 	require.ErrorIs(t, err, broken)
 	require.ErrorContains(t, err, "Pod shop/a in cluster east")
 
-	_, found, err := kube.Pod.Get(t.Context(), careless{objects: []plan.Object{pod("shop", "a")}}, "shop", "")
+	_, found, err := kube.PodKind.Get(t.Context(), careless{objects: []plan.Object{pod("shop", "a")}}, "shop", "")
 	require.NoError(t, err)
 	assert.False(t, found, "an empty name names nothing")
 
-	_, found, err = kube.Pod.Get(t.Context(), careless{err: broken}, "shop", "../a")
+	_, found, err = kube.PodKind.Get(t.Context(), careless{err: broken}, "shop", "../a")
 	require.NoError(t, err)
 	assert.False(t, found, "nor does one that no object can have")
 }

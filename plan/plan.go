@@ -42,13 +42,13 @@ func (p *Plan) Add(steps ...Step) {
 	}
 }
 
-// Hold reports that ref waits, with a message formatted as by [fmt.Sprintf].
-func (p *Plan) Hold(ref Ref, reason Reason, format string, args ...any) {
-	p.HoldOn(ref, Ref{}, reason, format, args...)
+// Wait reports that ref waits, with a message formatted as by [fmt.Sprintf].
+func (p *Plan) Wait(ref Ref, reason Reason, format string, args ...any) {
+	p.WaitOn(ref, Ref{}, reason, format, args...)
 }
 
-// HoldOn is Hold for a wait that another object causes.
-func (p *Plan) HoldOn(ref, on Ref, reason Reason, format string, args ...any) {
+// WaitOn is [Plan.Wait] for a wait that another object causes.
+func (p *Plan) WaitOn(ref, on Ref, reason Reason, format string, args ...any) {
 	p.Waiting = append(p.Waiting, Wait{Ref: ref, On: on, Reason: reason, Message: fmt.Sprintf(format, args...)})
 }
 

@@ -69,7 +69,7 @@ func ExampleRevise() {
 	}
 	history, err := rollout.Revise(rollout.ReviseInput[spec]{
 		Owner:     &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "db", UID: "1"}},
-		OwnerKind: kube.ConfigMap.GVK,
+		OwnerKind: kube.ConfigMapKind.GVK,
 		Content:   spec{Image: "db:1"},
 	})
 	if err != nil {

@@ -90,7 +90,7 @@ func Revise[T any](in ReviseInput[T]) (History[T], error) {
 		if found.Revision != next-1 {
 			newest := found.DeepCopy()
 			newest.Revision = next
-			h.Steps = append(h.Steps, kube.ControllerRevision.Patch(found, newest).Because(ReasonRolledBack, "the spec is back at this revision, which becomes number %d", next))
+			h.Steps = append(h.Steps, kube.ControllerRevisionKind.Patch(found, newest).Because(ReasonRolledBack, "the spec is back at this revision, which becomes number %d", next))
 		}
 		return h, nil
 	}
@@ -107,7 +107,7 @@ func Revise[T any](in ReviseInput[T]) (History[T], error) {
 		}
 	}
 	h.Updated, h.revisions = revision.Name, append(h.revisions, revision)
-	h.Steps = append(h.Steps, kube.ControllerRevision.Create(revision).Because(ReasonRevisionCreated, "record the spec as revision %d", next))
+	h.Steps = append(h.Steps, kube.ControllerRevisionKind.Create(revision).Because(ReasonRevisionCreated, "record the spec as revision %d", next))
 	return h, nil
 }
 
@@ -119,14 +119,14 @@ func ReadHistory[T any](ctx context.Context, r plan.Reader, in ReviseInput[T], i
 	}
 	namespace := in.Owner.GetNamespace()
 	var err error
-	if in.Revisions, err = kube.ControllerRevision.List(ctx, r, plan.Query{Namespace: namespace, Owner: in.Owner.GetUID()}); err != nil {
+	if in.Revisions, err = kube.ControllerRevisionKind.List(ctx, r, plan.Query{Namespace: namespace, Owner: in.Owner.GetUID()}); err != nil {
 		return History[T]{}, err
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(inUse))) {
 		if slices.ContainsFunc(in.Revisions, func(revision *appsv1.ControllerRevision) bool { return revision.Name == name }) {
 			continue
 		}
-		if revision, found, err := kube.ControllerRevision.GetFresh(ctx, r, namespace, name); err != nil {
+		if revision, found, err := kube.ControllerRevisionKind.GetFresh(ctx, r, namespace, name); err != nil {
 			return History[T]{}, err
 		} else if found {
 			in.Revisions = append(in.Revisions, revision)
@@ -137,7 +137,7 @@ func ReadHistory[T any](ctx context.Context, r plan.Reader, in ReviseInput[T], i
 		if err != nil || len(h.Steps) == 0 || h.Steps[0].Verb != plan.Create {
 			return h, err
 		}
-		taken, found, err := kube.ControllerRevision.Get(ctx, r, namespace, h.Updated)
+		taken, found, err := kube.ControllerRevisionKind.Get(ctx, r, namespace, h.Updated)
 		if err != nil || !found {
 			return h, err
 		}
@@ -179,17 +179,17 @@ func (h History[T]) Content(name string) (content T, ok bool) {
 	return content, ok
 }
 
-// Trim returns the steps that delete all but the newest keep revisions, not
+// Prune returns the steps that delete all but the newest keep revisions, not
 // counting the updated one and those in use. Each is in a lane of its own.
-func (h History[T]) Trim(keep int, inUse ...string) []plan.Step {
+func (h History[T]) Prune(keep int, inUse ...string) []plan.Step {
 	var steps []plan.Step
 	for _, revision := range slices.Backward(h.revisions) {
 		if revision.Name == h.Updated || revision.DeletionTimestamp != nil || slices.Contains(inUse, revision.Name) {
 			continue
 		}
 		if keep--; keep < 0 {
-			steps = append(steps, kube.ControllerRevision.Delete(revision).InLane("revision/"+revision.Name).
-				Because(ReasonRevisionTrimmed, "nothing uses it, and it is beyond the history's limit"))
+			steps = append(steps, kube.ControllerRevisionKind.Delete(revision).InLane("revision/"+revision.Name).
+				Because(ReasonRevisionPruned, "nothing uses it, and it is beyond the history's limit"))
 		}
 	}
 	return steps

@@ -38,14 +38,14 @@ func owner(name string) *corev1.ConfigMap {
 
 func revision(name string, number int64, data string) *appsv1.ControllerRevision {
 	return &appsv1.ControllerRevision{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name, OwnerReferences: []metav1.OwnerReference{kube.ConfigMap.ControllerRef(owner("db"))}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name, OwnerReferences: []metav1.OwnerReference{kube.ConfigMapKind.ControllerRef(owner("db"))}},
 		Revision:   number, Data: runtime.RawExtension{Raw: []byte(data)},
 	}
 }
 
 func reviseInput(revisions ...*appsv1.ControllerRevision) rollout.ReviseInput[settings] {
 	return rollout.ReviseInput[settings]{
-		Owner: owner("db"), OwnerKind: kube.ConfigMap.GVK, Revisions: revisions,
+		Owner: owner("db"), OwnerKind: kube.ConfigMapKind.GVK, Revisions: revisions,
 		Content: settings{Image: "db:1", Memory: resource.MustParse("1Gi")},
 	}
 }
@@ -131,5 +131,5 @@ func TestTrimKeepsWhatIsInUse(t *testing.T) {
 		revision("a", 1, `{}`), revision("b", 2, `{}`), revision("c", 3, `{}`), revision("d", 4, `{}`), revision("e", 5, wantedData),
 	))
 	require.NoError(t, err)
-	assert.Equal(t, "delete c delete b", describe(got.Trim(1, "a")))
+	assert.Equal(t, "delete c delete b", describe(got.Prune(1, "a")))
 }

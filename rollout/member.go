@@ -38,7 +38,8 @@ type Health struct {
 }
 
 // MemberOf describes a pod. Its revision is its controller-revision-hash label,
-// and it is busy if it is terminating.
+// and it is busy if it is terminating. If you disrupt pods through the operations
+// lifecycle, set Busy from lifecycle.Busy and Ready from lifecycle.Available.
 func MemberOf(pod *corev1.Pod) Member {
 	m := Member{
 		Name:     pod.Name,

@@ -92,31 +92,31 @@ func (p *picker) spend(m *Member) {
 	}
 }
 
-func (p *picker) judge(m *Member) (held Held, wait bool) {
+func (p *picker) judge(m *Member) (held Wait, wait bool) {
 	if other, found := p.groupInTheWay(m); found {
 		if p.groupMessages[other] == "" {
 			p.groupMessages[other] = fmt.Sprintf("one group goes at a time, and %q is not done or has a member unavailable", other)
 		}
-		return Held{Reason: ReasonOtherGroup, Message: p.groupMessages[other]}, true
+		return Wait{Reason: ReasonOtherGroup, Message: p.groupMessages[other]}, true
 	}
 	if m.Ready && p.unavailable >= p.limit {
 		if p.budgetMessage == "" {
 			p.budgetMessage = fmt.Sprintf("no more than %d of %d members may be unavailable at once", p.limit, len(p.members))
 		}
-		return Held{Reason: ReasonBudgetExhausted, Message: p.budgetMessage}, true
+		return Wait{Reason: ReasonBudgetExhausted, Message: p.budgetMessage}, true
 	}
 	if m.Ready && p.refused != nil && p.Order(*p.refused, *m) < 0 {
-		return Held{Reason: ReasonOrder, Message: fmt.Sprintf("it goes after %s, which a gate holds", p.refused.Name)}, true
+		return Wait{Reason: ReasonOrder, Message: fmt.Sprintf("it goes after %s, which a gate holds", p.refused.Name)}, true
 	}
 	for _, gate := range p.Gates {
 		if ok, why := gate.Admit(*m, slices.Clip(p.taken)); !ok {
 			if m.Ready && p.refused == nil {
 				p.refused = m
 			}
-			return Held{Reason: ReasonGateClosed, Gate: gate.Name, Message: why}, true
+			return Wait{Reason: ReasonGateClosed, Gate: gate.Name, Message: why}, true
 		}
 	}
-	return Held{}, false
+	return Wait{}, false
 }
 
 func (p *picker) groupInTheWay(m *Member) (group string, found bool) {

@@ -22,6 +22,6 @@ const (
 	ReasonRevisionCreated plan.Reason = "RevisionCreated"
 	// ReasonRolledBack makes an earlier revision the newest.
 	ReasonRolledBack plan.Reason = "RolledBack"
-	// ReasonRevisionTrimmed deletes a revision beyond the history's limit.
-	ReasonRevisionTrimmed plan.Reason = "RevisionTrimmed"
+	// ReasonRevisionPruned deletes a revision beyond the history's limit.
+	ReasonRevisionPruned plan.Reason = "RevisionPruned"
 )

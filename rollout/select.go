@@ -67,11 +67,11 @@ type Selection struct {
 	// Picked lists the members to act on, in order.
 	Picked []Member
 	// Waiting lists the others that are still to go, in order.
-	Waiting []Held
+	Waiting []Wait
 }
 
-// Held is a member that must wait.
-type Held struct {
+// Wait is a member that must wait.
+type Wait struct {
 	Name   string
 	Reason plan.Reason
 	// Gate names the gate, if the reason is [ReasonGateClosed].
@@ -93,7 +93,7 @@ func Select(in SelectInput) (Selection, error) {
 	message := fmt.Sprintf("the partition keeps %d of %d members on their revision; lower it to go on", min(kept, len(in.Members)), len(in.Members))
 	for _, m := range queue[due:] {
 		if !m.Busy {
-			selection.Waiting = append(selection.Waiting, Held{Name: m.Name, Reason: ReasonPartition, Message: message})
+			selection.Waiting = append(selection.Waiting, Wait{Name: m.Name, Reason: ReasonPartition, Message: message})
 		}
 	}
 	return selection, nil

@@ -234,7 +234,7 @@ func TestSelectOverWholeRollouts(t *testing.T) {
 			require.False(t, in.OneGroupAtATime && busyGroups.Len() > 1, "seed %d: two groups at once", seed)
 			if len(busy) == 0 {
 				require.Len(t, got.Waiting, min(kept, len(in.Members)), "seed %d: it ended early or late", seed)
-				require.False(t, slices.ContainsFunc(got.Waiting, func(h rollout.Held) bool { return h.Reason != plan.Reason("Partition") }), "seed %d", seed)
+				require.False(t, slices.ContainsFunc(got.Waiting, func(h rollout.Wait) bool { return h.Reason != plan.Reason("Partition") }), "seed %d", seed)
 				break
 			}
 			done := &in.Members[busy[random.IntN(len(busy))]]

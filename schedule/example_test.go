@@ -51,7 +51,7 @@ func ExampleFleet_Explain() {
 	})
 	for _, verdict := range explanation.Targets {
 		if verdict.Failed != "" {
-			fmt.Printf("%s: %s\n", verdict.Name, verdict.Why)
+			fmt.Printf("%s: %s\n", verdict.Name, verdict.Message)
 		} else {
 			fmt.Printf("%s: rank %d, room %d\n", verdict.Name, verdict.Rank, verdict.Room)
 		}

@@ -15,20 +15,20 @@ type Explanation struct {
 	// was used, or on a failure the one that came nearest.
 	Affinity string
 	// Targets lists the candidates by rank, and then the others by name.
-	Targets []Verdict
+	Targets []Decision
 	// Relax lists, for [ReasonUnschedulable], each bound whose change alone would
 	// give a placement. It is empty if no single change would.
 	Relax []Relaxation
 }
 
-// Verdict is what became of one target.
-type Verdict struct {
+// Decision is what became of one target.
+type Decision struct {
 	Name string
 	// Failed names the first filter that the target fails: one of the Filter
 	// constants, or a [Filter] of the caller's.
 	Failed string
-	// Why tells people why a target fails, or why a placement leaves a candidate out.
-	Why string
+	// Message tells people why a target fails, or why a placement leaves a candidate out.
+	Message string
 	// Rank starts at 1. It is 0, as are Weight and Room, if a filter failed.
 	Rank         int
 	Held         bool
@@ -76,10 +76,10 @@ func (f *Fleet) Explain(w Workload) (Explanation, error) {
 	return e, nil
 }
 
-func (p *placer) verdicts(a attempt, placement Placement) []Verdict {
-	verdicts := make([]Verdict, len(p.fleet.targets))
+func (p *placer) verdicts(a attempt, placement Placement) []Decision {
+	verdicts := make([]Decision, len(p.fleet.targets))
 	for rank, c := range a.ranked {
-		verdicts[c.target] = Verdict{Rank: rank + 1, Weight: c.weight, Room: c.room}
+		verdicts[c.target] = Decision{Rank: rank + 1, Weight: c.weight, Room: c.room}
 	}
 	if placement.Failure == nil {
 		p.explainCandidates(verdicts, a, placement.Shares)
@@ -92,30 +92,30 @@ func (p *placer) verdicts(a attempt, placement Placement) []Verdict {
 		}
 		switch r, _ := p.refuse(a.affinity, target); {
 		case r.filter != "":
-			v.Failed, v.Why = r.filter, r.text+r.subject
+			v.Failed, v.Message = r.filter, r.text+r.subject
 		case p.Mode == StaticWeights:
-			v.Failed, v.Why = FilterWeight, "no static weight matches it"
+			v.Failed, v.Message = FilterWeight, "no static weight matches it"
 		default:
-			v.Failed, v.Why = FilterRoom, "it has no room for a replica"
+			v.Failed, v.Message = FilterRoom, "it has no room for a replica"
 		}
 	}
-	slices.SortStableFunc(verdicts, func(a, b Verdict) int {
+	slices.SortStableFunc(verdicts, func(a, b Decision) int {
 		return cmp.Compare(cmp.Or(a.Rank, math.MaxInt), cmp.Or(b.Rank, math.MaxInt))
 	})
 	return verdicts
 }
 
-func (p *placer) explainCandidates(verdicts []Verdict, a attempt, shares []Share) {
+func (p *placer) explainCandidates(verdicts []Decision, a attempt, shares []Share) {
 	spans := newSpans(p.bounds.groups)
 	for _, c := range a.selected {
-		verdicts[c.target].Selected, verdicts[c.target].Why = true, "its share is 0"
+		verdicts[c.target].Selected, verdicts[c.target].Message = true, "its share is 0"
 		for i := range spans {
 			spans[i].add(c.target)
 		}
 	}
 	for _, share := range shares {
 		target, _ := p.fleet.find(share.Name)
-		verdicts[target].Replicas, verdicts[target].Why = share.Replicas, ""
+		verdicts[target].Replicas, verdicts[target].Message = share.Replicas, ""
 	}
 	atMost := func(b bound) string { return fmt.Sprintf("the spread by %s allows at most %d", b.subject, b.max) }
 	for _, c := range a.ranked {
@@ -123,12 +123,12 @@ func (p *placer) explainCandidates(verdicts []Verdict, a attempt, shares []Share
 		switch full := slices.IndexFunc(spans, func(s span) bool { return s.groups+s.gain(c.target) > s.max }); {
 		case v.Selected:
 		case full >= 0:
-			v.Why = atMost(spans[full].bound)
+			v.Message = atMost(spans[full].bound)
 		case len(a.selected) >= p.bounds.targets.max:
-			v.Why = atMost(p.bounds.targets)
+			v.Message = atMost(p.bounds.targets)
 		default:
 			// A new selection takes every candidate that no maximum keeps out.
-			v.Why = "the standing placement is kept"
+			v.Message = "the standing placement is kept"
 		}
 	}
 }

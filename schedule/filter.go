@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// The built-in filters, as [Verdict.Failed] names them, in the order in which
+// The built-in filters, as [Decision.Failed] names them, in the order in which
 // they are asked. The caller's own come after FilterTaints.
 const (
 	// FilterAvailable fails a target with [Target.Unavailable] set.
@@ -141,8 +141,8 @@ func (p *placer) rank(list []candidate) []candidate {
 		if a.held() != b.held() {
 			return cmp.Compare(b.current, a.current)
 		}
-		if p.Rank != nil {
-			if order := p.Rank(p.export(a), p.export(b)); order != 0 {
+		if p.Order != nil {
+			if order := p.Order(p.export(a), p.export(b)); order != 0 {
 				return order
 			}
 		}

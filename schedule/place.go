@@ -128,7 +128,7 @@ func (p *placer) compileAffinities(path *field.Path) field.ErrorList {
 		if slices.ContainsFunc(p.Affinities[:i], func(other Affinity) bool { return other.Name == affinity.Name }) {
 			all = append(all, field.Invalid(path.Index(i).Child("name"), affinity.Name, "each of several affinities needs a name of its own"))
 		}
-		if affinity.Name == p.CurrentAffinity && !p.Fresh {
+		if affinity.Name == p.CurrentAffinity && !p.Rebalance {
 			first = i
 		}
 	}
@@ -197,7 +197,7 @@ func (p *placer) try(affinity *matcher) attempt {
 
 // standing returns the held targets if Keep applies to them.
 func (p *placer) standing() (held []candidate, ok bool) {
-	if !p.Keep || p.Fresh || p.Mode == Duplicated || len(p.Current) == 0 {
+	if !p.Keep || p.Rebalance || p.Mode == Duplicated || len(p.Current) == 0 {
 		return nil, false
 	}
 	var sum int64

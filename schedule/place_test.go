@@ -73,10 +73,10 @@ func TestPlace(t *testing.T) {
 		"nor on a target that is gone":       {w: workload{Replicas: 4, Mode: aggregated, Keep: true, Current: current(shares{"gone": 4})}, want: shares{"a": 4}},
 		"nor on one that no longer matches":  {w: workload{Replicas: 4, Mode: dynamic, Keep: true, Current: current(shares{"d": 4}), Affinities: terms[:1]}, want: shares{"a": 4}},
 		"nor when duplicated":                {w: workload{Replicas: 1, Keep: true, Current: current(shares{"d": 1}), Spread: spread{{Max: 2}}}, want: shares{"a": 1, "d": 1}},
-		"fresh divides by room":              {w: workload{Replicas: 11, Mode: dynamic, Keep: true, Fresh: true, Current: current(shares{"d": 11})}, want: shares{"a": 4, "b": 3, "c": 2, "d": 2}},
+		"fresh divides by room":              {w: workload{Replicas: 11, Mode: dynamic, Keep: true, Rebalance: true, Current: current(shares{"d": 11})}, want: shares{"a": 4, "b": 3, "c": 2, "d": 2}},
 		"the affinity in use stays":          {w: workload{Replicas: 5, Mode: dynamic, Affinities: terms, CurrentAffinity: "second"}, want: shares{"d": 5}},
 		"an earlier one is retried":          {w: workload{Replicas: 15, Mode: dynamic, Affinities: terms, CurrentAffinity: "second"}, want: shares{"a": 15}},
-		"fresh starts at the first":          {w: workload{Replicas: 5, Mode: dynamic, Affinities: terms, CurrentAffinity: "second", Fresh: true}, want: shares{"a": 5}},
+		"fresh starts at the first":          {w: workload{Replicas: 5, Mode: dynamic, Affinities: terms, CurrentAffinity: "second", Rebalance: true}, want: shares{"a": 5}},
 		"room is the scarcest resource": {
 			targets: []schedule.Target{{Name: "a", Free: resources("pods", "9", "cpu", "1700m", "memory", "9Gi")}, {Name: "b", Free: resources("pods", "9", "cpu", "9")}, {Name: "c", Free: resources("pods", "1", "cpu", "9", "memory", "9Gi")}},
 			w:       workload{Replicas: 4, Mode: dynamic, Request: resources("cpu", "0.5", "memory", "1Gi", "example.com/gpu", "0")}, want: shares{"a": 3, "c": 1},
@@ -90,7 +90,7 @@ func TestPlace(t *testing.T) {
 			want: shares{"d": 2},
 		},
 		"the caller's ranking comes after holding": {
-			w:    workload{Replicas: 1, Spread: spread{{Max: 2}}, Current: current(shares{"b": 1}), Rank: func(a, b schedule.Candidate) int { return cmp.Compare(a.Room, b.Room) }},
+			w:    workload{Replicas: 1, Spread: spread{{Max: 2}}, Current: current(shares{"b": 1}), Order: func(a, b schedule.Candidate) int { return cmp.Compare(a.Room, b.Room) }},
 			want: shares{"b": 1, "d": 1},
 		},
 	}
@@ -337,16 +337,16 @@ func TestPodRequest(t *testing.T) {
 
 func TestExplainSaysWhyACandidateIsLeftOut(t *testing.T) {
 	w := schedule.Workload{Replicas: 1, Mode: schedule.DynamicWeights, Spread: []schedule.Spread{byRegion(1, 1), {Max: 2}}}
-	assert.Equal(t, []schedule.Verdict{
+	assert.Equal(t, []schedule.Decision{
 		{Name: "a", Rank: 1, Room: 40, Selected: true, Replicas: 1},
-		{Name: "b", Rank: 2, Room: 30, Selected: true, Why: "its share is 0"},
-		{Name: "c", Rank: 3, Room: 20, Why: "the spread by cluster allows at most 2"},
-		{Name: "d", Rank: 4, Room: 10, Why: "the spread by region allows at most 1"},
+		{Name: "b", Rank: 2, Room: 30, Selected: true, Message: "its share is 0"},
+		{Name: "c", Rank: 3, Room: 20, Message: "the spread by cluster allows at most 2"},
+		{Name: "d", Rank: 4, Room: 10, Message: "the spread by region allows at most 1"},
 	}, explain(t, fourTargets(), w).Targets)
 
 	w.Keep, w.Current = true, current(shares{"c": 1})
-	assert.Equal(t, []schedule.Verdict{
+	assert.Equal(t, []schedule.Decision{
 		{Name: "c", Rank: 1, Held: true, Room: 21, Selected: true, Replicas: 1},
-		{Name: "a", Rank: 2, Room: 40, Why: "the standing placement is kept"},
+		{Name: "a", Rank: 2, Room: 40, Message: "the standing placement is kept"},
 	}, explain(t, fourTargets(), w).Targets[:2])
 }

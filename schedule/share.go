@@ -42,7 +42,7 @@ func (p *placer) divide(selected []candidate) []int32 {
 	switch {
 	case p.Mode == StaticWeights:
 		weightOf = func(c candidate) int64 { return c.weight }
-	case p.Fresh:
+	case p.Rebalance:
 		weightOf = func(c candidate) int64 { return c.room }
 	case standing <= int64(p.Replicas):
 		replicas, weightOf = p.Replicas-int32(standing), candidate.available

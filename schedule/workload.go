@@ -37,8 +37,8 @@ type Workload struct {
 	// has joined, as long as it adds up to Replicas and its targets pass the
 	// filters. Set it while the rules are those under which Current was made.
 	Keep bool
-	// Fresh starts at the first affinity and divides all replicas anew. It beats Keep.
-	Fresh bool
+	// Rebalance starts at the first affinity and divides all replicas anew. It beats Keep.
+	Rebalance bool
 	// TieBreaker is as in [DivideInput].
 	TieBreaker string
 	// Now is the time against which tolerationSeconds lapse.
@@ -46,10 +46,10 @@ type Workload struct {
 
 	// Filters are asked in order, about targets that pass affinity and taints.
 	Filters []Filter
-	// Rank, if set, orders candidates as [slices.SortFunc] would, best first. Held
+	// Order, if set, orders candidates as [slices.SortFunc] would, best first. Held
 	// targets still come before all others, and its ties go by the built-in order:
 	// larger weight, larger room, smaller name.
-	Rank func(a, b Candidate) int
+	Order func(a, b Candidate) int
 	// Estimate, if set, says how many more replicas a target can take, in place
 	// of the estimate from [Target.Free] and Request.
 	Estimate func(*Target) int64
@@ -127,7 +127,7 @@ func (s Spread) subject() string {
 
 // Filter is a test of the caller's own.
 type Filter struct {
-	// Name stands for the filter in messages and in [Verdict.Failed].
+	// Name stands for the filter in messages and in [Decision.Failed].
 	Name string
 	// Admit must not change the target.
 	Admit func(target *Target, held bool) bool

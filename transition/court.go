@@ -256,6 +256,6 @@ func (c *court) approve(h *hearing) {
 	}
 }
 
-func (c *court) rejection(f finding) Rejection {
-	return Rejection{Rule: c.Rules[f.rule].Name, Reason: c.rules[f.rule].reason, Message: f.message, Usage: f.usage}
+func (c *court) rejection(f finding) Wait {
+	return Wait{Rule: c.Rules[f.rule].Name, Reason: c.rules[f.rule].reason, Message: f.message, Usage: f.usage}
 }

@@ -35,13 +35,13 @@ type Verdict struct {
 	// PassedRules names the rules that have. Store it before acting on it, and hand it
 	// back in [Member.PassedRules].
 	PassedRules []string
-	Rejections  []Rejection
+	Waiting     []Wait
 	// Undecided names the rules whose turn did not come, because another rejected.
 	Undecided []string
 }
 
-// Rejection says why a rule holds a member.
-type Rejection struct {
+// Wait says why a rule holds a member.
+type Wait struct {
 	Rule   string
 	Reason plan.Reason
 	// Message holds no running count, so it can be stored without causing writes.
@@ -51,7 +51,7 @@ type Rejection struct {
 }
 
 // String words the rejection for people, with its counts.
-func (r Rejection) String() string {
+func (r Wait) String() string {
 	if r.Reason != ReasonBudgetExhausted {
 		return fmt.Sprintf("rule %s: %s", r.Rule, r.Message)
 	}
@@ -82,7 +82,7 @@ func (c *court) conclude(queue []hearing) Evaluation {
 		total += len(queue[i].findings)
 	}
 	// The verdicts' lists are cut from two arrays, to save an allocation for each.
-	names, rejections := make([]string, 0, total), make([]Rejection, 0, total)
+	names, rejections := make([]string, 0, total), make([]Wait, 0, total)
 	named := func(h *hearing, o outcome) []string {
 		start := len(names)
 		for _, f := range h.findings {
@@ -104,7 +104,7 @@ func (c *court) conclude(queue []hearing) Evaluation {
 		passedRules := named(h, passed)
 		evaluation.Verdicts[i] = Verdict{
 			Member: h.Name, Passed: len(passedRules) == len(h.findings),
-			PassedRules: passedRules, Rejections: tail(rejections, start), Undecided: named(h, undecided),
+			PassedRules: passedRules, Waiting: tail(rejections, start), Undecided: named(h, undecided),
 		}
 	}
 	return evaluation

@@ -78,7 +78,7 @@ func summary(t *testing.T, evaluation transition.Evaluation) (lines []string) {
 		for _, rule := range v.PassedRules {
 			line += " +" + rule
 		}
-		for _, rejection := range v.Rejections {
+		for _, rejection := range v.Waiting {
 			line += " -" + rejection.Rule
 		}
 		for _, rule := range v.Undecided {

@@ -22,7 +22,7 @@ func ExampleEvaluate() {
 		log.Fatal(err)
 	}
 	for _, verdict := range evaluation.Verdicts {
-		fmt.Println(verdict.Member, verdict.Passed, verdict.Rejections)
+		fmt.Println(verdict.Member, verdict.Passed, verdict.Waiting)
 	}
 	// Output:
 	// db-0 true []

@@ -2,7 +2,7 @@ package transition
 
 import "github.com/kubeplan/kubeplan/plan"
 
-// Reasons of a [Rejection].
+// Reasons of a [Wait].
 const (
 	// ReasonLabelsMissing holds a member whose labels do not match a rule's Requires.
 	ReasonLabelsMissing plan.Reason = "LabelsMissing"

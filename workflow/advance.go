@@ -87,7 +87,7 @@ func Advance(in AdvanceInput) (Progress, error) {
 	case r.status.Terminated || r.any((*node).stopped):
 		r.terminate()
 	case r.pausedByHand():
-		r.plan.Hold(r.Owner, ReasonSuspend, "the workflow is suspended until its status has suspend: false")
+		r.plan.Wait(r.Owner, ReasonSuspend, "the workflow is suspended until its status has suspend: false")
 	default:
 		if err := r.proceed(); err != nil {
 			return Progress{}, err

@@ -222,18 +222,18 @@ func TestOverTime(t *testing.T) {
 }
 
 func TestPlan(t *testing.T) {
-	owner := kube.ConfigMap.Ref("shop", "db")
+	owner := kube.ConfigMapKind.Ref("shop", "db")
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "dump"}}
 	h := newHarness(t, dag,
 		group("g", steps{step("dump", "pod", timeout(time.Hour))}), step("soak", "suspend", with("duration", "2h")),
 		step("gate", "suspend", with("message", "ask the DBA")), step("next", "ok", after("g")))
 	h.in.Owner = owner
-	h.in.Types["pod"] = func(workflow.Call) (workflow.Result, error) {
-		return workflow.Wait("its pod runs").WaitingOn(kube.Pod.RefOf(pod)).With(kube.Pod.Create(pod)), nil
+	h.in.Types["pod"] = func(workflow.StepInput) (workflow.StepResult, error) {
+		return workflow.Wait("its pod runs").WaitingOn(kube.PodKind.RefOf(pod)).With(kube.PodKind.Create(pod)), nil
 	}
 	h.advance(0)
-	assert.Equal(t, plan.Plan{Steps: []plan.Step{kube.Pod.Create(pod)}, WakeAt: start.Add(time.Hour), Waiting: []plan.Wait{
-		{Ref: owner, On: kube.Pod.RefOf(pod), Reason: workflow.ReasonWait, Message: "step dump of group g waits: its pod runs"},
+	assert.Equal(t, plan.Plan{Steps: []plan.Step{kube.PodKind.Create(pod)}, WakeAt: start.Add(time.Hour), Waiting: []plan.Wait{
+		{Ref: owner, On: kube.PodKind.RefOf(pod), Reason: workflow.ReasonWait, Message: "step dump of group g waits: its pod runs"},
 		{Ref: owner, Reason: workflow.ReasonSuspend, Message: "step soak is suspended: it ends by itself after 2h0m0s"},
 		{Ref: owner, Reason: workflow.ReasonSuspend, Message: "step gate is suspended: ask the DBA"},
 	}}, h.Plan)
@@ -244,7 +244,7 @@ func TestErrorOfAStepTypeAborts(t *testing.T) {
 	cause := errors.New("no route")
 	_, err := workflow.Advance(workflow.AdvanceInput{
 		Steps: steps{step("a", "read")},
-		Types: map[string]workflow.StepType{"read": func(workflow.Call) (workflow.Result, error) { return workflow.Result{}, cause }},
+		Types: map[string]workflow.StepType{"read": func(workflow.StepInput) (workflow.StepResult, error) { return workflow.StepResult{}, cause }},
 	})
 	require.ErrorIs(t, err, cause)
 	assert.ErrorContains(t, err, "step a")
@@ -283,9 +283,9 @@ func TestEveryValidWorkflowFinishes(t *testing.T) {
 		}
 		for _, top := range h.in.Steps {
 			for _, s := range append(slices.Clone(top.SubSteps), top) {
-				first := slices.IndexFunc(h.calls, func(c workflow.Call) bool { return c.Status.Name == s.Name })
+				first := slices.IndexFunc(h.calls, func(c workflow.StepInput) bool { return c.Entry.Name == s.Name })
 				for _, later := range h.calls[first+1:] {
-					require.False(t, first >= 0 && slices.Contains(s.DependsOn, later.Status.Name), "%+v", h.in.Steps)
+					require.False(t, first >= 0 && slices.Contains(s.DependsOn, later.Entry.Name), "%+v", h.in.Steps)
 				}
 			}
 		}

@@ -26,7 +26,7 @@ func halfway(t testing.TB, n int) workflow.AdvanceInput {
 	list := chain(n)
 	list[n/2].Type = "held"
 	h := newHarness(t, dag, list...)
-	h.in.Types["held"] = func(workflow.Call) (workflow.Result, error) { return workflow.Wait("not yet"), nil }
+	h.in.Types["held"] = func(workflow.StepInput) (workflow.StepResult, error) { return workflow.Wait("not yet"), nil }
 	h.advance(0)
 	require.Equal(t, workflow.PhaseRunning, h.Status.Steps[n/2].Phase)
 	require.Equal(t, workflow.PhasePending, h.Status.Steps[n-1].Phase)

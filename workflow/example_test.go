@@ -18,13 +18,13 @@ func ExampleAdvance() {
 			{Name: "migrate", Type: "migrate", Inputs: []workflow.Input{{From: "snapshot", ParameterKey: "fallback"}}},
 		},
 		Types: map[string]workflow.StepType{
-			"backup": func(workflow.Call) (workflow.Result, error) {
+			"backup": func(workflow.StepInput) (workflow.StepResult, error) {
 				if !backupDone {
 					return workflow.Wait("the backup is running"), nil
 				}
 				return workflow.Succeed(map[string]any{"snapshot": "snap-42"}), nil
 			},
-			"migrate": func(call workflow.Call) (workflow.Result, error) {
+			"migrate": func(call workflow.StepInput) (workflow.StepResult, error) {
 				fmt.Println("migrating, with", call.Properties["fallback"], "to fall back on")
 				return workflow.Succeed(nil), nil
 			},

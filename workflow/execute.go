@@ -43,12 +43,12 @@ func (r *run) typeOf(n *node) StepType {
 		return suspendStep
 	case TypeGroup:
 		// A group gets here once its sub-steps are through, for the sake of its outputs.
-		return func(Call) (Result, error) { return Succeed(nil), nil }
+		return func(StepInput) (StepResult, error) { return Succeed(nil), nil }
 	}
 	return r.Types[n.Type]
 }
 
-func (r *run) record(n *node, call Call, result Result) error {
+func (r *run) record(n *node, call StepInput, result StepResult) error {
 	switch result.Phase {
 	case "", PhaseRunning:
 		r.set(n, PhaseRunning, ReasonWait, result.Message)
@@ -68,7 +68,7 @@ func (r *run) record(n *node, call Call, result Result) error {
 	return nil
 }
 
-func (r *run) recordFailure(n *node, result Result) {
+func (r *run) recordFailure(n *node, result StepResult) {
 	reason := cmp.Or(result.Reason, ReasonExecute)
 	if reason == ReasonExecute {
 		if n.entry.Attempts >= ptr.Deref(n.Retry.Limit, defaultRetryLimit) {
@@ -98,16 +98,16 @@ func (r *run) hold(n *node, on plan.Ref) {
 	if n.entry.Message != "" {
 		verb += ": "
 	}
-	r.plan.HoldOn(r.Owner, on, n.entry.Reason, "step %s %s%s", name, verb, n.entry.Message)
+	r.plan.WaitOn(r.Owner, on, n.entry.Reason, "step %s %s%s", name, verb, n.entry.Message)
 }
 
-func suspendStep(call Call) (Result, error) {
+func suspendStep(call StepInput) (StepResult, error) {
 	pause, err := pauseOf(call.Properties)
 	if err != nil {
 		return Fail(ReasonInput, "duration: %v", err), nil
 	}
-	end := call.Status.FirstExecuteTime.Add(pause)
-	if call.Status.Resumed || pause > 0 && !call.Now.Before(end) {
+	end := call.Entry.FirstExecuteTime.Add(pause)
+	if call.Entry.Resumed || pause > 0 && !call.Now.Before(end) {
 		return Succeed(nil), nil
 	}
 	result := Suspend("set suspend to false in the workflow's status to resume")

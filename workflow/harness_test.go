@@ -22,30 +22,30 @@ type harness struct {
 	workflow.Progress
 	// ready lets steps of type "wait" succeed.
 	ready bool
-	calls []workflow.Call
+	calls []workflow.StepInput
 }
 
 func newHarness(t testing.TB, mode workflow.Mode, list ...workflow.Step) *harness {
 	h := &harness{t: t, in: workflow.AdvanceInput{Steps: list, Mode: mode, Revision: "v1", Now: start, Context: map[string]any{"name": "db"}}}
 	h.in.Types = map[string]workflow.StepType{}
-	for name, result := range map[string]func(workflow.Call) workflow.Result{
-		"ok":    func(call workflow.Call) workflow.Result { return workflow.Succeed(call.Properties) },
-		"fail":  func(workflow.Call) workflow.Result { return workflow.Fail(workflow.ReasonRendering, "broken") },
-		"flaky": func(workflow.Call) workflow.Result { return workflow.Retry("busy") },
-		"wait": func(workflow.Call) workflow.Result {
+	for name, result := range map[string]func(workflow.StepInput) workflow.StepResult{
+		"ok":    func(call workflow.StepInput) workflow.StepResult { return workflow.Succeed(call.Properties) },
+		"fail":  func(workflow.StepInput) workflow.StepResult { return workflow.Fail(workflow.ReasonRendering, "broken") },
+		"flaky": func(workflow.StepInput) workflow.StepResult { return workflow.Retry("busy") },
+		"wait": func(workflow.StepInput) workflow.StepResult {
 			if h.ready {
 				return workflow.Succeed(nil)
 			}
 			return workflow.Wait("not yet")
 		},
-		"ask": func(call workflow.Call) workflow.Result {
-			if call.Status.Resumed {
+		"ask": func(call workflow.StepInput) workflow.StepResult {
+			if call.Entry.Resumed {
 				return workflow.Wait("working")
 			}
 			return workflow.Suspend("may I?")
 		},
 	} {
-		h.in.Types[name] = func(call workflow.Call) (workflow.Result, error) {
+		h.in.Types[name] = func(call workflow.StepInput) (workflow.StepResult, error) {
 			h.calls = append(h.calls, call)
 			return result(call), nil
 		}

@@ -22,12 +22,12 @@ const (
 // namespace and name is among those stored, and ends as that one does. A Job that is
 // being deleted is waited out, and then run again. Give job a computed name, and keep
 // it until the step's end is stored.
-func RunJob(job *batchv1.Job, stored []*batchv1.Job) Result {
-	ref := kube.Job.RefOf(job)
+func RunJob(job *batchv1.Job, stored []*batchv1.Job) StepResult {
+	ref := kube.JobKind.RefOf(job)
 	waiting := Wait("Job %s has not finished", job.Name).WaitingOn(ref)
-	switch i := slices.IndexFunc(stored, func(other *batchv1.Job) bool { return kube.Job.RefOf(other) == ref }); {
+	switch i := slices.IndexFunc(stored, func(other *batchv1.Job) bool { return kube.JobKind.RefOf(other) == ref }); {
 	case i < 0:
-		return waiting.With(kube.Job.Create(job).InLane(ref.String()).Because(ReasonJobCreated, "its step's turn has come"))
+		return waiting.With(kube.JobKind.Create(job).InLane(ref.String()).Because(ReasonJobCreated, "its step's turn has come"))
 	case stored[i].DeletionTimestamp != nil, jobs.Unfinished(stored[i]):
 		return waiting
 	case jobs.Failed(stored[i]):

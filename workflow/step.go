@@ -61,7 +61,7 @@ type Input struct {
 // Output stores a variable when its step succeeds. Until then it reads as null.
 type Output struct {
 	Name string
-	// ValueFrom is an expression over [Result.Values], parameter and context.
+	// ValueFrom is an expression over [StepResult.Values], parameter and context.
 	// Empty means the entry of Values that has the output's name.
 	ValueFrom string
 }

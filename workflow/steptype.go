@@ -12,13 +12,13 @@ import (
 // before it is stored, so the same call may come again: decide from what is there,
 // and return writes instead of making them. An error is a malfunction, and aborts
 // Advance.
-type StepType func(Call) (Result, error)
+type StepType func(StepInput) (StepResult, error)
 
-// Call is what a [StepType] is given. Its trees are shared: never change them.
-type Call struct {
-	// Status is the step's entry as it was before this call. Its ID is the same
+// StepInput is what a [StepType] is given. Its trees are shared: never change them.
+type StepInput struct {
+	// Entry is the step's entry as it was before this call. Its ID is the same
 	// throughout a revision, so it can go into the names of objects.
-	Status Entry
+	Entry Entry
 	// Properties are the step's, with its inputs filled in.
 	Properties map[string]any
 	// Inputs holds the value of each input, by its From.
@@ -30,9 +30,9 @@ type Call struct {
 	Now     time.Time
 }
 
-// Result is how a step stands. Make one with [Succeed], [Wait], [Suspend], [Retry]
+// StepResult is how a step stands. Make one with [Succeed], [Wait], [Suspend], [Retry]
 // or [Fail]. The zero value waits.
-type Result struct {
+type StepResult struct {
 	// Phase is PhaseRunning, PhaseSuspending, PhaseSucceeded or PhaseFailed.
 	Phase Phase
 	// Reason says why a step failed. Only ReasonExecute is tried again.
@@ -48,40 +48,40 @@ type Result struct {
 }
 
 // Succeed finishes a step. Values may be nil.
-func Succeed(values map[string]any) Result {
-	return Result{Phase: PhaseSucceeded, Values: values}
+func Succeed(values map[string]any) StepResult {
+	return StepResult{Phase: PhaseSucceeded, Values: values}
 }
 
 // Wait keeps a step running, for as long as its timeout allows. The message is
 // formatted as by [fmt.Sprintf], here and in the other constructors.
-func Wait(format string, args ...any) Result {
-	return Result{Phase: PhaseRunning, Message: fmt.Sprintf(format, args...)}
+func Wait(format string, args ...any) StepResult {
+	return StepResult{Phase: PhaseRunning, Message: fmt.Sprintf(format, args...)}
 }
 
 // Suspend pauses a step until a user resumes it. From then on its calls have
 // [Entry.Resumed] set.
-func Suspend(format string, args ...any) Result {
-	return Result{Phase: PhaseSuspending, Message: fmt.Sprintf(format, args...)}
+func Suspend(format string, args ...any) StepResult {
+	return StepResult{Phase: PhaseSuspending, Message: fmt.Sprintf(format, args...)}
 }
 
 // Retry fails this attempt, and has another made as the step's [RetryPolicy] allows.
-func Retry(format string, args ...any) Result {
+func Retry(format string, args ...any) StepResult {
 	return Fail(ReasonExecute, format, args...)
 }
 
 // Fail fails a step for good, with a reason of this package or your own.
-func Fail(reason plan.Reason, format string, args ...any) Result {
-	return Result{Phase: PhaseFailed, Reason: reason, Message: fmt.Sprintf(format, args...)}
+func Fail(reason plan.Reason, format string, args ...any) StepResult {
+	return StepResult{Phase: PhaseFailed, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // WaitingOn returns the result with the object that is in the step's way.
-func (r Result) WaitingOn(ref plan.Ref) Result {
+func (r StepResult) WaitingOn(ref plan.Ref) StepResult {
 	r.On = ref
 	return r
 }
 
 // With returns the result with these writes added.
-func (r Result) With(steps ...plan.Step) Result {
+func (r StepResult) With(steps ...plan.Step) StepResult {
 	var all plan.Plan
 	all.Append(r.Plan)
 	all.Add(steps...)

@@ -36,15 +36,15 @@ func (r *run) read(n *node, context map[string]any, from string) (any, error) {
 }
 
 // prepare fills in a step's inputs.
-func (r *run) prepare(n *node) (Call, error) {
-	call := Call{Status: n.entry.clone(), Properties: n.Properties, Variables: r.variables, Context: r.contextOf(n), Now: r.Now}
+func (r *run) prepare(n *node) (StepInput, error) {
+	call := StepInput{Entry: n.entry.clone(), Properties: n.Properties, Variables: r.variables, Context: r.contextOf(n), Now: r.Now}
 	if len(n.Inputs) > 0 {
 		call.Inputs = make(map[string]any, len(n.Inputs))
 	}
 	for _, input := range n.Inputs {
 		value, err := r.read(n, call.Context, input.From)
 		if err != nil {
-			return Call{}, fmt.Errorf("input from %q: %w", input.From, err)
+			return StepInput{}, fmt.Errorf("input from %q: %w", input.From, err)
 		}
 		call.Inputs[input.From] = value
 		if input.ParameterKey == "" {
@@ -55,7 +55,7 @@ func (r *run) prepare(n *node) (Call, error) {
 			call.Properties, err = keypath.With(call.Properties, path, value)
 		}
 		if err != nil {
-			return Call{}, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)
+			return StepInput{}, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)
 		}
 	}
 	return call, nil
@@ -101,7 +101,7 @@ func (r *run) statuses() map[string]any {
 }
 
 // storeOutputs stores all of a step's outputs, or none.
-func (r *run) storeOutputs(n *node, call Call, given map[string]any) error {
+func (r *run) storeOutputs(n *node, call StepInput, given map[string]any) error {
 	if len(n.Outputs) == 0 {
 		return nil
 	}

@@ -52,7 +52,7 @@ func decoratedSet(t testing.TB, size int) world {
 func stall(w world, size int) {
 	w.editMesh(proxy("broken"), partition(size/2))
 	waiting := 0
-	for _, pod := range plantest.List(w.Cluster, kube.Pod, plan.Query{}) {
+	for _, pod := range plantest.List(w.Cluster, kube.PodKind, plan.Query{}) {
 		if lifecycle.PhaseOf(pod) == lifecycle.PhasePreCheck {
 			waiting++
 		}

@@ -29,7 +29,7 @@ func TestExplore(t *testing.T) {
 				},
 				Watch: func(c *plantest.Cluster) func(plantest.Record) error {
 					return func(record plantest.Record) error {
-						if record.Step.Ref.GVK != kube.Pod.GVK {
+						if record.Step.Ref.GVK != kube.PodKind.GVK {
 							return nil
 						}
 						w := world{c, t}
@@ -42,7 +42,7 @@ func TestExplore(t *testing.T) {
 				State: func(c *plantest.Cluster) string {
 					// Which pods a partition takes may rightly differ.
 					serving := map[string]int{}
-					for _, pod := range plantest.List(c, kube.Pod, plan.Query{}) {
+					for _, pod := range plantest.List(c, kube.PodKind, plan.Query{}) {
 						serving[fmt.Sprint(pod.Spec.Containers[0].Image, " ", lifecycle.Available(pod))]++
 					}
 					return fmt.Sprint(serving, len(plantest.List(c, kusion.PodDecorationKind, plan.Query{})))

@@ -30,7 +30,7 @@ func usersOf(ctx context.Context, r plan.Reader, d *kusion.PodDecoration, fresh 
 	label := marks.Label(d.Name)
 	// A name too long for a label is on no pod.
 	if labelled, invalid := labels.Parse(label); invalid == nil {
-		pods, err := kube.Pod.List(ctx, r, plan.Query{Namespace: d.Namespace, Labels: labelled, Fresh: fresh})
+		pods, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: d.Namespace, Labels: labelled, Fresh: fresh})
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func finalize(ctx context.Context, r plan.Reader, stored *kusion.PodDecoration) 
 			for i, user := range users {
 				names[i] = user.name
 			}
-			p.Hold(kusion.PodDecorationKind.RefOf(stored), ReasonInUse, "it is deleted once CollaSets have taken it off %s", brief.List(names))
+			p.Wait(kusion.PodDecorationKind.RefOf(stored), ReasonInUse, "it is deleted once CollaSets have taken it off %s", brief.List(names))
 			return p, nil
 		}
 	}

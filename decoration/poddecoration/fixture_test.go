@@ -105,11 +105,11 @@ func (w world) editMesh(changes ...string) plantest.Report { return w.settle(w.c
 func (w world) editWeb(changes ...string) plantest.Report  { return w.settle(w.changeWeb(changes...)) }
 
 func (w world) editPod(name, changes string) plantest.Report {
-	return w.settle(plantest.Edit(w.Cluster, kube.Pod, namespace, name, func(pod *corev1.Pod) { overlay(pod, changes) }))
+	return w.settle(plantest.Edit(w.Cluster, kube.PodKind, namespace, name, func(pod *corev1.Pod) { overlay(pod, changes) }))
 }
 
 func (w world) pod(name string) *corev1.Pod {
-	return plantest.Get(w.Cluster, kube.Pod, namespace, name)
+	return plantest.Get(w.Cluster, kube.PodKind, namespace, name)
 }
 
 func (w world) mesh() *kusion.PodDecoration {
@@ -117,13 +117,13 @@ func (w world) mesh() *kusion.PodDecoration {
 }
 
 func (w world) revisions() []*appsv1.ControllerRevision {
-	return plantest.List(w.Cluster, kube.ControllerRevision, plan.Query{Owner: w.mesh().UID})
+	return plantest.List(w.Cluster, kube.ControllerRevisionKind, plan.Query{Owner: w.mesh().UID})
 }
 
 // proxies lists each pod's proxy image, or "-", in the order of the pods' names.
 func (w world) proxies() string {
 	var images []string
-	for _, pod := range plantest.List(w.Cluster, kube.Pod, plan.Query{}) {
+	for _, pod := range plantest.List(w.Cluster, kube.PodKind, plan.Query{}) {
 		image := ""
 		if at := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == "proxy" }); at >= 0 {
 			image = pod.Spec.Containers[at].Image
@@ -135,7 +135,7 @@ func (w world) proxies() string {
 
 func created(report plantest.Report) (pods int) {
 	for _, record := range report.Steps {
-		if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.Pod.GVK {
+		if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.PodKind.GVK {
 			pods++
 		}
 	}
@@ -174,7 +174,7 @@ func (w world) planFrom(view plan.Reader, planner plan.Planner, name string) pla
 
 // breakPod makes a pod unready behind its set's back.
 func (w world) breakPod(name string) {
-	w.settle(plantest.Edit(w.Cluster, kube.Pod, namespace, name, func(pod *corev1.Pod) {
+	w.settle(plantest.Edit(w.Cluster, kube.PodKind, namespace, name, func(pod *corev1.Pod) {
 		pod.Spec.Containers[len(pod.Spec.Containers)-1].Image = "broken"
 	}))
 }

@@ -32,11 +32,11 @@ func (Planner) Info() plan.Info {
 		Name: "poddecoration",
 		For:  []plan.KindInfo{kusion.PodDecorationKind.KindInfo},
 		Reads: []plan.KindInfo{
-			kusion.CollaSetKind.KindInfo, kusion.ResourceContextKind.KindInfo, kube.ControllerRevision.KindInfo, kube.Pod.KindInfo,
+			kusion.CollaSetKind.KindInfo, kusion.ResourceContextKind.KindInfo, kube.ControllerRevisionKind.KindInfo, kube.PodKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			kusion.PodDecorationKind.Allow(plan.Patch, plan.Status),
-			kube.ControllerRevision.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.ControllerRevisionKind.Allow(plan.Create, plan.Patch, plan.Delete),
 		},
 	}
 }
@@ -60,7 +60,7 @@ func refuse(stored *kusion.PodDecoration, err error) (p plan.Plan) {
 	after := *stored
 	after.Status.ObservedGeneration = stored.Generation
 	p.Add(kusion.PodDecorationKind.Status(stored, &after).Because(plan.ReasonInvalid, "the spec is invalid"))
-	p.Hold(kusion.PodDecorationKind.RefOf(stored), plan.ReasonInvalid, "%s", brief.Message(err.Error()))
+	p.Wait(kusion.PodDecorationKind.RefOf(stored), plan.ReasonInvalid, "%s", brief.Message(err.Error()))
 	return p
 }
 
@@ -95,7 +95,7 @@ func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.Po
 		protected.Finalizers = append(protected.Finalizers, kusion.ProtectFinalizer)
 		planned.Add(kusion.PodDecorationKind.Patch(stored, protected).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its revisions last until it is off every pod"))
 	} else if len(trim) > 0 || slices.ContainsFunc(history.Steps, func(step plan.Step) bool { return step.Verb != plan.Create }) {
-		planned.Add(kusion.PodDecorationKind.Patch(stored, stored).AsFence().Because(ReasonFence, "make sure that the spec is current"))
+		planned.Add(kusion.PodDecorationKind.Patch(stored, stored).AsFence().Because(plan.ReasonFence, "make sure that the spec is current"))
 	}
 	planned.Add(history.Steps...)
 	after.ObjectMeta = protected.ObjectMeta
@@ -109,7 +109,7 @@ func trimHistory(ctx context.Context, r plan.Reader, stored *kusion.PodDecoratio
 	limits := kusion.PodDecoration{Spec: kusion.PodDecorationSpec{HistoryLimit: stored.Spec.HistoryLimit}}
 	kusion.SetDefaultPodDecoration(&limits)
 	inUse := sets.New(stored.Status.CurrentRevision, stored.Status.UpdatedRevision)
-	trim := func() []plan.Step { return history.Trim(int(limits.Spec.HistoryLimit), sets.List(inUse)...) }
+	trim := func() []plan.Step { return history.Prune(int(limits.Spec.HistoryLimit), sets.List(inUse)...) }
 	for _, fresh := range []bool{false, true} {
 		if len(trim()) == 0 {
 			return nil, nil

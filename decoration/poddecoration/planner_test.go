@@ -43,7 +43,7 @@ func TestRevisionsInUseAreNotTrimmed(t *testing.T) {
 		w.editMesh(proxy(image), partition(0))
 	}
 	assert.Len(t, w.revisions(), 4, "v1 and v2 in use, v5 as history, and v6")
-	planned := w.planFrom(oldView{Reader: w, kind: kube.Pod.KindInfo}, poddecoration.Planner{}, "mesh")
+	planned := w.planFrom(oldView{Reader: w, kind: kube.PodKind.KindInfo}, poddecoration.Planner{}, "mesh")
 	for _, step := range planned.Steps {
 		assert.NotEqual(t, plan.Delete, step.Verb)
 	}
@@ -88,7 +88,7 @@ func TestDeletionWaitsUntilTheDecorationIsOff(t *testing.T) {
 	w.editWeb(`paused: false`)
 	assert.Equal(t, "- -", w.proxies())
 	assert.Nil(t, w.mesh())
-	assert.Len(t, plantest.List(w.Cluster, kube.ControllerRevision, plan.Query{}), 1, "only the set's is left")
+	assert.Len(t, plantest.List(w.Cluster, kube.ControllerRevisionKind, plan.Query{}), 1, "only the set's is left")
 }
 
 func TestWarnings(t *testing.T) {

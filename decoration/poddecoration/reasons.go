@@ -2,9 +2,6 @@ package poddecoration
 
 import "github.com/kubeplan/kubeplan/plan"
 
-// ReasonFence is a write that changes nothing, and fails if the plan came from an old view.
-const ReasonFence plan.Reason = "Fence"
-
 // Reasons of waits. The partition's is [rollout.ReasonPartition], and warnings have
 // those of package decoration.
 const (

@@ -101,7 +101,7 @@ func TestAPartitionIsNeverExceeded(t *testing.T) {
 		var w world
 		w = newWorldWith(t, plantest.Options{Planners: planners(false), Observe: func(plantest.Record) {
 			if w.Cluster != nil {
-				updated := plantest.List(w.Cluster, kube.Pod, plan.Query{})
+				updated := plantest.List(w.Cluster, kube.PodKind, plan.Query{})
 				count := 0
 				for _, pod := range updated {
 					if pod.DeletionTimestamp == nil && pod.Spec.Containers[0].Image == "v2" && pod.Labels[kusion.PodReplacePairOriginName] == "" {
@@ -211,7 +211,7 @@ func TestALostRevisionRecreatesNothing(t *testing.T) {
 	w := newWorld(t, set("web", 2), decor("mesh", proxy("v1")))
 	w.editMesh(proxy("v2"), partition(1))
 	w.editMesh(proxy("v3"), partition(0))
-	lost := plantest.Get(w.Cluster, kube.ControllerRevision, namespace, w.pod("web-1").Labels[kusion.PodDecorationLabelPrefix+"mesh"])
+	lost := plantest.Get(w.Cluster, kube.ControllerRevisionKind, namespace, w.pod("web-1").Labels[kusion.PodDecorationLabelPrefix+"mesh"])
 	assert.Zero(t, created(w.remove(lost)))
 	assert.Equal(t, "v1 v2", w.proxies())
 
@@ -222,7 +222,7 @@ func TestALostRevisionRecreatesNothing(t *testing.T) {
 func TestInheritedMarksAndOwnerReferences(t *testing.T) {
 	inherit := func() world {
 		w := newWorld(t, set("web", 1), decor("mesh", `template: {metadata: [{labels: {a: b}}]}`), decor("tag"))
-		report := w.settle(plantest.Edit(w.Cluster, kube.Pod, namespace, "web-0", func(pod *corev1.Pod) {
+		report := w.settle(plantest.Edit(w.Cluster, kube.PodKind, namespace, "web-0", func(pod *corev1.Pod) {
 			owner := kusion.PodDecorationKind.ControllerRef(w.mesh())
 			owner.Controller = nil
 			pod.OwnerReferences = append(pod.OwnerReferences, owner)

@@ -95,9 +95,9 @@ func (s *survey) reportHeld(p *plan.Plan) {
 	switch rolling := s.decoration.Spec.UpdateStrategy.RollingUpdate; {
 	case len(held) == 0:
 	case rolling.Selector != nil:
-		p.Hold(s.ref, ReasonNotInCanary, "rollingUpdate.selector leaves out %s; widen or remove it to go on", brief.List(held))
+		p.Wait(s.ref, ReasonNotInCanary, "rollingUpdate.selector leaves out %s; widen or remove it to go on", brief.List(held))
 	default:
-		p.Hold(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; remove it to update all", *rolling.Partition, brief.List(held))
+		p.Wait(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; remove it to update all", *rolling.Partition, brief.List(held))
 	}
 }
 
@@ -121,7 +121,7 @@ func (s *survey) warn(p *plan.Plan) {
 		}
 		// The CollaSet reports what cannot be rendered.
 		merged, _ := s.view.Merge(decoration.Target{Template: template, Explain: true}, v.decorations)
-		for _, note := range merged.Notes {
+		for _, note := range merged.Warnings {
 			warning := plan.Warning{Ref: s.ref, Reason: note.Reason, Message: "in CollaSet " + v.set + ", " + note.Field + ": " + note.Message}
 			if note.Decoration == s.decoration.Name && note.Reason != decoration.ReasonKept && !slices.Contains(p.Warnings, warning) {
 				p.Warnings = append(p.Warnings, warning)

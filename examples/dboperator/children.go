@@ -32,15 +32,15 @@ func ownedBy(db *api.Database) plan.Query {
 }
 
 func createMissing(ctx context.Context, r plan.Reader, db *api.Database, members []member) (p plan.Plan, err error) {
-	budgets, budgetErr := kube.PodDisruptionBudget.List(ctx, r, ownedBy(db))
-	claims, claimErr := kube.PersistentVolumeClaim.List(ctx, r, ownedBy(db))
+	budgets, budgetErr := kube.PodDisruptionBudgetKind.List(ctx, r, ownedBy(db))
+	claims, claimErr := kube.PersistentVolumeClaimKind.List(ctx, r, ownedBy(db))
 	if len(budgets) == 0 {
 		// A budget that is never met. A drain then waits while the operator moves the
 		// members itself, within the same quorum as an update.
 		budget := &policyv1.PodDisruptionBudget{ObjectMeta: childOf(db, db.Name), Spec: policyv1.PodDisruptionBudgetSpec{
 			Selector: metav1.SetAsLabelSelector(labelsOf(db)), MinAvailable: ptr.To(intstr.FromInt32(api.MaxMembers + 1)),
 		}}
-		p.Add(kube.PodDisruptionBudget.Create(budget).InLane("budget").Because(reasonCreated, "refuse evictions"))
+		p.Add(kube.PodDisruptionBudgetKind.Create(budget).InLane("budget").Because(reasonCreated, "refuse evictions"))
 	}
 	for _, m := range members {
 		if !slices.ContainsFunc(claims, func(claim *corev1.PersistentVolumeClaim) bool { return claim.Name == m.Name }) {
@@ -48,10 +48,10 @@ func createMissing(ctx context.Context, r plan.Reader, db *api.Database, members
 				AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 				Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: db.Spec.Storage}},
 			}}
-			p.Add(kube.PersistentVolumeClaim.Create(claim).InLane(m.Name).Because(reasonCreated, "hold a member's data"))
+			p.Add(kube.PersistentVolumeClaimKind.Create(claim).InLane(m.Name).Because(reasonCreated, "hold a member's data"))
 		}
 		if m.pod == nil {
-			p.Add(kube.Pod.Create(m.want).InLane(m.Name).Because(reasonCreated, "run %s in zone %s", db.Status.Version, m.Group))
+			p.Add(kube.PodKind.Create(m.want).InLane(m.Name).Because(reasonCreated, "run %s in zone %s", db.Status.Version, m.Group))
 		}
 	}
 	return p, errors.Join(budgetErr, claimErr)

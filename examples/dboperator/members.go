@@ -70,7 +70,7 @@ func spread(db *api.Database) (members []api.Member, err error) {
 // observe fills in how the members stand, and counts them in db's status. One without
 // a pod stays not ready, and so counts against the quorum.
 func observe(ctx context.Context, r plan.Reader, db *api.Database, members []member) error {
-	pods, err := kube.Pod.List(ctx, r, ownedBy(db))
+	pods, err := kube.PodKind.List(ctx, r, ownedBy(db))
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func observe(ctx context.Context, r plan.Reader, db *api.Database, members []mem
 		if i < 0 {
 			continue
 		}
-		node, bound, err := kube.Node.Get(ctx, r, "", pod.Spec.NodeName)
+		node, bound, err := kube.NodeKind.Get(ctx, r, "", pod.Spec.NodeName)
 		if err != nil {
 			return err
 		}

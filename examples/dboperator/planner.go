@@ -23,10 +23,10 @@ func (planner) Info() plan.Info {
 	return plan.Info{
 		Name:  "database",
 		For:   []plan.KindInfo{api.DatabaseKind.KindInfo},
-		Reads: []plan.KindInfo{kube.Node.KindInfo, kube.Pod.KindInfo, kube.Job.KindInfo, kube.PersistentVolumeClaim.KindInfo, kube.PodDisruptionBudget.KindInfo},
+		Reads: []plan.KindInfo{kube.NodeKind.KindInfo, kube.PodKind.KindInfo, kube.JobKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo, kube.PodDisruptionBudgetKind.KindInfo},
 		Writes: []plan.Access{
-			api.DatabaseKind.Allow(plan.Status), kube.Pod.Allow(plan.Create, plan.Patch), kube.Job.Allow(plan.Create, plan.Delete),
-			kube.PersistentVolumeClaim.Allow(plan.Create), kube.PodDisruptionBudget.Allow(plan.Create),
+			api.DatabaseKind.Allow(plan.Status), kube.PodKind.Allow(plan.Create, plan.Patch), kube.JobKind.Allow(plan.Create, plan.Delete),
+			kube.PersistentVolumeClaimKind.Allow(plan.Create), kube.PodDisruptionBudgetKind.Allow(plan.Create),
 		},
 	}
 }
@@ -48,7 +48,7 @@ func decide(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, 
 	db := stored.DeepCopy()
 	members, err := wantedMembers(db)
 	if err != nil {
-		p.Hold(req.Ref, plan.ReasonInvalid, "%v", err)
+		p.Wait(req.Ref, plan.ReasonInvalid, "%v", err)
 		return p, nil
 	}
 	if err := observe(ctx, r, db, members); err != nil {

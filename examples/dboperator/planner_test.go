@@ -61,11 +61,11 @@ func waits(report plantest.Report) (reasons []plan.Reason) {
 
 func TestPlanner(t *testing.T) {
 	taint := func(c *plantest.Cluster) error {
-		return plantest.Edit(c, kube.Node, "", "c1", func(node *corev1.Node) { node.Spec.Taints = []corev1.Taint{nodeopsapi.OperatingTaint()} })
+		return plantest.Edit(c, kube.NodeKind, "", "c1", func(node *corev1.Node) { node.Spec.Taints = []corev1.Taint{nodeopsapi.OperatingTaint()} })
 	}
-	lose := func(c *plantest.Cluster) error { return c.Delete(plantest.Get(c, kube.Pod, namespace, "orders-3")) }
+	lose := func(c *plantest.Cluster) error { return c.Delete(plantest.Get(c, kube.PodKind, namespace, "orders-3")) }
 	end := func(c *plantest.Cluster) error {
-		return plantest.Edit(c, kube.Pod, namespace, "orders-3", func(pod *corev1.Pod) { pod.Status = corev1.PodStatus{Phase: corev1.PodFailed} })
+		return plantest.Edit(c, kube.PodKind, namespace, "orders-3", func(pod *corev1.Pod) { pod.Status = corev1.PodStatus{Phase: corev1.PodFailed} })
 	}
 	const unchanged = "a1:16.4 a1:16.4 b1:16.4 b1:16.4 c1:16.4"
 	// Members 0 and 1 are in zone a, 2 and 3 in b, and 4 in c. Member 0 leads at first.
@@ -126,14 +126,14 @@ func TestPodsHaveTheSidecarAndTheirZonesOverrides(t *testing.T) {
 		"orders-4": "mirror.example.com/db:16.4 DATABASE mirror.example.com/exporter:1",
 	} {
 		var words []string
-		for _, container := range plantest.Get(c, kube.Pod, namespace, pod).Spec.Containers {
+		for _, container := range plantest.Get(c, kube.PodKind, namespace, pod).Spec.Containers {
 			words = append(words, container.Image)
 			for _, variable := range container.Env {
 				words = append(words, variable.Name)
 			}
 		}
 		assert.Equal(t, want, strings.Join(words, " "))
-		assert.NotNil(t, plantest.Get(c, kube.PersistentVolumeClaim, namespace, pod))
+		assert.NotNil(t, plantest.Get(c, kube.PersistentVolumeClaimKind, namespace, pod))
 	}
 }
 
@@ -162,7 +162,7 @@ func TestAFailedBackup(t *testing.T) {
 		c, report := play(t, fail, version("16.4"))
 		assert.Empty(t, report.Waiting)
 		assert.Nil(t, stored(c).Status.Upgrade)
-		assert.Empty(t, plantest.List(c, kube.Job, plan.Query{}))
+		assert.Empty(t, plantest.List(c, kube.JobKind, plan.Query{}))
 	})
 }
 
@@ -200,7 +200,7 @@ func TestAnOldViewTakesNoSecondZoneDown(t *testing.T) {
 	require.NoError(t, version("16.5")(cache))
 	server := plantest.New(options())
 	require.NoError(t, server.Load(cache.Objects("")...))
-	require.NoError(t, server.Delete(plantest.Get(server, kube.Pod, namespace, "orders-4")))
+	require.NoError(t, server.Delete(plantest.Get(server, kube.PodKind, namespace, "orders-4")))
 
 	replaces := func(r plan.Reader) bool {
 		p, err := planner{}.Plan(t.Context(), r, plan.Request{Ref: api.DatabaseKind.Ref(namespace, name), Now: cache.Now()})

@@ -30,7 +30,7 @@ func buildPod(db *api.Database, m api.Member) (*corev1.Pod, error) {
 		}}},
 	}}
 	pod.Spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/data"}}
-	lifecycle.OptIn(&pod.ObjectMeta, &pod.Spec)
+	pod = lifecycle.OptIn(pod)
 
 	if db.Spec.Exporter != "" {
 		sidecar := decoration.Sidecar(corev1.Container{Name: "exporter", Image: db.Spec.Exporter})

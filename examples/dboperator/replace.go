@@ -34,11 +34,11 @@ func replace(db *api.Database, members []member, now time.Time) (p plan.Plan, er
 	selection, err := rollout.Select(in)
 	for _, picked := range selection.Picked {
 		pod := byName[picked.Name].pod
-		p.Add(kube.Pod.Patch(pod, lifecycle.MarkForDeletion(pod, now)).InLane(pod.Name).
+		p.Add(kube.PodKind.Patch(pod, lifecycle.MarkForDeletion(pod, now)).InLane(pod.Name).
 			Because(reasonReplaced, "it is outdated, has ended or is on a cordoned node"))
 	}
 	for _, held := range selection.Waiting {
-		p.Hold(kube.Pod.Ref(db.Namespace, held.Name), held.Reason, "%s", held.Message)
+		p.Wait(kube.PodKind.Ref(db.Namespace, held.Name), held.Reason, "%s", held.Message)
 	}
 	return p, err
 }

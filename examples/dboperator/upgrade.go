@@ -17,19 +17,19 @@ import (
 // upgrade takes db to the next major version, and keeps its progress in db's status.
 func upgrade(ctx context.Context, r plan.Reader, db *api.Database, now time.Time) (p plan.Plan, err error) {
 	status, major, ref := &db.Status, db.Spec.Version.Major(), api.DatabaseKind.RefOf(db)
-	jobs, err := kube.Job.List(ctx, r, ownedBy(db))
+	jobs, err := kube.JobKind.List(ctx, r, ownedBy(db))
 	switch {
 	case err != nil:
 		return p, err
 	case major < status.Version.Major() || major > status.DataMajor+1:
-		p.Hold(ref, plan.ReasonInvalid, "spec.version: the members stay at %s; the major must be from %d to %d", status.Version, status.Version.Major(), status.DataMajor+1)
+		p.Wait(ref, plan.ReasonInvalid, "spec.version: the members stay at %s; the major must be from %d to %d", status.Version, status.Version.Major(), status.DataMajor+1)
 		return p, nil
 	case major == status.DataMajor:
 		// Nothing may be left of an upgrade that was called off, or the next would trust its backup.
 		status.Upgrade = nil
 		for _, job := range jobs {
 			if job.DeletionTimestamp == nil {
-				p.Add(kube.Job.Delete(job).InLane(job.Name).Because(reasonCleanedUp, "no upgrade is under way"))
+				p.Add(kube.JobKind.Delete(job).InLane(job.Name).Because(reasonCleanedUp, "no upgrade is under way"))
 			}
 		}
 		return p, nil
@@ -39,10 +39,10 @@ func upgrade(ctx context.Context, r plan.Reader, db *api.Database, now time.Time
 		Owner: ref, Revision: fmt.Sprint("to-", major), Status: status.Upgrade, Now: now,
 		Steps: []workflow.Step{{Name: "backup", Type: "job"}, {Name: "roll", Type: "roll"}, {Name: "migrate", Type: "job"}},
 		Types: map[string]workflow.StepType{
-			"job": func(call workflow.Call) (workflow.Result, error) {
-				return workflow.RunJob(buildJob(db, call.Status.Name), jobs), nil
+			"job": func(call workflow.StepInput) (workflow.StepResult, error) {
+				return workflow.RunJob(buildJob(db, call.Entry.Name), jobs), nil
 			},
-			"roll": func(workflow.Call) (workflow.Result, error) {
+			"roll": func(workflow.StepInput) (workflow.StepResult, error) {
 				if status.Version == db.Spec.Version && status.Settled == db.Spec.Members {
 					return workflow.Succeed(nil), nil
 				}
@@ -54,7 +54,7 @@ func upgrade(ctx context.Context, r plan.Reader, db *api.Database, now time.Time
 	if status.Upgrade = progress.Status; progress.State == workflow.StateFinished {
 		status.DataMajor = major
 	} else if progress.State == workflow.StateFailed {
-		progress.Plan.Hold(ref, workflow.ReasonJobFailed, "the upgrade failed: to try again, delete the failed Job and then status.upgrade")
+		progress.Plan.Wait(ref, workflow.ReasonJobFailed, "the upgrade failed: to try again, delete the failed Job and then status.upgrade")
 	}
 	return progress.Plan, err
 }

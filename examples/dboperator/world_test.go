@@ -59,7 +59,7 @@ type election struct{}
 
 func (election) Info() plan.Info {
 	return plan.Info{
-		Name: "election", For: []plan.KindInfo{api.DatabaseKind.KindInfo}, Reads: []plan.KindInfo{kube.Pod.KindInfo},
+		Name: "election", For: []plan.KindInfo{api.DatabaseKind.KindInfo}, Reads: []plan.KindInfo{kube.PodKind.KindInfo},
 		Writes: []plan.Access{api.DatabaseKind.Allow(plan.Status)},
 	}
 }
@@ -69,7 +69,7 @@ func (election) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pl
 	if err != nil || !found {
 		return p, err
 	}
-	members, err := kube.Pod.List(ctx, plan.Fresh(r), ownedBy(db))
+	members, err := kube.PodKind.List(ctx, plan.Fresh(r), ownedBy(db))
 	for _, wanted := range []string{db.Status.NextLeader, db.Status.Leader, "anyone"} {
 		if i := slices.IndexFunc(members, func(pod *corev1.Pod) bool { return serves(pod) && (pod.Name == wanted || wanted == "anyone") }); i >= 0 {
 			after := db.DeepCopy()
@@ -85,18 +85,18 @@ func (election) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pl
 type drain struct{}
 
 func (drain) Info() plan.Info {
-	return plan.Info{Name: "drain", For: []plan.KindInfo{kube.Node.KindInfo}, Reads: []plan.KindInfo{kube.Pod.KindInfo}, Writes: []plan.Access{kube.Pod.Allow(plan.Evict)}}
+	return plan.Info{Name: "drain", For: []plan.KindInfo{kube.NodeKind.KindInfo}, Reads: []plan.KindInfo{kube.PodKind.KindInfo}, Writes: []plan.Access{kube.PodKind.Allow(plan.Evict)}}
 }
 
 func (drain) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	node, found, err := kube.Node.Get(ctx, r, "", req.Ref.Name)
+	node, found, err := kube.NodeKind.Get(ctx, r, "", req.Ref.Name)
 	if err != nil || !found || !node.Spec.Unschedulable {
 		return p, err
 	}
-	bound, err := kube.Pod.List(ctx, r, plan.Query{Node: node.Name})
+	bound, err := kube.PodKind.List(ctx, r, plan.Query{Node: node.Name})
 	for _, pod := range bound {
 		if pods.Live(pod) {
-			p.Add(kube.Pod.Evict(pod).InLane(pod.Name).Because("Drained", "its node is cordoned"))
+			p.Add(kube.PodKind.Evict(pod).InLane(pod.Name).Because("Drained", "its node is cordoned"))
 		}
 	}
 	return p, err
@@ -130,7 +130,7 @@ func version(v api.Version) stage { return edit(func(db *api.Database) { db.Spec
 func cordon(names ...string) stage {
 	return func(c *plantest.Cluster) error {
 		for _, name := range names {
-			if err := plantest.Edit(c, kube.Node, "", name, func(node *corev1.Node) { node.Spec.Unschedulable = true }); err != nil {
+			if err := plantest.Edit(c, kube.NodeKind, "", name, func(node *corev1.Node) { node.Spec.Unschedulable = true }); err != nil {
 				return err
 			}
 		}
@@ -154,7 +154,7 @@ func stored(c *plantest.Cluster) *api.Database {
 // describe words each pod as "node:tag".
 func describe(c *plantest.Cluster) string {
 	var words []string
-	for _, pod := range plantest.List(c, kube.Pod, ownedBy(stored(c))) {
+	for _, pod := range plantest.List(c, kube.PodKind, ownedBy(stored(c))) {
 		_, tag, _ := strings.Cut(pod.Spec.Containers[0].Image, ":")
 		words = append(words, pod.Spec.NodeName+":"+tag)
 	}
@@ -191,6 +191,6 @@ func invariants(c *plantest.Cluster) exploretest.Check {
 		if formed = formed || db.Status.Ready == db.Spec.Members; !formed {
 			return nil
 		}
-		return checkMembers(db, plantest.List(c, kube.Pod, ownedBy(db)))
+		return checkMembers(db, plantest.List(c, kube.PodKind, ownedBy(db)))
 	}
 }

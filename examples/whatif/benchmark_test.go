@@ -116,17 +116,17 @@ func writeSnapshot(t testing.TB, nodes int) (path string, size int64) {
 	fleet := nodetest.Fleet(nodes)
 	for _, node := range fleet.Nodes {
 		node.Status.Allocatable[corev1.ResourceMemory] = resource.MustParse("64Gi")
-		write(kube.Node.KindInfo, node)
+		write(kube.NodeKind.KindInfo, node)
 	}
 	for _, small := range fleet.Pods {
 		pod := model
 		pod.Namespace, pod.Name, pod.UID = small.Namespace, small.Name, small.UID
 		pod.Labels, pod.OwnerReferences, pod.Spec.NodeName = small.Labels, small.OwnerReferences, small.Spec.NodeName
-		write(kube.Pod.KindInfo, &pod)
+		write(kube.PodKind.KindInfo, &pod)
 	}
 	for i, budget := range fleet.PodBudgets {
-		write(kube.PodDisruptionBudget.KindInfo, budget)
-		write(kube.ReplicaSet.KindInfo, fleet.Owners[i])
+		write(kube.PodDisruptionBudgetKind.KindInfo, budget)
+		write(kube.ReplicaSetKind.KindInfo, fleet.Owners[i])
 	}
 	for _, budget := range fleet.NodeBudgets {
 		write(nodeapi.NodeDisruptionBudgetKind.KindInfo, budget)

@@ -61,7 +61,7 @@ func (d *differ) compare(path string, old, next any, secret bool) {
 	nextList, isList := next.([]any)
 	switch {
 	case (wasMap || old == nil) && (isMap || next == nil):
-		isSecret := oldMap["kind"] == kube.Secret.GVK.Kind || nextMap["kind"] == kube.Secret.GVK.Kind
+		isSecret := oldMap["kind"] == kube.SecretKind.GVK.Kind || nextMap["kind"] == kube.SecretKind.GVK.Kind
 		for _, key := range sets.List(sets.KeySet(oldMap).Union(sets.KeySet(nextMap))) {
 			d.compare(childPath(path, key), oldMap[key], nextMap[key], secret || isSecret && (key == "data" || key == "stringData"))
 		}

@@ -18,7 +18,7 @@ import (
 
 // drainAnswer is what the cores of nodeops say about the nodes asked about.
 type drainAnswer struct {
-	nodeops.Fleet
+	nodeops.FleetPlan
 	// rooms has an entry for each wave.
 	rooms []nodeops.Room
 	audit []nodeops.Finding
@@ -38,7 +38,7 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 		return nil, err
 	}
 	answer := &drainAnswer{}
-	if answer.Fleet, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options}); err != nil {
+	if answer.FleetPlan, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options}); err != nil {
 		return nil, err
 	}
 	work.waves.Store(int64(len(answer.Waves)))
@@ -55,11 +55,11 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 
 func readSnapshot(ctx context.Context, r plan.Reader) (s nodeops.Snapshot, err error) {
 	var errs [6]error
-	s.Nodes, errs[0] = kube.Node.List(ctx, r, plan.Query{})
-	s.Pods, errs[1] = kube.Pod.List(ctx, r, plan.Query{})
-	s.PodBudgets, errs[2] = kube.PodDisruptionBudget.List(ctx, r, plan.Query{})
+	s.Nodes, errs[0] = kube.NodeKind.List(ctx, r, plan.Query{})
+	s.Pods, errs[1] = kube.PodKind.List(ctx, r, plan.Query{})
+	s.PodBudgets, errs[2] = kube.PodDisruptionBudgetKind.List(ctx, r, plan.Query{})
 	s.NodeBudgets, errs[3] = api.NodeDisruptionBudgetKind.List(ctx, r, plan.Query{})
-	s.Namespaces, errs[4] = kube.Namespace.List(ctx, r, plan.Query{})
+	s.Namespaces, errs[4] = kube.NamespaceKind.List(ctx, r, plan.Query{})
 	s.Owners, errs[5] = eviction.ReadOwners(ctx, r, s.Pods, func(schema.GroupVersionKind) (plan.Object, bool) { return nil, true })
 	for i, pod := range s.Pods {
 		// A pod written by hand has no status. On a node, it stands for one that runs.

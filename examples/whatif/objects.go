@@ -96,7 +96,7 @@ func (l *loader) nextPod(before []plan.Object, data []byte) (*corev1.Pod, bool) 
 	pod := &corev1.Pod{}
 	unknown, err := strictjson.UnmarshalStrict(data, pod)
 	pod.ManagedFields = nil
-	return pod, err == nil && len(unknown) == 0 && pod.GroupVersionKind() == kube.Pod.GVK && pod.Status.Phase != ""
+	return pod, err == nil && len(unknown) == 0 && pod.GroupVersionKind() == kube.PodKind.GVK && pod.Status.Phase != ""
 }
 
 // object decodes one object, as a tree so that it stays as it was written.

@@ -21,7 +21,7 @@ func collaSetView(ctx context.Context, p printer, result *outcome) error {
 		return err
 	}
 	for _, set := range sets {
-		pods, err := kube.Pod.List(ctx, result.cluster, plan.Query{Owner: set.UID})
+		pods, err := kube.PodKind.List(ctx, result.cluster, plan.Query{Owner: set.UID})
 		if err != nil {
 			return err
 		}

@@ -165,12 +165,12 @@ func (p printer) explainedPlacement(placed placement, e schedule.Explanation) {
 	}
 }
 
-func whyPlaced(v schedule.Verdict) string {
+func whyPlaced(v schedule.Decision) string {
 	switch {
 	case v.Failed != "":
-		return v.Failed + ": " + v.Why
-	case v.Why != "":
-		return v.Why
+		return v.Failed + ": " + v.Message
+	case v.Message != "":
+		return v.Message
 	case v.Selected:
 		return "selected"
 	default:

@@ -101,7 +101,7 @@ func (v *View) readInstances(set *kusion.CollaSet) (instances []*Instance) {
 			origin.Replacement, in.Extra = in.Entry, true
 		}
 	}
-	for _, pod := range list(v, kube.Pod, plan.Query{Owner: set.UID}) {
+	for _, pod := range list(v, kube.PodKind, plan.Query{Owner: set.UID}) {
 		if !pods.Live(pod) || !metav1.IsControlledBy(pod, set) {
 			continue
 		}

@@ -71,7 +71,7 @@ func (v *View) revision(name string) *appsv1.ControllerRevision {
 		return revision
 	}
 	for _, fresh := range []bool{false, true} {
-		if found := list(v, kube.ControllerRevision, plan.Query{Name: name, Fresh: fresh}); len(found) > 0 {
+		if found := list(v, kube.ControllerRevisionKind, plan.Query{Name: name, Fresh: fresh}); len(found) > 0 {
 			revision = found[0]
 			break
 		}

@@ -40,11 +40,11 @@ func (o Owners) Add(obj plan.Object) error {
 	}
 	switch obj := obj.(type) {
 	case *appsv1.ReplicaSet:
-		typed(kube.ReplicaSet.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+		typed(kube.ReplicaSetKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	case *appsv1.Deployment:
-		typed(kube.Deployment.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+		typed(kube.DeploymentKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	case *appsv1.StatefulSet:
-		typed(kube.StatefulSet.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+		typed(kube.StatefulSetKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	case *kusion.CollaSet:
 		typed(kusion.CollaSetKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	default:
@@ -59,7 +59,7 @@ func (o Owners) Add(obj plan.Object) error {
 		owner.Pinned = node != ""
 	}
 	switch owner.Ref.GVK {
-	case kube.ReplicaSet.GVK, kube.Deployment.GVK, kube.StatefulSet.GVK:
+	case kube.ReplicaSetKind.GVK, kube.DeploymentKind.GVK, kube.StatefulSetKind.GVK:
 		owner.Replicas = ptr.To(ptr.Deref(owner.Replicas, 1))
 	}
 	if parent := deploymentOf(owner.Ref.GVK, obj); parent != nil {
@@ -71,7 +71,7 @@ func (o Owners) Add(obj plan.Object) error {
 
 // deploymentOf returns the reference to a ReplicaSet's Deployment, or nil.
 func deploymentOf(gvk schema.GroupVersionKind, obj plan.Object) *metav1.OwnerReference {
-	if parent := metav1.GetControllerOfNoCopy(obj); gvk == kube.ReplicaSet.GVK && parent != nil && parent.Kind == kube.Deployment.GVK.Kind {
+	if parent := metav1.GetControllerOfNoCopy(obj); gvk == kube.ReplicaSetKind.GVK && parent != nil && parent.Kind == kube.DeploymentKind.GVK.Kind {
 		return parent
 	}
 	return nil

@@ -20,12 +20,12 @@ type Balancer struct{}
 
 // Info implements [plan.Planner].
 func (Balancer) Info() plan.Info {
-	return plan.Info{Name: "balancer", For: []plan.KindInfo{kube.Pod.KindInfo}, Writes: []plan.Access{kube.Pod.Allow(plan.Patch)}}
+	return plan.Info{Name: "balancer", For: []plan.KindInfo{kube.PodKind.KindInfo}, Writes: []plan.Access{kube.PodKind.Allow(plan.Patch)}}
 }
 
 // Plan implements [plan.Planner].
 func (Balancer) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	pod, found, err := kube.Pod.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	pod, found, err := kube.PodKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found {
 		return p, err
 	}
@@ -35,7 +35,7 @@ func (Balancer) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pl
 		if after.Finalizers = slices.DeleteFunc(after.Finalizers, func(f string) bool { return f == balancerFinalizer }); serves {
 			after.Finalizers = append(after.Finalizers, balancerFinalizer)
 		}
-		p.Add(kube.Pod.Patch(pod, after).Because("Balanced", "it takes traffic: %t", serves))
+		p.Add(kube.PodKind.Patch(pod, after).Because("Balanced", "it takes traffic: %t", serves))
 	}
 	return p, nil
 }

@@ -27,7 +27,7 @@ func oneLivePodForEachID(c *plantest.Cluster) Check {
 			return nil
 		}
 		id := labels.Set{kusion.PodInstanceIDLabelKey: pod.Labels[kusion.PodInstanceIDLabelKey]}
-		bearers := plantest.List(c, kube.Pod, plan.Query{Namespace: pod.Namespace, Owner: metav1.GetControllerOf(pod).UID, Labels: id.AsSelector()})
+		bearers := plantest.List(c, kube.PodKind, plan.Query{Namespace: pod.Namespace, Owner: metav1.GetControllerOf(pod).UID, Labels: id.AsSelector()})
 		if bearers = slices.DeleteFunc(bearers, func(p *corev1.Pod) bool { return !pods.Live(p) }); len(bearers) > 1 {
 			return fmt.Errorf("%s and %s are both live with %s", bearers[0].Name, bearers[1].Name, id)
 		}
@@ -62,7 +62,7 @@ func Protected(pod *corev1.Pod) bool {
 func jobsRunOnce() Check {
 	owners := sets.New[string]()
 	return func(record plantest.Record) error {
-		if record.Step.Verb != plan.Create || record.Step.Ref.GVK != kube.Job.GVK || metav1.GetControllerOf(record.Step.After) == nil {
+		if record.Step.Verb != plan.Create || record.Step.Ref.GVK != kube.JobKind.GVK || metav1.GetControllerOf(record.Step.After) == nil {
 			return nil
 		}
 		owner := metav1.GetControllerOf(record.Step.After)

@@ -45,7 +45,7 @@ func nodesOut(c *plantest.Cluster) (active map[types.UID]string, tainted sets.Se
 			active[op.UID] = op.Spec.NodeName
 		}
 	}
-	for _, node := range plantest.List(c, kube.Node, plan.Query{}) {
+	for _, node := range plantest.List(c, kube.NodeKind, plan.Query{}) {
 		if slices.ContainsFunc(node.Spec.Taints, api.IsOperatingTaint) {
 			tainted.Insert(node.Name)
 		}
@@ -63,14 +63,14 @@ func nodesAreSpared(c *plantest.Cluster) Check {
 			}
 			busy.Insert(node)
 		}
-		if step := record.Step; step.Verb == plan.Create && step.Ref.GVK == kube.Job.GVK {
+		if step := record.Step; step.Verb == plan.Create && step.Ref.GVK == kube.JobKind.GVK {
 			if node := active[step.After.GetOwnerReferences()[0].UID]; !tainted.Has(node) {
 				return fmt.Errorf("%s runs although its node is not out", step.Ref)
 			}
 		}
 		for _, budget := range plantest.List(c, api.NodeDisruptionBudgetKind, plan.Query{}) {
 			out := sets.New[string]()
-			for _, node := range plantest.List(c, kube.Node, plan.Query{Labels: labels.SelectorFromSet(budget.Spec.Selector)}) {
+			for _, node := range plantest.List(c, kube.NodeKind, plan.Query{Labels: labels.SelectorFromSet(budget.Spec.Selector)}) {
 				if busy.Has(node.Name) || tainted.Has(node.Name) {
 					out.Insert(node.Name)
 				}

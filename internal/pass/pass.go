@@ -95,7 +95,7 @@ func conclude(planned plan.Plan, results []plan.Result, now time.Time) Report {
 	report.Plan.Waiting = slices.Clip(planned.Waiting)
 	for _, r := range results {
 		if errors.Is(r.Err, ErrNoCaller) {
-			report.Plan.Hold(r.Step.Ref, plan.ReasonNoCaller, "a webhook must answer, and no caller is installed: %s", r.Step.Message)
+			report.Plan.Wait(r.Step.Ref, plan.ReasonNoCaller, "a webhook must answer, and no caller is installed: %s", r.Step.Message)
 		}
 		if !isNews(r) {
 			continue
@@ -104,7 +104,7 @@ func conclude(planned plan.Plan, results []plan.Result, now time.Time) Report {
 			report.RetryAfter = delay
 		}
 		if r.Err != nil {
-			report.Plan.Hold(r.Step.Ref, plan.ReasonWriteFailed, "%s: %v", r.Step.Verb, r.Err)
+			report.Plan.Wait(r.Step.Ref, plan.ReasonWriteFailed, "%s: %v", r.Step.Verb, r.Err)
 		}
 		if r.Outcome == plan.Failed && report.Err == nil {
 			report.Err = fmt.Errorf("%s %s: %w", r.Step.Verb, r.Step.Ref, r.Err)

@@ -18,14 +18,14 @@ import (
 // An Action is pure, as a planner is, and its error is a malfunction. Objects that it
 // creates should be owned by the job, since nothing else removes them.
 type Action interface {
-	Act(context.Context, plan.Reader, Target) (Outcome, error)
+	Act(context.Context, plan.Reader, ActionInput) (ActionResult, error)
 }
 
 // ActionFunc adapts a function to [Action].
-type ActionFunc func(context.Context, plan.Reader, Target) (Outcome, error)
+type ActionFunc func(context.Context, plan.Reader, ActionInput) (ActionResult, error)
 
 // Act implements [Action].
-func (f ActionFunc) Act(ctx context.Context, r plan.Reader, t Target) (Outcome, error) {
+func (f ActionFunc) Act(ctx context.Context, r plan.Reader, t ActionInput) (ActionResult, error) {
 	return f(ctx, r, t)
 }
 
@@ -33,11 +33,11 @@ func (f ActionFunc) Act(ctx context.Context, r plan.Reader, t Target) (Outcome, 
 // lets the pod go ahead, Waiting holds it, and Failed fails it untouched. The writes
 // of the outcome are ignored.
 type Checker interface {
-	Check(context.Context, plan.Reader, Target) (Outcome, error)
+	Check(context.Context, plan.Reader, ActionInput) (ActionResult, error)
 }
 
-// Target is one pod of a job. All of it is read-only.
-type Target struct {
+// ActionInput is one pod of a job. All of it is read-only.
+type ActionInput struct {
 	Job *kusion.OperationJob
 	Pod *corev1.Pod
 	// Containers is the target's list in the job's spec.
@@ -52,7 +52,7 @@ type Target struct {
 // State is how far an action has come.
 type State int
 
-// The states of an [Outcome].
+// The states of an [ActionResult].
 const (
 	// Waiting means that the action is to be asked again.
 	Waiting State = iota
@@ -62,8 +62,8 @@ const (
 	Failed
 )
 
-// Outcome is an action's answer for one target.
-type Outcome struct {
+// ActionResult is an action's answer for one target.
+type ActionResult struct {
 	State State
 	// Reason and Message say why the target failed, or what it waits for.
 	Reason  plan.Reason

@@ -14,10 +14,10 @@ import (
 
 // An action of your own changes each pod while it is out of service.
 func ExampleAction() {
-	reload := operationjob.ActionFunc(func(_ context.Context, _ plan.Reader, t operationjob.Target) (operationjob.Outcome, error) {
+	reload := operationjob.ActionFunc(func(_ context.Context, _ plan.Reader, t operationjob.ActionInput) (operationjob.ActionResult, error) {
 		pod := t.Pod.DeepCopy()
 		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "example.com/reload", t.Job.Name)
-		return operationjob.Outcome{State: operationjob.Done, Pod: pod}, nil
+		return operationjob.ActionResult{State: operationjob.Done, Pod: pod}, nil
 	})
 	cluster := plantest.New(plantest.Options{Planners: []plan.Planner{
 		operationjob.Planner{Actions: map[string]operationjob.Action{"Reload": reload}},

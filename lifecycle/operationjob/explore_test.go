@@ -42,7 +42,7 @@ func TestExplore(t *testing.T) {
 					for _, job := range plantest.List(c, kusion.OperationJobKind, plan.Query{}) {
 						state += fmt.Sprintln(job.Name, w.progress(job.Name))
 					}
-					for _, pod := range plantest.List(c, kube.Pod, plan.Query{}) {
+					for _, pod := range plantest.List(c, kube.PodKind, plan.Query{}) {
 						state += fmt.Sprintln(pod.Name, w.restarts(pod.Name), pod.Finalizers, pod.Annotations, lifecycle.Operations(pod))
 					}
 					return state

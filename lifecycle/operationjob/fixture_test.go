@@ -46,11 +46,9 @@ func job(name, spec string) *kusion.OperationJob {
 func pod(name string, finalizers ...string) *corev1.Pod {
 	pod := &corev1.Pod{}
 	pod.Name, pod.Namespace, pod.Finalizers = name, namespace, finalizers
-	pod.Labels = map[string]string{kusion.ControlledByKusionStackLabelKey: "true"}
 	into(&pod.Spec, `{containers: [{name: app, image: "app:1"}, {name: log, image: "log:1"}],
 	  initContainers: [{name: setup, image: "setup:1"}, {name: mesh, image: "mesh:1", restartPolicy: Always}]}`)
-	lifecycle.AddGate(&pod.Spec)
-	return pod
+	return lifecycle.OptIn(pod)
 }
 
 // running gives a pod a status, which the kubelet then leaves as it is.
@@ -112,16 +110,16 @@ func (w world) remove(obj plan.Object) {
 
 func (w world) editPod(name string, change func(*corev1.Pod)) {
 	w.t.Helper()
-	require.NoError(w.t, plantest.Edit(w.Cluster, kube.Pod, namespace, name, change))
+	require.NoError(w.t, plantest.Edit(w.Cluster, kube.PodKind, namespace, name, change))
 	w.wait(0)
 }
 
 func (w world) pod(name string) *corev1.Pod {
-	return plantest.Get(w.Cluster, kube.Pod, namespace, name)
+	return plantest.Get(w.Cluster, kube.PodKind, namespace, name)
 }
 
 func (w world) podNames() (names []string) {
-	for _, pod := range plantest.List(w.Cluster, kube.Pod, plan.Query{}) {
+	for _, pod := range plantest.List(w.Cluster, kube.PodKind, plan.Query{}) {
 		names = append(names, pod.Name)
 	}
 	return names

@@ -51,7 +51,7 @@ func (r *run) operate(ctx context.Context, t *target) error {
 		return nil
 	}
 	now, stored := r.request.Now, r.recordOn(pod)
-	in := Target{Job: r.job, Pod: pod, Containers: t.containers, Record: stored.Action, Now: now, Previous: r.request.Previous}
+	in := ActionInput{Job: r.job, Pod: pod, Containers: t.containers, Record: stored.Action, Now: now, Previous: r.request.Previous}
 	switch {
 	case stored.Done && lifecycle.Available(pod):
 		t.succeed(now)
@@ -71,8 +71,8 @@ func (r *run) operate(ctx context.Context, t *target) error {
 	return nil
 }
 
-func (r *run) beginOperation(ctx context.Context, t *target, in Target) error {
-	verdict := Outcome{State: Done}
+func (r *run) beginOperation(ctx context.Context, t *target, in ActionInput) error {
+	verdict := ActionResult{State: Done}
 	if checker, ok := r.planner.action(r.job).(Checker); ok {
 		var err error
 		if verdict, err = checker.Check(ctx, r.reader, in); err != nil {
@@ -97,7 +97,7 @@ func (r *run) beginOperation(ctx context.Context, t *target, in Target) error {
 	}
 	if at := slices.IndexFunc(rivals, func(other rival) bool { return goesFirst(other.job, r.job) }); at >= 0 {
 		older := rivals[at].job
-		r.plan.HoldOn(r.ref, kusion.OperationJobKind.RefOf(older), ReasonPodBusy, "pod %s: the older job %s goes first", t.name, older.Name)
+		r.plan.WaitOn(r.ref, kusion.OperationJobKind.RefOf(older), ReasonPodBusy, "pod %s: the older job %s goes first", t.name, older.Name)
 		return nil
 	}
 	begun, err := r.operation().Begin(in.Pod, in.Now)
@@ -110,7 +110,7 @@ func (r *run) beginOperation(ctx context.Context, t *target, in Target) error {
 	return nil
 }
 
-func (r *run) act(ctx context.Context, t *target, in Target, stored record) error {
+func (r *run) act(ctx context.Context, t *target, in ActionInput, stored record) error {
 	action := r.job.Spec.Action
 	allowed, wakeAt := r.operation().Allowed(in.Pod, seconds(r.job.Spec.OperationDelaySeconds), in.Now)
 	switch {
@@ -133,7 +133,7 @@ func (r *run) act(ctx context.Context, t *target, in Target, stored record) erro
 	return nil
 }
 
-func (r *run) carryOut(pod *corev1.Pod, stored record, outcome Outcome) error {
+func (r *run) carryOut(pod *corev1.Pod, stored record, outcome ActionResult) error {
 	after := cmp.Or(outcome.Pod, pod)
 	if stored.Done = outcome.State == Done; stored.Done || outcome.Record != nil {
 		if outcome.Record != nil {
@@ -159,7 +159,7 @@ func (r *run) carryOut(pod *corev1.Pod, stored record, outcome Outcome) error {
 	return nil
 }
 
-func (r *run) report(t *target, outcome Outcome) {
+func (r *run) report(t *target, outcome ActionResult) {
 	switch outcome.State {
 	case Done:
 	case Failed:

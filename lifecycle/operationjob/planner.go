@@ -35,10 +35,10 @@ func (p Planner) Info() plan.Info {
 	return plan.Info{
 		Name:  "operationjob",
 		For:   []plan.KindInfo{kusion.OperationJobKind.KindInfo},
-		Reads: append([]plan.KindInfo{kube.Pod.KindInfo}, p.Reads...),
+		Reads: append([]plan.KindInfo{kube.PodKind.KindInfo}, p.Reads...),
 		Writes: append([]plan.Access{
 			kusion.OperationJobKind.Allow(plan.Patch, plan.Status, plan.Delete),
-			kube.Pod.Allow(plan.Patch),
+			kube.PodKind.Allow(plan.Patch),
 		}, p.Writes...),
 	}
 }
@@ -99,11 +99,11 @@ type run struct {
 
 func (r *run) advance(ctx context.Context) error {
 	if errs := r.planner.Validate(r.job, nil); len(errs) > 0 {
-		r.plan.Hold(r.ref, plan.ReasonInvalid, "%s", brief.Message(errs.ToAggregate().Error()))
+		r.plan.Wait(r.ref, plan.ReasonInvalid, "%s", brief.Message(errs.ToAggregate().Error()))
 		return nil
 	}
 	if r.status.start.IsZero() && !statusFits(r.job) {
-		r.plan.Hold(r.ref, plan.ReasonTooLarge,
+		r.plan.Wait(r.ref, plan.ReasonTooLarge,
 			"spec.targets: the status of %d targets could pass the 1.5 MiB that an object may have; split them over several jobs", len(r.job.Spec.Targets))
 		return nil
 	}
@@ -154,7 +154,7 @@ func (r *run) advanceTargets(ctx context.Context) error {
 		}
 	}
 	if len(held) > 0 {
-		r.plan.Hold(r.ref, ReasonPartition, "spec.partition releases %d of %d targets; raise it for %s", spec.Released(), len(spec.Targets), brief.List(held))
+		r.plan.Wait(r.ref, ReasonPartition, "spec.partition releases %d of %d targets; raise it for %s", spec.Released(), len(spec.Targets), brief.List(held))
 	}
 	return nil
 }

@@ -77,19 +77,19 @@ func TestEitherSpellingOfTheStatusIsAtRest(t *testing.T) {
 
 func TestOwnAction(t *testing.T) {
 	// It makes a ConfigMap for each pod once, and is done when that can be read.
-	dump := operationjob.ActionFunc(func(ctx context.Context, r plan.Reader, in operationjob.Target) (operationjob.Outcome, error) {
+	dump := operationjob.ActionFunc(func(ctx context.Context, r plan.Reader, in operationjob.ActionInput) (operationjob.ActionResult, error) {
 		assert.False(t, lifecycle.Available(in.Pod))
 		if in.Pod.Name == "b" {
-			return operationjob.Outcome{State: operationjob.Failed, Reason: "NoHeap", Message: "nothing to dump"}, nil
+			return operationjob.ActionResult{State: operationjob.Failed, Reason: "NoHeap", Message: "nothing to dump"}, nil
 		}
-		_, found, err := kube.ConfigMap.Get(ctx, r, namespace, in.Pod.Name)
+		_, found, err := kube.ConfigMapKind.Get(ctx, r, namespace, in.Pod.Name)
 		if found {
 			assert.JSONEq(t, `"asked"`, string(in.Record))
-			return operationjob.Outcome{State: operationjob.Done}, err
+			return operationjob.ActionResult{State: operationjob.Done}, err
 		}
 		request := &corev1.ConfigMap{}
 		request.Namespace, request.Name = namespace, in.Pod.Name
-		return operationjob.Outcome{Record: []byte(`"asked"`), Steps: []plan.Step{kube.ConfigMap.Create(request)}}, err
+		return operationjob.ActionResult{Record: []byte(`"asked"`), Steps: []plan.Step{kube.ConfigMapKind.Create(request)}}, err
 	})
 	for _, action := range []string{"Dump", "Restart", "Replace"} {
 		planner := operationjob.Planner{Actions: map[string]operationjob.Action{action: dump}}
@@ -102,8 +102,8 @@ func TestOwnAction(t *testing.T) {
 }
 
 func TestAnUnknownActionIsHeldAndCanBeDeleted(t *testing.T) {
-	never := operationjob.ActionFunc(func(context.Context, plan.Reader, operationjob.Target) (operationjob.Outcome, error) {
-		return operationjob.Outcome{}, nil
+	never := operationjob.ActionFunc(func(context.Context, plan.Reader, operationjob.ActionInput) (operationjob.ActionResult, error) {
+		return operationjob.ActionResult{}, nil
 	})
 	planner := operationjob.Planner{Actions: map[string]operationjob.Action{"Dump": never}}
 	w := newWorld(t, plantest.Options{Planners: []plan.Planner{planner}}, pod("a"), job("j", `{action: Dump, targets: [{name: a}]}`))

@@ -99,7 +99,7 @@ func (r *run) recordReplacement(ctx context.Context, t *target, id string, fresh
 	if len(validation.IsValidLabelValue(t.name)) > 0 {
 		return nil // No label can name it, and a server would refuse the query.
 	}
-	candidates, err := kube.Pod.List(ctx, r.reader, plan.Query{
+	candidates, err := kube.PodKind.List(ctx, r.reader, plan.Query{
 		Namespace: r.job.Namespace, Labels: labels.SelectorFromSet(labels.Set{kusion.PodReplacePairOriginName: t.name}), Fresh: fresh,
 	})
 	for _, pod := range candidates {

@@ -32,19 +32,19 @@ type containerBefore struct {
 	RestartCount int32  `json:"restartCount"`
 }
 
-func outcome(state State, reason plan.Reason, format string, args ...any) Outcome {
-	return Outcome{State: state, Reason: reason, Message: fmt.Sprintf(format, args...)}
+func outcome(state State, reason plan.Reason, format string, args ...any) ActionResult {
+	return ActionResult{State: state, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // Check implements [Checker].
-func (restart) Check(_ context.Context, _ plan.Reader, t Target) (Outcome, error) {
+func (restart) Check(_ context.Context, _ plan.Reader, t ActionInput) (ActionResult, error) {
 	// During another operation an image and its imageID may not belong together.
 	_, verdict := newImages(t, len(lifecycle.Operations(t.Pod)) == 0)
 	return verdict, nil
 }
 
 // Act implements [Action].
-func (restart) Act(_ context.Context, _ plan.Reader, t Target) (Outcome, error) {
+func (restart) Act(_ context.Context, _ plan.Reader, t ActionInput) (ActionResult, error) {
 	var before []containerBefore
 	if json.Unmarshal(t.Record, &before) == nil {
 		return awaitRestart(t.Pod, before), nil
@@ -67,7 +67,7 @@ func (restart) Act(_ context.Context, _ plan.Reader, t Target) (Outcome, error) 
 	return result, err
 }
 
-func awaitRestart(pod *corev1.Pod, before []containerBefore) Outcome {
+func awaitRestart(pod *corev1.Pod, before []containerBefore) ActionResult {
 	var pending []string
 	for _, old := range before {
 		now := findStatus(pod, old.Name)
@@ -78,10 +78,10 @@ func awaitRestart(pod *corev1.Pod, before []containerBefore) Outcome {
 	if len(pending) > 0 {
 		return outcome(Waiting, ReasonActing, "the kubelet has yet to restart %s", brief.List(pending))
 	}
-	return Outcome{State: Done}
+	return ActionResult{State: Done}
 }
 
-func chosen(t Target) []string {
+func chosen(t ActionInput) []string {
 	if len(t.Containers) > 0 {
 		return t.Containers
 	}
@@ -93,7 +93,7 @@ func chosen(t Target) []string {
 }
 
 // newImages returns the next image of each chosen container, if the verdict is Done.
-func newImages(t Target, settled bool) (respelt []string, verdict Outcome) {
+func newImages(t ActionInput, settled bool) (respelt []string, verdict ActionResult) {
 	names := chosen(t)
 	if at := slices.IndexFunc(names, func(name string) bool { return findContainer(t.Pod, name) == nil }); at >= 0 {
 		return nil, outcome(Failed, ReasonContainerNotFound, "%q is neither a container nor an init container with restartPolicy Always", names[at])

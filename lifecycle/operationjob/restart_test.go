@@ -133,7 +133,7 @@ func TestOldViewsDoNoHarm(t *testing.T) {
 	w := newWorld(t, plantest.Options{}, pod("a"))
 	untouched := w.pod("a")
 	require.NoError(t, w.Load(job("j", `{action: Restart, targets: [{name: a}], operationDelaySeconds: 30}`)))
-	w.planFrom(staleView{w, kube.Pod.KindInfo, nil}, "j")
+	w.planFrom(staleView{w, kube.PodKind.KindInfo, nil}, "j")
 	require.Equal(t, "Processing: Processing", w.progress("j"), "a pod that the cache lacks is not missing")
 
 	processing := w.job("j")
@@ -143,7 +143,7 @@ func TestOldViewsDoNoHarm(t *testing.T) {
 
 	w.add(job("k", `{action: Restart, targets: [{name: a}], operationDelaySeconds: 30}`))
 	require.NoError(t, w.Delete(w.job("k")))
-	w.planFrom(staleView{w, kube.Pod.KindInfo, []plan.Object{untouched}}, "k")
+	w.planFrom(staleView{w, kube.PodKind.KindInfo, []plan.Object{untouched}}, "k")
 	w.wait(0)
 	assert.Empty(t, lifecycle.Operations(w.pod("a")), "an old view of the pod leaves no operation behind")
 }

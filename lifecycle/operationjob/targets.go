@@ -24,9 +24,9 @@ func (r *run) podOf(ctx context.Context, t *target) (*corev1.Pod, error) {
 }
 
 func (r *run) readPod(ctx context.Context, name string, fresh bool) (*corev1.Pod, error) {
-	get := kube.Pod.Get
+	get := kube.PodKind.Get
 	if fresh {
-		get = kube.Pod.GetFresh
+		get = kube.PodKind.GetFresh
 	}
 	pod, _, err := get(ctx, r.reader, r.job.Namespace, name)
 	return pod, err
@@ -42,12 +42,12 @@ func (r *run) failMissing(t *target) {
 
 func (r *run) patch(before, after *corev1.Pod, reason plan.Reason, format string, args ...any) {
 	if before != after {
-		r.plan.Add(kube.Pod.Patch(before, after).Because(reason, format, args...).InLane(before.Name))
+		r.plan.Add(kube.PodKind.Patch(before, after).Because(reason, format, args...).InLane(before.Name))
 	}
 }
 
 func (r *run) holdOn(pod string, reason plan.Reason, format string, args ...any) {
-	r.plan.HoldOn(r.ref, kube.Pod.Ref(r.job.Namespace, pod), reason, "pod %s: "+format, append([]any{pod}, args...)...)
+	r.plan.WaitOn(r.ref, kube.PodKind.Ref(r.job.Namespace, pod), reason, "pod %s: "+format, append([]any{pod}, args...)...)
 }
 
 // release takes off a target's pod what the job put there. A pass that is the job's

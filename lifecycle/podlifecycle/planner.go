@@ -28,19 +28,19 @@ type Planner struct {
 func (p Planner) Info() plan.Info {
 	info := plan.Info{
 		Name:   "lifecycle",
-		For:    []plan.KindInfo{kube.Pod.KindInfo},
+		For:    []plan.KindInfo{kube.PodKind.KindInfo},
 		Reads:  []plan.KindInfo{v1alpha1.PodTransitionRuleKind.KindInfo},
-		Writes: []plan.Access{kube.Pod.Allow(plan.Patch, plan.Status, plan.Delete)},
+		Writes: []plan.Access{kube.PodKind.Allow(plan.Patch, plan.Status, plan.Delete)},
 	}
 	if !p.IgnoreServices {
-		info.Reads = append(info.Reads, kube.Service.KindInfo)
+		info.Reads = append(info.Reads, kube.ServiceKind.KindInfo)
 	}
 	return info
 }
 
 // Plan implements [plan.Planner].
 func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
-	pod, found, err := kube.Pod.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	pod, found, err := kube.PodKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found || !lifecycle.Controlled(pod) || pod.DeletionTimestamp != nil {
 		return plan.Plan{}, err
 	}
@@ -79,7 +79,7 @@ func (p Planner) awaitedServices(ctx context.Context, r plan.Reader, pod *corev1
 	read := func(fresh bool) ([]*corev1.Service, error) {
 		services := []*corev1.Service{}
 		for _, name := range names {
-			found, err := kube.Service.List(ctx, r, plan.Query{Namespace: name.Namespace, Name: name.Name, Fresh: fresh})
+			found, err := kube.ServiceKind.List(ctx, r, plan.Query{Namespace: name.Namespace, Name: name.Name, Fresh: fresh})
 			if err != nil {
 				return nil, err
 			}

@@ -30,10 +30,10 @@ type fixture struct {
 // start returns a cluster whose one pod has settled.
 func start(t *testing.T, options plantest.Options, change func(*corev1.Pod), others ...plan.Object) fixture {
 	pod := &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web", Labels: map[string]string{kusion.ControlledByKusionStackLabelKey: "true"}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web"},
 		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "app:1"}}},
 	}
-	lifecycle.AddGate(&pod.Spec)
+	pod = lifecycle.OptIn(pod)
 	if change != nil {
 		change(pod)
 	}
@@ -50,10 +50,10 @@ func (f fixture) settle() plantest.Report {
 	return report
 }
 
-func (f fixture) pod() *corev1.Pod { return plantest.Get(f.Cluster, kube.Pod, "shop", "web") }
+func (f fixture) pod() *corev1.Pod { return plantest.Get(f.Cluster, kube.PodKind, "shop", "web") }
 
 func (f fixture) edit(change func(*corev1.Pod) *corev1.Pod) plantest.Report {
-	require.NoError(f.t, plantest.Edit(f.Cluster, kube.Pod, "shop", "web", func(pod *corev1.Pod) { *pod = *change(pod) }))
+	require.NoError(f.t, plantest.Edit(f.Cluster, kube.PodKind, "shop", "web", func(pod *corev1.Pod) { *pod = *change(pod) }))
 	return f.settle()
 }
 
@@ -156,7 +156,7 @@ func TestStoredVerdict(t *testing.T) {
 type lagging struct{ plan.Reader }
 
 func (l lagging) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.GVK == kube.Service.GVK && !q.Fresh {
+	if q.GVK == kube.ServiceKind.GVK && !q.Fresh {
 		return nil, nil
 	}
 	return l.Reader.Read(ctx, q)
@@ -167,7 +167,7 @@ func TestAwaitedService(t *testing.T) {
 	f := start(t, plantest.Options{}, func(pod *corev1.Pod) {
 		pod.Annotations = map[string]string{kusion.PodAvailableConditionsAnnotation: `{"expectedFinalizers":{"Service/shop/web":"example.com/f"}}`}
 	}, service)
-	request := plan.Request{Ref: kube.Pod.Ref("shop", "web"), Now: f.Now()}
+	request := plan.Request{Ref: kube.PodKind.Ref("shop", "web"), Now: f.Now()}
 
 	p, err := podlifecycle.Planner{}.Plan(t.Context(), lagging{f}, request)
 	require.NoError(t, err)

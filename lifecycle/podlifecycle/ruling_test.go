@@ -41,7 +41,7 @@ func TestPassThatWasTakenBackAdmitsNothing(t *testing.T) {
 		ObservedGeneration: old.Generation, UpdateTime: &metav1.Time{Time: f.Now()},
 		Details: []*kusion.PodTransitionDetail{{Name: "web", Stage: kusion.PodOpsLifecyclePreCheckStage, Passed: true}},
 	}
-	planned, err := podlifecycle.Planner{}.Plan(t.Context(), cachedRule{f.Cluster, old}, plan.Request{Ref: kube.Pod.RefOf(f.pod()), Now: f.Now()})
+	planned, err := podlifecycle.Planner{}.Plan(t.Context(), cachedRule{f.Cluster, old}, plan.Request{Ref: kube.PodKind.RefOf(f.pod()), Now: f.Now()})
 	require.NoError(t, err)
 	assert.Empty(t, planned.Steps)
 }

@@ -22,23 +22,23 @@ func planOf(pod *corev1.Pod, progress lifecycle.Progress, rules ruling) (p plan.
 	if progress.Gate != nil {
 		p.Add(gateStep(progress.Pod, *progress.Gate))
 	}
-	ref := kube.Pod.RefOf(pod)
+	ref := kube.PodKind.RefOf(pod)
 	if progress.Undrained {
 		p.Warn(ref, ReasonUngated, "may be disrupted while it gets traffic: add %s to spec.readinessGates in its template",
 			v1alpha1.ReadinessGatePodServiceReady)
 	}
 	if progress.Delete {
-		p.Add(kube.Pod.Delete(progress.Pod).Because(ReasonGracefulDeletion, "marked for deletion, and drained"))
+		p.Add(kube.PodKind.Delete(progress.Pod).Because(ReasonGracefulDeletion, "marked for deletion, and drained"))
 		return p
 	}
-	for _, hold := range progress.Holds {
+	for _, hold := range progress.Waiting {
 		if hold.Reason != lifecycle.ReasonAwaitingRules {
-			p.Hold(ref, hold.Reason, "%s", hold.Message)
+			p.Wait(ref, hold.Reason, "%s", hold.Message)
 			continue
 		}
 		// A rejection is reported by the rules' own planner, which knows the counts.
 		for _, object := range rules.silent {
-			p.HoldOn(ref, object, hold.Reason, "%s has given no verdict yet", object)
+			p.WaitOn(ref, object, hold.Reason, "%s has given no verdict yet", object)
 		}
 	}
 	return p
@@ -46,7 +46,7 @@ func planOf(pod *corev1.Pod, progress lifecycle.Progress, rules ruling) (p plan.
 
 func labelStep(pod *corev1.Pod, progress lifecycle.Progress) plan.Step {
 	after := progress.Pod
-	step, phase := kube.Pod.Patch(pod, after), lifecycle.PhaseOf(after)
+	step, phase := kube.PodKind.Patch(pod, after), lifecycle.PhaseOf(after)
 	switch was, is := lifecycle.Available(pod), lifecycle.Available(after); {
 	case !was && is:
 		return step.Because(ReasonInService, "in service")
@@ -93,7 +93,7 @@ func gateStep(pod *corev1.Pod, gate corev1.PodCondition) plan.Step {
 		after.Status.Conditions = append(after.Status.Conditions, gate)
 	}
 	if gate.Status == corev1.ConditionTrue {
-		return kube.Pod.Status(pod, &after).Because(ReasonTrafficOn, "let traffic in")
+		return kube.PodKind.Status(pod, &after).Because(ReasonTrafficOn, "let traffic in")
 	}
-	return kube.Pod.Status(pod, &after).Because(ReasonTrafficOff, "take traffic off")
+	return kube.PodKind.Status(pod, &after).Because(ReasonTrafficOff, "take traffic off")
 }

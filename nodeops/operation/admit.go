@@ -110,7 +110,7 @@ func (ps *pass) addUnseenNodes(ctx context.Context, names []string) error {
 		if ps.byName[name] != nil {
 			continue
 		}
-		if node, found, err := kube.Node.GetFresh(ctx, ps.reader, "", name); err != nil {
+		if node, found, err := kube.NodeKind.GetFresh(ctx, ps.reader, "", name); err != nil {
 			return err
 		} else if found {
 			ps.nodes, ps.byName[name] = append(ps.nodes, node), node
@@ -172,13 +172,13 @@ func (ps *pass) refuse(op *operation, refusal nodeops.Admission, outlook nodeops
 		var blocking []string
 		for _, blocker := range outlook.Blockers() {
 			blocking = append(blocking, blocker.Ref.Namespace+"/"+blocker.Ref.Name)
-			ps.out.HoldOn(blocker.Ref, blocker.On, blocker.Reason, "%s", blocker)
+			ps.out.WaitOn(blocker.Ref, blocker.On, blocker.Reason, "%s", blocker)
 		}
 		text = textDrainBlocked
 		refusal.Message = fmt.Sprintf("%s, so it starts only once these pods can leave: %s", refusal.Message, brief.List(blocking))
 	default:
 		text = textNodeBudget
 	}
-	ps.out.HoldOn(op.ref(), refusal.On, refusal.Reason, "%s", refusal.Message)
+	ps.out.WaitOn(op.ref(), refusal.On, refusal.Reason, "%s", refusal.Message)
 	ps.stayPending(op, text)
 }

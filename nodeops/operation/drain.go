@@ -28,9 +28,9 @@ func (ps *pass) drain(ctx context.Context, draining []*operation) error {
 			return err
 		case node == nil, !ps.valid(op):
 		case !isTainted(node):
-			ps.out.Hold(op.ref(), nodeops.ReasonDraining, "no pod is touched until node %s shows the taint", node.Name)
+			ps.out.Wait(op.ref(), nodeops.ReasonDraining, "no pod is touched until node %s shows the taint", node.Name)
 		case nodes.Has(node.Name):
-			ps.out.Hold(op.ref(), nodeops.ReasonNodeBusy, "an older operation drains node %s first", node.Name)
+			ps.out.Wait(op.ref(), nodeops.ReasonNodeBusy, "an older operation drains node %s first", node.Name)
 		default:
 			target, err := ps.targetOf(ctx, op)
 			if err != nil {
@@ -75,7 +75,7 @@ func (ps *pass) decide(ctx context.Context, in nodeops.DrainInput, nodes []strin
 func (ps *pass) targetOf(ctx context.Context, op *operation) (nodeops.Target, error) {
 	target := nodeops.Target{Node: op.Spec.NodeName, Strategy: op.Spec.EvictionStrategy, Since: op.phaseTime(), IgnoreWaves: op.Spec.SkipWaitingForEviction}
 	target.Direct = op.Spec.SkipWaitingForEviction
-	owned, err := family.Children(ctx, ps.reader, kube.Job, op.NodeOperation, plan.Query{})
+	owned, err := family.Children(ctx, ps.reader, kube.JobKind, op.NodeOperation, plan.Query{})
 	for _, job := range owned {
 		target.OwnJobs = append(target.OwnJobs, job.UID)
 	}
@@ -96,10 +96,10 @@ func (ps *pass) drainNode(ctx context.Context, op *operation, target nodeops.Tar
 		drained.Reason = textSkipped
 		ps.enter(op, drained, ReasonDrained, "it does not wait for pods to leave node "+target.Node)
 	case len(left) > 0:
-		ps.out.Hold(op.ref(), nodeops.ReasonDraining, "these pods have yet to leave node %s: %s", target.Node, brief.List(left))
+		ps.out.Wait(op.ref(), nodeops.ReasonDraining, "these pods have yet to leave node %s: %s", target.Node, brief.List(left))
 	default:
 		if empty, err := ps.confirmEmpty(ctx, target); err != nil || !empty {
-			ps.out.Hold(op.ref(), nodeops.ReasonDraining, "node %s has changes that the cache does not show yet", target.Node)
+			ps.out.Wait(op.ref(), nodeops.ReasonDraining, "node %s has changes that the cache does not show yet", target.Node)
 			return err
 		}
 		ps.enter(op, drained, ReasonDrained, "node "+target.Node+" is drained")
@@ -109,12 +109,12 @@ func (ps *pass) drainNode(ctx context.Context, op *operation, target nodeops.Tar
 
 // carryOut is the one place where a decision on a pod becomes a step, a wait or a warning.
 func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
-	ref := kube.Pod.RefOf(decision.Pod)
+	ref := kube.PodKind.RefOf(decision.Pod)
 	step, removes := decision.Step()
 	asks := decision.Action == nodeops.HandOver || decision.Action == nodeops.Replace
 	request, err := ps.request(decision)
 	if err != nil {
-		ps.out.Hold(ref, ReasonHandover, "%v", err)
+		ps.out.Wait(ref, ReasonHandover, "%v", err)
 		return
 	}
 	if request.After != request.Before {
@@ -123,19 +123,19 @@ func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
 	}
 	switch {
 	case decision.Action == nodeops.HandOver:
-		ps.out.Hold(ref, ReasonHandover, "%s", decision.Message)
+		ps.out.Wait(ref, ReasonHandover, "%s", decision.Message)
 	case decision.Action == nodeops.Replace:
-		ps.out.Hold(ref, ReasonReplacing, "%s", decision.Message)
+		ps.out.Wait(ref, ReasonReplacing, "%s", decision.Message)
 	case removes:
 		op.acts = true
 		ps.out.Add(step)
 		if decision.Reason != nodeops.ReasonDraining {
-			ps.out.HoldOn(ref, decision.On, decision.Reason, "%s", decision.Message)
+			ps.out.WaitOn(ref, decision.On, decision.Reason, "%s", decision.Message)
 		}
 	case decision.Action == nodeops.Wait && op.Spec.SkipWaitingForEviction:
 		ps.out.Warn(ref, decision.Reason, "the Job runs with this pod still on the node: %s", decision.Message)
 	case decision.Action == nodeops.Wait:
-		ps.out.HoldOn(ref, decision.On, decision.Reason, "%s", decision.Message)
+		ps.out.WaitOn(ref, decision.On, decision.Reason, "%s", decision.Message)
 	case decision.Class == nodeops.ClassReturned, decision.Class == nodeops.ClassTerminating:
 		ps.out.Warn(ref, decision.Reason, "%s", decision.Message)
 	}
@@ -158,13 +158,13 @@ func (ps *pass) confirmEmpty(ctx context.Context, target nodeops.Target) (bool, 
 	}
 	s := nodeops.Snapshot{Nodes: []*corev1.Node{ps.byName[target.Node]}}
 	var err error
-	if s.Pods, err = kube.Pod.List(ctx, ps.reader, plan.Query{Node: target.Node, Fresh: true}); err != nil {
+	if s.Pods, err = kube.PodKind.List(ctx, ps.reader, plan.Query{Node: target.Node, Fresh: true}); err != nil {
 		return false, err
 	}
 	if s.Owners, err = eviction.ReadOwners(ctx, ps.reader, s.Pods, readableOwner); err != nil {
 		return false, err
 	}
-	if s.Namespaces, err = kube.Namespace.List(ctx, ps.reader, plan.Query{}); err != nil {
+	if s.Namespaces, err = kube.NamespaceKind.List(ctx, ps.reader, plan.Query{}); err != nil {
 		return false, err
 	}
 	drain, err := nodeops.PlanDrain(nodeops.DrainInput{Snapshot: s, Targets: []nodeops.Target{target}, Options: ps.Drain, Now: ps.now})

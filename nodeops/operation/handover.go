@@ -81,11 +81,11 @@ func (ps *pass) request(decision nodeops.Decision) (plan.Step, error) {
 	switch {
 	case decision.Action == nodeops.Replace:
 		return patchPod(pod, askToReplace(withoutHandover(pod)), ReasonReplacing, "ask its CollaSet to replace it on another node"), nil
-	case decision.Action == nodeops.HandOver && drainOp.InProgress(pod) && keepsTraffic(pod) != decision.KeepTraffic:
+	case decision.Action == nodeops.HandOver && drainOp.InProgress(pod) && keepsTraffic(pod) != decision.KeepsTraffic:
 		return release(pod, "its budget's desiredHealthy has changed"), nil
 	case decision.Action == nodeops.HandOver:
 		op := drainOp
-		op.KeepsTraffic = decision.KeepTraffic
+		op.KeepsTraffic = decision.KeepsTraffic
 		after, err := op.Begin(withoutReplace(pod), ps.now)
 		return patchPod(pod, after, ReasonHandover, "begin to take it out of service, to drain node "+pod.Spec.NodeName), err
 	case decision.Class == nodeops.ClassTerminating, removes && decision.Reason == nodeops.ReasonDraining:
@@ -98,7 +98,7 @@ func patchPod(before, after *corev1.Pod, reason plan.Reason, message string) pla
 	if after == before {
 		return plan.Step{}
 	}
-	step := kube.Pod.Patch(before, after)
+	step := kube.PodKind.Patch(before, after)
 	return step.Because(reason, "%s", message).InLane(step.Ref.String())
 }
 

@@ -89,7 +89,7 @@ func (s *shop) observe(record plantest.Record) {
 }
 
 func (s *shop) pods() []*corev1.Pod {
-	all := plantest.List(s.Cluster, kube.Pod, plan.Query{Labels: labels.SelectorFromSet(labels.Set{"app": "web"})})
+	all := plantest.List(s.Cluster, kube.PodKind, plan.Query{Labels: labels.SelectorFromSet(labels.Set{"app": "web"})})
 	return slices.DeleteFunc(all, func(pod *corev1.Pod) bool { return !pods.Live(pod) })
 }
 
@@ -112,7 +112,7 @@ func (s *shop) drain(changes ...func(*api.NodeOperation)) plantest.Report {
 
 func (s *shop) editPods(change func(*corev1.Pod)) {
 	for _, pod := range s.pods() {
-		require.NoError(s.t, plantest.Edit(s.Cluster, kube.Pod, nt.Namespace, pod.Name, change))
+		require.NoError(s.t, plantest.Edit(s.Cluster, kube.PodKind, nt.Namespace, pod.Name, change))
 	}
 }
 
@@ -360,7 +360,7 @@ func TestLabelsGoWhereTheLifecycleDoesNotClear(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			cluster := load(t, plantest.Options{}, nt.Node("a"), pod)
 			settle(t, cluster)
-			assert.Empty(t, nt.Leftovers(plantest.Get(cluster, kube.Pod, nt.Namespace, "web-1")))
+			assert.Empty(t, nt.Leftovers(plantest.Get(cluster, kube.PodKind, nt.Namespace, "web-1")))
 		})
 	}
 }
@@ -391,7 +391,7 @@ func TestDrainAndRolloutShareABudget(t *testing.T) {
 		t.Run(fmt.Sprint(budget), func(t *testing.T) {
 			s := newShop(t, operation.Planner{}, 4, nt.TransitionRule("web", budget))
 			// Half the pods are on the other node, where only the rollout disrupts them.
-			require.NoError(t, plantest.Edit(s.Cluster, kube.Node, "", "a", nt.Tainted("full")))
+			require.NoError(t, plantest.Edit(s.Cluster, kube.NodeKind, "", "a", nt.Tainted("full")))
 			require.NoError(t, s.Delete(s.pods()[0], s.pods()[1]))
 			s.run(0)
 			s.inService("aabb")

@@ -38,7 +38,7 @@ func (ps *pass) runJob(ctx context.Context, op *operation) error {
 	case phase == api.NodeOperationPhaseDrained:
 		return ps.createJob(ctx, op)
 	case phase == api.NodeOperationPhaseJobCreating && ps.now.Before(deadline):
-		ps.out.Hold(op.ref(), ReasonJobRunning, "its Job was created, and has yet to appear")
+		ps.out.Wait(op.ref(), ReasonJobRunning, "its Job was created, and has yet to appear")
 		ps.out.WakeBy(deadline)
 	default:
 		ps.fail(op, textJobDeleted, "its Job is gone, and is not made again as it may have run")
@@ -48,7 +48,7 @@ func (ps *pass) runJob(ctx context.Context, op *operation) error {
 
 func withJob(phase api.NodeOperationPhase, job *batchv1.Job) api.NodeOperationStatus {
 	return api.NodeOperationStatus{Phase: phase, JobReference: corev1.ObjectReference{
-		APIVersion: kube.Job.GVK.GroupVersion().String(), Kind: kube.Job.GVK.Kind, Namespace: job.Namespace, Name: job.Name, UID: job.UID,
+		APIVersion: kube.JobKind.GVK.GroupVersion().String(), Kind: kube.JobKind.GVK.Kind, Namespace: job.Namespace, Name: job.Name, UID: job.UID,
 	}}
 }
 
@@ -57,18 +57,18 @@ func (ps *pass) createJob(ctx context.Context, op *operation) error {
 		return err
 	}
 	job := ps.newJob(op.NodeOperation)
-	if _, taken, err := kube.Job.Get(ctx, ps.reader, job.Namespace, job.Name); err != nil || taken {
-		ref := kube.Job.RefOf(job)
-		ps.out.HoldOn(op.ref(), ref, ReasonJobNameTaken, "%s is not this operation's; delete it, or change the name in jobTemplate", ref)
+	if _, taken, err := kube.JobKind.Get(ctx, ps.reader, job.Namespace, job.Name); err != nil || taken {
+		ref := kube.JobKind.RefOf(job)
+		ps.out.WaitOn(op.ref(), ref, ReasonJobNameTaken, "%s is not this operation's; delete it, or change the name in jobTemplate", ref)
 		return err
 	}
 	// The cache may show the taint of an earlier operation, or one that was taken off.
 	if tainted, err := ps.hasTaintNow(ctx, op.Spec.NodeName); err != nil || !tainted {
-		ps.out.Hold(op.ref(), nodeops.ReasonDraining, "its Job starts once node %s shows the taint", op.Spec.NodeName)
+		ps.out.Wait(op.ref(), nodeops.ReasonDraining, "its Job starts once node %s shows the taint", op.Spec.NodeName)
 		return err
 	}
 	op.acts = true
-	ps.out.Add(kube.Job.Create(job).Because(ReasonJobCreated, "it does the work of operation %s on node %s", op.Name, op.Spec.NodeName).InLane(op.lane()))
+	ps.out.Add(kube.JobKind.Create(job).Because(ReasonJobCreated, "it does the work of operation %s on node %s", op.Name, op.Spec.NodeName).InLane(op.lane()))
 	ps.enter(op, withJob(api.NodeOperationPhaseJobCreating, job), plan.ReasonStatusChanged, "its Job was created")
 	return nil
 }
@@ -91,8 +91,8 @@ func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 
 func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Job) error {
 	if i := slices.IndexFunc(owned, jobs.Unfinished); i >= 0 {
-		ref := kube.Job.RefOf(owned[i])
-		ps.out.HoldOn(op.ref(), ref, ReasonJobRunning, "%s has yet to end", ref)
+		ref := kube.JobKind.RefOf(owned[i])
+		ps.out.WaitOn(op.ref(), ref, ReasonJobRunning, "%s has yet to end", ref)
 		return nil
 	}
 	switch {
@@ -105,7 +105,7 @@ func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Jo
 	}
 	if uncured, err := ps.uncured(ctx, op); err != nil || uncured {
 		ref := api.NodeRemediationKind.Ref("", op.NodeRemediationName())
-		ps.out.HoldOn(op.ref(), ref, nodeops.ReasonNotRemediated, "its Job has completed, but node %s stays out until %s finds it OK", op.Spec.NodeName, ref)
+		ps.out.WaitOn(op.ref(), ref, nodeops.ReasonNotRemediated, "its Job has completed, but node %s stays out until %s finds it OK", op.Spec.NodeName, ref)
 		return err
 	}
 	completed := withJob(api.NodeOperationPhaseCompleted, owned[0])
@@ -125,7 +125,7 @@ func (ps *pass) uncured(ctx context.Context, op *operation) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		nodes, err := kube.Node.List(ctx, ps.reader, plan.Query{Name: op.Spec.NodeName, Fresh: fresh})
+		nodes, err := kube.NodeKind.List(ctx, ps.reader, plan.Query{Name: op.Spec.NodeName, Fresh: fresh})
 		if err != nil {
 			return false, err
 		}

@@ -54,7 +54,7 @@ func (op *operation) phaseTime() time.Time {
 }
 
 func (ps *pass) run(ctx context.Context, all []*api.NodeOperation) (err error) {
-	if ps.nodes, err = kube.Node.List(ctx, ps.reader, plan.Query{}); err != nil {
+	if ps.nodes, err = kube.NodeKind.List(ctx, ps.reader, plan.Query{}); err != nil {
 		return err
 	}
 	ps.byName = make(map[string]*corev1.Node, len(ps.nodes))
@@ -106,7 +106,7 @@ func (ps *pass) triage(ctx context.Context, op *operation) (api.NodeOperationPha
 	case phase == "":
 		return api.NodeOperationPhasePending, nil
 	case phase != api.NodeOperationPhasePending && !op.active:
-		ps.out.Hold(op.ref(), plan.ReasonInvalid, "status.phase is %q, which is no phase; remove it to start again", phase)
+		ps.out.Wait(op.ref(), plan.ReasonInvalid, "status.phase is %q, which is no phase; remove it to start again", phase)
 		return "", nil
 	}
 	return phase, nil
@@ -116,7 +116,7 @@ func (ps *pass) triage(ctx context.Context, op *operation) (api.NodeOperationPha
 func (ps *pass) valid(op *operation) bool {
 	errs := op.Validate(nil)
 	if len(errs) > 0 {
-		ps.out.Hold(op.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())
+		ps.out.Wait(op.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())
 	}
 	return len(errs) == 0
 }
@@ -128,7 +128,7 @@ func (ps *pass) nodeOf(ctx context.Context, op *operation) (*corev1.Node, error)
 		return node, nil
 	}
 	// If it does exist, its arrival in the cache wakes the planner.
-	_, found, err := kube.Node.GetFresh(ctx, ps.reader, "", op.Spec.NodeName)
+	_, found, err := kube.NodeKind.GetFresh(ctx, ps.reader, "", op.Spec.NodeName)
 	if err == nil && !found {
 		ps.fail(op, textNodeDeleted, "node "+op.Spec.NodeName+" was deleted before the Job could run")
 	}

@@ -42,12 +42,12 @@ func (Planner) Info() plan.Info {
 		Scope: plan.PerCluster,
 		Reads: []plan.KindInfo{
 			api.NodeDisruptionBudgetKind.KindInfo, api.NodeRemediationKind.KindInfo,
-			kube.Node.KindInfo, kube.Pod.KindInfo, kube.Job.KindInfo, kube.Namespace.KindInfo, kube.PodDisruptionBudget.KindInfo,
-			kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo, kusion.CollaSetKind.KindInfo,
+			kube.NodeKind.KindInfo, kube.PodKind.KindInfo, kube.JobKind.KindInfo, kube.NamespaceKind.KindInfo, kube.PodDisruptionBudgetKind.KindInfo,
+			kube.ReplicaSetKind.KindInfo, kube.StatefulSetKind.KindInfo, kube.DeploymentKind.KindInfo, kusion.CollaSetKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			api.NodeOperationKind.Allow(plan.Patch, plan.Status), api.NodeDisruptionBudgetKind.Allow(plan.Patch),
-			kube.Node.Allow(plan.Patch), kube.Pod.Allow(plan.Patch, plan.Evict, plan.Delete), kube.Job.Allow(plan.Create),
+			kube.NodeKind.Allow(plan.Patch), kube.PodKind.Allow(plan.Patch, plan.Evict, plan.Delete), kube.JobKind.Allow(plan.Create),
 		},
 	}
 }

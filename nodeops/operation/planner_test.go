@@ -71,12 +71,12 @@ func state(cluster *plantest.Cluster) string {
 	for _, op := range plantest.List(cluster, api.NodeOperationKind, plan.Query{}) {
 		parts = append(parts, op.Name+" "+string(op.Status.Phase))
 	}
-	for _, node := range plantest.List(cluster, kube.Node, plan.Query{}) {
+	for _, node := range plantest.List(cluster, kube.NodeKind, plan.Query{}) {
 		if slices.ContainsFunc(node.Spec.Taints, api.IsOperatingTaint) {
 			parts = append(parts, node.Name+" tainted")
 		}
 	}
-	return strings.Join(append(parts, fmt.Sprint("jobs ", len(plantest.List(cluster, kube.Job, plan.Query{})))), ", ")
+	return strings.Join(append(parts, fmt.Sprint("jobs ", len(plantest.List(cluster, kube.JobKind, plan.Query{})))), ", ")
 }
 
 func waits(report plantest.Report) (list []string) {
@@ -191,7 +191,7 @@ func TestJob(t *testing.T) {
 	for name, want := range map[string]string{"op": "nodeops-op-ba006822c6", strings.Repeat("x", 100): "nodeops-" + strings.Repeat("x", 45) + "2bb0d741a3"} {
 		cluster := load(t, plantest.Options{Planners: []plan.Planner{operation.Planner{PinJob: true}}}, nt.Node("a"), nt.Operation(name, "a"))
 		settle(t, cluster)
-		job := plantest.List(cluster, kube.Job, plan.Query{})[0]
+		job := plantest.List(cluster, kube.JobKind, plan.Query{})[0]
 		assert.Equal(t, want, job.Name, "names are stored, and must not change")
 		assert.Equal(t, "a", job.Spec.Template.Spec.NodeName)
 		assert.Equal(t, []corev1.Toleration{{Key: api.OperatingTaintKey, Operator: "Exists", Effect: "NoSchedule"}}, job.Spec.Template.Spec.Tolerations)
@@ -223,8 +223,8 @@ func TestRefusedEvictionStopsNoOtherAndIsNeverADelete(t *testing.T) {
 	_, err := cluster.Advance(t.Context(), time.Minute)
 	require.NoError(t, err)
 	assert.Equal(t, "op Draining, a tainted, jobs 0", state(cluster))
-	assert.Nil(t, plantest.Get(cluster, kube.Pod, nt.Namespace, "web-1").DeletionTimestamp)
-	assert.Nil(t, plantest.Get(cluster, kube.Pod, nt.Namespace, "web-2"))
+	assert.Nil(t, plantest.Get(cluster, kube.PodKind, nt.Namespace, "web-1").DeletionTimestamp)
+	assert.Nil(t, plantest.Get(cluster, kube.PodKind, nt.Namespace, "web-2"))
 }
 
 func threeDrains() objects {

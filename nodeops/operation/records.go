@@ -102,7 +102,7 @@ func (ps *pass) writeRecords(all records) {
 	var releases []plan.Step
 	for _, budget := range all.budgets {
 		if errs := budget.Validate(nil); len(errs) > 0 {
-			ps.out.Hold(api.NodeDisruptionBudgetKind.RefOf(budget), plan.ReasonInvalid, "%v", errs.ToAggregate())
+			ps.out.Wait(api.NodeDisruptionBudgetKind.RefOf(budget), plan.ReasonInvalid, "%v", errs.ToAggregate())
 		}
 		r := all.byBudget[budget]
 		if len(r.admitted) == 0 && !r.outdated {

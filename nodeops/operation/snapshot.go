@@ -26,7 +26,7 @@ type podSet struct {
 }
 
 func (s *podSet) read(ctx context.Context, r plan.Reader, q plan.Query) error {
-	found, err := kube.Pod.List(ctx, r, q)
+	found, err := kube.PodKind.List(ctx, r, q)
 	for _, pod := range found {
 		if name := (types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}); !s.seen.Has(name) {
 			s.list, s.seen = append(s.list, pod), s.seen.Insert(name)
@@ -78,7 +78,7 @@ func (ps *pass) snapshot(ctx context.Context, nodes []string, how reading) (s no
 		}
 	}
 	s.Pods = gathered.list
-	s.Namespaces, err = kube.Namespace.List(ctx, ps.reader, plan.Query{})
+	s.Namespaces, err = kube.NamespaceKind.List(ctx, ps.reader, plan.Query{})
 	return s, err
 }
 
@@ -88,7 +88,7 @@ func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod, fresh bool)
 	for _, pod := range list {
 		if !namespaces.Has(pod.Namespace) {
 			namespaces.Insert(pod.Namespace)
-			budgets, err := kube.PodDisruptionBudget.List(ctx, ps.reader, plan.Query{Namespace: pod.Namespace, Fresh: fresh})
+			budgets, err := kube.PodDisruptionBudgetKind.List(ctx, ps.reader, plan.Query{Namespace: pod.Namespace, Fresh: fresh})
 			if err != nil {
 				return nil, err
 			}
@@ -105,7 +105,7 @@ func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod, fresh bool)
 
 // readableOwner keeps to the kinds in Info, so that the planner needs no wildcard right.
 func readableOwner(gvk schema.GroupVersionKind) (plan.Object, bool) {
-	for _, kind := range []plan.KindInfo{kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo, kube.Deployment.KindInfo, kusion.CollaSetKind.KindInfo} {
+	for _, kind := range []plan.KindInfo{kube.ReplicaSetKind.KindInfo, kube.StatefulSetKind.KindInfo, kube.DeploymentKind.KindInfo, kusion.CollaSetKind.KindInfo} {
 		if kind.GVK == gvk {
 			return kind.New(), true
 		}

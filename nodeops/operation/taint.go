@@ -16,7 +16,7 @@ func isTainted(node *corev1.Node) bool {
 
 // hasTaintNow looks past the cache.
 func (ps *pass) hasTaintNow(ctx context.Context, name string) (bool, error) {
-	node, found, err := kube.Node.GetFresh(ctx, ps.reader, "", name)
+	node, found, err := kube.NodeKind.GetFresh(ctx, ps.reader, "", name)
 	return found && isTainted(node), err
 }
 
@@ -40,7 +40,7 @@ func (ps *pass) taints() {
 			continue
 		}
 		after := node.DeepCopy()
-		step := kube.Node.Patch(node, after).InLane(lanes[node.Name])
+		step := kube.NodeKind.Patch(node, after).InLane(lanes[node.Name])
 		if step.Lane == "" {
 			step.Lane = step.Ref.String()
 		}

@@ -20,7 +20,7 @@ import (
 )
 
 func editNode(name string, change func(*corev1.Node)) exploretest.Stage {
-	return func(c *plantest.Cluster) error { return plantest.Edit(c, kube.Node, "", name, change) }
+	return func(c *plantest.Cluster) error { return plantest.Edit(c, kube.NodeKind, "", name, change) }
 }
 
 func explore(t *testing.T, name, failImage string, stages ...exploretest.Stage) {
@@ -32,7 +32,7 @@ func explore(t *testing.T, name, failImage string, stages ...exploretest.Stage) 
 
 // repairs words the remediations and operations by node, as names depend on UIDs.
 func repairs(c *plantest.Cluster) string {
-	lines := []string{fmt.Sprint("jobs ", len(plantest.List(c, kube.Job, plan.Query{})))}
+	lines := []string{fmt.Sprint("jobs ", len(plantest.List(c, kube.JobKind, plan.Query{})))}
 	for _, r := range plantest.List(c, api.NodeRemediationKind, plan.Query{}) {
 		lines = append(lines, fmt.Sprintln(r.Spec.NodeName, r.Labels, r.Status.NodeStatus, r.Status.OperationsCount, r.Status.ActiveNodeOperation.UID != ""))
 	}
@@ -68,7 +68,7 @@ func TestExploreTemplate(t *testing.T) {
 		exploretest.Load(template, repair(endless), nt.NodeBudget("work", 1), nt.Node("a", nt.Condition(deadlock, "True")), nt.Node("b")),
 		editNode("a", leave),
 		func(c *plantest.Cluster) error {
-			jobs := plantest.List(c, kube.Job, plan.Query{})
+			jobs := plantest.List(c, kube.JobKind, plan.Query{})
 			if len(jobs) != 1 {
 				return fmt.Errorf("the Job must outlast the node's label, and there are %d", len(jobs))
 			}

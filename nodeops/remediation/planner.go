@@ -32,7 +32,7 @@ func (Planner) Info() plan.Info {
 	return plan.Info{
 		Name:   "noderemediation",
 		For:    []plan.KindInfo{api.NodeRemediationKind.KindInfo},
-		Reads:  []plan.KindInfo{kube.Node.KindInfo, kube.Job.KindInfo, api.NodeOperationKind.KindInfo, api.NodeOperationTemplateKind.KindInfo},
+		Reads:  []plan.KindInfo{kube.NodeKind.KindInfo, kube.JobKind.KindInfo, api.NodeOperationKind.KindInfo, api.NodeOperationTemplateKind.KindInfo},
 		Writes: []plan.Access{api.NodeRemediationKind.Allow(plan.Status), api.NodeOperationKind.Allow(plan.Create, plan.Delete)},
 	}
 }
@@ -95,7 +95,7 @@ func (e *episode) plan(ctx context.Context) error {
 	case open != nil:
 		e.status.OperationsCount = max(was.OperationsCount, 1)
 	case e.status.OperationsCount > 0:
-		e.out.Hold(e.request.Ref, nodeops.ReasonNotRemediated, "a repair has not cured node %s, and no other starts until it has been OK", e.node.Name)
+		e.out.Wait(e.request.Ref, nodeops.ReasonNotRemediated, "a repair has not cured node %s, and no other starts until it has been OK", e.node.Name)
 	default:
 		repair, err = e.start(ctx)
 	}
@@ -143,10 +143,10 @@ func (e *episode) read(ctx context.Context) (bool, error) {
 	}
 	e.remediation = found[0]
 	if errs := e.remediation.Validate(nil); len(errs) > 0 {
-		e.out.Hold(e.request.Ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
+		e.out.Wait(e.request.Ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
 		return false, nil
 	}
-	nodes, err := kube.Node.List(ctx, e.reader, plan.Query{Name: e.remediation.Spec.NodeName, Fresh: e.fresh})
+	nodes, err := kube.NodeKind.List(ctx, e.reader, plan.Query{Name: e.remediation.Spec.NodeName, Fresh: e.fresh})
 	if err != nil {
 		return false, err
 	} else if len(nodes) == 1 {
@@ -179,22 +179,22 @@ func (e *episode) start(ctx context.Context) (*api.NodeOperation, error) {
 	template, found, err := api.NodeOperationTemplateKind.Get(ctx, e.reader, "", name)
 	templateRef := api.NodeOperationTemplateKind.Ref("", name)
 	if !found {
-		e.out.HoldOn(ref, templateRef, ReasonTemplateNotFound, "node %s needs repair, but %s does not exist", e.node.Name, templateRef)
+		e.out.WaitOn(ref, templateRef, ReasonTemplateNotFound, "node %s needs repair, but %s does not exist", e.node.Name, templateRef)
 		return nil, err
 	}
 	if errs := template.Validate(nil); len(errs) > 0 {
-		e.out.HoldOn(ref, templateRef, plan.ReasonInvalid, "%s: %v", templateRef, errs.ToAggregate())
+		e.out.WaitOn(ref, templateRef, plan.ReasonInvalid, "%s: %v", templateRef, errs.ToAggregate())
 		return nil, nil
 	}
 	if due := e.badSince().Add(e.MinDuration); e.MinDuration > 0 && e.request.Now.Before(due) {
-		e.out.Hold(ref, ReasonTooRecent, "the conditions of node %s must last %s before a repair starts", e.node.Name, e.MinDuration)
+		e.out.Wait(ref, ReasonTooRecent, "the conditions of node %s must last %s before a repair starts", e.node.Name, e.MinDuration)
 		e.out.WakeBy(due)
 		return nil, nil
 	}
 	op := e.newOperation(&template.Spec.Template)
 	if _, taken, err := api.NodeOperationKind.Get(ctx, e.reader, "", op.Name); err != nil || taken || e.controls(op.Name) {
 		other := api.NodeOperationKind.RefOf(op)
-		e.out.HoldOn(ref, other, ReasonNameTaken, "%s exists already; delete it, or remove the name from %s", other, templateRef)
+		e.out.WaitOn(ref, other, ReasonNameTaken, "%s exists already; delete it, or remove the name from %s", other, templateRef)
 		return nil, err
 	}
 	e.status.OperationsCount, e.status.ActiveNodeOperation = 1, referenceTo(op)

@@ -103,7 +103,7 @@ func TestRemediation(t *testing.T) {
 			cluster := start(t, tc.planner, tc.failImage, nt.Node("a"), nt.Pod("web-1", "a"), watching("kernel", "a"), tc.repair)
 			var waits []plan.Reason
 			for _, status := range tc.conditions {
-				require.NoError(t, plantest.Edit(cluster, kube.Node, "", "a", nt.Condition(deadlock, status)))
+				require.NoError(t, plantest.Edit(cluster, kube.NodeKind, "", "a", nt.Condition(deadlock, status)))
 				waits = settle(t, cluster)
 			}
 			var phases []api.NodeOperationPhase
@@ -188,10 +188,10 @@ func TestTemplate(t *testing.T) {
 	require.NoError(t, cluster.Load(duplicate))
 	expect(running, onB, onC)
 
-	require.NoError(t, plantest.Edit(cluster, kube.Node, "", "b", func(n *corev1.Node) { n.Labels, n.Status.Conditions = nil, nil }))
+	require.NoError(t, plantest.Edit(cluster, kube.NodeKind, "", "b", func(n *corev1.Node) { n.Labels, n.Status.Conditions = nil, nil }))
 	expect([]plan.Reason{"JobRunning", "JobRunning"}, onB, onC)
 
-	job := plantest.List(cluster, kube.Job, plan.Query{})[0]
+	job := plantest.List(cluster, kube.JobKind, plan.Query{})[0]
 	job.Spec.Suspend = ptr.To(false)
 	require.NoError(t, cluster.Apply(job))
 	expect(nil, onC)

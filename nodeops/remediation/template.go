@@ -28,7 +28,7 @@ func (TemplatePlanner) Info() plan.Info {
 	return plan.Info{
 		Name:   "noderemediationtemplate",
 		For:    []plan.KindInfo{api.NodeRemediationTemplateKind.KindInfo},
-		Reads:  []plan.KindInfo{kube.Node.KindInfo, kube.Job.KindInfo, api.NodeOperationKind.KindInfo, api.NodeRemediationKind.KindInfo},
+		Reads:  []plan.KindInfo{kube.NodeKind.KindInfo, kube.JobKind.KindInfo, api.NodeOperationKind.KindInfo, api.NodeRemediationKind.KindInfo},
 		Writes: []plan.Access{api.NodeRemediationKind.Allow(plan.Create, plan.Patch, plan.Delete)},
 	}
 }
@@ -62,10 +62,10 @@ func (s *stamper) plan(ctx context.Context) error {
 	}
 	s.template = found[0]
 	if errs := s.template.Validate(nil); len(errs) > 0 {
-		s.out.Hold(s.ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
+		s.out.Wait(s.ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
 		return nil
 	}
-	nodes, err := kube.Node.List(ctx, s.reader, plan.Query{Labels: labels.SelectorFromValidatedSet(s.template.Spec.NodeSelector), Fresh: s.fresh})
+	nodes, err := kube.NodeKind.List(ctx, s.reader, plan.Query{Labels: labels.SelectorFromValidatedSet(s.template.Spec.NodeSelector), Fresh: s.fresh})
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (s *stamper) nameFor(node string, first bool, siblings []*api.NodeRemediati
 func (s *stamper) create(ctx context.Context, node, name string) error {
 	if _, taken, err := api.NodeRemediationKind.Get(ctx, s.reader, "", name); err != nil || taken {
 		other := api.NodeRemediationKind.Ref("", name)
-		s.out.HoldOn(s.ref, other, ReasonNameTaken, "node %s gets its remediation once %s has gone", node, other)
+		s.out.WaitOn(s.ref, other, ReasonNameTaken, "node %s gets its remediation once %s has gone", node, other)
 		return err
 	}
 	template := &s.template.Spec.Template
@@ -143,7 +143,7 @@ func (s *stamper) prune(ctx context.Context, unwanted []*api.NodeRemediation, se
 	for _, child := range unwanted {
 		switch step := api.NodeRemediationKind.Delete(child); {
 		case working[child] != nil:
-			s.out.HoldOn(step.Ref, *working[child], ReasonJobRunning, "its template deletes it once %s has ended", working[child])
+			s.out.WaitOn(step.Ref, *working[child], ReasonJobRunning, "its template deletes it once %s has ended", working[child])
 		case selected.Has(child.Spec.NodeName):
 			s.add(step.Because(ReasonDuplicate, "node %s has an older remediation", child.Spec.NodeName))
 		default:
@@ -174,7 +174,7 @@ func (s *stamper) working(ctx context.Context, remediations []*api.NodeRemediati
 			return nil, err
 		}
 		if i := slices.IndexFunc(owned, jobs.Unfinished); i >= 0 {
-			working[byUID[controller.UID]] = ptr.To(kube.Job.RefOf(owned[i]))
+			working[byUID[controller.UID]] = ptr.To(kube.JobKind.RefOf(owned[i]))
 		}
 	}
 	return working, nil

@@ -68,16 +68,16 @@ func TestPatchesKeepUnknownFields(t *testing.T) {
 	}))
 	defer server.Close()
 	mapper := meta.NewDefaultRESTMapper(nil)
-	mapper.Add(kube.Pod.GVK, meta.RESTScopeNamespace)
+	mapper.Add(kube.PodKind.GVK, meta.RESTScopeNamespace)
 	c, err := client.New(&rest.Config{Host: server.URL}, client.Options{Mapper: mapper})
 	require.NoError(t, err)
 
 	conn := driver.Connect(c, driver.Options{})
-	pod, _, err := kube.Pod.Get(t.Context(), conn, "default", "a")
+	pod, _, err := kube.PodKind.Get(t.Context(), conn, "default", "a")
 	require.NoError(t, err)
 	after := pod.DeepCopy()
 	after.Spec.Containers[0].Image, after.Status.Conditions[0].Status = "app:2", corev1.ConditionFalse
-	for _, result := range plan.Execute(t.Context(), conn, plan.Plan{Steps: []plan.Step{kube.Pod.Patch(pod, after), kube.Pod.Status(pod, after)}}) {
+	for _, result := range plan.Execute(t.Context(), conn, plan.Plan{Steps: []plan.Step{kube.PodKind.Patch(pod, after), kube.PodKind.Status(pod, after)}}) {
 		require.NoError(t, result.Err)
 	}
 
@@ -93,24 +93,24 @@ func TestOnARealServer(t *testing.T) {
 	conn := driver.Connect(cp.Client, driver.Options{})
 
 	t.Run("writes carry their preconditions", func(t *testing.T) {
-		created := conn.Write(t.Context(), kube.ConfigMap.Create(&corev1.ConfigMap{ObjectMeta: named("guarded")}))
+		created := conn.Write(t.Context(), kube.ConfigMapKind.Create(&corev1.ConfigMap{ObjectMeta: named("guarded")}))
 		require.NoError(t, created.Err)
 		old := created.Object.(*corev1.ConfigMap)
 		after := old.DeepCopy()
 		after.Data = map[string]string{"a": "b"}
-		current := conn.Write(t.Context(), kube.ConfigMap.Patch(old, after)).Object.(*corev1.ConfigMap)
+		current := conn.Write(t.Context(), kube.ConfigMapKind.Patch(old, after)).Object.(*corev1.ConfigMap)
 		namesake := current.DeepCopy()
 		namesake.UID = "other"
 
 		for name, step := range map[string]plan.Step{
-			"create": kube.ConfigMap.Create(&corev1.ConfigMap{ObjectMeta: named("guarded")}),
-			"fence":  kube.ConfigMap.Patch(old, old).AsFence(),
-			"delete": kube.ConfigMap.Delete(old),
-			"UID":    kube.ConfigMap.Delete(namesake),
+			"create": kube.ConfigMapKind.Create(&corev1.ConfigMap{ObjectMeta: named("guarded")}),
+			"fence":  kube.ConfigMapKind.Patch(old, old).AsFence(),
+			"delete": kube.ConfigMapKind.Delete(old),
+			"UID":    kube.ConfigMapKind.Delete(namesake),
 		} {
 			assert.Equal(t, plan.Stale, conn.Write(t.Context(), step).Outcome, name)
 		}
-		fenced := conn.Write(t.Context(), kube.ConfigMap.Patch(current, current).AsFence())
+		fenced := conn.Write(t.Context(), kube.ConfigMapKind.Patch(current, current).AsFence())
 		assert.Equal(t, current.ResourceVersion, fenced.Object.GetResourceVersion(), "a fence changes nothing")
 	})
 
@@ -118,7 +118,7 @@ func TestOnARealServer(t *testing.T) {
 		sets, err := kusion.CollaSetKind.List(t.Context(), conn, plan.Query{})
 		require.NoError(t, err)
 		assert.Empty(t, sets)
-		objects, err := conn.Read(t.Context(), plan.Query{GVK: kube.Namespace.GVK, Labels: labels.Nothing()})
+		objects, err := conn.Read(t.Context(), plan.Query{GVK: kube.NamespaceKind.GVK, Labels: labels.Nothing()})
 		require.NoError(t, err)
 		assert.Empty(t, objects)
 	})
@@ -126,12 +126,12 @@ func TestOnARealServer(t *testing.T) {
 	t.Run("Run reports a wait once, and asks to be woken", func(t *testing.T) {
 		now, events := time.Now(), record.NewFakeRecorder(10)
 		waiter := script{plan.Info{Name: "waiter"}, func(_ context.Context, _ plan.Reader, req plan.Request) (p plan.Plan, _ error) {
-			p.Hold(req.Ref, "Patience", "not yet")
+			p.Wait(req.Ref, "Patience", "not yet")
 			p.WakeBy(req.Now.Add(time.Minute))
 			return p, nil
 		}}
 		for range 2 {
-			result, err := driver.Run(t.Context(), cp.Client, waiter, kube.ConfigMap.Ref("default", "a"), driver.Options{Recorder: events, Now: func() time.Time { return now }})
+			result, err := driver.Run(t.Context(), cp.Client, waiter, kube.ConfigMapKind.Ref("default", "a"), driver.Options{Recorder: events, Now: func() time.Time { return now }})
 			require.NoError(t, err)
 			assert.Equal(t, time.Minute, result.RequeueAfter)
 		}
@@ -150,7 +150,7 @@ func TestOnARealServer(t *testing.T) {
 
 	t.Run("Register wakes by recorded query, also for a kind installed later", func(t *testing.T) {
 		var seen sync.Map // ConfigMap name to whether its namesake ResourceContext existed
-		info := plan.Info{Name: "namesake", For: []plan.KindInfo{kube.ConfigMap.KindInfo}, Reads: []plan.KindInfo{kusion.ResourceContextKind.KindInfo}}
+		info := plan.Info{Name: "namesake", For: []plan.KindInfo{kube.ConfigMapKind.KindInfo}, Reads: []plan.KindInfo{kusion.ResourceContextKind.KindInfo}}
 		cp.Run(t, driver.Options{}, script{info, func(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
 			_, found, err := kusion.ResourceContextKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 			seen.Store(req.Ref.Name, found)
@@ -201,9 +201,9 @@ func TestRules(t *testing.T) {
 		rule("pods/eviction", "create"),
 		rule("pods/status", "patch"),
 	}, driver.Rules(script{info: plan.Info{
-		For:    []plan.KindInfo{kube.Node.KindInfo},
-		Reads:  []plan.KindInfo{kube.Pod.KindInfo},
-		Writes: []plan.Access{kube.Pod.Allow(plan.Evict, plan.Status, plan.Delete)},
+		For:    []plan.KindInfo{kube.NodeKind.KindInfo},
+		Reads:  []plan.KindInfo{kube.PodKind.KindInfo},
+		Writes: []plan.Access{kube.PodKind.Allow(plan.Evict, plan.Status, plan.Delete)},
 	}}))
 }
 

@@ -35,7 +35,7 @@ type PodHook struct {
 
 // Handle implements [admission.Handler].
 func (h PodHook) Handle(ctx context.Context, req admission.Request) admission.Response {
-	if schema.GroupVersionKind(req.Kind) != kube.Pod.GVK {
+	if schema.GroupVersionKind(req.Kind) != kube.PodKind.GVK {
 		return admission.Allowed("")
 	}
 	pod, podErr := decodePod(req.Object.Raw)
@@ -97,7 +97,7 @@ func (h PodHook) guard(ctx context.Context, pod *corev1.Pod, now time.Time, dryR
 	before.ResourceVersion = ""
 	after := *marked
 	after.ResourceVersion = ""
-	if result := h.Writer.Write(ctx, kube.Pod.Patch(&before, &after)); result.Outcome != plan.Done {
+	if result := h.Writer.Write(ctx, kube.PodKind.Patch(&before, &after)); result.Outcome != plan.Done {
 		return admission.Errored(http.StatusInternalServerError, fmt.Errorf("mark %s for a graceful deletion: %w", result.Step.Ref, result.Err))
 	}
 	return admission.Denied(refusal.Error())

@@ -80,7 +80,7 @@ func (t *target) delete(ctx context.Context, step plan.Step) error {
 }
 
 func (t *target) evict(ctx context.Context, step plan.Step) error {
-	return t.client.SubResource("eviction").Create(ctx, t.named(step.Ref, kube.Pod.New()), &policyv1.Eviction{
+	return t.client.SubResource("eviction").Create(ctx, t.named(step.Ref, kube.PodKind.New()), &policyv1.Eviction{
 		ObjectMeta:    metav1.ObjectMeta{Namespace: step.Ref.Namespace, Name: step.Ref.Name},
 		DeleteOptions: &metav1.DeleteOptions{Preconditions: uidOf(step.Before), GracePeriodSeconds: step.GracePeriodSeconds},
 	})

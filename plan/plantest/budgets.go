@@ -18,19 +18,19 @@ type budgetStatus struct{}
 func (budgetStatus) Info() plan.Info {
 	return plan.Info{
 		Name:    "disruption",
-		For:     []plan.KindInfo{kube.PodDisruptionBudget.KindInfo},
-		Reads:   []plan.KindInfo{kube.Pod.KindInfo},
-		Writes:  []plan.Access{kube.PodDisruptionBudget.Allow(plan.Status)},
+		For:     []plan.KindInfo{kube.PodDisruptionBudgetKind.KindInfo},
+		Reads:   []plan.KindInfo{kube.PodKind.KindInfo},
+		Writes:  []plan.Access{kube.PodDisruptionBudgetKind.Allow(plan.Status)},
 		AnyKind: true,
 	}
 }
 
 func (budgetStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	budget, found, err := kube.PodDisruptionBudget.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	budget, found, err := kube.PodDisruptionBudgetKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found {
 		return p, err
 	}
-	covered, err := kube.Pod.List(ctx, r, plan.Query{Namespace: budget.Namespace, Labels: eviction.Selector(budget)})
+	covered, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: budget.Namespace, Labels: eviction.Selector(budget)})
 	if err != nil {
 		return p, err
 	}

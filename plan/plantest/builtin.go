@@ -26,9 +26,9 @@ func withDefaults(ref plan.Ref, obj plan.Object) (plan.Object, error) {
 	var key string
 	var value any
 	switch ref.GVK {
-	case kube.Deployment.GVK, kube.StatefulSet.GVK:
+	case kube.DeploymentKind.GVK, kube.StatefulSetKind.GVK:
 		key, value = "replicas", int64(1)
-	case kube.Service.GVK:
+	case kube.ServiceKind.GVK:
 		sum := sha256.Sum256([]byte(obj.GetUID()))
 		key, value = "clusterIP", fmt.Sprintf("10.%d.%d.%d", 96+sum[0]%16, sum[1], 1+sum[2]%254)
 	default:
@@ -50,7 +50,7 @@ func withDefaults(ref plan.Ref, obj plan.Object) (plan.Object, error) {
 
 // podOf returns the entry as a pod, or nil if it is of another kind.
 func podOf(e *entry) (*corev1.Pod, error) {
-	if e == nil || e.ref.GVK != kube.Pod.GVK {
+	if e == nil || e.ref.GVK != kube.PodKind.GVK {
 		return nil, nil
 	}
 	view, err := e.view(e.ref.GVK, (*corev1.Pod)(nil))

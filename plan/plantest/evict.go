@@ -42,7 +42,7 @@ func (c *Cluster) evict(e *entry, step plan.Step) error {
 		marked.Status.Conditions = append(marked.Status.Conditions, corev1.PodCondition{
 			Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: "EvictionByEvictionAPI", LastTransitionTime: c.timestamp(0),
 		})
-		if _, err := c.write(kube.Pod.In(e.ref.Cluster).Status(pod, marked)); err != nil {
+		if _, err := c.write(kube.PodKind.In(e.ref.Cluster).Status(pod, marked)); err != nil {
 			return err
 		}
 	}
@@ -54,8 +54,8 @@ func (c *Cluster) evict(e *entry, step plan.Step) error {
 
 // chargeEviction returns the refusal, or else takes from the pod's budget what the eviction costs.
 func (c *Cluster) chargeEviction(ref plan.Ref, pod *corev1.Pod, wrongPod bool) error {
-	ctx, kind := context.Background(), kube.PodDisruptionBudget.In(ref.Cluster)
-	namespace, _, err := kube.Namespace.In(ref.Cluster).Get(ctx, c, "", ref.Namespace)
+	ctx, kind := context.Background(), kube.PodDisruptionBudgetKind.In(ref.Cluster)
+	namespace, _, err := kube.NamespaceKind.In(ref.Cluster).Get(ctx, c, "", ref.Namespace)
 	if err != nil {
 		return err
 	}

@@ -18,17 +18,17 @@ type accounts struct{}
 func (accounts) Info() plan.Info {
 	return plan.Info{
 		Name:   "accounts",
-		For:    []plan.KindInfo{kube.Namespace.KindInfo},
-		Reads:  []plan.KindInfo{kube.ServiceAccount.KindInfo},
-		Writes: []plan.Access{kube.ServiceAccount.Allow(plan.Create)},
+		For:    []plan.KindInfo{kube.NamespaceKind.KindInfo},
+		Reads:  []plan.KindInfo{kube.ServiceAccountKind.KindInfo},
+		Writes: []plan.Access{kube.ServiceAccountKind.Allow(plan.Create)},
 	}
 }
 
 func (accounts) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	_, found, err := kube.ServiceAccount.Get(ctx, r, req.Ref.Name, "robot")
+	_, found, err := kube.ServiceAccountKind.Get(ctx, r, req.Ref.Name, "robot")
 	if err == nil && !found {
 		robot := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: req.Ref.Name, Name: "robot"}}
-		p.Add(kube.ServiceAccount.Create(robot).Because("Missing", "every namespace has one"))
+		p.Add(kube.ServiceAccountKind.Create(robot).Because("Missing", "every namespace has one"))
 	}
 	return p, err
 }

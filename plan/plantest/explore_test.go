@@ -26,11 +26,11 @@ type keeper struct {
 }
 
 func (k keeper) plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	owner, found, err := kube.ConfigMap.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	owner, found, err := kube.ConfigMapKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found || owner.Data["done"] != "" {
 		return p, err
 	}
-	secrets, err := kube.Secret.List(ctx, r, plan.Query{})
+	secrets, err := kube.SecretKind.List(ctx, r, plan.Query{})
 	done := owner.DeepCopy()
 	done.Data = map[string]string{"done": "yes"}
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: owner.Namespace, Name: "key"}}
@@ -41,16 +41,16 @@ func (k keeper) plan(ctx context.Context, r plan.Reader, req plan.Request) (p pl
 	switch {
 	case k.trustsFailure && len(req.Previous) > 0 && req.Previous[0].Outcome == plan.Failed && req.Previous[0].Step.Verb == plan.Create:
 		secret.Name = "second-try"
-		p.Add(kube.Secret.Create(secret))
+		p.Add(kube.SecretKind.Create(secret))
 	case k.remembers && !k.memory[string(owner.UID)]:
 		// It waits for something that it never read, so nothing wakes it.
 		k.memory[string(owner.UID)] = true
 	case len(secrets) > 0:
-		p.Add(kube.ConfigMap.Patch(owner, done))
+		p.Add(kube.ConfigMapKind.Patch(owner, done))
 	case k.marksFirst:
-		p.Add(kube.ConfigMap.Patch(owner, done), kube.Secret.Create(secret))
+		p.Add(kube.ConfigMapKind.Patch(owner, done), kube.SecretKind.Create(secret))
 	default:
-		p.Add(kube.Secret.Create(secret))
+		p.Add(kube.SecretKind.Create(secret))
 	}
 	return p, err
 }
@@ -66,7 +66,7 @@ func (k keeper) scenario() plantest.Scenario {
 		},
 		Watch: func(c *plantest.Cluster) func(plantest.Record) error {
 			return func(plantest.Record) error {
-				if len(plantest.List(c, kube.Secret, plan.Query{})) > 1 {
+				if len(plantest.List(c, kube.SecretKind, plan.Query{})) > 1 {
 					return errTwoSecrets
 				}
 				return nil

@@ -20,11 +20,11 @@ type jobStatus struct {
 }
 
 func (jobStatus) Info() plan.Info {
-	return plan.Info{Name: "jobs", For: []plan.KindInfo{kube.Job.KindInfo}, Writes: []plan.Access{kube.Job.Allow(plan.Status)}}
+	return plan.Info{Name: "jobs", For: []plan.KindInfo{kube.JobKind.KindInfo}, Writes: []plan.Access{kube.JobKind.Allow(plan.Status)}}
 }
 
 func (j jobStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	job, found, err := kube.Job.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	job, found, err := kube.JobKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.Suspend, false) || !jobs.Unfinished(job) {
 		return p, err
 	}
@@ -39,6 +39,6 @@ func (j jobStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p
 		status.Succeeded, status.CompletionTime = ptr.Deref(job.Spec.Completions, 1), &now
 	}
 	status.Conditions = append(status.Conditions, end)
-	p.Add(kube.Job.Status(job, after).Because(reasonStandIn, "it is %s", end.Type))
+	p.Add(kube.JobKind.Status(job, after).Because(reasonStandIn, "it is %s", end.Type))
 	return p, nil
 }

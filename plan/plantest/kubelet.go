@@ -38,21 +38,21 @@ type Kubelet struct {
 func (Kubelet) Info() plan.Info {
 	return plan.Info{
 		Name:   "kubelet",
-		For:    []plan.KindInfo{kube.Pod.KindInfo},
-		Reads:  []plan.KindInfo{kube.Node.KindInfo},
-		Writes: []plan.Access{kube.Pod.Allow(plan.Status, plan.Delete)},
+		For:    []plan.KindInfo{kube.PodKind.KindInfo},
+		Reads:  []plan.KindInfo{kube.NodeKind.KindInfo},
+		Writes: []plan.Access{kube.PodKind.Allow(plan.Status, plan.Delete)},
 	}
 }
 
 // Plan implements [plan.Planner].
 func (k Kubelet) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	pod, found, err := kube.Pod.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	pod, found, err := kube.PodKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found {
 		return p, err
 	}
 	if pod.DeletionTimestamp != nil {
 		if ptr.Deref(pod.DeletionGracePeriodSeconds, 1) > 0 || len(pod.Finalizers) == 0 {
-			step := kube.Pod.Delete(pod).Because(reasonStandIn, "its containers have stopped")
+			step := kube.PodKind.Delete(pod).Because(reasonStandIn, "its containers have stopped")
 			step.GracePeriodSeconds = ptr.To[int64](0)
 			p.Add(step)
 		}
@@ -60,7 +60,7 @@ func (k Kubelet) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p p
 		after := *pod
 		after.Status = *pod.Status.DeepCopy()
 		k.run(&after, metav1.NewTime(req.Now.Truncate(time.Second)))
-		p.Add(kube.Pod.Status(pod, &after).Because(reasonStandIn, "it is %s", after.Status.Phase))
+		p.Add(kube.PodKind.Status(pod, &after).Because(reasonStandIn, "it is %s", after.Status.Phase))
 	}
 	if len(p.Steps) == 0 {
 		return p, nil
@@ -75,12 +75,12 @@ func (k Kubelet) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p p
 func hasKubelet(ctx context.Context, r plan.Reader, pod *corev1.Pod) (bool, error) {
 	switch {
 	case pod.Spec.NodeName != "":
-		node, _, err := kube.Node.Get(ctx, r, "", pod.Spec.NodeName)
+		node, _, err := kube.NodeKind.Get(ctx, r, "", pod.Spec.NodeName)
 		return nodefit.Readiness(node) != corev1.ConditionUnknown, err
 	case pod.Status.Phase == corev1.PodRunning, pod.DeletionTimestamp != nil:
 		return true, nil
 	}
-	nodes, err := r.Read(ctx, plan.Query{GVK: kube.Node.GVK, As: &corev1.Node{}})
+	nodes, err := r.Read(ctx, plan.Query{GVK: kube.NodeKind.GVK, As: &corev1.Node{}})
 	return len(nodes) == 0 && len(pod.Spec.SchedulingGates) == 0, err
 }
 
@@ -99,7 +99,7 @@ func (k Kubelet) run(pod *corev1.Pod, now metav1.Time) {
 			*state = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: now, FinishedAt: now}}
 		}
 	}
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.Kind == kube.Job.GVK.Kind {
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.Kind == kube.JobKind.GVK.Kind {
 		status.Phase = corev1.PodFailed
 		if healthy {
 			status.Phase = corev1.PodSucceeded

@@ -29,7 +29,7 @@ type replacer struct {
 
 // noteLoss tells the replacer of a change to the store.
 func (c *Cluster) noteLoss(ref plan.Ref, old, obj plan.Object) {
-	if ref.GVK != kube.Pod.GVK {
+	if ref.GVK != kube.PodKind.GVK {
 		return
 	}
 	for _, p := range c.planners {
@@ -55,10 +55,10 @@ func (r *replacer) note(old, pod plan.Object) {
 	case !gone && pod.GetDeletionTimestamp() == nil:
 		delete(r.lost[owner.UID], name)
 		return
-	case owner.Kind == kube.ReplicaSet.GVK.Kind:
+	case owner.Kind == kube.ReplicaSetKind.GVK.Kind:
 		sum := sha256.Sum256([]byte(pod.GetUID()))
 		name = brief.Join(owner.Name, fmt.Sprintf("%x", sum[:4]), brief.MaxLabel)
-	case owner.Kind != kube.StatefulSet.GVK.Kind:
+	case owner.Kind != kube.StatefulSetKind.GVK.Kind:
 		return
 	}
 	if r.lost == nil {
@@ -73,8 +73,8 @@ func (r *replacer) note(old, pod plan.Object) {
 func (*replacer) Info() plan.Info {
 	return plan.Info{
 		Name:   "replacements",
-		For:    []plan.KindInfo{kube.ReplicaSet.KindInfo, kube.StatefulSet.KindInfo},
-		Writes: []plan.Access{kube.Pod.Allow(plan.Create)},
+		For:    []plan.KindInfo{kube.ReplicaSetKind.KindInfo, kube.StatefulSetKind.KindInfo},
+		Writes: []plan.Access{kube.PodKind.Allow(plan.Create)},
 	}
 }
 
@@ -83,7 +83,7 @@ func (r *replacer) Plan(ctx context.Context, reader plan.Reader, req plan.Reques
 	if err != nil || owner == nil || owner.GetDeletionTimestamp() != nil {
 		return p, err
 	}
-	owned, err := kube.Pod.List(ctx, reader, plan.Query{Namespace: req.Ref.Namespace, Owner: owner.GetUID()})
+	owned, err := kube.PodKind.List(ctx, reader, plan.Query{Namespace: req.Ref.Namespace, Owner: owner.GetUID()})
 	if err != nil {
 		return p, err
 	}
@@ -104,20 +104,20 @@ func (r *replacer) Plan(ctx context.Context, reader plan.Reader, req plan.Reques
 			Labels: labels.Merge(identityLabels(lost[name]), template.Labels), Annotations: template.Annotations,
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(owner, req.Ref.GVK)},
 		}}
-		p.Add(kube.Pod.Create(pod).Because(reasonStandIn, "it replaces %s", lost[name].GetName()).InLane(name))
+		p.Add(kube.PodKind.Create(pod).Because(reasonStandIn, "it replaces %s", lost[name].GetName()).InLane(name))
 	}
 	return p, nil
 }
 
 func readPodOwner(ctx context.Context, r plan.Reader, ref plan.Ref) (owner plan.Object, replicas *int32, template *corev1.PodTemplateSpec, err error) {
-	if ref.GVK == kube.ReplicaSet.GVK {
-		set, found, err := kube.ReplicaSet.Get(ctx, r, ref.Namespace, ref.Name)
+	if ref.GVK == kube.ReplicaSetKind.GVK {
+		set, found, err := kube.ReplicaSetKind.Get(ctx, r, ref.Namespace, ref.Name)
 		if !found {
 			return nil, nil, nil, err
 		}
 		return set, set.Spec.Replicas, &set.Spec.Template, nil
 	}
-	set, found, err := kube.StatefulSet.Get(ctx, r, ref.Namespace, ref.Name)
+	set, found, err := kube.StatefulSetKind.Get(ctx, r, ref.Namespace, ref.Name)
 	if !found {
 		return nil, nil, nil, err
 	}

@@ -40,8 +40,8 @@ func (r Record) String() string {
 	return fmt.Sprintf("%s: %s %s: %s (%s)", r.Planner, r.Step.Verb, r.Step.Ref, r.Step.Message, r.Step.Reason)
 }
 
-// Waiting is something that a planner still holds back.
-type Waiting struct {
+// Wait is something that a planner still holds back.
+type Wait struct {
 	Planner string
 	plan.Wait
 }
@@ -57,7 +57,7 @@ type Report struct {
 	// Steps lists the writes and calls that were done, in order.
 	Steps []Record
 	// Waiting lists what is held back at the end.
-	Waiting []Waiting
+	Waiting []Wait
 	// Warnings lists each warning that was given in the run or still stands, once.
 	Warnings []Warning
 }
@@ -234,7 +234,7 @@ func (r *run) record(p planner, step plan.Step) {
 
 func (r *Report) add(planner string, waiting []plan.Wait, warnings []plan.Warning) {
 	for _, wait := range waiting {
-		r.Waiting = append(r.Waiting, Waiting{Planner: planner, Wait: wait})
+		r.Waiting = append(r.Waiting, Wait{Planner: planner, Wait: wait})
 	}
 	for _, warning := range warnings {
 		r.Warnings = append(r.Warnings, Warning{Planner: planner, Warning: warning})
@@ -243,7 +243,7 @@ func (r *Report) add(planner string, waiting []plan.Wait, warnings []plan.Warnin
 
 // tidy sorts the waits and warnings by object, and drops repeats.
 func (r *Report) tidy() {
-	slices.SortFunc(r.Waiting, func(a, b Waiting) int {
+	slices.SortFunc(r.Waiting, func(a, b Wait) int {
 		return cmp.Or(a.Ref.Compare(b.Ref), cmp.Compare(a.Planner, b.Planner), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message), a.On.Compare(b.On))
 	})
 	slices.SortFunc(r.Warnings, func(a, b Warning) int {

@@ -19,7 +19,7 @@ import (
 type scripted func(context.Context, plan.Reader, plan.Request) (plan.Plan, error)
 
 func (scripted) Info() plan.Info {
-	return plan.Info{Name: "scripted", For: []plan.KindInfo{kube.ConfigMap.KindInfo}}
+	return plan.Info{Name: "scripted", For: []plan.KindInfo{kube.ConfigMapKind.KindInfo}}
 }
 
 func (s scripted) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
@@ -49,7 +49,7 @@ func TestAChangeWakesOnlyThoseWhoReadIt(t *testing.T) {
 				cluster := scriptedCluster(t, plantest.Options{NoBuiltInStandIns: true, Members: []string{"east"}},
 					func(ctx context.Context, r plan.Reader, _ plan.Request) (plan.Plan, error) {
 						plans++
-						_, err := kube.Pod.List(ctx, r, query)
+						_, err := kube.PodKind.List(ctx, r, query)
 						return plan.Plan{}, err
 					})
 				atRest(t, cluster)
@@ -75,10 +75,10 @@ func TestTheClockJumpsForADayAtMost(t *testing.T) {
 
 func TestAPlannerThatNeverRests(t *testing.T) {
 	cluster := scriptedCluster(t, plantest.Options{}, func(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-		before, _, err := kube.ConfigMap.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+		before, _, err := kube.ConfigMapKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 		after := before.DeepCopy()
 		after.Data = map[string]string{"seen": before.ResourceVersion}
-		p.Add(kube.ConfigMap.Patch(before, after))
+		p.Add(kube.ConfigMapKind.Patch(before, after))
 		return p, err
 	})
 	_, err := cluster.Settle(t.Context())
@@ -119,7 +119,7 @@ func TestCalls(t *testing.T) {
 				if len(req.Previous) == 0 {
 					p.Add(plan.Step{Verb: plan.Invoke, Ref: req.Ref, Call: &plan.Call{}})
 				} else {
-					p.Hold(req.Ref, plan.Reason(string(req.Previous[0].Outcome)+string(req.Previous[0].Answer.Body)), "")
+					p.Wait(req.Ref, plan.Reason(string(req.Previous[0].Outcome)+string(req.Previous[0].Answer.Body)), "")
 				}
 				return p, nil
 			}))

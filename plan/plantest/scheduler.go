@@ -25,19 +25,19 @@ type scheduler struct {
 func (scheduler) Info() plan.Info {
 	return plan.Info{
 		Name:   "scheduler",
-		For:    []plan.KindInfo{kube.Node.KindInfo},
+		For:    []plan.KindInfo{kube.NodeKind.KindInfo},
 		Scope:  plan.PerCluster,
-		Reads:  []plan.KindInfo{kube.Namespace.KindInfo},
-		Writes: []plan.Access{kube.Pod.Allow(plan.Patch, plan.Status)},
+		Reads:  []plan.KindInfo{kube.NamespaceKind.KindInfo},
+		Writes: []plan.Access{kube.PodKind.Allow(plan.Patch, plan.Status)},
 	}
 }
 
 func (s scheduler) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	nodes, err := kube.Node.List(ctx, r, plan.Query{})
+	nodes, err := kube.NodeKind.List(ctx, r, plan.Query{})
 	if err != nil || len(nodes) == 0 {
 		return p, err
 	}
-	all, err := kube.Pod.List(ctx, r, plan.Query{})
+	all, err := kube.PodKind.List(ctx, r, plan.Query{})
 	if err != nil {
 		return p, err
 	}
@@ -47,7 +47,7 @@ func (s scheduler) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p
 	if len(waiting) == 0 {
 		return p, nil
 	}
-	namespaces, err := kube.Namespace.List(ctx, r, plan.Query{})
+	namespaces, err := kube.NamespaceKind.List(ctx, r, plan.Query{})
 	if err != nil {
 		return p, err
 	}
@@ -60,11 +60,11 @@ func (s scheduler) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p
 		if len(pod.Spec.SchedulingGates) == 0 {
 			after.Spec.NodeName, _ = cluster.Place(cluster.Prepare(pod))
 		}
-		step := kube.Pod.Patch(pod, after).Because(reasonStandIn, "node %s admits it", after.Spec.NodeName)
+		step := kube.PodKind.Patch(pod, after).Because(reasonStandIn, "node %s admits it", after.Spec.NodeName)
 		if after.Spec.NodeName == "" {
 			after.Status.Phase = corev1.PodPending
 			setCondition(after, corev1.PodScheduled, false, metav1.NewTime(req.Now.Truncate(time.Second)))
-			step = kube.Pod.Status(pod, after).Because(reasonStandIn, "no node admits it")
+			step = kube.PodKind.Status(pod, after).Because(reasonStandIn, "no node admits it")
 		}
 		p.Add(step.InLane(step.Ref.String()))
 	}

@@ -55,43 +55,45 @@ func TestWrite(t *testing.T) {
 		wantGeneration int64
 	}{
 		"a patch leaves the status": {
-			func(p *corev1.Pod) plan.Step { return kube.Pod.Patch(p, edited(p, everything)) }, plan.Done, "app:2 ", 2,
+			func(p *corev1.Pod) plan.Step { return kube.PodKind.Patch(p, edited(p, everything)) }, plan.Done, "app:2 ", 2,
 		},
 		"a status write leaves the spec": {
-			func(p *corev1.Pod) plan.Step { return kube.Pod.Status(p, edited(p, everything)) }, plan.Done, "app:1 Failed", 1,
+			func(p *corev1.Pod) plan.Step { return kube.PodKind.Status(p, edited(p, everything)) }, plan.Done, "app:1 Failed", 1,
 		},
 		"an old resourceVersion": {
 			func(p *corev1.Pod) plan.Step {
-				return kube.Pod.Delete(edited(p, func(p *corev1.Pod) { p.ResourceVersion = "0" }))
+				return kube.PodKind.Delete(edited(p, func(p *corev1.Pod) { p.ResourceVersion = "0" }))
 			}, plan.Stale, "app:1 ", 1,
 		},
 		"another UID": {
 			func(p *corev1.Pod) plan.Step {
-				return kube.Pod.Evict(edited(p, func(p *corev1.Pod) { p.UID = "other" }))
+				return kube.PodKind.Evict(edited(p, func(p *corev1.Pod) { p.UID = "other" }))
 			}, plan.Stale, "app:1 ", 1,
 		},
-		"a name in use": {kube.Pod.Create, plan.Stale, "app:1 ", 1},
+		"a name in use": {kube.PodKind.Create, plan.Stale, "app:1 ", 1},
 		"no name": {
-			func(p *corev1.Pod) plan.Step { return kube.Pod.Create(edited(p, func(p *corev1.Pod) { p.Name = "" })) }, plan.Failed, "app:1 ", 1,
+			func(p *corev1.Pod) plan.Step {
+				return kube.PodKind.Create(edited(p, func(p *corev1.Pod) { p.Name = "" }))
+			}, plan.Failed, "app:1 ", 1,
 		},
 		"a field that is fixed on a pod": {
 			func(p *corev1.Pod) plan.Step {
-				return kube.Pod.Patch(p, edited(p, func(p *corev1.Pod) { p.Spec.Hostname = "x" }))
+				return kube.PodKind.Patch(p, edited(p, func(p *corev1.Pod) { p.Spec.Hostname = "x" }))
 			}, plan.Refused, "app:1 ", 1,
 		},
 		"a malformed label": {
 			func(p *corev1.Pod) plan.Step {
-				return kube.Pod.Patch(p, edited(p, func(p *corev1.Pod) { p.Labels = map[string]string{"a": "b c"} }))
+				return kube.PodKind.Patch(p, edited(p, func(p *corev1.Pod) { p.Labels = map[string]string{"a": "b c"} }))
 			}, plan.Refused, "app:1 ", 1,
 		},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
 			cluster := loaded(t, plantest.Options{}, plainPod)
-			result := cluster.Write(t.Context(), tc.step(plantest.Get(cluster, kube.Pod, "default", "a")))
+			result := cluster.Write(t.Context(), tc.step(plantest.Get(cluster, kube.PodKind, "default", "a")))
 			assert.Equal(t, tc.want, result.Outcome, result.Err)
 
-			pod := plantest.Get(cluster, kube.Pod, "default", "a")
+			pod := plantest.Get(cluster, kube.PodKind, "default", "a")
 			assert.Equal(t, tc.wantState, pod.Spec.Containers[0].Image+" "+string(pod.Status.Phase))
 			assert.Equal(t, tc.wantGeneration, pod.Generation)
 			text, err := yaml.Marshal(cluster.Objects("")[0])
@@ -158,7 +160,7 @@ func TestGarbageCollection(t *testing.T) {
 				`{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [a/b], ownerReferences: [{uid: o}]}}`,
 				`{apiVersion: v1, kind: ConfigMap, metadata: {name: shared, ownerReferences: [{uid: o}, {uid: unloaded}]}}`,
 				`{apiVersion: v1, kind: ConfigMap, metadata: {name: stray, ownerReferences: [{uid: unloaded}]}}`)
-			step := kube.ConfigMap.Delete(plantest.Get(cluster, kube.ConfigMap, "default", "owner"))
+			step := kube.ConfigMapKind.Delete(plantest.Get(cluster, kube.ConfigMapKind, "default", "owner"))
 			step.Propagation = propagation
 			require.NoError(t, cluster.Write(t.Context(), step).Err)
 			atRest(t, cluster)
@@ -175,9 +177,9 @@ func TestKubeletFollowsGatesAndImages(t *testing.T) {
 	cluster := loaded(t, plantest.Options{FailImage: "bad"},
 		`{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {readinessGates: [{conditionType: lb}], containers: [{name: app, image: "app:1"}]}}`)
 	after := func(edit func(*corev1.Pod)) *corev1.Pod {
-		require.NoError(t, plantest.Edit(cluster, kube.Pod, "default", "a", edit))
+		require.NoError(t, plantest.Edit(cluster, kube.PodKind, "default", "a", edit))
 		atRest(t, cluster)
-		return plantest.Get(cluster, kube.Pod, "default", "a")
+		return plantest.Get(cluster, kube.PodKind, "default", "a")
 	}
 	started := after(func(*corev1.Pod) {})
 	assert.False(t, pods.Ready(started), "the gate is not True")

@@ -75,7 +75,7 @@ func TestStandInsOnPods(t *testing.T) {
 			_, err := cluster.Settle(t.Context())
 			require.NoError(t, err)
 			var got []string
-			for _, pod := range plantest.List(cluster, kube.Pod, plan.Query{}) {
+			for _, pod := range plantest.List(cluster, kube.PodKind, plan.Query{}) {
 				got = append(got, fmt.Sprintf("%s on %s: %s %s", pod.Labels["app"], pod.Spec.NodeName, pod.Status.Phase, pods.Status(pod, corev1.PodReady)))
 			}
 			assert.Equal(t, tc.want, got)
@@ -94,7 +94,7 @@ func TestStandInForBudgets(t *testing.T) {
 	for _, want := range [][]int32{{4, 2, 2, 0}, {4, 2, 3, 1}} {
 		_, err := cluster.Advance(t.Context(), time.Minute)
 		require.NoError(t, err)
-		s := plantest.Get(cluster, kube.PodDisruptionBudget, nt.Namespace, "web").Status
+		s := plantest.Get(cluster, kube.PodDisruptionBudgetKind, nt.Namespace, "web").Status
 		assert.Equal(t, want, []int32{s.ExpectedPods, s.DesiredHealthy, s.CurrentHealthy, s.DisruptionsAllowed})
 	}
 }
@@ -116,7 +116,7 @@ func TestStandInForJobs(t *testing.T) {
 	_, err := cluster.Settle(t.Context())
 	require.NoError(t, err)
 	got := map[string]batchv1.JobConditionType{}
-	for _, job := range plantest.List(cluster, kube.Job, plan.Query{}) {
+	for _, job := range plantest.List(cluster, kube.JobKind, plan.Query{}) {
 		for _, condition := range job.Status.Conditions {
 			got[job.Name] = condition.Type
 		}

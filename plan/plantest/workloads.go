@@ -20,8 +20,8 @@ type workloadStatus struct {
 func (workloadStatus) Info() plan.Info {
 	info := plan.Info{
 		Name:  "workloads",
-		For:   []plan.KindInfo{kube.Deployment.KindInfo, kube.StatefulSet.KindInfo, kube.DaemonSet.KindInfo},
-		Reads: []plan.KindInfo{kube.Node.KindInfo},
+		For:   []plan.KindInfo{kube.DeploymentKind.KindInfo, kube.StatefulSetKind.KindInfo, kube.DaemonSetKind.KindInfo},
+		Reads: []plan.KindInfo{kube.NodeKind.KindInfo},
 	}
 	for _, kind := range info.For {
 		info.Writes = append(info.Writes, kind.Allow(plan.Status))
@@ -36,8 +36,8 @@ func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Reques
 		return p, err
 	}
 	wanted, _, _ := unstructured.NestedInt64(workload.Object, "spec", "replicas")
-	if req.Ref.GVK == kube.DaemonSet.GVK {
-		nodes, err := kube.Node.List(ctx, r, plan.Query{})
+	if req.Ref.GVK == kube.DaemonSetKind.GVK {
+		nodes, err := kube.NodeKind.List(ctx, r, plan.Query{})
 		if err != nil {
 			return p, err
 		}
@@ -50,11 +50,11 @@ func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Reques
 
 	counts := map[string]int64{"replicas": wanted, "updatedReplicas": wanted, "readyReplicas": ready, "availableReplicas": ready}
 	switch req.Ref.GVK {
-	case kube.Deployment.GVK:
+	case kube.DeploymentKind.GVK:
 		counts["unavailableReplicas"] = wanted - ready
-	case kube.StatefulSet.GVK:
+	case kube.StatefulSetKind.GVK:
 		counts["currentReplicas"] = wanted
-	case kube.DaemonSet.GVK:
+	case kube.DaemonSetKind.GVK:
 		counts = map[string]int64{
 			"desiredNumberScheduled": wanted, "currentNumberScheduled": wanted, "updatedNumberScheduled": wanted,
 			"numberReady": ready, "numberAvailable": ready, "numberUnavailable": wanted - ready,

@@ -34,8 +34,8 @@ type claims struct {
 
 func (s *pass) readClaims() {
 	s.templates, s.claimsByID, s.planned = map[string][]claimTemplate{}, map[int][]*corev1.PersistentVolumeClaim{}, sets.New[string]()
-	s.fileClaims(list(s, kube.PersistentVolumeClaim, plan.Query{Owner: s.set.UID}))
-	s.fileClaims(list(s, kube.PersistentVolumeClaim, plan.Query{Labels: s.claimLabels().AsSelector()}))
+	s.fileClaims(list(s, kube.PersistentVolumeClaimKind, plan.Query{Owner: s.set.UID}))
+	s.fileClaims(list(s, kube.PersistentVolumeClaimKind, plan.Query{Labels: s.claimLabels().AsSelector()}))
 }
 
 // confirmClaims adds the claims that a cache lacks, before one is concluded to be missing.
@@ -45,7 +45,7 @@ func (s *pass) confirmClaims() {
 		for id, claims := range s.claimsByID {
 			s.claimsByID[id] = slices.DeleteFunc(claims, func(c *corev1.PersistentVolumeClaim) bool { return !s.planned.Has(c.Name) })
 		}
-		s.fileClaims(list(s, kube.PersistentVolumeClaim, plan.Query{Fresh: true}))
+		s.fileClaims(list(s, kube.PersistentVolumeClaimKind, plan.Query{Fresh: true}))
 	}
 }
 
@@ -80,7 +80,7 @@ func (s *pass) claimOf(u *unit, name string) *corev1.PersistentVolumeClaim {
 
 // patchClaim plans a change to a claim, which from then on is the unit's or nobody's.
 func (s *pass) patchClaim(u *unit, claim, after *corev1.PersistentVolumeClaim, reason plan.Reason, format string, args ...any) {
-	s.work.Add(kube.PersistentVolumeClaim.Patch(claim, after).InLane(u.lane()).Because(reason, format, args...))
+	s.work.Add(kube.PersistentVolumeClaimKind.Patch(claim, after).InLane(u.lane()).Because(reason, format, args...))
 	if s.forgetClaim(claim); s.controls(after) {
 		s.claimsByID[u.id] = append(s.claimsByID[u.id], after)
 	}
@@ -100,7 +100,7 @@ func (s *pass) instanceClaims(pod *corev1.Pod) (claims []*corev1.PersistentVolum
 		return nil
 	}
 	for _, volume := range pod.Spec.Volumes {
-		claim := get(s, kube.PersistentVolumeClaim, plan.Query{Name: mountedAs(pod, volume.Name), Fresh: true})
+		claim := get(s, kube.PersistentVolumeClaimKind, plan.Query{Name: mountedAs(pod, volume.Name), Fresh: true})
 		if claim != nil && (metav1.HasLabel(claim.ObjectMeta, kusion.PodInstanceIDLabelKey) ||
 			slices.ContainsFunc(s.claimTemplates(s.history.Updated), func(t claimTemplate) bool { return t.Name == volume.Name })) {
 			claims = append(claims, claim)
@@ -190,15 +190,15 @@ func (s *pass) createClaim(u *unit, template claimTemplate) *corev1.PersistentVo
 		Finalizers:  source.Finalizers,
 	}}
 	s.own(claim)
-	ref := kube.PersistentVolumeClaim.RefOf(claim)
-	if other := get(s, kube.PersistentVolumeClaim, plan.Query{Name: claim.Name}); other != nil && (other.DeletionTimestamp != nil || s.controls(other)) {
-		s.work.HoldOn(s.ref, ref, ReasonTerminating, "instance %d gets its next pod once the old claim %s is gone", u.id, claim.Name)
+	ref := kube.PersistentVolumeClaimKind.RefOf(claim)
+	if other := get(s, kube.PersistentVolumeClaimKind, plan.Query{Name: claim.Name}); other != nil && (other.DeletionTimestamp != nil || s.controls(other)) {
+		s.work.WaitOn(s.ref, ref, ReasonTerminating, "instance %d gets its next pod once the old claim %s is gone", u.id, claim.Name)
 		return nil
 	} else if other != nil {
 		s.trouble(kusion.CollaSetScale, ref, ReasonNameTaken, "instance %d needs the name %s, which another claim has", u.id, claim.Name)
 		return nil
 	}
-	s.work.Add(kube.PersistentVolumeClaim.Create(claim).InLane(u.lane()).Because(ReasonClaimCreated, "the volume %s of instance %d", template.Name, u.id))
+	s.work.Add(kube.PersistentVolumeClaimKind.Create(claim).InLane(u.lane()).Because(ReasonClaimCreated, "the volume %s of instance %d", template.Name, u.id))
 	return claim
 }
 
@@ -231,7 +231,7 @@ func (s *pass) deleteClaims(id int, keep ...claimTemplate) (steps []plan.Step) {
 			continue
 		}
 		s.forgetClaim(claim)
-		steps = append(steps, kube.PersistentVolumeClaim.Delete(claim).Because(ReasonClaimDeleted, "instance %d no longer needs it, and whenScaled is Delete", id))
+		steps = append(steps, kube.PersistentVolumeClaimKind.Delete(claim).Because(ReasonClaimDeleted, "instance %d no longer needs it, and whenScaled is Delete", id))
 	}
 	return steps
 }
@@ -241,7 +241,7 @@ func (s *pass) isMounted(claim *corev1.PersistentVolumeClaim) bool {
 	for i, fresh := range []bool{false, true} {
 		if s.mounted[i] == nil {
 			s.mounted[i] = sets.New[string]()
-			for _, pod := range list(s, kube.Pod, plan.Query{Fresh: fresh}) {
+			for _, pod := range list(s, kube.PodKind, plan.Query{Fresh: fresh}) {
 				for _, volume := range pod.Spec.Volumes {
 					if volume.PersistentVolumeClaim != nil {
 						s.mounted[i].Insert(volume.PersistentVolumeClaim.ClaimName)

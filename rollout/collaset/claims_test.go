@@ -14,7 +14,7 @@ import (
 )
 
 func (w *world) claim(id int) *corev1.PersistentVolumeClaim {
-	return plantest.Get(w.Cluster, kube.PersistentVolumeClaim, namespace, w.pod(id).Spec.Volumes[0].PersistentVolumeClaim.ClaimName)
+	return plantest.Get(w.Cluster, kube.PersistentVolumeClaimKind, namespace, w.pod(id).Spec.Volumes[0].PersistentVolumeClaim.ClaimName)
 }
 
 func TestClaims(t *testing.T) {
@@ -44,7 +44,7 @@ func TestClaims(t *testing.T) {
 		"a mounted claim is kept whatever its labels said": {
 			start: one,
 			then: keepsClaim(func(w *world) {
-				require.NoError(t, plantest.Edit(w.Cluster, kube.PersistentVolumeClaim, namespace, w.claim(0).Name, func(c *corev1.PersistentVolumeClaim) {
+				require.NoError(t, plantest.Edit(w.Cluster, kube.PersistentVolumeClaimKind, namespace, w.claim(0).Name, func(c *corev1.PersistentVolumeClaim) {
 					c.Labels[kusion.PvcTemplateHashLabelKey] = "other"
 					delete(c.Labels, kusion.PvcTemplateLabelKey)
 				}))

@@ -47,7 +47,7 @@ func (s *pass) createPods() {
 			continue
 		}
 		if len(u.dying) > 0 && s.keepsIdentity(u.recorded()) {
-			s.work.HoldOn(s.ref, kube.Pod.RefOf(u.dying[0]), ReasonTerminating, "instance %d gets its next pod once %s is gone", u.id, u.dying[0].Name)
+			s.work.WaitOn(s.ref, kube.PodKind.RefOf(u.dying[0]), ReasonTerminating, "instance %d gets its next pod once %s is gone", u.id, u.dying[0].Name)
 			continue
 		}
 		if volumes, ok := s.provideClaims(u); ok {
@@ -61,7 +61,7 @@ func (s *pass) createPods() {
 // is harmless, where a second name would give the ID a second pod.
 func (s *pass) settleName(u *unit, taken sets.Set[string]) bool {
 	name := u.data[keyPodName]
-	bearer := get(s, kube.Pod, plan.Query{Name: name})
+	bearer := get(s, kube.PodKind, plan.Query{Name: name})
 	sequenced := brief.Join(s.set.Name, u.idText(), brief.MaxLabel)
 	switch {
 	case name != "" && bearer == nil && (!s.namesBySequence() || name == sequenced):
@@ -70,8 +70,8 @@ func (s *pass) settleName(u *unit, taken sets.Set[string]) bool {
 		return false
 	case s.namesBySequence():
 		u.put(keyPodName, sequenced)
-		if bearer = get(s, kube.Pod, plan.Query{Name: sequenced}); bearer != nil && !u.sees(bearer) {
-			s.trouble(kusion.CollaSetScale, kube.Pod.RefOf(bearer), ReasonNameTaken, "instance %d needs the name %s, which another pod has", u.id, sequenced)
+		if bearer = get(s, kube.PodKind, plan.Query{Name: sequenced}); bearer != nil && !u.sees(bearer) {
+			s.trouble(kusion.CollaSetScale, kube.PodKind.RefOf(bearer), ReasonNameTaken, "instance %d needs the name %s, which another pod has", u.id, sequenced)
 			return false
 		}
 		return true
@@ -82,7 +82,7 @@ func (s *pass) settleName(u *unit, taken sets.Set[string]) bool {
 	}
 	for attempt := 0; ; attempt++ {
 		name = brief.Join(s.set.Name, suffix(append(seed, strconv.Itoa(attempt))...), brief.MaxLabel)
-		if !taken.Has(name) && get(s, kube.Pod, plan.Query{Name: name}) == nil {
+		if !taken.Has(name) && get(s, kube.PodKind, plan.Query{Name: name}) == nil {
 			taken.Insert(name)
 			u.put(keyPodName, name)
 			return true
@@ -115,7 +115,7 @@ func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
 	pod.Spec.Volumes = append(volumes, slices.DeleteFunc(pod.Spec.Volumes, func(own corev1.Volume) bool {
 		return slices.ContainsFunc(volumes, func(claimed corev1.Volume) bool { return claimed.Name == own.Name })
 	})...)
-	lifecycle.AddGate(&pod.Spec)
+	pod = lifecycle.OptIn(pod)
 
 	stage, role := kusion.PodCompletingLabel, "the next pod of instance"
 	if u.marked(keyJustCreated) {
@@ -128,5 +128,5 @@ func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
 		pod.Labels[kusion.PodReplacePairOriginName] = origin
 		message += ", to replace " + origin
 	}
-	return kube.Pod.Create(pod).InLane(u.lane()).Because(ReasonScaleOut, "%s", message)
+	return kube.PodKind.Create(pod).InLane(u.lane()).Because(ReasonScaleOut, "%s", message)
 }

@@ -152,7 +152,7 @@ func (s *pass) chooseDecorations(u *unit, revision string, want decorate.Want) v
 	case staying == successor, keepsPod(staying):
 		return staying
 	case want.Fragile != "" && keepsPod(cautious):
-		s.work.HoldOn(kube.Pod.RefOf(u.pod), kusion.PodDecorationKind.Ref(s.set.Namespace, want.Fragile), ReasonSuccessorDiffers,
+		s.work.WaitOn(kube.PodKind.RefOf(u.pod), kusion.PodDecorationKind.Ref(s.set.Namespace, want.Fragile), ReasonSuccessorDiffers,
 			"the change by decoration %s needs a new pod, on which its selector would decide otherwise; select by a label of the template", want.Fragile)
 		return cautious
 	}

@@ -43,10 +43,10 @@ func TestExplore(t *testing.T) {
 		return func(c *plantest.Cluster) error { return then((&world{Cluster: c, t: t}).pod(id).Name)(c) }
 	}
 	lose := func(name string) stage {
-		return func(c *plantest.Cluster) error { return c.Delete(plantest.Get(c, kube.Pod, namespace, name)) }
+		return func(c *plantest.Cluster) error { return c.Delete(plantest.Get(c, kube.PodKind, namespace, name)) }
 	}
 	takeBack := func(c *plantest.Cluster) error {
-		orphans := slices.DeleteFunc(plantest.List(c, kube.Pod, plan.Query{}), func(p *corev1.Pod) bool { return p.Labels[kusion.PodOrphanedIndicateLabelKey] == "" })
+		orphans := slices.DeleteFunc(plantest.List(c, kube.PodKind, plan.Query{}), func(p *corev1.Pod) bool { return p.Labels[kusion.PodOrphanedIndicateLabelKey] == "" })
 		return editSet(replicas(3), toInclude(orphans[0].Name))(c)
 	}
 	deleteSet := func(c *plantest.Cluster) error { return c.Delete(webSet()) }
@@ -84,13 +84,13 @@ func TestExplore(t *testing.T) {
 // claimsOutliveTheirUse fails when a claim is deleted under Retain, or from under a pod.
 func claimsOutliveTheirUse(c *plantest.Cluster) exploretest.Check {
 	return func(record plantest.Record) error {
-		if record.Step.Verb != plan.Delete || record.Step.Ref.GVK != kube.PersistentVolumeClaim.GVK {
+		if record.Step.Verb != plan.Delete || record.Step.Ref.GVK != kube.PersistentVolumeClaimKind.GVK {
 			return nil
 		}
 		if set := plantest.Get(c, kusion.CollaSetKind, namespace, "web"); set != nil && set.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy != nil {
 			return fmt.Errorf("%s was deleted under Retain", record.Step.Ref)
 		}
-		for _, pod := range plantest.List(c, kube.Pod, plan.Query{}) {
+		for _, pod := range plantest.List(c, kube.PodKind, plan.Query{}) {
 			if len(pod.Spec.Volumes) > 0 && pod.Spec.Volumes[0].PersistentVolumeClaim.ClaimName == record.Step.Ref.Name {
 				return fmt.Errorf("%s was deleted while %s mounted it", record.Step.Ref, pod.Name)
 			}

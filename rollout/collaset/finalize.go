@@ -27,10 +27,10 @@ func (s *pass) finalize() (p plan.Plan) {
 		s.pods = s.ownPods(plan.Query{Fresh: true})
 	}
 	if s.set.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy.WhenDeleted != kusion.DeletePersistentVolumeClaimRetentionPolicyType {
-		for _, claim := range list(s, kube.PersistentVolumeClaim, plan.Query{Owner: s.set.UID, Fresh: last}) {
+		for _, claim := range list(s, kube.PersistentVolumeClaimKind, plan.Query{Owner: s.set.UID, Fresh: last}) {
 			after := claim.DeepCopy()
 			s.disown(after)
-			p.Add(kube.PersistentVolumeClaim.Patch(claim, after).Because(ReasonClaimRetained, "it outlives %s, as whenDeleted says", s.set.Name))
+			p.Add(kube.PersistentVolumeClaimKind.Patch(claim, after).Because(ReasonClaimRetained, "it outlives %s, as whenDeleted says", s.set.Name))
 		}
 	}
 	if len(s.pods) > 0 {
@@ -58,15 +58,15 @@ func (s *pass) dismissPods(p *plan.Plan) {
 		case pod.DeletionTimestamp != nil:
 			continue
 		case orphaning:
-			step = kube.Pod.Patch(pod, endOperation(own)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
+			step = kube.PodKind.Patch(pod, endOperation(own)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
 		case pods.Finished(pod):
-			step = kube.Pod.Delete(pod).Because(ReasonPodFinished, "it has %s, and %s is being deleted", pod.Status.Phase, s.set.Name)
+			step = kube.PodKind.Delete(pod).Because(ReasonPodFinished, "it has %s, and %s is being deleted", pod.Status.Phase, s.set.Name)
 		default:
-			step = kube.Pod.Patch(pod, lifecycle.MarkForDeletion(controlled(own), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
+			step = kube.PodKind.Patch(pod, lifecycle.MarkForDeletion(controlled(own), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
 		}
 		p.Add(step.InLane("pod/" + pod.Name))
 	}
-	p.Hold(s.ref, ReasonTerminating, "it is deleted once its pods are gone: %s", brief.List(names))
+	p.Wait(s.ref, ReasonTerminating, "it is deleted once its pods are gone: %s", brief.List(names))
 }
 
 // releaseAll returns the step, if one is needed, that frees an owner's IDs.

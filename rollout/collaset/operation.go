@@ -45,7 +45,7 @@ func (s *pass) allowed(u *unit, op lifecycle.Operation, delaySeconds int32, reas
 	s.patchPod(u, pod, reason, "%s", why)
 	allowed, wakeAt := op.Allowed(pod, time.Duration(delaySeconds)*time.Second, s.now)
 	if !wakeAt.IsZero() {
-		s.work.Hold(kube.Pod.RefOf(pod), ReasonDelay, "it is drained, and its %s waits out operationDelaySeconds (%d)", op.Type, delaySeconds)
+		s.work.Wait(kube.PodKind.RefOf(pod), ReasonDelay, "it is drained, and its %s waits out operationDelaySeconds (%d)", op.Type, delaySeconds)
 		s.work.WakeBy(wakeAt)
 	}
 	return allowed
@@ -62,7 +62,7 @@ func (s *pass) windDown(u *unit, whyCancelled string) {
 	case !applied:
 		s.patchPod(u, updateOp.Undo(u.pod), ReasonCancelled, "cancel its update: %s", whyCancelled)
 	case len(pending) > 0:
-		s.work.Hold(kube.Pod.RefOf(u.pod), ReasonContainersRestarting, "the kubelet has yet to start the new image of %s", brief.List(pending))
+		s.work.Wait(kube.PodKind.RefOf(u.pod), ReasonContainersRestarting, "the kubelet has yet to start the new image of %s", brief.List(pending))
 	default:
 		after := updateOp.Finish(rollout.FinishInPlace(u.pod))
 		if s.byLabel() && versionOf(after).revision == s.history.Updated {
@@ -98,6 +98,6 @@ func (s *pass) pause() {
 			u.origin == nil && s.decorationsDue(u)
 	}
 	if pending {
-		s.work.Hold(s.ref, ReasonPaused, "no pod is created, deleted or updated until spec.paused is false")
+		s.work.Wait(s.ref, ReasonPaused, "no pod is created, deleted or updated until spec.paused is false")
 	}
 }

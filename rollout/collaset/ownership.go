@@ -75,7 +75,7 @@ func (s *pass) assignDying(u *unit, pod *corev1.Pod) {
 		}
 	}
 	if pod.DeletionTimestamp == nil && !s.set.Spec.Paused {
-		s.work.Add(kube.Pod.Delete(pod).InLane(lane).Because(ReasonPodFinished, "it has %s, and will not run again", pod.Status.Phase))
+		s.work.Add(kube.PodKind.Delete(pod).InLane(lane).Because(ReasonPodFinished, "it has %s, and will not run again", pod.Status.Phase))
 	}
 }
 
@@ -87,7 +87,7 @@ func (s *pass) letGo(u *unit, pod *corev1.Pod) {
 	}
 	after := endOperation(withoutDecorationOwners(pod, nil)).DeepCopy()
 	s.disown(after)
-	s.work.Add(kube.Pod.Patch(pod, after).InLane("pod/"+pod.Name).Because(ReasonReleased, "it no longer matches the selector of %s", s.set.Name))
+	s.work.Add(kube.PodKind.Patch(pod, after).InLane("pod/"+pod.Name).Because(ReasonReleased, "it no longer matches the selector of %s", s.set.Name))
 }
 
 // adopt gives an entry to each live pod that none names, oldest first: that of its
@@ -123,7 +123,7 @@ func (s *pass) adopt(unnamed []*corev1.Pod) {
 }
 
 func (s *pass) stillOwn(pod *corev1.Pod) bool {
-	fresh := get(s, kube.Pod, plan.Query{Name: pod.Name, Fresh: true})
+	fresh := get(s, kube.PodKind, plan.Query{Name: pod.Name, Fresh: true})
 	return fresh != nil && fresh.UID == pod.UID && pods.Live(fresh) && s.controls(fresh)
 }
 

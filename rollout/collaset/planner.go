@@ -38,15 +38,15 @@ func (Planner) Info() plan.Info {
 		Name: "collaset",
 		For:  []plan.KindInfo{kusion.CollaSetKind.KindInfo},
 		Reads: []plan.KindInfo{
-			kusion.ResourceContextKind.KindInfo, kube.ControllerRevision.KindInfo,
-			kube.Pod.KindInfo, kube.PersistentVolumeClaim.KindInfo, kusion.PodDecorationKind.KindInfo,
+			kusion.ResourceContextKind.KindInfo, kube.ControllerRevisionKind.KindInfo,
+			kube.PodKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo, kusion.PodDecorationKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			kusion.CollaSetKind.Allow(plan.Patch, plan.Status),
 			kusion.ResourceContextKind.Allow(plan.Create, plan.Patch, plan.Delete),
-			kube.ControllerRevision.Allow(plan.Create, plan.Patch, plan.Delete),
-			kube.Pod.Allow(plan.Create, plan.Patch, plan.Delete),
-			kube.PersistentVolumeClaim.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.ControllerRevisionKind.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.PodKind.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.PersistentVolumeClaimKind.Allow(plan.Create, plan.Patch, plan.Delete),
 		},
 	}
 }
@@ -157,7 +157,7 @@ func (s *pass) assemble() plan.Plan {
 		p.Add(s.contextFence()...)
 	}
 	p.Append(s.work)
-	p.Add(s.history.Trim(int(s.set.Spec.HistoryLimit), s.revisionsInUse()...)...)
+	p.Add(s.history.Prune(int(s.set.Spec.HistoryLimit), s.revisionsInUse()...)...)
 	return p
 }
 
@@ -187,7 +187,7 @@ func (s *pass) readPods() {
 // ownPods reads the pods that the set controls.
 func (s *pass) ownPods(q plan.Query) []*corev1.Pod {
 	q.Owner = s.set.UID
-	return slices.DeleteFunc(list(s, kube.Pod, q), func(pod *corev1.Pod) bool { return !s.controls(pod) })
+	return slices.DeleteFunc(list(s, kube.PodKind, q), func(pod *corev1.Pod) bool { return !s.controls(pod) })
 }
 
 func (s *pass) controls(obj metav1.Object) bool { return metav1.IsControlledBy(obj, s.set) }

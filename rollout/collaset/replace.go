@@ -100,7 +100,7 @@ func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 		s.cancelReplace(u, "it is no longer due")
 	case wantsReplacing(u.pod):
 		if ok, _ := s.reserve(1); !ok {
-			s.work.Hold(kube.Pod.RefOf(u.pod), plan.ReasonTooLarge, "ResourceContext %s has no room for the ID of its replacement until another replace ends", s.set.ContextName())
+			s.work.Wait(kube.PodKind.RefOf(u.pod), plan.ReasonTooLarge, "ResourceContext %s has no room for the ID of its replacement until another replace ends", s.set.ContextName())
 			return
 		}
 		replacement := s.allocate()
@@ -160,6 +160,6 @@ func (s *pass) tendPair(origin *unit, wanted version) {
 			s.requestDeletion(origin, pod.Name+" is in service in its place")
 		}
 	case pod != nil:
-		s.work.HoldOn(kube.Pod.RefOf(origin.pod), kube.Pod.RefOf(pod), ReasonReplacementUnavailable, "it serves until its replacement %s is in service", pod.Name)
+		s.work.WaitOn(kube.PodKind.RefOf(origin.pod), kube.PodKind.RefOf(pod), ReasonReplacementUnavailable, "it serves until its replacement %s is in service", pod.Name)
 	}
 }

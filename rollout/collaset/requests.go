@@ -20,13 +20,13 @@ import (
 func (s *pass) include() {
 	for _, name := range sets.List(sets.New(s.set.Spec.ScaleStrategy.PodToInclude...)) {
 		// An old view could show the pod as still in the set, and a new one be made in its place.
-		pod := get(s, kube.Pod, plan.Query{Name: name, Fresh: true})
+		pod := get(s, kube.PodKind, plan.Query{Name: name, Fresh: true})
 		if pod != nil && s.controls(pod) {
 			continue
 		}
 		mounted := s.instanceClaims(pod)
 		if obstacle := s.obstacleToIncluding(pod, mounted); obstacle != "" {
-			s.work.HoldOn(s.ref, kube.Pod.Ref(s.set.Namespace, name), ReasonCannotInclude, "pod %q stays in podToInclude: %s", name, obstacle)
+			s.work.WaitOn(s.ref, kube.PodKind.Ref(s.set.Namespace, name), ReasonCannotInclude, "pod %q stays in podToInclude: %s", name, obstacle)
 			continue
 		}
 		u := s.unitFor(pod)
@@ -96,16 +96,16 @@ func (s *pass) exclude() {
 		if u.pod == nil || !listed.Has(u.pod.Name) && !hasLabel(u.pod, kusion.PodExcludeIndicationLabelKey) {
 			continue
 		}
-		ref := kube.Pod.RefOf(u.pod)
+		ref := kube.PodKind.RefOf(u.pod)
 		switch {
 		case s.namesBySequence():
-			s.work.Hold(ref, ReasonCannotExclude, "under PersistentSequence its name belongs to its instance ID; use podNamingSuffixPolicy Random")
+			s.work.Wait(ref, ReasonCannotExclude, "under PersistentSequence its name belongs to its instance ID; use podNamingSuffixPolicy Random")
 			continue
 		case u.marked(keyScaleIn) || lifecycle.MarkedForDeletion(u.pod):
-			s.work.Hold(ref, ReasonCannotExclude, "it is being deleted")
+			s.work.Wait(ref, ReasonCannotExclude, "it is being deleted")
 			continue
 		case u.paired() || wantsReplacing(u.pod):
-			s.work.Hold(ref, ReasonCannotExclude, "it is part of a replace, which must end first")
+			s.work.Wait(ref, ReasonCannotExclude, "it is part of a replace, which must end first")
 			u.leaving = true
 			continue
 		}
@@ -131,7 +131,7 @@ func (s *pass) wasExcluded(u *unit) bool {
 	if u.unsettled || u.paired() || s.namesBySequence() {
 		return false
 	}
-	pod := get(s, kube.Pod, plan.Query{Name: u.data[keyPodName]})
+	pod := get(s, kube.PodKind, plan.Query{Name: u.data[keyPodName]})
 	return hasLabel(pod, kusion.PodOrphanedIndicateLabelKey) && !s.controls(pod) && s.vacant(u)
 }
 
@@ -173,7 +173,7 @@ func (s *pass) dropServedRequests(strategy *kusion.ScaleStrategy) {
 			if !done(live[name]) {
 				return false
 			}
-			pod := get(s, kube.Pod, plan.Query{Name: name, Fresh: true})
+			pod := get(s, kube.PodKind, plan.Query{Name: name, Fresh: true})
 			if pod != nil && (!pods.Live(pod) || !s.controls(pod)) {
 				pod = nil
 			}

@@ -47,7 +47,7 @@ func (s *pass) scale() {
 	}
 	if len(staying) < replicas {
 		for _, u := range terminating {
-			s.work.HoldOn(s.ref, kube.Pod.RefOf(u.dying[0]), ReasonTerminating, "instance ID %d is free for a new pod once %s is gone", u.id, u.dying[0].Name)
+			s.work.WaitOn(s.ref, kube.PodKind.RefOf(u.dying[0]), ReasonTerminating, "instance ID %d is free for a new pod once %s is gone", u.id, u.dying[0].Name)
 		}
 	}
 	if missing := replicas - len(staying) - awaited; missing > 0 {
@@ -84,7 +84,7 @@ func (s *pass) scaleIn(u *unit) {
 		return
 	}
 	if s.allowed(u, scaleInOp, *s.set.Spec.ScaleStrategy.OperationDelaySeconds, ReasonScaleIn, "begin to drain it: the set has too many pods") {
-		s.work.Add(kube.Pod.Delete(u.pod).InLane(u.lane()).Because(ReasonScaleIn, "it is drained; scale in to %d", *s.set.Spec.Replicas))
+		s.work.Add(kube.PodKind.Delete(u.pod).InLane(u.lane()).Because(ReasonScaleIn, "it is drained; scale in to %d", *s.set.Spec.Replicas))
 	}
 }
 

@@ -65,7 +65,7 @@ func TestScale(t *testing.T) {
 				assert.Empty(t, w.edit(replicas(2)).waits())
 				assert.Equal(t, "0:v1 1:v1", w.edit(replicas(3)).pods())
 				assert.Equal(t, "Terminating", w.waits())
-				require.NoError(t, plantest.Edit(w.Cluster, kube.Pod, namespace, victim, func(pod *corev1.Pod) { pod.Finalizers = nil }))
+				require.NoError(t, plantest.Edit(w.Cluster, kube.PodKind, namespace, victim, func(pod *corev1.Pod) { pod.Finalizers = nil }))
 				w.settle()
 			},
 			wantPods: threePods,
@@ -207,7 +207,7 @@ func TestScale(t *testing.T) {
 				step := kusion.CollaSetKind.Delete(w.set())
 				step.Propagation = metav1.DeletePropagationOrphan
 				require.NoError(t, w.Write(t.Context(), step).Err)
-				assert.Len(t, plantest.List(w.settle().Cluster, kube.Pod, plan.Query{}), 3)
+				assert.Len(t, plantest.List(w.settle().Cluster, kube.PodKind, plan.Query{}), 3)
 				assert.Nil(t, w.set())
 				assert.Empty(t, w.ids())
 			},

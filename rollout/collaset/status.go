@@ -26,7 +26,7 @@ func (s *pass) trouble(condition kusion.CollaSetConditionType, on plan.Ref, reas
 	}
 	if !slices.Contains(s.troubles[condition], message) {
 		s.troubles[condition] = append(s.troubles[condition], message)
-		s.work.HoldOn(s.ref, on, reason, "%s", message)
+		s.work.WaitOn(s.ref, on, reason, "%s", message)
 	}
 }
 
@@ -37,7 +37,7 @@ func (s *pass) refuse(err error) (p plan.Plan) {
 	s.setCondition(&after.Status, kusion.CollaSetScale, ReasonScaleOutFailed, err.Error())
 	s.setCondition(&after.Status, kusion.CollaSetUpdate, ReasonUpdateFailed, err.Error())
 	p.Add(kusion.CollaSetKind.Status(s.stored, after).Because(plan.ReasonInvalid, "the spec is invalid"))
-	p.Hold(s.ref, plan.ReasonInvalid, "%v", err)
+	p.Wait(s.ref, plan.ReasonInvalid, "%v", err)
 	return p
 }
 
@@ -93,7 +93,7 @@ func (s *pass) count() (status kusion.CollaSetStatus, settled int32) {
 		}
 	}
 	if len(unready) > 0 {
-		s.work.Hold(s.ref, ReasonUpdatedPodNotReady, "revision %s becomes current once its pods are Ready; not Ready: %s", s.history.Updated, brief.List(unready))
+		s.work.Wait(s.ref, ReasonUpdatedPodNotReady, "revision %s becomes current once its pods are Ready; not Ready: %s", s.history.Updated, brief.List(unready))
 	}
 	return status, settled
 }

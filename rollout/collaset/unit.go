@@ -137,7 +137,7 @@ func parseID(text string) (id int, ok bool) {
 // patchPod plans the change of a unit's live pod into after.
 func (s *pass) patchPod(u *unit, after *corev1.Pod, reason plan.Reason, format string, args ...any) {
 	if after != u.pod {
-		s.work.Add(kube.Pod.Patch(u.pod, after).InLane(u.lane()).Because(reason, format, args...))
+		s.work.Add(kube.PodKind.Patch(u.pod, after).InLane(u.lane()).Because(reason, format, args...))
 		u.pod = after
 	}
 }
@@ -176,7 +176,7 @@ func (s *pass) gone(u *unit) bool { return len(u.dying) == 0 && s.vacant(u) }
 
 // current reports whether a pod is still as the view shows it.
 func (s *pass) current(pod *corev1.Pod) bool {
-	fresh := get(s, kube.Pod, plan.Query{Name: pod.Name, Fresh: true})
+	fresh := get(s, kube.PodKind, plan.Query{Name: pod.Name, Fresh: true})
 	return fresh != nil && fresh.UID == pod.UID && fresh.ResourceVersion == pod.ResourceVersion
 }
 

@@ -117,9 +117,9 @@ func (s *pass) reportHeldBack(names []string) {
 	switch {
 	case len(names) == 0:
 	case s.byLabel():
-		s.work.Hold(s.ref, ReasonNotLabelled, "only pods labelled %s are updated, which leaves out %s", kusion.CollaSetUpdateIndicateLabelKey, brief.List(names))
+		s.work.Wait(s.ref, ReasonNotLabelled, "only pods labelled %s are updated, which leaves out %s", kusion.CollaSetUpdateIndicateLabelKey, brief.List(names))
 	default:
-		s.work.Hold(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; lower it to go on",
+		s.work.Wait(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; lower it to go on",
 			*s.set.Spec.UpdateStrategy.RollingUpdate.ByPartition.Partition, brief.List(names))
 	}
 }
@@ -183,7 +183,7 @@ func (s *pass) changePod(u *unit, have, wanted version) {
 		if s.allowed(u, recreateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, fmt.Sprintf("begin to drain it, to be recreated for %s", target)) {
 			u.record(wanted)
 			u.mark(keyRecreating, true)
-			s.work.Add(kube.Pod.Delete(u.pod).InLane(u.lane()).Because(ReasonRecreated, "it is drained; recreate it, since %s", why))
+			s.work.Add(kube.PodKind.Delete(u.pod).InLane(u.lane()).Because(ReasonRecreated, "it is drained; recreate it, since %s", why))
 		}
 	}
 }

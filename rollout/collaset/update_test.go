@@ -20,7 +20,7 @@ import (
 const threeUpdated = "0:v2 1:v2 2:v2"
 
 func (w *world) revisions() []*appsv1.ControllerRevision {
-	return plantest.List(w.Cluster, kube.ControllerRevision, plan.Query{})
+	return plantest.List(w.Cluster, kube.ControllerRevisionKind, plan.Query{})
 }
 
 func TestUpdate(t *testing.T) {
@@ -111,7 +111,7 @@ func TestUpdate(t *testing.T) {
 		},
 		"another encoding of the revision restarts nothing": {
 			then: func(t *testing.T, w *world) {
-				require.NoError(t, plantest.Edit(w.Cluster, kube.ControllerRevision, namespace, w.revisions()[0].Name, func(r *appsv1.ControllerRevision) {
+				require.NoError(t, plantest.Edit(w.Cluster, kube.ControllerRevisionKind, namespace, w.revisions()[0].Name, func(r *appsv1.ControllerRevision) {
 					r.Data.Raw = []byte(`{"spec":{"volumeClaimTemplates":[],"template":{"metadata":{"creationTimestamp":null,"labels":{"app":"web"}},
 						"spec":{"nodeName":"node","containers":[{"name":"app","image":"v1"}]}}}}`)
 				}))

@@ -104,7 +104,7 @@ func newWorld(t testing.TB, edits ...setEdit) *world {
 			return w.intercept(step)
 		},
 		Observe: func(record plantest.Record) {
-			if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.Pod.GVK {
+			if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.PodKind.GVK {
 				id := record.Step.After.GetLabels()[kusion.PodInstanceIDLabelKey]
 				require.Len(t, w.livePods(labels.Set{kusion.PodInstanceIDLabelKey: id}), 1, "live pods with ID %s", id)
 			}
@@ -136,7 +136,7 @@ func (w *world) edit(edits ...setEdit) *world {
 
 func (w *world) editPod(id int, change func(*corev1.Pod)) *world {
 	w.t.Helper()
-	require.NoError(w.t, plantest.Edit(w.Cluster, kube.Pod, namespace, w.pod(id).Name, change))
+	require.NoError(w.t, plantest.Edit(w.Cluster, kube.PodKind, namespace, w.pod(id).Name, change))
 	return w.settle()
 }
 
@@ -169,7 +169,7 @@ func (w *world) set() *kusion.CollaSet {
 }
 
 func (w *world) livePods(matching labels.Set) []*corev1.Pod {
-	return slices.DeleteFunc(plantest.List(w.Cluster, kube.Pod, plan.Query{Labels: matching.AsSelector()}), func(pod *corev1.Pod) bool {
+	return slices.DeleteFunc(plantest.List(w.Cluster, kube.PodKind, plan.Query{Labels: matching.AsSelector()}), func(pod *corev1.Pod) bool {
 		return !pods.Live(pod) || metav1.GetControllerOf(pod) == nil
 	})
 }
@@ -197,7 +197,7 @@ func (w *world) pods() string {
 // claims lists the claims as "ID:size", with "!" after one that has no owner.
 func (w *world) claims() string {
 	var words []string
-	for _, claim := range plantest.List(w.Cluster, kube.PersistentVolumeClaim, plan.Query{}) {
+	for _, claim := range plantest.List(w.Cluster, kube.PersistentVolumeClaimKind, plan.Query{}) {
 		word := claim.Labels[kusion.PodInstanceIDLabelKey] + ":" + claim.Spec.Resources.Requests.Storage().String()
 		if len(claim.OwnerReferences) == 0 {
 			word += "!"

@@ -36,11 +36,11 @@ func (ApplicationPlanner) Info() plan.Info {
 	return plan.Info{
 		Name:  "edgeapplication",
 		For:   []plan.KindInfo{kubeedge.EdgeApplicationKind.KindInfo},
-		Reads: []plan.KindInfo{kubeedge.NodeGroupKind.KindInfo, kube.Deployment.KindInfo, kube.Service.KindInfo},
+		Reads: []plan.KindInfo{kubeedge.NodeGroupKind.KindInfo, kube.DeploymentKind.KindInfo, kube.ServiceKind.KindInfo},
 		Writes: []plan.Access{
 			kubeedge.EdgeApplicationKind.Allow(plan.Patch, plan.Status),
-			kube.Deployment.Allow(plan.Create, plan.Patch, plan.Delete),
-			kube.Service.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.DeploymentKind.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.ServiceKind.Allow(plan.Create, plan.Patch, plan.Delete),
 		},
 		AnyKind: true,
 	}
@@ -86,7 +86,7 @@ func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kub
 	}
 	pass := &applicationPass{ApplicationPlanner: a, reader: r, app: app}
 	if errs := app.Validate(nil); len(errs) > 0 {
-		pass.plan.Hold(pass.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())
+		pass.plan.Wait(pass.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())
 	} else if err := pass.run(ctx); err != nil {
 		return plan.Plan{}, err
 	}
@@ -136,7 +136,7 @@ func (a *applicationPass) owns(obj *unstructured.Unstructured) bool {
 // converge plans the write that one object needs, and reports whether it is available as it is.
 func (a *applicationPass) converge(ctx context.Context, o output) (available bool, err error) {
 	if o.clusterScoped() && !a.AllowClusterScoped {
-		a.plan.HoldOn(o.ref, a.ref(), ReasonClusterScoped, "an application cannot own a cluster-scoped object; take it out of manifests[%d] and apply it yourself", o.ordinal)
+		a.plan.WaitOn(o.ref, a.ref(), ReasonClusterScoped, "an application cannot own a cluster-scoped object; take it out of manifests[%d] and apply it yourself", o.ordinal)
 		return false, nil
 	}
 	live, exists, err := plan.Unstructured(o.ref.GVK).Get(ctx, a.reader, o.ref.Namespace, o.ref.Name)
@@ -144,12 +144,12 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 		return false, err
 	}
 	if exists && !a.owns(live) {
-		a.plan.HoldOn(o.ref, a.ref(), ReasonNotOwned, "it exists and is not controlled by %s; delete it, or rename manifests[%d]", a.ref(), o.ordinal)
+		a.plan.WaitOn(o.ref, a.ref(), ReasonNotOwned, "it exists and is not controlled by %s; delete it, or rename manifests[%d]", a.ref(), o.ordinal)
 		return false, nil
 	}
 	if exists && live.GetDeletionTimestamp() != nil {
 		a.contents = append(a.contents, contentOf(o.ordinal, o.ref))
-		a.plan.HoldOn(o.ref, a.ref(), ReasonTerminating, "it is being deleted, and is made again once it is gone")
+		a.plan.WaitOn(o.ref, a.ref(), ReasonTerminating, "it is being deleted, and is made again once it is gone")
 		return false, nil
 	}
 	step, err := a.stepFor(o, live)
@@ -158,9 +158,9 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 	}
 	switch {
 	case errors.Is(err, threeway.ErrTooLarge):
-		a.plan.HoldOn(o.ref, a.ref(), plan.ReasonTooLarge, "%v; make manifests[%d] smaller", err, o.ordinal)
+		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonTooLarge, "%v; make manifests[%d] smaller", err, o.ordinal)
 	case err != nil:
-		a.plan.HoldOn(o.ref, a.ref(), override.ReasonOverrideFailed, "%v", err)
+		a.plan.WaitOn(o.ref, a.ref(), override.ReasonOverrideFailed, "%v", err)
 	case step.Verb != "":
 		a.plan.Add(step.InLane(laneOf(o.ref)))
 	default:

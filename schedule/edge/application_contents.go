@@ -77,7 +77,7 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 		}
 	}
 	// Deployments are always looked for, in case the annotation was lost.
-	return a.pruneUnlisted(ctx, append(kinds, kube.Deployment.GVK), accounted)
+	return a.pruneUnlisted(ctx, append(kinds, kube.DeploymentKind.GVK), accounted)
 }
 
 func (a *applicationPass) pruneUnlisted(ctx context.Context, kinds []schema.GroupVersionKind, accounted sets.Set[identity]) error {
@@ -128,7 +128,7 @@ func (a *applicationPass) recordContents() (fits bool, err error) {
 	metav1.SetMetaDataAnnotation(&after.ObjectMeta, kubeedge.LastContainedResourcesAnnotation, string(text))
 	if fits = validation.ValidateAnnotationsSize(after.Annotations) == nil; !fits {
 		a.plan.Steps = slices.DeleteFunc(a.plan.Steps, func(step plan.Step) bool { return step.Verb != plan.Delete })
-		a.plan.Hold(a.ref(), plan.ReasonTooLarge, "the list of its %d objects does not fit in the 256 KiB of its annotations; split it in two", len(a.contents))
+		a.plan.Wait(a.ref(), plan.ReasonTooLarge, "the list of its %d objects does not fit in the 256 KiB of its annotations; split it in two", len(a.contents))
 		return false, nil
 	}
 	a.plan.Steps = slices.Insert(a.plan.Steps, 0,

@@ -73,7 +73,7 @@ func TestPinning(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := load(t, alone(), application(tc.scope, web("web", tc.podSpec)))
 			settle(t, c)
-			copies := plantest.List(c, kube.Deployment, plan.Query{})
+			copies := plantest.List(c, kube.DeploymentKind, plan.Query{})
 			require.Len(t, copies, 1)
 			assert.NotEqual(t, "web", copies[0].Name)
 			assert.Equal(t, parse[appsv1.Deployment](t, "---\n"+web("web", tc.want)).Spec, copies[0].Spec)
@@ -101,8 +101,8 @@ func TestWhatIsStored(t *testing.T) {
 	assert.JSONEq(t, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"settings","namespace":"shop","ownerReferences":[
 		{"apiVersion":"a/v1","kind":"A","name":"a","uid":"a"},
 		{"apiVersion":"apps.kubeedge.io/v1alpha1","kind":"EdgeApplication","name":"app","uid":"`+string(app.UID)+`","controller":true,"blockOwnerDeletion":true}]}}`,
-		plantest.Get(c, kube.ConfigMap, "shop", "settings").Annotations["apps.kubeedge.io/last-applied-template"])
-	assert.Subset(t, plantest.Get(c, kube.Service, "shop", "web").Annotations, map[string]string{"a": "b", "apps.kubeedge.io/service-topology": "range-nodegroup"})
+		plantest.Get(c, kube.ConfigMapKind, "shop", "settings").Annotations["apps.kubeedge.io/last-applied-template"])
+	assert.Subset(t, plantest.Get(c, kube.ServiceKind, "shop", "web").Annotations, map[string]string{"a": "b", "apps.kubeedge.io/service-topology": "range-nodegroup"})
 }
 
 func TestChanges(t *testing.T) {
@@ -139,9 +139,9 @@ func TestOutsideEdits(t *testing.T) {
 	c := load(t, plantest.Options{}, application(north, web("web:1", "hostname: a")))
 	settle(t, c)
 	edit := func(change func(*appsv1.Deployment)) {
-		require.NoError(t, plantest.Edit(c, kube.Deployment, "shop", "web-north", change))
+		require.NoError(t, plantest.Edit(c, kube.DeploymentKind, "shop", "web-north", change))
 	}
-	live := func() *appsv1.Deployment { return plantest.Get(c, kube.Deployment, "shop", "web-north") }
+	live := func() *appsv1.Deployment { return plantest.Get(c, kube.DeploymentKind, "shop", "web-north") }
 
 	edit(func(d *appsv1.Deployment) { d.Spec.Replicas = ptr.To[int32](9) })
 	settle(t, c, application(north, web("web:2", "")))
@@ -185,7 +185,7 @@ func TestPruningGoesOn(t *testing.T) {
 	}
 	c := load(t, options, application(twoGroups, web("web", ""), settings))
 	settle(t, c)
-	require.NoError(t, c.Delete(plantest.Get(c, kube.Deployment, "shop", "web-north")))
+	require.NoError(t, c.Delete(plantest.Get(c, kube.DeploymentKind, "shop", "web-north")))
 	report := settle(t, c, application("targetNodeGroups: []", web("web", "")))
 	assert.Equal(t, []string{"delete settings"}, writes(report))
 	assert.Equal(t, []string{"WriteFailed web-south"}, waits(report))
@@ -226,7 +226,7 @@ func TestDeploymentState(t *testing.T) {
 	} {
 		c := load(t, alone(), application(north, web("web", "")))
 		settle(t, c)
-		require.NoError(t, plantest.Edit(c, kube.Deployment, "shop", "web-north", func(d *appsv1.Deployment) { d.Status = tc.status }))
+		require.NoError(t, plantest.Edit(c, kube.DeploymentKind, "shop", "web-north", func(d *appsv1.Deployment) { d.Status = tc.status }))
 		settle(t, c)
 		assert.Equal(t, []string{"0 web-north " + tc.want}, states(c), name)
 	}
@@ -240,7 +240,7 @@ func TestClusterScopedManifests(t *testing.T) {
 		application("", namespace, strings.Replace(namespace, "extra", "taken", 1)), "apiVersion: v1\nkind: Namespace\nmetadata: {name: taken}")
 	assert.Equal(t, []string{"NotOwned taken"}, waits(settle(t, c)))
 	assert.Equal(t, []string{"0 extra Available", "1 taken Processing"}, states(c))
-	assert.Empty(t, plantest.Get(c, kube.Namespace, "", "extra").OwnerReferences)
+	assert.Empty(t, plantest.Get(c, kube.NamespaceKind, "", "extra").OwnerReferences)
 	assert.Empty(t, writes(settle(t, c, application(""))))
 }
 
@@ -256,7 +256,7 @@ func TestOverridersAndWarnings(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []plan.Reason{override.ReasonUnknownContainer, edge.ReasonEmptyTarget}, reasons)
 	assert.Equal(t, parse[[]corev1.Container](t, "[{name: init, command: [sh], env: [{name: A}], resources: {claims: [{name: c}]}}]"),
-		plantest.Get(c, kube.Deployment, "shop", "web-north").Spec.Template.Spec.InitContainers)
+		plantest.Get(c, kube.DeploymentKind, "shop", "web-north").Spec.Template.Spec.InitContainers)
 }
 
 func TestAListPastTheLimitIsHeld(t *testing.T) {

@@ -72,7 +72,7 @@ func BenchmarkApplicationPlanner(b *testing.B) {
 		}
 		c := load(b, plantest.Options{}, application(scope+"]", web("web:1", ""), service))
 		settle(b, c)
-		require.Len(b, plantest.List(c, kube.Deployment, plan.Query{}), groups)
+		require.Len(b, plantest.List(c, kube.DeploymentKind, plan.Query{}), groups)
 		measure(b, fmt.Sprint("rest-", groups), edge.ApplicationPlanner{}, c, 0)
 		require.NoError(b, c.Apply(objects(b, application(scope+"]", web("web:2", ""), service))...))
 		measure(b, fmt.Sprint("changing-", groups), edge.ApplicationPlanner{}, c, groups+1)

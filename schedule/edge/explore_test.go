@@ -61,10 +61,10 @@ func TestExplore(t *testing.T) {
 				},
 				State: func(c *plantest.Cluster) string {
 					state := exploretest.Metadata(c)
-					for _, node := range plantest.List(c, kube.Node, plan.Query{}) {
+					for _, node := range plantest.List(c, kube.NodeKind, plan.Query{}) {
 						state += fmt.Sprint("\n", node.Name, node.Labels)
 					}
-					for _, deployment := range plantest.List(c, kube.Deployment, plan.Query{}) {
+					for _, deployment := range plantest.List(c, kube.DeploymentKind, plan.Query{}) {
 						state += fmt.Sprint("\n", deployment.Name, *deployment.Spec.Replicas, deployment.Spec.Template.Spec.NodeSelector)
 					}
 					return state
@@ -76,7 +76,7 @@ func TestExplore(t *testing.T) {
 
 func onlyStrandedPodsGo(c *plantest.Cluster, record plantest.Record) error {
 	if pod, ok := record.Step.Before.(*corev1.Pod); ok && !record.StandIn && record.Step.After == nil &&
-		plantest.Get(c, kube.Node, "", pod.Spec.NodeName).Labels[belongingLabel] == pod.Spec.NodeSelector[belongingLabel] {
+		plantest.Get(c, kube.NodeKind, "", pod.Spec.NodeName).Labels[belongingLabel] == pod.Spec.NodeSelector[belongingLabel] {
 		return fmt.Errorf("%s was removed from a node of its own group", pod.Name)
 	}
 	return nil
@@ -86,7 +86,7 @@ func onlyStrandedPodsGo(c *plantest.Cluster, record plantest.Record) error {
 // reverts or brings back one of its objects.
 func writesFollowTheStoredSpec(c *plantest.Cluster, record plantest.Record) error {
 	ref := record.Step.Ref
-	if record.StandIn || ref.GVK != kube.Deployment.GVK && ref.GVK != kube.ConfigMap.GVK {
+	if record.StandIn || ref.GVK != kube.DeploymentKind.GVK && ref.GVK != kube.ConfigMapKind.GVK {
 		return nil
 	}
 	wanted := map[string]int32{} // Replicas, by name.
@@ -102,7 +102,7 @@ func writesFollowTheStoredSpec(c *plantest.Cluster, record plantest.Record) erro
 	if isWanted == (record.Step.Verb == plan.Delete) {
 		return fmt.Errorf("%s %s goes against the stored spec", record.Step.Verb, ref)
 	}
-	if d := plantest.Get(c, kube.Deployment, ref.Namespace, ref.Name); d != nil && *d.Spec.Replicas != replicas {
+	if d := plantest.Get(c, kube.DeploymentKind, ref.Namespace, ref.Name); d != nil && *d.Spec.Replicas != replicas {
 		return fmt.Errorf("%s was given %d replicas, not %d", ref, *d.Spec.Replicas, replicas)
 	}
 	return nil

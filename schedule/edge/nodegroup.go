@@ -24,11 +24,11 @@ func (NodeGroupPlanner) Info() plan.Info {
 		Name:  "nodegroup",
 		For:   []plan.KindInfo{kubeedge.NodeGroupKind.KindInfo},
 		Scope: plan.PerCluster,
-		Reads: []plan.KindInfo{kube.Node.KindInfo, kube.Pod.KindInfo},
+		Reads: []plan.KindInfo{kube.NodeKind.KindInfo, kube.PodKind.KindInfo},
 		Writes: []plan.Access{
 			kubeedge.NodeGroupKind.Allow(plan.Patch, plan.Status),
-			kube.Node.Allow(plan.Patch),
-			kube.Pod.Allow(plan.Evict, plan.Delete),
+			kube.NodeKind.Allow(plan.Patch),
+			kube.PodKind.Allow(plan.Evict, plan.Delete),
 		},
 	}
 }
@@ -69,7 +69,7 @@ func readMembership(ctx context.Context, r plan.Reader) (*membership, error) {
 	if err != nil || len(groups) == 0 {
 		return nil, err
 	}
-	nodes, err := kube.Node.List(ctx, r, plan.Query{})
+	nodes, err := kube.NodeKind.List(ctx, r, plan.Query{})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (g *group) hasFinalizer() bool {
 func admit(p *plan.Plan, g *group) {
 	switch {
 	case g.invalid != nil:
-		p.Hold(g.ref(), plan.ReasonInvalid, "%v", g.invalid)
+		p.Wait(g.ref(), plan.ReasonInvalid, "%v", g.invalid)
 	case !g.deleting() && !g.hasFinalizer():
 		after := g.DeepCopy()
 		after.Finalizers = append(after.Finalizers, kubeedge.NodeGroupFinalizer)
@@ -111,12 +111,12 @@ func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *member
 	// A label that the cache has not seen yet would stay for ever. Seeing it wakes this planner.
 	if len(validation.IsValidLabelValue(g.Name)) == 0 {
 		members := labels.SelectorFromValidatedSet(labels.Set{kubeedge.BelongingToLabel: g.Name})
-		if nodes, err := kube.Node.List(ctx, r, plan.Query{Labels: members, Fresh: true}); err != nil || len(nodes) > 0 {
+		if nodes, err := kube.NodeKind.List(ctx, r, plan.Query{Labels: members, Fresh: true}); err != nil || len(nodes) > 0 {
 			return err
 		}
 	}
 	// So would a pod.
-	everywhere, err := kube.Pod.List(ctx, r, plan.Query{Fresh: true})
+	everywhere, err := kube.PodKind.List(ctx, r, plan.Query{Fresh: true})
 	if err != nil || slices.ContainsFunc(everywhere, func(pod *corev1.Pod) bool { return pinnedGroup(pod) == g.Name && m.strands(pod) }) {
 		return err
 	}
@@ -153,7 +153,7 @@ func relabel(p *plan.Plan, s seat, holder *group) {
 		delete(after.Labels, corev1.LabelTopologyZone)
 	}
 
-	step := kube.Node.Patch(s.node, after).InLane(lane)
+	step := kube.NodeKind.Patch(s.node, after).InLane(lane)
 	switch {
 	case s.group == nil:
 		step = step.Because(ReasonNodeReleased, "leave group %s, which no longer selects it", holder.Name)

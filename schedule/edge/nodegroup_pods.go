@@ -35,7 +35,7 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 		node, read := freshNodes[nodeName]
 		if !read {
 			// The cache may know of the pod before it knows that the node has joined.
-			if node, _, err = kube.Node.GetFresh(ctx, r, "", nodeName); err != nil {
+			if node, _, err = kube.NodeKind.GetFresh(ctx, r, "", nodeName); err != nil {
 				return nil, err
 			}
 			freshNodes[nodeName] = node
@@ -43,9 +43,9 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 		switch {
 		case node != nil && labelledGroup(node) == g.Name:
 		case g.deleting():
-			p.Add(kube.Pod.Delete(pod).Because(ReasonGroupDeleted, "it is pinned to group %s, which is being deleted", g.Name).InLane(lane))
+			p.Add(kube.PodKind.Delete(pod).Because(ReasonGroupDeleted, "it is pinned to group %s, which is being deleted", g.Name).InLane(lane))
 		case node != nil:
-			p.Add(kube.Pod.Evict(pod).Because(ReasonPodLeftBehind, "it is pinned to group %s, and its node %s is not a member", g.Name, nodeName).InLane(lane))
+			p.Add(kube.PodKind.Evict(pod).Because(ReasonPodLeftBehind, "it is pinned to group %s, and its node %s is not a member", g.Name, nodeName).InLane(lane))
 		}
 	}
 	return hasPods, nil
@@ -53,13 +53,13 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 
 // readStrandedPods looks at every pod, since no query selects by nodeSelector, but sorts only its result.
 func readStrandedPods(ctx context.Context, r plan.Reader, m *membership) ([]*corev1.Pod, error) {
-	objects, err := r.Read(ctx, plan.Query{GVK: kube.Pod.GVK, As: &corev1.Pod{}})
+	objects, err := r.Read(ctx, plan.Query{GVK: kube.PodKind.GVK, As: &corev1.Pod{}})
 	if err != nil {
 		return nil, fmt.Errorf("read the pods: %w", err)
 	}
 	var stranded []*corev1.Pod
 	for _, obj := range objects {
-		pod, err := kube.Pod.From(obj)
+		pod, err := kube.PodKind.From(obj)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +67,7 @@ func readStrandedPods(ctx context.Context, r plan.Reader, m *membership) ([]*cor
 			stranded = append(stranded, pod)
 		}
 	}
-	slices.SortFunc(stranded, func(a, b *corev1.Pod) int { return kube.Pod.RefOf(a).Compare(kube.Pod.RefOf(b)) })
+	slices.SortFunc(stranded, func(a, b *corev1.Pod) int { return kube.PodKind.RefOf(a).Compare(kube.PodKind.RefOf(b)) })
 	return stranded, nil
 }
 

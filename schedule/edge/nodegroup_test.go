@@ -68,7 +68,7 @@ func TestMembership(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := load(t, alone(), append(tc.groups, node("n1", tc.labels))...)
 			assert.LessOrEqual(t, len(writes(settle(t, c))), 1, "patches of the node")
-			assert.Equal(t, objects(t, node("n1", tc.want))[0].GetLabels(), plantest.Get(c, kube.Node, "", "n1").Labels)
+			assert.Equal(t, objects(t, node("n1", tc.want))[0].GetLabels(), plantest.Get(c, kube.NodeKind, "", "n1").Labels)
 		})
 	}
 }
@@ -134,14 +134,14 @@ func TestGroupDeletion(t *testing.T) {
 	assert.False(t, slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Reason == plan.ReasonFinalizerRemoved }))
 
 	assert.Equal(t, []string{"patch n1", "delete pinned"}, writes(settle(t, c)))
-	assert.Empty(t, plantest.Get(c, kube.Node, "", "n1").Labels)
+	assert.Empty(t, plantest.Get(c, kube.NodeKind, "", "n1").Labels)
 	assert.Nil(t, plantest.Get(c, kubeedge.NodeGroupKind, "", "g"))
 }
 
 func TestGroupsOnABadView(t *testing.T) {
 	c := load(t, alone(), node("n1", ""), group("g", 2020, ""))
 	settle(t, c)
-	oldGroup, oldNode := plantest.Get(c, kubeedge.NodeGroupKind, "", "g"), plantest.Get(c, kube.Node, "", "n1")
+	oldGroup, oldNode := plantest.Get(c, kubeedge.NodeGroupKind, "", "g"), plantest.Get(c, kube.NodeKind, "", "n1")
 	settle(t, c, group("g", 2020, "nodes: [n1]"))
 	settle(t, c, pod("pinned", "n1", "IN: g", "Running"))
 	invalid := plantest.Get(c, kubeedge.NodeGroupKind, "", "g")
@@ -200,7 +200,7 @@ func TestRandomMembership(t *testing.T) {
 			texts = append(texts, node(fmt.Sprint("n", i), fmt.Sprintf("a: v%d, b: v%d, IN: g%d", r.IntN(3), r.IntN(2), r.IntN(6))))
 		}
 		c := load(t, alone(), texts...)
-		groups, nodes := plantest.List(c, kubeedge.NodeGroupKind, plan.Query{}), plantest.List(c, kube.Node, plan.Query{})
+		groups, nodes := plantest.List(c, kubeedge.NodeGroupKind, plan.Query{}), plantest.List(c, kube.NodeKind, plan.Query{})
 		slices.SortStableFunc(groups, func(a, b *kubeedge.NodeGroup) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 		settle(t, c)
 		for _, n := range nodes {
@@ -218,7 +218,7 @@ func TestRandomMembership(t *testing.T) {
 			if !slices.Contains(selecting, want) && (exists || len(selecting) > 0) {
 				want = append(selecting, "")[0]
 			}
-			assert.Equal(t, want, plantest.Get(c, kube.Node, "", n.Name).Labels[kubeedge.BelongingToLabel], "seed %d, node %s", seed, n.Name)
+			assert.Equal(t, want, plantest.Get(c, kube.NodeKind, "", n.Name).Labels[kubeedge.BelongingToLabel], "seed %d, node %s", seed, n.Name)
 		}
 	}
 }

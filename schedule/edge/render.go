@@ -21,7 +21,7 @@ type target struct {
 	// title words the target for messages.
 	title    string
 	copyName func(manifest string) string
-	program  *override.Program
+	program  *override.Compiled
 	pin      func(podSpec map[string]any) error
 }
 
@@ -68,7 +68,7 @@ func outputsOf(app *kubeedge.EdgeApplication, targets []*target, served servedKi
 		}
 		ref := plan.Ref{GVK: base.GroupVersionKind(), Namespace: base.GetNamespace(), Name: base.GetName()}
 		switch {
-		case ref.GVK != kube.Deployment.GVK:
+		case ref.GVK != kube.DeploymentKind.GVK:
 			outputs = append(outputs, output{ordinal: ordinal, ref: ref, base: base})
 		case len(targets) == 0:
 			outputs = append(outputs, output{ordinal: ordinal})
@@ -106,7 +106,7 @@ func baseOf(app *kubeedge.EdgeApplication, manifest kubeedge.Manifest, served se
 		owners = append(owners, kubeedge.EdgeApplicationKind.ControllerRef(app))
 	}
 	base.SetOwnerReferences(owners)
-	if base.GroupVersionKind() == kube.Service.GVK {
+	if base.GroupVersionKind() == kube.ServiceKind.GVK {
 		err = annotate(base, kubeedge.ServiceTopologyAnnotation, kubeedge.ServiceTopologyRangeNodeGroup)
 	}
 	return base, err

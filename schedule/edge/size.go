@@ -17,7 +17,7 @@ func addStatus(p *plan.Plan, step plan.Step) error {
 		return fmt.Errorf("encode %s: %w", step.Ref, err)
 	}
 	if len(data) > maxObjectSize {
-		p.Hold(step.Ref, plan.ReasonTooLarge, "with its status it would take %d KiB, and the limit is %d; split it in two", len(data)>>10, maxObjectSize>>10)
+		p.Wait(step.Ref, plan.ReasonTooLarge, "with its status it would take %d KiB, and the limit is %d; split it in two", len(data)>>10, maxObjectSize>>10)
 	} else {
 		p.Add(step)
 	}

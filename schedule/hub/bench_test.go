@@ -136,7 +136,7 @@ func TestAnEditWakesAndWritesOnlyItsOwn(t *testing.T) {
 	}
 	c := largeHub(t, bindingsPerPolicy, counted)
 	clear(planned)
-	require.NoError(t, plantest.Edit(c, kube.Deployment, "team-0", "web-7", func(d *appsv1.Deployment) { d.Spec.Template.Spec.Containers[0].Image = "web:2" }))
+	require.NoError(t, plantest.Edit(c, kube.DeploymentKind, "team-0", "web-7", func(d *appsv1.Deployment) { d.Spec.Template.Spec.Containers[0].Image = "web:2" }))
 	report, err := c.Settle(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []string{"p", "web-7", "web-7-deployment"}, sets.List(planned))

@@ -193,7 +193,7 @@ func (s *subject) choose(winner *policy, dependants []*binding, out *plan.Plan) 
 		s.risky = true
 		return occupant
 	default:
-		out.HoldOn(s.ref, ref, ReasonNameConflict, "%s belongs to %s of %s; rename one of the two objects",
+		out.WaitOn(s.ref, ref, ReasonNameConflict, "%s belongs to %s of %s; rename one of the two objects",
 			ref, occupant.template(), occupant.Spec.Resource.APIVersion)
 	}
 	return nil
@@ -228,7 +228,7 @@ func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependa
 	b.setTemplate(s.ref, s.template)
 	if winner != nil {
 		if err := p.copyDemand(b, s); err != nil {
-			out.Hold(s.ref, plan.ReasonInvalid, "%v", err)
+			out.Wait(s.ref, plan.ReasonInvalid, "%v", err)
 			return
 		}
 		b.copyPolicy(winner)

@@ -66,7 +66,7 @@ func (p BindingPlanner) planPolicy(ctx context.Context, r plan.Reader, ref plan.
 		return err
 	}
 	for _, path := range policy.misplacing() {
-		out.Hold(ref, plan.ReasonUnsupported, "%s is not supported; the policy makes and changes no binding until it is removed", path)
+		out.Wait(ref, plan.ReasonUnsupported, "%s is not supported; the policy makes and changes no binding until it is removed", path)
 	}
 	reportIgnored(out, ref, "spec.failover", policy.spec.Failover != nil)
 	reportIgnored(out, ref, "spec.schedulePriority", policy.spec.SchedulePriority != nil)
@@ -95,7 +95,7 @@ func reportOnPolicy(ctx context.Context, r plan.Reader, ref plan.Ref, out *plan.
 	err = runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(map[string]any{"spec": tree.Object["spec"]}, typed, true)
 	if strict, ok := runtime.AsStrictDecodingError(err); ok {
 		for _, unknown := range slices.SortedFunc(slices.Values(strict.Errors()), func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) }) {
-			out.Hold(ref, plan.ReasonUnsupported, "%v is ignored; correct or remove it", unknown)
+			out.Wait(ref, plan.ReasonUnsupported, "%v is ignored; correct or remove it", unknown)
 		}
 	} else if err != nil {
 		return false, fmt.Errorf("decode %s: %w", ref, err)
@@ -104,7 +104,7 @@ func reportOnPolicy(ctx context.Context, r plan.Reader, ref plan.Ref, out *plan.
 	typed.SetName(ref.Name)
 	errs := plan.Validate(ref.GVK, typed, nil)
 	if len(errs) > 0 {
-		out.Hold(ref, plan.ReasonInvalid, "%s", brief.Message(errs.ToAggregate().Error()))
+		out.Wait(ref, plan.ReasonInvalid, "%s", brief.Message(errs.ToAggregate().Error()))
 	}
 	return len(errs) == 0, nil
 }
@@ -164,7 +164,7 @@ func wholeNamespace(ctx context.Context, r plan.Reader, namespace string) ([]pla
 	for _, kind := range kinds {
 		groupKind := kind.GVK.GroupKind()
 		switch i, seen := index[groupKind]; {
-		case kind.ClusterScoped, groupKind == kube.Secret.GVK.GroupKind():
+		case kind.ClusterScoped, groupKind == kube.SecretKind.GVK.GroupKind():
 		case !seen:
 			index[groupKind] = len(queries)
 			queries = append(queries, plan.Query{GVK: kind.GVK, Namespace: namespace})

@@ -191,7 +191,7 @@ func (s *subject) hasOverrides(ctx context.Context, r plan.Reader, p *policy, ou
 		}
 	}
 	if len(missing) > 0 {
-		out.HoldOn(s.ref, p.ref, ReasonDependentOverrides, "%s waits until %s %s exists", p.ref, kinds[0].GVK.Kind, brief.List(missing))
+		out.WaitOn(s.ref, p.ref, ReasonDependentOverrides, "%s waits until %s %s exists", p.ref, kinds[0].GVK.Kind, brief.List(missing))
 	}
 	return len(missing) == 0, nil
 }

@@ -36,11 +36,11 @@ func (p BindingPlanner) planDependant(ctx context.Context, r plan.Reader, ref pl
 		return err
 	}
 	if b.template().GVK.GroupKind().String() == "ServiceImport.multicluster.x-k8s.io" {
-		out.Hold(ref, plan.ReasonUnsupported, "propagateDeps does not send the Service and EndpointSlices derived from a ServiceImport; select them in a policy")
+		out.Wait(ref, plan.ReasonUnsupported, "propagateDeps does not send the Service and EndpointSlices derived from a ServiceImport; select them in a policy")
 	}
 	dependencies, problem := p.Interpreters.dependencies(b.template(), template)
 	if problem != nil {
-		out.Hold(b.template(), plan.ReasonInvalid, "%v", problem)
+		out.Wait(b.template(), plan.ReasonInvalid, "%v", problem)
 	}
 	for _, dependency := range dependencies {
 		s, err := readSubject(ctx, r, dependency)
@@ -48,9 +48,9 @@ func (p BindingPlanner) planDependant(ctx context.Context, r plan.Reader, ref pl
 		case err != nil:
 			return err
 		case !propagatable(dependency):
-			out.HoldOn(ref, dependency, plan.ReasonUnsupported, "its dependency %s is of a kind that is never propagated", dependency)
+			out.WaitOn(ref, dependency, plan.ReasonUnsupported, "its dependency %s is of a kind that is never propagated", dependency)
 		case s.template == nil:
-			out.HoldOn(ref, dependency, ReasonDependencyMissing, "%s does not exist; it will follow when it does", dependency)
+			out.WaitOn(ref, dependency, ReasonDependencyMissing, "%s does not exist; it will follow when it does", dependency)
 		case !slices.Contains(s.dependantNames(), b.Name):
 			if err := p.bind(ctx, r, bindRequest{template: dependency, dependant: b.Name}, out); err != nil {
 				return err

@@ -35,7 +35,7 @@ func TestExplore(t *testing.T) {
 				Stages:  stages,
 				Watch: func(c *plantest.Cluster) func(plantest.Record) error {
 					return func(record plantest.Record) error {
-						if step := record.Step; step.Verb == plan.Delete && step.Ref.Cluster == "a" && plantest.Get(c, kube.Deployment, "shop", "web") != nil {
+						if step := record.Step; step.Verb == plan.Delete && step.Ref.Cluster == "a" && plantest.Get(c, kube.DeploymentKind, "shop", "web") != nil {
 							return fmt.Errorf("%s was deleted while it was wanted", step.Ref)
 						}
 						return nil

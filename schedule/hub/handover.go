@@ -27,7 +27,7 @@ func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *subject,
 		if ready {
 			s.remove(old, out, ReasonHandover, "%s has taken its place", current.ref)
 		} else {
-			out.HoldOn(old.ref, current.ref, ReasonHandover, "stays until %s, which takes its place, has its Works and dependencies", current.ref)
+			out.WaitOn(old.ref, current.ref, ReasonHandover, "stays until %s, which takes its place, has its Works and dependencies", current.ref)
 		}
 	}
 	return nil

@@ -61,7 +61,7 @@ func addIfItFits(p *plan.Plan, step plan.Step) bool {
 	}
 	if err != nil {
 		p.Steps = p.Steps[:count]
-		p.Hold(step.Ref, plan.ReasonTooLarge, "the %s step is not made: %v", step.Verb, err)
+		p.Wait(step.Ref, plan.ReasonTooLarge, "the %s step is not made: %v", step.Verb, err)
 	}
 	return err == nil
 }

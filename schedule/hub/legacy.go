@@ -85,7 +85,7 @@ func downgradeSpec(b *binding) *legacyapi.PropagationBinding {
 func downgradeStatus(b *binding, status bindingapi.ResourceBindingStatus) *legacyapi.PropagationBinding {
 	after := *b.stored.(*legacyapi.PropagationBinding)
 	after.Status = legacyapi.PropagationBindingStatus{Conditions: status.Conditions}
-	isDeployment := b.template().GVK.GroupKind() == kube.Deployment.GVK.GroupKind()
+	isDeployment := b.template().GVK.GroupKind() == kube.DeploymentKind.GVK.GroupKind()
 	for _, item := range status.AggregatedStatus {
 		downgraded := legacyapi.AggregatedStatusItem{ClusterName: item.ClusterName}
 		var counters legacyapi.DeploymentStatus

@@ -46,13 +46,13 @@ func (d *dispatch) newRenderer(ctx context.Context, r plan.Reader, template *uns
 	if err != nil {
 		return nil, err
 	}
-	x := &renderer{binding: b, template: template, interpreter: d.Interpreters.of(kind), follows: follows, overrideOptions: d.Overrides}
+	x := &renderer{binding: b, template: template, interpreter: d.Interpreters.of(kind), follows: follows, overrideOptions: d.Override}
 	policies, err := readOverrides(ctx, r, overrideKinds(), plan.Query{Namespace: b.ref.Namespace})
 	if err != nil {
 		return nil, err
 	}
 	if len(policies) > 0 {
-		x.overrides = map[string]*override.Policies{b.ref.Namespace: override.CompilePolicies(policies, d.Overrides)}
+		x.overrides = map[string]*override.Policies{b.ref.Namespace: override.CompilePolicies(policies, d.Override)}
 	}
 	// Whoever lists bare cluster names by hand does not mean zero replicas.
 	counted := b.Spec.Placement != nil || slices.ContainsFunc(b.Spec.Clusters, func(c bindingapi.TargetCluster) bool { return c.Replicas > 0 })
@@ -113,7 +113,7 @@ func (x *renderer) fill(ctx context.Context, r plan.Reader, w *work, cluster str
 	}
 	ref := x.binding.template()
 	manifest, problem := x.withShare(cluster)
-	reason, result := plan.ReasonInvalid, override.Result{Object: manifest}
+	reason, result := plan.ReasonInvalid, override.Overridden{Object: manifest}
 	if problem == nil && x.overrides != nil {
 		reason = override.ReasonOverrideFailed
 		home := x.binding.ref.Namespace
@@ -130,7 +130,7 @@ func (x *renderer) fill(ctx context.Context, r plan.Reader, w *work, cluster str
 		reason, problem = plan.ReasonInvalid, x.store(w, result)
 	}
 	if problem != nil {
-		out.Hold(ref, reason, "%s", brief.Message(problem.Error()))
+		out.Wait(ref, reason, "%s", brief.Message(problem.Error()))
 		return false, nil
 	}
 	for _, warning := range result.Warnings {
@@ -177,9 +177,9 @@ func (x *renderer) overridesAfterMove(ctx context.Context, r plan.Reader, namesp
 	return x.overrides[namespace], nil
 }
 
-func applyOverrides(policies *override.Policies, manifest *unstructured.Unstructured, cluster string, target *schedule.Target) (override.Result, error) {
+func applyOverrides(policies *override.Policies, manifest *unstructured.Unstructured, cluster string, target *schedule.Target) (override.Overridden, error) {
 	if target == nil {
-		return override.Result{}, fmt.Errorf("cluster %s: there is no such Cluster or MemberCluster, so it is not known which overrides apply", cluster)
+		return override.Overridden{}, fmt.Errorf("cluster %s: there is no such Cluster or MemberCluster, so it is not known which overrides apply", cluster)
 	}
 	return policies.Apply(manifest, override.Cluster{
 		Name: cluster, Labels: target.Labels, Provider: target.Provider, Region: target.Region, Zones: target.Zones,
@@ -187,7 +187,7 @@ func applyOverrides(policies *override.Policies, manifest *unstructured.Unstruct
 }
 
 // store puts an overridden manifest into the Work.
-func (x *renderer) store(w *work, result override.Result) error {
+func (x *renderer) store(w *work, result override.Overridden) error {
 	manifest := result.Object
 	if w.stored != nil && !x.follows {
 		return x.storeReplicasOnly(w, manifest)

@@ -76,7 +76,7 @@ func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req pl
 	}
 	placement, problem := schedule.Place(schedule.PlaceInput{Targets: task.clusters.targets, Workload: task.workload})
 	if problem != nil {
-		out.Hold(req.Ref, plan.ReasonInvalid, "%v", problem)
+		out.Wait(req.Ref, plan.ReasonInvalid, "%v", problem)
 	} else {
 		task.record(placement, &out)
 		leaving = task.leaving(placement)
@@ -125,7 +125,7 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 		}
 		demand, problem := p.Interpreters.demand(kind.GroupKind(), template)
 		if problem != nil {
-			out.Hold(b.template(), plan.ReasonInvalid, "%v", problem)
+			out.Wait(b.template(), plan.ReasonInvalid, "%v", problem)
 			return nil, nil
 		}
 		workload.Replicas, workload.Request = demand.Replicas, demand.Request
@@ -155,18 +155,18 @@ func schedulable(b *binding, out *plan.Plan) bool {
 	switch {
 	case spec.Placement == nil:
 		if len(spec.Clusters)+len(spec.RequiredBy) == 0 {
-			out.Hold(b.ref, ReasonOtherScheduler, "has no placement, so it waits for someone to fill in spec.clusters")
+			out.Wait(b.ref, ReasonOtherScheduler, "has no placement, so it waits for someone to fill in spec.clusters")
 		}
 	case !slices.Contains([]string{"", "default", policyapi.DefaultSchedulerName}, spec.SchedulerName):
 		if len(spec.Clusters) == 0 {
-			out.Hold(b.ref, ReasonOtherScheduler, "waits for the scheduler %q to fill in spec.clusters", spec.SchedulerName)
+			out.Wait(b.ref, ReasonOtherScheduler, "waits for the scheduler %q to fill in spec.clusters", spec.SchedulerName)
 		}
 	case spec.Suspension != nil && ptr.Deref(spec.Suspension.Scheduling, false):
-		out.Hold(b.ref, ReasonSuspended, "is not scheduled while spec.suspension.scheduling is true")
+		out.Wait(b.ref, ReasonSuspended, "is not scheduled while spec.suspension.scheduling is true")
 	default:
 		unsupported := unsupportedInPlacement(spec.Placement)
 		for _, path := range unsupported {
-			out.Hold(b.ref, plan.ReasonUnsupported, "%s is not supported; the binding is not scheduled until it is removed", path)
+			out.Wait(b.ref, plan.ReasonUnsupported, "%s is not supported; the binding is not scheduled until it is removed", path)
 		}
 		return len(unsupported) == 0
 	}
@@ -190,12 +190,12 @@ func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
 	condition := metav1.Condition{Type: bindingapi.Scheduled, Status: metav1.ConditionTrue, Reason: string(ReasonSuccess), Message: "the clusters satisfy the placement"}
 	if failure := placement.Failure; failure != nil {
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, string(failure.Reason), failure.Message
-		out.Hold(b.ref, failure.Reason, "%s", failure.Message)
+		out.Wait(b.ref, failure.Reason, "%s", failure.Message)
 	} else {
 		metav1.SetMetaDataAnnotation(&b.ObjectMeta, policyapi.AppliedPlacementAnnotation, jsonOf(b.Spec.Placement))
 	}
 	if shortfall := placement.Shortfall; shortfall != nil {
-		out.Hold(b.ref, shortfall.Reason, "%s", shortfall.Message)
+		out.Wait(b.ref, shortfall.Reason, "%s", shortfall.Message)
 	}
 	out.WakeBy(placement.WakeAt)
 	step := b.write().Because(plan.ReasonStatusChanged, "record the placement")
@@ -219,7 +219,7 @@ func (t *placementTask) statusAfter(placement schedule.Placement, condition meta
 	status := old.Status
 	if placement.Failure == nil {
 		status.SchedulerObservedGeneration, status.SchedulerObservedAffinityName = condition.ObservedGeneration, placement.Affinity
-		if moved || t.workload.Fresh || status.LastScheduledTime == nil {
+		if moved || t.workload.Rebalance || status.LastScheduledTime == nil {
 			status.LastScheduledTime = t.scheduledTime()
 		}
 	}

@@ -99,7 +99,7 @@ func (p *policy) precision(ref plan.Ref, template plan.Object) int {
 		return noMatch
 	}
 	if p.legacy() && len(p.spec.ResourceSelectors) == 0 &&
-		ref.GVK.GroupKind() != kube.Secret.GVK.GroupKind() && metav1.GetControllerOfNoCopy(template) == nil {
+		ref.GVK.GroupKind() != kube.SecretKind.GVK.GroupKind() && metav1.GetControllerOfNoCopy(template) == nil {
 		return byNamespace
 	}
 	best := noMatch
@@ -178,6 +178,6 @@ func unsupportedInPlacement(placement *policyapi.Placement) []string {
 // reportIgnored reports an unsupported field, if it is set, that does no harm to ignore.
 func reportIgnored(p *plan.Plan, ref plan.Ref, path string, set bool) {
 	if set {
-		p.Hold(ref, plan.ReasonUnsupported, "%s is not supported; scheduling goes on without it", path)
+		p.Wait(ref, plan.ReasonUnsupported, "%s is not supported; scheduling goes on without it", path)
 	}
 }

@@ -22,8 +22,8 @@ import (
 // the binding and the template, and reports what is invalid or unsupported in a binding.
 type WorkPlanner struct {
 	Interpreters Interpreters
-	// Overrides says how override policies are applied.
-	Overrides override.Options
+	// Override says how override policies are applied.
+	Override override.Options
 }
 
 // Info implements [plan.Planner].
@@ -32,11 +32,11 @@ func (WorkPlanner) Info() plan.Info {
 	return plan.Info{
 		Name:  "work",
 		For:   bindingKinds(),
-		Reads: slices.Concat(works, policyKinds(), overrideKinds(), clusterKinds(), []plan.KindInfo{kube.Namespace.KindInfo}),
+		Reads: slices.Concat(works, policyKinds(), overrideKinds(), clusterKinds(), []plan.KindInfo{kube.NamespaceKind.KindInfo}),
 		Writes: append(allowOnBindings(plan.Patch, plan.Status),
 			works[0].Allow(plan.Create, plan.Patch, plan.Delete),
 			works[1].Allow(plan.Create, plan.Patch, plan.Delete),
-			kube.Namespace.Allow(plan.Create)),
+			kube.NamespaceKind.Allow(plan.Create)),
 		AnyKind: true,
 	}
 }
@@ -128,7 +128,7 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 		return err
 	}
 	if template == nil {
-		d.out.HoldOn(b.ref, ref, ReasonTemplateMissing, "has no Works until %s exists", ref)
+		d.out.WaitOn(b.ref, ref, ReasonTemplateMissing, "has no Works until %s exists", ref)
 		d.out.Add(b.writeStatus(d.status(req.Now)).InLane("status"))
 		d.removeWorksExcept(nil, ReasonTemplateDeleted, "its template is deleted")
 		return nil
@@ -169,12 +169,12 @@ func (d *dispatch) writeWorks(ctx context.Context, r plan.Reader, template *unst
 		w := d.works[cluster]
 		switch stranger := d.strangers[cluster]; {
 		case stranger != nil:
-			d.out.HoldOn(d.binding.ref, stranger.ref, ReasonNameConflict, "%s belongs to another binding; it gets its own once that is deleted", stranger.ref)
+			d.out.WaitOn(d.binding.ref, stranger.ref, ReasonNameConflict, "%s belongs to another binding; it gets its own once that is deleted", stranger.ref)
 			continue
 		case w == nil:
 			w = newWork(d.binding, cluster)
 		case w.deleting():
-			d.out.HoldOn(d.binding.ref, w.ref, ReasonWorkTerminating, "%s is made again once the member side has let go of it", w.ref)
+			d.out.WaitOn(d.binding.ref, w.ref, ReasonWorkTerminating, "%s is made again once the member side has let go of it", w.ref)
 			d.syncSwitches(w, cluster)
 			continue
 		default:
@@ -196,13 +196,13 @@ func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work) error 
 		addIfItFits(&d.out, w.write().Because(ReasonWorkChanged, "follow a change of the template, its overrides or its binding"))
 		return nil
 	}
-	_, found, err := kube.Namespace.Get(ctx, r, "", w.Namespace)
+	_, found, err := kube.NamespaceKind.Get(ctx, r, "", w.Namespace)
 	if err != nil {
 		return err
 	}
 	if !found {
 		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
-		d.out.Add(kube.Namespace.Create(namespace).Because(ReasonClusterAdded, "to hold the cluster's Works").InLane(w.Namespace))
+		d.out.Add(kube.NamespaceKind.Create(namespace).Because(ReasonClusterAdded, "to hold the cluster's Works").InLane(w.Namespace))
 	}
 	addIfItFits(&d.out, w.write().Because(ReasonClusterAdded, "send %s", d.binding.template()))
 	return nil

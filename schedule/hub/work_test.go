@@ -216,7 +216,7 @@ func TestAFaultyInterpreterHoldsItsTemplate(t *testing.T) {
 
 func TestStatusComesBack(t *testing.T) {
 	w := start(t, deployment("web", 6, ""), policy("p", selectsWeb+dividedOn("a, b")))
-	template := func() *appsv1.Deployment { return plantest.Get(w.Cluster, kube.Deployment, "shop", "web") }
+	template := func() *appsv1.Deployment { return plantest.Get(w.Cluster, kube.DeploymentKind, "shop", "web") }
 	fullyApplied := func() bool {
 		return meta.IsStatusConditionTrue(w.binding("web-deployment").Status.Conditions, bindingapi.FullyApplied)
 	}

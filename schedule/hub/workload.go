@@ -22,7 +22,7 @@ func workloadOf(b *binding, now time.Time) schedule.Workload {
 		Tolerations:     placement.ClusterTolerations,
 		CurrentAffinity: b.Status.SchedulerObservedAffinityName,
 		Keep:            meta.IsStatusConditionTrue(b.Status.Conditions, bindingapi.Scheduled) && placementStands(b),
-		Fresh:           rescheduleAsked(b),
+		Rebalance:       rescheduleAsked(b),
 		TieBreaker:      string(b.Spec.Resource.UID),
 		Now:             now,
 	}

@@ -23,8 +23,8 @@ import (
 const space = "karmada-es-east"
 
 var (
-	configMaps  = kube.ConfigMap.In("east")
-	deployments = kube.Deployment.In("east")
+	configMaps  = kube.ConfigMapKind.In("east")
+	deployments = kube.DeploymentKind.In("east")
 )
 
 func configMap(name, data string) string {

@@ -58,7 +58,7 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 
 // addSteps puts namespaces before all else, and removals last.
 func (s *pass) addSteps(objects []*object) {
-	isFirst := func(o *object) bool { return o.ref.GVK == kube.Namespace.GVK && o.step.Verb == plan.Create }
+	isFirst := func(o *object) bool { return o.ref.GVK == kube.NamespaceKind.GVK && o.step.Verb == plan.Create }
 	for _, o := range objects {
 		if o.step != nil && isFirst(o) {
 			s.plan.Add(o.step.InLane(""))
@@ -123,7 +123,7 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 func (s *pass) mayAdopt(ctx context.Context, o *object, live *unstructured.Unstructured) (bool, error) {
 	ref := s.ownerOf(live)
 	if ref.Name == "" {
-		if overwrites(s.work, o) || o.ref.GVK == kube.Namespace.GVK && annotation(live.Object, implicitAnnotation) != "" {
+		if overwrites(s.work, o) || o.ref.GVK == kube.NamespaceKind.GVK && annotation(live.Object, implicitAnnotation) != "" {
 			return true, nil
 		}
 		s.holdFor(o, ReasonNotOwned, "exists and was not made from this Work; delete it, or set the conflict resolution (%s) to overwrite", workv1alpha1.ConflictResolutionAnnotation)
@@ -155,13 +155,13 @@ func (s *pass) missingNamespaces(ctx context.Context, objects []*object) ([]plan
 	for _, o := range objects {
 		if o.step != nil && o.step.Verb == plan.Create {
 			needed.Insert(o.ref.Namespace)
-			if o.ref.GVK == kube.Namespace.GVK {
+			if o.ref.GVK == kube.NamespaceKind.GVK {
 				carried.Insert(o.ref.Name)
 			}
 		}
 	}
 	var steps []plan.Step
-	kind := kube.Namespace.In(s.cluster)
+	kind := kube.NamespaceKind.In(s.cluster)
 	for _, name := range sets.List(needed.Difference(carried)) {
 		_, found, err := kind.Get(ctx, s.reader, "", name)
 		if err != nil {

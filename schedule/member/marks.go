@@ -47,7 +47,7 @@ func (s *pass) desired(o *object) (*unstructured.Unstructured, error) {
 	payload := map[string]any{}
 	for _, key := range []string{"data", "binaryData", "stringData"} {
 		values, ok := marked.Object[key].(map[string]any)
-		if ok && (o.ref.GVK == kube.ConfigMap.GVK || o.ref.GVK == kube.Secret.GVK) {
+		if ok && (o.ref.GVK == kube.ConfigMapKind.GVK || o.ref.GVK == kube.SecretKind.GVK) {
 			payload[key] = maps.Clone(values)
 			for name := range values {
 				values[name] = ""

@@ -118,7 +118,7 @@ func (p Planner) planWork(ctx context.Context, r plan.Reader, req plan.Request, 
 		return s.plan, err
 	}
 	s.plan = plan.Plan{WakeAt: req.Now.Add(retryUnreachable)}
-	s.plan.Hold(w.ref(), ReasonUnreachable, "cluster %s cannot be read: %v", s.cluster, unreadable.error)
+	s.plan.Wait(w.ref(), ReasonUnreachable, "cluster %s cannot be read: %v", s.cluster, unreadable.error)
 	// The agent of a cluster that pulls its Works writes their status itself.
 	if !pulls {
 		s.writeStatus(s.blindStatus(ReasonUnreachable, "cluster "+s.cluster+" cannot be read"))
@@ -162,7 +162,7 @@ func (s *pass) withoutCluster() {
 	if s.cluster == "" {
 		message = "metadata.namespace must be " + workv1alpha1.ExecutionSpacePrefix + " and the name of a cluster"
 	}
-	s.plan.Hold(s.work.ref(), ReasonClusterMissing, "%s", message)
+	s.plan.Wait(s.work.ref(), ReasonClusterMissing, "%s", message)
 	s.writeStatus(s.blindStatus(ReasonClusterMissing, message))
 }
 
@@ -175,7 +175,7 @@ func (s *pass) sync(ctx context.Context) (err error) {
 	case s.work.DeletionTimestamp != nil:
 		return s.finalize(ctx, objects)
 	case invalid != nil:
-		s.plan.Hold(s.work.ref(), plan.ReasonInvalid, "%v", invalid)
+		s.plan.Wait(s.work.ref(), plan.ReasonInvalid, "%v", invalid)
 		s.writeStatus(s.blindStatus(plan.ReasonInvalid, invalid.Error()))
 		return nil
 	default:

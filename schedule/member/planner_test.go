@@ -34,7 +34,7 @@ func TestAppliesAndReports(t *testing.T) {
 
 	assert.Equal(t, []string{"NamespaceCreated Namespace shop", "Created Deployment web", "Created ConfigMap conf"}, memberSteps(report))
 	assert.Len(t, report.Steps, 8, "a finalizer, three creates and four status writes")
-	assert.Nil(t, plantest.Get(h.Cluster, kube.Deployment, "shop", "web"), "nothing is made on the hub")
+	assert.Nil(t, plantest.Get(h.Cluster, kube.DeploymentKind, "shop", "web"), "nothing is made on the hub")
 	for kind, want := range map[string]string{"Applied": "True AppliedSuccessful", "Progressing": "False AppliedSuccessful", "Available": "True Present", "Degraded": "False Healthy"} {
 		assert.Equal(t, want, h.condition("w", kind))
 	}
@@ -55,14 +55,14 @@ func TestMarksAndRecord(t *testing.T) {
 	h := newHub(t, plantest.Options{}, newWork("w", secret), newLegacyWork("old", configMap("conf", "a: b")))
 	h.settle()
 
-	stored := plantest.Get(h.Cluster, kube.Secret.In("east"), "default", "key")
+	stored := plantest.Get(h.Cluster, kube.SecretKind.In("east"), "default", "key")
 	assert.Equal(t, "secret", string(stored.Data["token"]))
 	assert.Equal(t, map[string]string{
 		"work.karmada.io/name": "w", "work.karmada.io/namespace": space,
 		"kubeplan.io/last-work-manifest": `{"apiVersion":"v1","data":{"token":""},"kind":"Secret","metadata":{"annotations":{"work.karmada.io/name":"w","work.karmada.io/namespace":"karmada-es-east"},"name":"key","namespace":"default"}}`,
 	}, stored.Annotations)
 	assert.Equal(t, "old", plantest.Get(h.Cluster, configMaps, "shop", "conf").Annotations["kubeplan.io/propagation-work"])
-	assert.Equal(t, map[string]string{"kubeplan.io/created-for-works": "true"}, plantest.Get(h.Cluster, kube.Namespace.In("east"), "", "shop").Annotations)
+	assert.Equal(t, map[string]string{"kubeplan.io/created-for-works": "true"}, plantest.Get(h.Cluster, kube.NamespaceKind.In("east"), "", "shop").Annotations)
 }
 
 func TestKubectlsRecordIsAppliedButNotRecordedAgain(t *testing.T) {
@@ -136,13 +136,13 @@ func TestChanges(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := newHub(t, plantest.Options{}, newWork("w", start, fmt.Sprintf(service, 80)))
 			h.settle()
-			address := plantest.Get(h.Cluster, kube.Service.In("east"), "shop", "web").Spec.ClusterIP
+			address := plantest.Get(h.Cluster, kube.ServiceKind.In("east"), "shop", "web").Spec.ClusterIP
 			require.NotEmpty(t, address)
 
 			tc.change(h)
 			assert.Equal(t, tc.wantSteps, memberSteps(h.settle()))
 			assert.Equal(t, tc.wantData, ptr.Deref(plantest.Get(h.Cluster, configMaps, "shop", "conf"), corev1.ConfigMap{}).Data)
-			assert.Equal(t, address, plantest.Get(h.Cluster, kube.Service.In("east"), "shop", "web").Spec.ClusterIP)
+			assert.Equal(t, address, plantest.Get(h.Cluster, kube.ServiceKind.In("east"), "shop", "web").Spec.ClusterIP)
 			assert.Len(t, h.work("w").Status.ManifestStatuses, 2)
 			assert.Equal(t, "False Healthy", h.condition("w", "Degraded"))
 		})
@@ -323,7 +323,7 @@ func TestTheCallersHealthRule(t *testing.T) {
 func TestARefusedWriteIsReportedOnceAndHoldsNoOther(t *testing.T) {
 	tries, refuse := 0, true
 	h := newHub(t, plantest.Options{Intercept: func(_ string, step plan.Step) error {
-		if refuse && step.Ref.GVK == kube.Secret.GVK {
+		if refuse && step.Ref.GVK == kube.SecretKind.GVK {
 			tries++
 			return apierrors.NewBadRequest(fmt.Sprintf("hunter2 is too short (request %d)", tries))
 		}
@@ -388,7 +388,7 @@ func TestAnOldViewDoesNoHarm(t *testing.T) {
 	alive := h.work("w")
 	require.NoError(t, h.Delete(alive))
 
-	for _, missing := range []schema.GroupVersionKind{kube.ConfigMap.GVK, clusterv1alpha1.ClusterKind.GVK} {
+	for _, missing := range []schema.GroupVersionKind{kube.ConfigMapKind.GVK, clusterv1alpha1.ClusterKind.GVK} {
 		p := h.planThrough(func(q plan.Query) ([]plan.Object, bool, error) { return nil, q.GVK == missing && !q.Fresh, nil })
 		require.Len(t, p.Steps, 1)
 		assert.Equal(t, member.ReasonDeleted, p.Steps[0].Reason, "the cache lacks the %s", missing.Kind)

@@ -126,7 +126,7 @@ func (s *pass) lastFailure(objects []*object) *plan.Wait {
 	}
 	result := s.request.Previous[i]
 	cause := fmt.Sprint(result.Err)
-	if result.Step.Ref.GVK == kube.Secret.GVK {
+	if result.Step.Ref.GVK == kube.SecretKind.GVK {
 		// The server's text may quote the data.
 		cause = fmt.Sprintf("%s %s", result.Outcome, apierrors.ReasonForError(result.Err))
 	}

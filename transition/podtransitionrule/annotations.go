@@ -61,7 +61,7 @@ func (s *survey) annotate() error {
 			after := *target.Pod
 			after.Annotations = annotations
 			// The step is known to change something, so Add need not compare whole pods.
-			s.plan.Steps = append(s.plan.Steps, kube.Pod.Patch(target.Pod, &after).
+			s.plan.Steps = append(s.plan.Steps, kube.PodKind.Patch(target.Pod, &after).
 				Because(plan.ReasonStatusChanged, "show the verdict of its transition rules").InLane("pod/"+target.Name))
 		}
 	}

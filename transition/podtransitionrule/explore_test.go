@@ -62,10 +62,10 @@ func TestExplore(t *testing.T) {
 				Watch: func(c *plantest.Cluster) exploretest.Check {
 					started := false
 					return func(record plantest.Record) error {
-						if record.Step.Ref.GVK != kube.Pod.GVK {
+						if record.Step.Ref.GVK != kube.PodKind.GVK {
 							return nil
 						}
-						pods, err := kube.Pod.List(t.Context(), c, plan.Query{})
+						pods, err := kube.PodKind.List(t.Context(), c, plan.Query{})
 						serving := 0
 						for _, pod := range pods {
 							if lifecycle.Available(pod) && pod.DeletionTimestamp == nil {

@@ -39,8 +39,7 @@ func serving(name string) *corev1.Pod {
 			{Type: corev1.PodReady, Status: corev1.ConditionTrue}, {Type: kusion.ReadinessGatePodServiceReady, Status: corev1.ConditionTrue},
 		}},
 	}
-	lifecycle.AddGate(&pod.Spec)
-	return pod
+	return lifecycle.OptIn(pod)
 }
 
 // waiting returns a serving pod that has been in PreCheck since the given time.
@@ -88,7 +87,7 @@ func (f fixture) run(d time.Duration) plantest.Report {
 }
 
 func (f fixture) pod(name string) *corev1.Pod {
-	return plantest.Get(f.Cluster, kube.Pod, namespace, name)
+	return plantest.Get(f.Cluster, kube.PodKind, namespace, name)
 }
 
 func (f fixture) guard() *kusion.PodTransitionRule {
@@ -96,7 +95,7 @@ func (f fixture) guard() *kusion.PodTransitionRule {
 }
 
 func (f fixture) edit(name string, change func(*corev1.Pod)) {
-	require.NoError(f.t, plantest.Edit(f.Cluster, kube.Pod, namespace, name, change))
+	require.NoError(f.t, plantest.Edit(f.Cluster, kube.PodKind, namespace, name, change))
 }
 
 // passed names the pods that the status of guard passes.

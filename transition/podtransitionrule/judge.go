@@ -73,7 +73,7 @@ func (s *survey) detailOf(o *ruleObject, target *pod) *v1alpha1.PodTransitionDet
 		}
 	}
 	slices.Sort(detail.PassedRules)
-	for _, rejection := range target.verdict.Rejections {
+	for _, rejection := range target.verdict.Waiting {
 		if from := s.origins[rejection.Rule]; from.object == o {
 			detail.RejectInfo = append(detail.RejectInfo, v1alpha1.RejectInfo{RuleName: from.name, Reason: from.explain(rejection, target)})
 		}
@@ -83,7 +83,7 @@ func (s *survey) detailOf(o *ruleObject, target *pod) *v1alpha1.PodTransitionDet
 	return detail
 }
 
-func (o origin) explain(rejection transition.Rejection, target *pod) string {
+func (o origin) explain(rejection transition.Wait, target *pod) string {
 	if o.webhook != nil {
 		return o.webhook.explain(target)
 	}
@@ -93,16 +93,16 @@ func (o origin) explain(rejection transition.Rejection, target *pod) string {
 // report adds a wait for each rejection.
 func (s *survey) report(verdicts []transition.Verdict) {
 	// Most of a queue is held for the same cause, which is worded once.
-	var last transition.Rejection
+	var last transition.Wait
 	var message string
 	for _, verdict := range verdicts {
 		target := s.byName[verdict.Member]
-		for _, rejection := range verdict.Rejections {
+		for _, rejection := range verdict.Waiting {
 			from := s.origins[rejection.Rule]
 			if rejection.Message = from.explain(rejection, target); rejection != last {
 				last, message = rejection, rejection.String()
 			}
-			wait := plan.Wait{Ref: kube.Pod.RefOf(target.Pod), On: from.object.ref(), Reason: rejection.Reason, Message: message}
+			wait := plan.Wait{Ref: kube.PodKind.RefOf(target.Pod), On: from.object.ref(), Reason: rejection.Reason, Message: message}
 			if from.name == "" {
 				wait.Reason, wait.Message = ReasonRulesInvalid, wait.On.String()+" is invalid, and holds every pod until it is mended"
 			}

@@ -30,7 +30,7 @@ func parametersOf(pod *corev1.Pod, parameters []v1alpha1.Parameter) (values map[
 			value, ok = mapField(path, "metadata.annotations", pod.Annotations)
 		}
 		if !ok && tree.Object == nil {
-			err = plan.Convert(pod, &tree, kube.Pod.GVK)
+			err = plan.Convert(pod, &tree, kube.PodKind.GVK)
 		}
 		if !ok && err == nil {
 			value, err = treeField(path, tree.Object)

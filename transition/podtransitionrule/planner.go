@@ -50,8 +50,8 @@ func (Planner) Info() plan.Info {
 		Name:   "transition",
 		For:    []plan.KindInfo{v1alpha1.PodTransitionRuleKind.KindInfo},
 		Scope:  plan.PerNamespace,
-		Reads:  []plan.KindInfo{kube.Pod.KindInfo, v1alpha1.CollaSetKind.KindInfo},
-		Writes: []plan.Access{v1alpha1.PodTransitionRuleKind.Allow(plan.Patch, plan.Status), kube.Pod.Allow(plan.Patch)},
+		Reads:  []plan.KindInfo{kube.PodKind.KindInfo, v1alpha1.CollaSetKind.KindInfo},
+		Writes: []plan.Access{v1alpha1.PodTransitionRuleKind.Allow(plan.Patch, plan.Status), kube.PodKind.Allow(plan.Patch)},
 	}
 }
 

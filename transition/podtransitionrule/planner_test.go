@@ -40,7 +40,7 @@ func TestStatusAnnotationsAndDeletion(t *testing.T) {
 	assert.JSONEq(t, `{"stage":"Unknown","passed":true}`, f.pod("c").Annotations[note])
 	require.Len(t, report.Waiting, 1)
 	assert.Equal(t, plan.Wait{
-		Ref: kube.Pod.Ref(namespace, "b"), On: kusion.PodTransitionRuleKind.Ref(namespace, "guard"), Reason: transition.ReasonBudgetExhausted,
+		Ref: kube.PodKind.Ref(namespace, "b"), On: kusion.PodTransitionRuleKind.Ref(namespace, "guard"), Reason: transition.ReasonBudgetExhausted,
 		Message: "rule guard/budget: " + full + ": 1 of 3 are unavailable, and the limit is 1",
 	}, report.Waiting[0].Wait)
 
@@ -184,7 +184,7 @@ func TestOldViewFreesNoSlot(t *testing.T) {
 func TestOldViewWithoutTheObjectAdmitsNoPod(t *testing.T) {
 	f := load(t, plantest.Options{}, object(t, "guard", oneAtATime), waiting(t, "a", epoch))
 	old := snapshot{f, map[string][]plan.Object{"PodTransitionRule": nil}}
-	p, err := podlifecycle.Planner{}.Plan(t.Context(), old, plan.Request{Ref: kube.Pod.Ref(namespace, "a"), Now: epoch})
+	p, err := podlifecycle.Planner{}.Plan(t.Context(), old, plan.Request{Ref: kube.PodKind.Ref(namespace, "a"), Now: epoch})
 	require.NoError(t, err)
 	assert.Empty(t, p.Steps)
 	assert.Len(t, p.Waiting, 1)

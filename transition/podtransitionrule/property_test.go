@@ -26,11 +26,11 @@ import (
 type operator map[string]time.Duration
 
 func (operator) Info() plan.Info {
-	return plan.Info{Name: "operator", For: []plan.KindInfo{kube.Pod.KindInfo}}
+	return plan.Info{Name: "operator", For: []plan.KindInfo{kube.PodKind.KindInfo}}
 }
 
 func (o operator) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
-	pod, _, err := kube.Pod.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	pod, _, err := kube.PodKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || pod.Labels["updated"] != "" {
 		return p, err
 	}
@@ -44,7 +44,7 @@ func (o operator) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p 
 		after = update.Finish(pod)
 		after.Labels["updated"] = "yes"
 	}
-	p.Add(kube.Pod.Patch(pod, after))
+	p.Add(kube.PodKind.Patch(pod, after))
 	return p, nil
 }
 
@@ -114,7 +114,7 @@ func TestNoMixOfObjectsOverspendsOrDeadlocks(t *testing.T) {
 				return nil
 			},
 			Observe: func(plantest.Record) {
-				pods, err := kube.Pod.List(t.Context(), f, plan.Query{})
+				pods, err := kube.PodKind.List(t.Context(), f, plan.Query{})
 				require.NoError(t, err)
 				for _, group := range groups {
 					out := 0
@@ -133,7 +133,7 @@ func TestNoMixOfObjectsOverspendsOrDeadlocks(t *testing.T) {
 		report := f.run(24 * time.Hour)
 
 		require.Empty(t, report.Waiting, "seed %d", seed)
-		for _, pod := range plantest.List(f.Cluster, kube.Pod, plan.Query{}) {
+		for _, pod := range plantest.List(f.Cluster, kube.PodKind, plan.Query{}) {
 			require.True(t, pod.Labels["updated"] != "" && lifecycle.Available(pod), "seed %d leaves %s with %v", seed, pod.Name, pod.Labels)
 		}
 		for _, o := range plantest.List(f.Cluster, kusion.PodTransitionRuleKind, plan.Query{}) {

@@ -50,7 +50,7 @@ func (s *survey) outdated(ctx context.Context, r plan.Reader) (bool, error) {
 		return true, nil
 	}
 	for _, target := range doubted {
-		latest, found, err := kube.Pod.GetFresh(ctx, r, target.Namespace, target.Name)
+		latest, found, err := kube.PodKind.GetFresh(ctx, r, target.Namespace, target.Name)
 		if err != nil {
 			return false, err
 		}

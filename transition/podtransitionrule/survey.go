@@ -77,7 +77,7 @@ type owner struct {
 }
 
 func (p Planner) survey(ctx context.Context, r plan.Reader, req plan.Request, objects []*v1alpha1.PodTransitionRule, fresh bool) (*survey, error) {
-	found, err := kube.Pod.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace, Fresh: fresh})
+	found, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace, Fresh: fresh})
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (s *survey) addObject(p Planner, object *v1alpha1.PodTransitionRule) {
 	}
 	var extra []transition.Rule
 	if extra, o.faults = p.check(object); len(o.faults) > 0 {
-		s.plan.Hold(o.ref(), plan.ReasonInvalid, "holds every pod that it selects until it is mended: %s", brief.Message(o.faults.ToAggregate().Error()))
+		s.plan.Wait(o.ref(), plan.ReasonInvalid, "holds every pod that it selects until it is mended: %s", brief.Message(o.faults.ToAggregate().Error()))
 		for _, rule := range refusalsOf(o, p.allStageNames()) {
 			s.rules, s.origins[rule.Name] = append(s.rules, rule), origin{object: o}
 		}
@@ -201,7 +201,7 @@ func (s *survey) skippedBy(pod *corev1.Pod) []string {
 		SkipRules []string `json:"skipRules"`
 	}
 	if err := json.Unmarshal([]byte(text), &skip); err != nil {
-		s.plan.Warn(kube.Pod.RefOf(pod), plan.ReasonInvalid, `skips no rule: annotation %s must be JSON such as {"skipRules":["NAME"]}`,
+		s.plan.Warn(kube.PodKind.RefOf(pod), plan.ReasonInvalid, `skips no rule: annotation %s must be JSON such as {"skipRules":["NAME"]}`,
 			v1alpha1.AnnotationPodSkipRuleConditions)
 		return nil
 	}

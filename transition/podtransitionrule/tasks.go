@@ -167,7 +167,7 @@ func sortTasks(tasks []v1alpha1.TaskInfo) {
 
 // due reports whether this rule's approval is the next thing that the pod needs.
 func (w *webhook) due(target *pod) bool {
-	return target.verdict != nil && slices.ContainsFunc(target.verdict.Rejections, func(r transition.Rejection) bool { return r.Rule == w.id })
+	return target.verdict != nil && slices.ContainsFunc(target.verdict.Waiting, func(r transition.Wait) bool { return r.Rule == w.id })
 }
 
 // explain says why a pod that is due is not approved. A refusal stays the reason while

@@ -142,7 +142,7 @@ func TestTaskState(t *testing.T) {
 	assert.Len(t, f.guard().Status.RuleStates[0].WebhookStatus.History, 20)
 	assert.Contains(t, f.pod("a").Annotations[note], "busy")
 	for _, record := range report.Steps {
-		require.NotEqual(t, kube.Pod.GVK, record.Step.Ref.GVK, "asking again must not rewrite pods")
+		require.NotEqual(t, kube.PodKind.GVK, record.Step.Ref.GVK, "asking again must not rewrite pods")
 	}
 
 	require.NoError(t, f.Delete(f.pod("a"), f.pod("b")))

@@ -68,7 +68,7 @@ func (s *survey) store(o *ruleObject) error {
 	}
 	if size > maxObjectBytes {
 		o.unstored = true
-		s.plan.Hold(o.ref(), plan.ReasonTooLarge, "a status for %d pods, %d of them waiting, would pass the 1.5 MiB that can be stored: operate on fewer pods at once, or split the object",
+		s.plan.Wait(o.ref(), plan.ReasonTooLarge, "a status for %d pods, %d of them waiting, would pass the 1.5 MiB that can be stored: operate on fewer pods at once, or split the object",
 			len(o.next.Targets), len(o.next.Details))
 		return nil
 	}

@@ -13,52 +13,52 @@ import (
 
 // The kinds, each named as its Go type.
 var (
-	ConfigMap = plan.NewKind[*corev1.ConfigMap](plan.KindInfo{
+	ConfigMapKind = plan.NewKind[*corev1.ConfigMap](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("ConfigMap"), Resource: "configmaps",
 	})
-	Namespace = plan.NewKind[*corev1.Namespace](plan.KindInfo{
+	NamespaceKind = plan.NewKind[*corev1.Namespace](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("Namespace"), Resource: "namespaces", ClusterScoped: true, StatusSubresource: true,
 	})
-	Node = plan.NewKind[*corev1.Node](plan.KindInfo{
+	NodeKind = plan.NewKind[*corev1.Node](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("Node"), Resource: "nodes", ClusterScoped: true, StatusSubresource: true,
 	})
-	PersistentVolumeClaim = plan.NewKind[*corev1.PersistentVolumeClaim](plan.KindInfo{
+	PersistentVolumeClaimKind = plan.NewKind[*corev1.PersistentVolumeClaim](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), Resource: "persistentvolumeclaims", StatusSubresource: true,
 	})
-	Pod = plan.NewKind[*corev1.Pod](plan.KindInfo{
+	PodKind = plan.NewKind[*corev1.Pod](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("Pod"), Resource: "pods", StatusSubresource: true,
 	})
-	Secret = plan.NewKind[*corev1.Secret](plan.KindInfo{
+	SecretKind = plan.NewKind[*corev1.Secret](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("Secret"), Resource: "secrets",
 	})
-	Service = plan.NewKind[*corev1.Service](plan.KindInfo{
+	ServiceKind = plan.NewKind[*corev1.Service](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("Service"), Resource: "services", StatusSubresource: true,
 	})
-	ServiceAccount = plan.NewKind[*corev1.ServiceAccount](plan.KindInfo{
+	ServiceAccountKind = plan.NewKind[*corev1.ServiceAccount](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("ServiceAccount"), Resource: "serviceaccounts",
 	})
-	ControllerRevision = plan.NewKind[*appsv1.ControllerRevision](plan.KindInfo{
+	ControllerRevisionKind = plan.NewKind[*appsv1.ControllerRevision](plan.KindInfo{
 		GVK: appsv1.SchemeGroupVersion.WithKind("ControllerRevision"), Resource: "controllerrevisions",
 	})
-	DaemonSet = plan.NewKind[*appsv1.DaemonSet](plan.KindInfo{
+	DaemonSetKind = plan.NewKind[*appsv1.DaemonSet](plan.KindInfo{
 		GVK: appsv1.SchemeGroupVersion.WithKind("DaemonSet"), Resource: "daemonsets", StatusSubresource: true,
 	})
-	Deployment = plan.NewKind[*appsv1.Deployment](plan.KindInfo{
+	DeploymentKind = plan.NewKind[*appsv1.Deployment](plan.KindInfo{
 		GVK: appsv1.SchemeGroupVersion.WithKind("Deployment"), Resource: "deployments", StatusSubresource: true,
 	})
-	ReplicaSet = plan.NewKind[*appsv1.ReplicaSet](plan.KindInfo{
+	ReplicaSetKind = plan.NewKind[*appsv1.ReplicaSet](plan.KindInfo{
 		GVK: appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), Resource: "replicasets", StatusSubresource: true,
 	})
-	StatefulSet = plan.NewKind[*appsv1.StatefulSet](plan.KindInfo{
+	StatefulSetKind = plan.NewKind[*appsv1.StatefulSet](plan.KindInfo{
 		GVK: appsv1.SchemeGroupVersion.WithKind("StatefulSet"), Resource: "statefulsets", StatusSubresource: true,
 	})
-	CronJob = plan.NewKind[*batchv1.CronJob](plan.KindInfo{
+	CronJobKind = plan.NewKind[*batchv1.CronJob](plan.KindInfo{
 		GVK: batchv1.SchemeGroupVersion.WithKind("CronJob"), Resource: "cronjobs", StatusSubresource: true,
 	})
-	Job = plan.NewKind[*batchv1.Job](plan.KindInfo{
+	JobKind = plan.NewKind[*batchv1.Job](plan.KindInfo{
 		GVK: batchv1.SchemeGroupVersion.WithKind("Job"), Resource: "jobs", StatusSubresource: true,
 	})
-	PodDisruptionBudget = plan.NewKind[*policyv1.PodDisruptionBudget](plan.KindInfo{
+	PodDisruptionBudgetKind = plan.NewKind[*policyv1.PodDisruptionBudget](plan.KindInfo{
 		GVK: policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"), Resource: "poddisruptionbudgets", StatusSubresource: true,
 	})
 )
@@ -66,9 +66,9 @@ var (
 // Kinds lists the kinds of this package.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
-		ConfigMap.KindInfo, Namespace.KindInfo, Node.KindInfo, PersistentVolumeClaim.KindInfo,
-		Pod.KindInfo, Secret.KindInfo, Service.KindInfo, ServiceAccount.KindInfo,
-		ControllerRevision.KindInfo, DaemonSet.KindInfo, Deployment.KindInfo, ReplicaSet.KindInfo,
-		StatefulSet.KindInfo, CronJob.KindInfo, Job.KindInfo, PodDisruptionBudget.KindInfo,
+		ConfigMapKind.KindInfo, NamespaceKind.KindInfo, NodeKind.KindInfo, PersistentVolumeClaimKind.KindInfo,
+		PodKind.KindInfo, SecretKind.KindInfo, ServiceKind.KindInfo, ServiceAccountKind.KindInfo,
+		ControllerRevisionKind.KindInfo, DaemonSetKind.KindInfo, DeploymentKind.KindInfo, ReplicaSetKind.KindInfo,
+		StatefulSetKind.KindInfo, CronJobKind.KindInfo, JobKind.KindInfo, PodDisruptionBudgetKind.KindInfo,
 	}
 }

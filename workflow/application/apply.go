@@ -42,10 +42,10 @@ type change struct {
 	// shared says that the object was applied earlier in this pass.
 	shared bool
 	// hindrance is how the step stands if the object cannot be applied now.
-	hindrance *workflow.Result
+	hindrance *workflow.StepResult
 }
 
-func (c change) hindered(result workflow.Result) change {
+func (c change) hindered(result workflow.StepResult) change {
 	result.On = c.ref
 	c.hindrance = &result
 	return c
@@ -114,8 +114,8 @@ func (p *pass) share(c change, from origin, earlier claim) change {
 }
 
 // mayWrite returns what keeps the Application from writing an existing object, or nil.
-func (p *pass) mayWrite(ref plan.Ref, live *unstructured.Unstructured, about subject) *workflow.Result {
-	var result workflow.Result
+func (p *pass) mayWrite(ref plan.Ref, live *unstructured.Unstructured, about subject) *workflow.StepResult {
+	var result workflow.StepResult
 	namespace, name := ownerOf(live)
 	switch {
 	case live.GetDeletionTimestamp() != nil:
@@ -180,7 +180,7 @@ func restore(ref plan.Ref, last map[string]any, manifest, live *unstructured.Uns
 }
 
 // apply plans all of the changes, or none if one is hindered. It returns that hindrance.
-func (p *pass) apply(from origin, changes ...change) *workflow.Result {
+func (p *pass) apply(from origin, changes ...change) *workflow.StepResult {
 	for _, c := range changes {
 		if c.hindrance != nil {
 			return c.hindrance

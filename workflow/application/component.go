@@ -31,8 +31,8 @@ type delivery struct {
 
 // standing is how a component stands at one placement.
 type standing struct {
-	// Result has succeeded if the component is healthy.
-	workflow.Result
+	// StepResult has succeeded if the component is healthy.
+	workflow.StepResult
 	// applied says that all of its objects have their manifests.
 	applied bool
 }
@@ -43,13 +43,13 @@ func (p *pass) renderer() render.Renderer {
 	return render.Renderer{CUE: p.CUE, HelmRepositoryVersion: p.HelmRepositoryVersion, HelmReleaseVersion: p.HelmReleaseVersion}
 }
 
-func (p *pass) renderInput(component oam.ApplicationComponent, at placement) (render.Input, error) {
+func (p *pass) renderInput(component oam.ApplicationComponent, at placement) (render.RenderInput, error) {
 	cluster, _, err := p.cluster(at.cluster)
 	if err != nil {
-		return render.Input{}, err
+		return render.RenderInput{}, err
 	}
 	catalog, err := p.catalog(at.cluster)
-	return render.Input{Component: component, Definitions: p.release.definitions, Catalog: catalog, Context: render.Context{
+	return render.RenderInput{Component: component, Definitions: p.release.definitions, Catalog: catalog, Context: render.Context{
 		AppName: p.app.Name, AppNamespace: p.app.Namespace, AppLabels: p.app.Labels, AppAnnotations: p.app.Annotations,
 		AppRevision: p.release.Name, AppRevisionHash: p.release.RevisionHash, AppRevisionNum: p.release.Revision.Revision,
 		Components: p.release.spec.Components, Revision: cmp.Or(component.ExternalRevision, p.release.componentRevisions[component.Name]),
@@ -67,7 +67,7 @@ func (p *pass) passOn(warnings []plan.Warning) {
 type assessment struct {
 	// fault is why the component does not render. Nothing else is set then.
 	fault    string
-	rendered render.Result
+	rendered render.Rendered
 	live     map[plan.Ref]*unstructured.Unstructured
 	health   render.Health
 }
@@ -77,7 +77,7 @@ type lookup func(render.Object) (*unstructured.Unstructured, error)
 
 // assess renders a component and judges its health. A trait that needs the
 // workload's status takes a second round.
-func (p *pass) assess(in render.Input, find lookup) (a assessment, err error) {
+func (p *pass) assess(in render.RenderInput, find lookup) (a assessment, err error) {
 	for {
 		if a.rendered, err = p.renderer().Render(in); err != nil {
 			return assessment{fault: err.Error()}, nil //nolint:nilerr // The template is at fault, not the planner.
@@ -161,7 +161,7 @@ func (p *pass) deliverComponent(d delivery, component oam.ApplicationComponent, 
 		return standing{}, err
 	}
 	if a.fault != "" {
-		return standing{Result: workflow.Fail(workflow.ReasonRendering, "%s", a.fault)}, nil
+		return standing{StepResult: workflow.Fail(workflow.ReasonRendering, "%s", a.fault)}, nil
 	}
 	var due []change
 	for _, obj := range a.rendered.Objects {
@@ -170,16 +170,16 @@ func (p *pass) deliverComponent(d delivery, component oam.ApplicationComponent, 
 		}
 	}
 	if hindrance := p.apply(d.origin, due...); hindrance != nil {
-		return standing{Result: *hindrance}, nil
+		return standing{StepResult: *hindrance}, nil
 	}
 	service := p.serviceAt(a, at)
 	p.noteService(service)
 	p.noteVariant(service, component, at)
 	applied := !a.rendered.Deferred && len(due) == len(a.rendered.Objects) && !slices.ContainsFunc(due, change.outstanding)
 	if !service.Healthy {
-		return standing{Result: workflow.Wait("%s", a.ailment(component.Name)).WaitingOn(a.health.Blocker), applied: applied}, nil
+		return standing{StepResult: workflow.Wait("%s", a.ailment(component.Name)).WaitingOn(a.health.Blocker), applied: applied}, nil
 	}
-	return standing{Result: workflow.Succeed(a.values()), applied: applied}, nil
+	return standing{StepResult: workflow.Succeed(a.values()), applied: applied}, nil
 }
 
 func (p *pass) noteVariant(service oam.ApplicationComponentStatus, component oam.ApplicationComponent, at placement) {

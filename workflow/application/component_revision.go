@@ -39,7 +39,7 @@ func recordName(revision string) string {
 
 // newestRecords returns all the ControllerRevisions of the Application, and each component's newest.
 func (p *pass) newestRecords() (all []*appsv1.ControllerRevision, newest map[string]*appsv1.ControllerRevision, err error) {
-	all, err = kube.ControllerRevision.List(p.ctx, p.reader, plan.Query{Namespace: p.app.Namespace, Owner: p.app.UID, Fresh: true})
+	all, err = kube.ControllerRevisionKind.List(p.ctx, p.reader, plan.Query{Namespace: p.app.Namespace, Owner: p.app.UID, Fresh: true})
 	newest = map[string]*appsv1.ControllerRevision{}
 	for _, record := range all {
 		if component := record.Labels[labelRevisedComponent]; newest[component] == nil || record.Revision > newest[component].Revision {
@@ -92,7 +92,7 @@ func (p *pass) settleComponentRevision(component oam.ApplicationComponent, newes
 	}
 	// Another Application of the namespace may have a component of the same name.
 	for ; ; number++ {
-		_, taken, err := kube.ControllerRevision.Get(p.ctx, p.reader, p.app.Namespace, recordName(nameOf(number)))
+		_, taken, err := kube.ControllerRevisionKind.Get(p.ctx, p.reader, p.app.Namespace, recordName(nameOf(number)))
 		if err != nil {
 			return "", err
 		}
@@ -112,7 +112,7 @@ func (p *pass) settleComponentRevision(component oam.ApplicationComponent, newes
 		Labels: map[string]string{labelRevisedComponent: component.Name, labelComponentHash: hash},
 	}}
 	made.Insert(record.Name)
-	p.first.Add(kube.ControllerRevision.Create(record).Because(ReasonRevisionCreated, "record component %s", component.Name))
+	p.first.Add(kube.ControllerRevisionKind.Create(record).Because(ReasonRevisionCreated, "record component %s", component.Name))
 	return nameOf(number), nil
 }
 
@@ -127,7 +127,7 @@ func (p *pass) pruneComponentRevisions(kept []*oam.ApplicationRevision) error {
 	all, newest, err := p.newestRecords()
 	for _, record := range all {
 		if component := record.Labels[labelRevisedComponent]; component != "" && newest[component] != record && !used.Has(record.Name) {
-			p.last.Add(kube.ControllerRevision.Delete(record).Because(ReasonRevisionPruned, "no revision of the Application uses it").InLane(laneHistory))
+			p.last.Add(kube.ControllerRevisionKind.Delete(record).Because(ReasonRevisionPruned, "no revision of the Application uses it").InLane(laneHistory))
 		}
 	}
 	return err

@@ -18,9 +18,9 @@ import (
 type round struct {
 	*pass
 	delivery
-	call workflow.Call
+	call workflow.StepInput
 	// verdict is the gravest standing so far.
-	verdict workflow.Result
+	verdict workflow.StepResult
 	// outputs holds the components' outputs. Of several placements, the last wins.
 	outputs map[string]any
 	// ailment is the first reason why a component is not healthy.
@@ -28,7 +28,7 @@ type round struct {
 }
 
 // deliverAll applies components at each placement, honouring the edges among them.
-func (p *pass) deliverAll(d delivery, call workflow.Call, components []oam.ApplicationComponent, placements ...placement) (*round, error) {
+func (p *pass) deliverAll(d delivery, call workflow.StepInput, components []oam.ApplicationComponent, placements ...placement) (*round, error) {
 	r := &round{pass: p, delivery: d, call: call, outputs: map[string]any{}}
 	// The step owes a value for every output that it might have produced.
 	for _, component := range p.release.spec.Components {
@@ -78,7 +78,7 @@ func inDependencyOrder(components []oam.ApplicationComponent, withDependsOn bool
 func (r *round) deliverAt(at placement, components []oam.ApplicationComponent, needs map[string][]string) error {
 	variables, healthy := map[string]any{}, sets.New[string]()
 	maps.Copy(variables, r.call.Variables)
-	awaited := map[string]workflow.Result{}
+	awaited := map[string]workflow.StepResult{}
 	for _, component := range components {
 		if i := slices.IndexFunc(needs[component.Name], func(name string) bool { return !healthy.Has(name) }); i >= 0 {
 			awaited[component.Name] = awaited[needs[component.Name][i]]
@@ -93,13 +93,13 @@ func (r *round) deliverAt(at placement, components []oam.ApplicationComponent, n
 			healthy.Insert(component.Name)
 			continue
 		}
-		if awaited[component.Name] = s.Result; r.ailment == "" {
+		if awaited[component.Name] = s.StepResult; r.ailment == "" {
 			r.ailment = s.Message
 		}
 		if !r.atOnce || !s.applied || len(component.Outputs) > 0 && r.roll == nil {
-			r.weigh(s.Result)
+			r.weigh(s.StepResult)
 		}
-		if r.inOrder || gravity(s.Result) == gravityFinal {
+		if r.inOrder || gravity(s.StepResult) == gravityFinal {
 			break
 		}
 	}
@@ -111,7 +111,7 @@ func (r *round) deliverOne(component oam.ApplicationComponent, at placement, var
 		return r.read(component, variables, from)
 	})
 	if err != nil {
-		return standing{Result: workflow.Fail(workflow.ReasonInput, "%v", err)}, nil
+		return standing{StepResult: workflow.Fail(workflow.ReasonInput, "%v", err)}, nil
 	}
 	s, err := r.deliverComponent(r.delivery, component, at)
 	if err != nil || !s.healthy() || len(component.Outputs) == 0 {
@@ -124,7 +124,7 @@ func (r *round) deliverOne(component oam.ApplicationComponent, at placement, var
 	for _, output := range component.Outputs {
 		value, err := r.evaluator().Evaluate(output.ValueFrom, scope)
 		if err != nil {
-			return standing{Result: workflow.Fail(workflow.ReasonOutput, "component %s: output %s: %v", component.Name, output.Name, err)}, nil
+			return standing{StepResult: workflow.Fail(workflow.ReasonOutput, "component %s: output %s: %v", component.Name, output.Name, err)}, nil
 		}
 		variables[output.Name], r.outputs[output.Name] = value, value
 	}
@@ -147,7 +147,7 @@ const (
 	gravityFinal
 )
 
-func gravity(result workflow.Result) int {
+func gravity(result workflow.StepResult) int {
 	switch {
 	case result.Phase == workflow.PhaseSucceeded:
 		return gravityNone
@@ -159,7 +159,7 @@ func gravity(result workflow.Result) int {
 	return gravityFinal
 }
 
-func (r *round) weigh(result workflow.Result) {
+func (r *round) weigh(result workflow.StepResult) {
 	if gravity(result) > gravity(r.verdict) {
 		r.verdict = result
 	}

@@ -43,10 +43,10 @@ type variant struct {
 // readContext skips the cache for a run that will act on what it finds: a variable
 // that is missing from an old view would fail a step for good.
 func (p *pass) readContext(fresh bool) error {
-	c := &runContext{ref: kube.ConfigMap.Ref(p.app.Namespace, "workflow-"+p.app.Name+"-context"), variants: map[string]variant{}}
-	get := kube.ConfigMap.Get
+	c := &runContext{ref: kube.ConfigMapKind.Ref(p.app.Namespace, "workflow-"+p.app.Name+"-context"), variants: map[string]variant{}}
+	get := kube.ConfigMapKind.Get
 	if fresh {
-		get = kube.ConfigMap.GetFresh
+		get = kube.ConfigMapKind.GetFresh
 	}
 	var err error
 	if c.stored, _, err = get(p.ctx, p.reader, c.ref.Namespace, c.ref.Name); err != nil {
@@ -105,9 +105,9 @@ func (p *pass) contextSteps() ([]plan.Step, error) {
 	}
 	var write plan.Plan
 	if c.stored == nil {
-		write.Add(kube.ConfigMap.Create(after).Because(ReasonVariablesStored, "hold the workflow's variables"))
+		write.Add(kube.ConfigMapKind.Create(after).Because(ReasonVariablesStored, "hold the workflow's variables"))
 	} else {
-		write.Add(kube.ConfigMap.Patch(c.stored, after).Because(ReasonVariablesStored, "store the workflow's variables"))
+		write.Add(kube.ConfigMapKind.Patch(c.stored, after).Because(ReasonVariablesStored, "store the workflow's variables"))
 	}
 	return write.Steps, nil
 }

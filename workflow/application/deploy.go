@@ -16,8 +16,8 @@ type deployProperties struct {
 	IgnoreTerraformComponent *bool    `json:"ignoreTerraformComponent"`
 }
 
-func (p *pass) deploy(call stepCall, properties deployProperties) (workflow.Result, error) {
-	underWay := call.Status.Phase == workflow.PhaseRunning || call.Status.Phase == workflow.PhaseFailed
+func (p *pass) deploy(call stepCall, properties deployProperties) (workflow.StepResult, error) {
+	underWay := call.Entry.Phase == workflow.PhaseRunning || call.Entry.Phase == workflow.PhaseFailed
 	if !ptr.Deref(properties.Auto, true) && !underWay {
 		return workflow.Suspend("it needs approval; set suspend to false in the workflow's status"), nil
 	}
@@ -43,9 +43,9 @@ func (p *pass) deploy(call stepCall, properties deployProperties) (workflow.Resu
 	}
 	placements, hindrance, err := p.placementsOf(topologies)
 	if err != nil || hindrance != nil {
-		return ptr.Deref(hindrance, workflow.Result{}), err
+		return ptr.Deref(hindrance, workflow.StepResult{}), err
 	}
-	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.Call, components, placements...))
+	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...))
 }
 
 func (r *release) inSpec(component string) bool {
@@ -61,7 +61,7 @@ func (r *release) isTerraform(component oam.ApplicationComponent) bool {
 	return schematic != nil && schematic.Terraform != nil
 }
 
-func (p *pass) placementsOf(topologies []*topology) (placements []placement, hindrance *workflow.Result, err error) {
+func (p *pass) placementsOf(topologies []*topology) (placements []placement, hindrance *workflow.StepResult, err error) {
 	if len(topologies) == 0 {
 		return []placement{{}}, nil, nil
 	}
@@ -79,7 +79,7 @@ func (p *pass) placementsOf(topologies []*topology) (placements []placement, hin
 	return placements, nil, nil
 }
 
-func (p *pass) clustersOf(t *topology) (names []string, hindrance *workflow.Result, err error) {
+func (p *pass) clustersOf(t *topology) (names []string, hindrance *workflow.StepResult, err error) {
 	selector := t.ClusterLabelSelector
 	if selector == nil {
 		selector = t.ClusterSelector
@@ -106,7 +106,7 @@ type envProperties struct {
 	Env    string `json:"env"`
 }
 
-func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.Result, error) {
+func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.StepResult, error) {
 	env, found := p.release.envNamed(properties.Policy, properties.Env)
 	if !found {
 		return workflow.Fail(workflow.ReasonRendering, "there is no env %q in the env-binding policy %q", properties.Env, properties.Policy), nil
@@ -122,7 +122,7 @@ func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.Re
 	}
 	placements, hindrance, err := p.placementsOf([]*topology{t})
 	if err != nil || hindrance != nil {
-		return ptr.Deref(hindrance, workflow.Result{}), err
+		return ptr.Deref(hindrance, workflow.StepResult{}), err
 	}
 	for i, at := range placements {
 		if !labels.ValidatedSetSelector(selector.Labels).Matches(labels.Set(p.clusters[at.cluster].Labels)) {
@@ -130,7 +130,7 @@ func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.Re
 		}
 		placements[i].env = env.Name
 	}
-	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.Call, components, placements...))
+	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...))
 }
 
 // envNamed looks in every env-binding policy if none is named.

@@ -69,7 +69,7 @@ func TestExploreRolloutWebhooks(t *testing.T) {
 			scenario.Watch = func(c *plantest.Cluster) exploretest.Check {
 				calls = 0
 				return func(record plantest.Record) error {
-					if web := plantest.Get(c, kube.Deployment, "shop", "web-v1"); web != nil && *web.Spec.Replicas > tc.allows && calls < 2 {
+					if web := plantest.Get(c, kube.DeploymentKind, "shop", "web-v1"); web != nil && *web.Spec.Replicas > tc.allows && calls < 2 {
 						return fmt.Errorf("there are %d replicas before the webhook has agreed", *web.Spec.Replicas)
 					}
 					return (&world{t: t, Cluster: c}).checkTracking(record)
@@ -95,7 +95,7 @@ func scenarioOf(t *testing.T, story ...string) plantest.Scenario {
 		Options: plantest.Options{Planners: []plan.Planner{application.Planner{Clusters: members}}, Members: []string{"east", "west"}},
 		State: func(c *plantest.Cluster) string {
 			w := view(c)
-			return fmt.Sprintln(w.phase(), w.workloads(), names(w, oam.ResourceTrackerKind), names(w, oam.ApplicationRevisionKind), names(w, kube.ControllerRevision))
+			return fmt.Sprintln(w.phase(), w.workloads(), names(w, oam.ResourceTrackerKind), names(w, oam.ApplicationRevisionKind), names(w, kube.ControllerRevisionKind))
 		},
 		Watch: func(c *plantest.Cluster) exploretest.Check { return view(c).checkTracking },
 	}

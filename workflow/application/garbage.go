@@ -187,7 +187,7 @@ func (c *collection) remove() {
 			c.last.Add(kindOf(each.ref).Delete(each.live).Because(ReasonCollected, "%s", why).InLane(names[i]))
 		}
 	}
-	c.report.HoldOn(c.ref, free[0].ref, ReasonCollecting, "waits for %s to be gone", brief.List(names))
+	c.report.WaitOn(c.ref, free[0].ref, ReasonCollecting, "waits for %s to be gone", brief.List(names))
 }
 
 // laneTrackers orders the writes of older trackers.

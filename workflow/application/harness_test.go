@@ -139,10 +139,10 @@ func (w *world) workloads() string {
 		name := func(obj plan.Object) string {
 			return strings.TrimPrefix(cluster+":"+strings.TrimPrefix(obj.GetNamespace()+"/", "shop/")+obj.GetName(), ":")
 		}
-		for _, d := range plantest.List(w.Cluster, kube.Deployment.In(cluster), plan.Query{}) {
+		for _, d := range plantest.List(w.Cluster, kube.DeploymentKind.In(cluster), plan.Query{}) {
 			words = append(words, fmt.Sprintf("%s=%s*%d", name(d), d.Spec.Template.Spec.Containers[0].Image, *d.Spec.Replicas))
 		}
-		for _, c := range plantest.List(w.Cluster, kube.ConfigMap.In(cluster), plan.Query{}) {
+		for _, c := range plantest.List(w.Cluster, kube.ConfigMapKind.In(cluster), plan.Query{}) {
 			if !strings.HasPrefix(c.Name, "workflow-") {
 				words = append(words, name(c)+"="+strings.TrimPrefix(fmt.Sprint(c.Data), "map"))
 			}

@@ -36,9 +36,9 @@ type applyProperties struct {
 	Cluster string         `json:"cluster"`
 }
 
-func (p *pass) applyObject(call stepCall, properties applyProperties) (workflow.Result, error) {
+func (p *pass) applyObject(call stepCall, properties applyProperties) (workflow.StepResult, error) {
 	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
-		return ptr.Deref(unknown, workflow.Result{}), err
+		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
 	result, live, err := p.applyManifests(call.origin, properties.Cluster, &unstructured.Unstructured{Object: properties.Value})
 	if result.Phase == workflow.PhaseSucceeded {
@@ -48,7 +48,7 @@ func (p *pass) applyObject(call stepCall, properties applyProperties) (workflow.
 }
 
 // applyManifests succeeds, with the live objects, in the pass after it has written them.
-func (p *pass) applyManifests(from origin, cluster string, objects ...*unstructured.Unstructured) (result workflow.Result, live []*unstructured.Unstructured, err error) {
+func (p *pass) applyManifests(from origin, cluster string, objects ...*unstructured.Unstructured) (result workflow.StepResult, live []*unstructured.Unstructured, err error) {
 	changes := make([]change, len(objects))
 	for i, given := range objects {
 		manifest, err := p.labelled(given)
@@ -105,17 +105,17 @@ type readProperties struct {
 	Cluster    string `json:"cluster"`
 }
 
-func (p *pass) readObject(_ stepCall, properties readProperties) (workflow.Result, error) {
+func (p *pass) readObject(_ stepCall, properties readProperties) (workflow.StepResult, error) {
 	gvk := schema.FromAPIVersionAndKind(cmp.Or(properties.APIVersion, oam.GroupVersion.String()), cmp.Or(properties.Kind, oam.ApplicationKind.GVK.Kind))
 	if properties.Name == "" || gvk.Version == "" {
 		return workflow.Fail(workflow.ReasonRendering, `properties: give a name, and an apiVersion such as "v1" or "apps/v1"`), nil
 	}
 	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
-		return ptr.Deref(unknown, workflow.Result{}), err
+		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
 	ref, err := p.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)
 	if err != nil {
-		return workflow.Result{}, err
+		return workflow.StepResult{}, err
 	}
 	if claimed, ok := p.claims[identity(ref)]; ok && claimed.settled == nil {
 		return workflow.Wait("%s is being written", ref).WaitingOn(ref), nil
@@ -132,7 +132,7 @@ type appProperties struct {
 	Namespace string `json:"namespace"`
 }
 
-func (p *pass) dependsOnApp(_ stepCall, properties appProperties) (workflow.Result, error) {
+func (p *pass) dependsOnApp(_ stepCall, properties appProperties) (workflow.StepResult, error) {
 	ref := oam.ApplicationKind.Ref(cmp.Or(properties.Namespace, p.app.Namespace), properties.Name)
 	if ref.Name == "" || ref == p.ref {
 		return workflow.Fail(workflow.ReasonRendering, "properties: name must be that of another Application"), nil

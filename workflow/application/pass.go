@@ -120,7 +120,7 @@ func (p *pass) addFinalizer() {
 // stop reports an obstacle, if there is one.
 func (p *pass) stop(phase oam.ApplicationPhase, condition oam.ConditionType, blocked *obstacle) {
 	if blocked != nil {
-		p.report.HoldOn(p.ref, blocked.on, blocked.reason, "%s", blocked.message)
+		p.report.WaitOn(p.ref, blocked.on, blocked.reason, "%s", blocked.message)
 		p.setFalse(condition, blocked.message)
 		p.enter(phase, blocked.message)
 	}

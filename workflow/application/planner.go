@@ -73,11 +73,11 @@ type Cluster struct {
 }
 
 // StepType is a step type of your own. It follows the rules of [workflow.StepType].
-type StepType func(context.Context, StepCall) (StepResult, error)
+type StepType func(context.Context, StepInput) (StepResult, error)
 
-// StepCall is what a [StepType] is given.
-type StepCall struct {
-	workflow.Call
+// StepInput is what a [StepType] is given.
+type StepInput struct {
+	workflow.StepInput
 	// Application is shared: never change it.
 	Application *oam.Application
 	// Reader wakes the Application when something that was read through it changes.
@@ -86,7 +86,7 @@ type StepCall struct {
 
 // StepResult is how a step of your own stands.
 type StepResult struct {
-	workflow.Result
+	workflow.StepResult
 	// Objects are applied to the Application's cluster and tracked, as by
 	// apply-object. The rest of the result counts only once they are all there.
 	Objects []*unstructured.Unstructured
@@ -102,8 +102,8 @@ func (Planner) Info() plan.Info {
 			oam.ApplicationKind.Allow(plan.Patch, plan.Status),
 			oam.ApplicationRevisionKind.Allow(plan.Create, plan.Status, plan.Delete),
 			oam.ResourceTrackerKind.Allow(plan.Create, plan.Patch, plan.Delete),
-			kube.ControllerRevision.Allow(plan.Create, plan.Delete),
-			kube.ConfigMap.Allow(plan.Create, plan.Patch),
+			kube.ControllerRevisionKind.Allow(plan.Create, plan.Delete),
+			kube.ConfigMapKind.Allow(plan.Create, plan.Patch),
 		},
 		AnyKind: true,
 	}

@@ -37,7 +37,7 @@ func (p *pass) rollOut() error {
 	}
 	p.setTrue(conditionPolicy)
 
-	var rolled *batch.Result
+	var rolled *batch.Progress
 	first := p.release.spec.Components[0].Name
 	d := delivery{origin: origin{actor: "the rollout", creator: oam.WorkflowResourceCreator, repairs: over}, atOnce: true, rolled: first}
 	d.roll = func(workload render.Object) (*unstructured.Unstructured, error) {
@@ -45,7 +45,7 @@ func (p *pass) rollOut() error {
 		rolled = &result
 		return result.Target, err
 	}
-	r, err := p.deliverAll(d, workflow.Call{Context: p.expressionContext()}, p.release.spec.Components, placement{})
+	r, err := p.deliverAll(d, workflow.StepInput{Context: p.expressionContext()}, p.release.spec.Components, placement{})
 	if err != nil {
 		return err
 	}
@@ -53,14 +53,14 @@ func (p *pass) rollOut() error {
 	return p.concludeRollout(r, rolled)
 }
 
-func (p *pass) advanceBatches(component string, workload render.Object) (batch.Result, error) {
-	in := batch.Input{
+func (p *pass) advanceBatches(component string, workload render.Object) (batch.Progress, error) {
+	in := batch.AdvanceInput{
 		App: p.ref, Plan: *p.app.Spec.RolloutPlan, Status: p.status.Rollout, Revision: p.release.Name,
 		Rendered: workload.Manifest, Previous: p.request.Previous, Now: p.request.Now,
 	}
 	var err error
 	if in.Target, err = p.live(workload.Ref); err != nil {
-		return batch.Result{}, err
+		return batch.Progress{}, err
 	}
 	seen := sets.New(identity(workload.Ref))
 	for _, tracker := range p.trackers.newestFirst() {
@@ -71,7 +71,7 @@ func (p *pass) advanceBatches(component string, workload render.Object) (batch.R
 			}
 			seen.Insert(identity(ref))
 			if source, err := p.live(ref); err != nil {
-				return batch.Result{}, err
+				return batch.Progress{}, err
 			} else if source != nil && p.owns(source) {
 				in.Sources = append(in.Sources, source)
 			}
@@ -82,7 +82,7 @@ func (p *pass) advanceBatches(component string, workload render.Object) (batch.R
 
 // concludeRollout lets the batches move only while every component can be applied.
 // rolled is nil if the first component did not get as far as its workload.
-func (p *pass) concludeRollout(r *round, rolled *batch.Result) error {
+func (p *pass) concludeRollout(r *round, rolled *batch.Progress) error {
 	if r.verdict.Phase == workflow.PhaseFailed || rolled == nil {
 		p.retryIfRejected()
 		why := cmp.Or(r.verdict.Message, "the workload of the first component is managed by a trait, so it cannot be rolled out")
@@ -103,7 +103,7 @@ func (p *pass) concludeRollout(r *round, rolled *batch.Result) error {
 		return p.succeed(r.ailment)
 	}
 	if len(p.report.Waiting) == 0 && r.verdict.Message != "" {
-		p.report.HoldOn(p.ref, r.verdict.On, workflow.ReasonWait, "%s", r.verdict.Message)
+		p.report.WaitOn(p.ref, r.verdict.On, workflow.ReasonWait, "%s", r.verdict.Message)
 	}
 	p.enter(oam.ApplicationRollingOut, p.firstWait())
 	return nil

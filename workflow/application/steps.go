@@ -11,13 +11,13 @@ import (
 
 // stepCall is a call of a built-in step type.
 type stepCall struct {
-	workflow.Call
+	workflow.StepInput
 	origin
 	// inputs are the step's, with their parameterKey.
 	inputs oam.StepInputs
 }
 
-type stepFunc func(stepCall) (workflow.Result, error)
+type stepFunc func(stepCall) (workflow.StepResult, error)
 
 func (p *pass) builtInSteps() map[string]stepFunc {
 	return map[string]stepFunc{
@@ -35,8 +35,8 @@ func (p *pass) builtInSteps() map[string]stepFunc {
 }
 
 // withProperties decodes a step's properties for its type.
-func withProperties[T any](p *pass, run func(stepCall, T) (workflow.Result, error)) stepFunc {
-	return func(call stepCall) (workflow.Result, error) {
+func withProperties[T any](p *pass, run func(stepCall, T) (workflow.StepResult, error)) stepFunc {
+	return func(call stepCall) (workflow.StepResult, error) {
 		var properties T
 		unknown, err := decode(call.Properties, &properties)
 		if err != nil {
@@ -63,9 +63,9 @@ func (p *pass) stepTypes(effective oam.Workflow) map[string]workflow.StepType {
 	}
 	types := make(map[string]workflow.StepType, len(all))
 	for name, run := range all {
-		types[name] = func(call workflow.Call) (workflow.Result, error) {
-			from := origin{actor: "step " + call.Status.Name, creator: oam.WorkflowResourceCreator}
-			result, err := run(stepCall{Call: call, origin: from, inputs: inputs[call.Status.Name]})
+		types[name] = func(call workflow.StepInput) (workflow.StepResult, error) {
+			from := origin{actor: "step " + call.Entry.Name, creator: oam.WorkflowResourceCreator}
+			result, err := run(stepCall{StepInput: call, origin: from, inputs: inputs[call.Entry.Name]})
 			if weight := gravity(result); weight == gravityNone || weight == gravityFinal {
 				p.releaseClaims(from.actor)
 			}
@@ -76,21 +76,21 @@ func (p *pass) stepTypes(effective oam.Workflow) map[string]workflow.StepType {
 }
 
 func (p *pass) customStep(run StepType) stepFunc {
-	return func(call stepCall) (workflow.Result, error) {
-		result, err := run(p.ctx, StepCall{Call: call.Call, Application: p.app, Reader: p.reader})
+	return func(call stepCall) (workflow.StepResult, error) {
+		result, err := run(p.ctx, StepInput{StepInput: call.StepInput, Application: p.app, Reader: p.reader})
 		if err != nil {
-			return workflow.Result{}, err
+			return workflow.StepResult{}, err
 		}
 		applied, _, err := p.applyManifests(call.origin, "", result.Objects...)
 		if err != nil || applied.Phase != workflow.PhaseSucceeded {
 			return applied, err
 		}
-		return result.Result, nil
+		return result.StepResult, nil
 	}
 }
 
 // requireCluster is nil if the cluster is known.
-func (p *pass) requireCluster(name string) (*workflow.Result, error) {
+func (p *pass) requireCluster(name string) (*workflow.StepResult, error) {
 	if _, known, err := p.cluster(member(name)); err != nil || known {
 		return nil, err
 	}
@@ -104,23 +104,23 @@ type componentProperties struct {
 	Namespace string `json:"namespace"`
 }
 
-func (p *pass) applyComponent(call stepCall, properties componentProperties) (workflow.Result, error) {
+func (p *pass) applyComponent(call stepCall, properties componentProperties) (workflow.StepResult, error) {
 	i, found := p.release.index[properties.Component]
 	if !found {
 		return workflow.Fail(workflow.ReasonRendering, "there is no component %q", properties.Component), nil
 	}
 	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
-		return ptr.Deref(unknown, workflow.Result{}), err
+		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
 	component, err := withInputs(p.release.spec.Components[i], call.inputs, func(from string) (any, error) { return call.Inputs[from], nil })
 	if err != nil {
 		return workflow.Fail(workflow.ReasonInput, "%v", err), nil
 	}
 	s, err := p.deliverComponent(delivery{origin: call.origin}, component, placement{cluster: member(properties.Cluster), namespace: properties.Namespace})
-	return s.Result, err
+	return s.StepResult, err
 }
 
-func (p *pass) applyApplication(call stepCall, _ struct{}) (workflow.Result, error) {
+func (p *pass) applyApplication(call stepCall, _ struct{}) (workflow.StepResult, error) {
 	return p.applyRemaining(call, remainingProperties{})
 }
 
@@ -128,20 +128,20 @@ type remainingProperties struct {
 	Exceptions []string `json:"exceptions"`
 }
 
-func (p *pass) applyRemaining(call stepCall, properties remainingProperties) (workflow.Result, error) {
+func (p *pass) applyRemaining(call stepCall, properties remainingProperties) (workflow.StepResult, error) {
 	components := slices.DeleteFunc(slices.Clone(p.release.spec.Components), func(c oam.ApplicationComponent) bool {
 		return slices.Contains(properties.Exceptions, c.Name)
 	})
-	return verdictOf(p.deliverAll(delivery{origin: call.origin, inOrder: true}, call.Call, components, placement{}))
+	return verdictOf(p.deliverAll(delivery{origin: call.origin, inOrder: true}, call.StepInput, components, placement{}))
 }
 
-func (p *pass) applyInParallel(call stepCall, _ struct{}) (workflow.Result, error) {
-	return verdictOf(p.deliverAll(delivery{origin: call.origin, atOnce: true}, call.Call, p.release.spec.Components, placement{}))
+func (p *pass) applyInParallel(call stepCall, _ struct{}) (workflow.StepResult, error) {
+	return verdictOf(p.deliverAll(delivery{origin: call.origin, atOnce: true}, call.StepInput, p.release.spec.Components, placement{}))
 }
 
-func verdictOf(r *round, err error) (workflow.Result, error) {
+func verdictOf(r *round, err error) (workflow.StepResult, error) {
 	if err != nil {
-		return workflow.Result{}, err
+		return workflow.StepResult{}, err
 	}
 	return r.verdict, nil
 }
@@ -150,6 +150,6 @@ type messageProperties struct {
 	Message string `json:"message"`
 }
 
-func printMessage(_ stepCall, properties messageProperties) (workflow.Result, error) {
-	return workflow.Result{Phase: workflow.PhaseSucceeded, Message: properties.Message}, nil
+func printMessage(_ stepCall, properties messageProperties) (workflow.StepResult, error) {
+	return workflow.StepResult{Phase: workflow.PhaseSucceeded, Message: properties.Message}, nil
 }

@@ -81,10 +81,10 @@ func TestSteps(t *testing.T) {
 func TestWaitLeadsToTheUnhealthyObject(t *testing.T) {
 	w := newWorld(t, newPlanner()).then(spec(server("web", "a")+server("db", "broken"), policies("{name: far, type: topology, properties: {clusters: [west]}}")))
 	want := plan.Wait{
-		Ref: oam.ApplicationKind.Ref("shop", "store"), On: kube.Deployment.In("west").Ref("shop", "db"), Reason: workflow.ReasonWait,
+		Ref: oam.ApplicationKind.Ref("shop", "store"), On: kube.DeploymentKind.In("west").Ref("shop", "db"), Reason: workflow.ReasonWait,
 		Message: "step deploy-far waits: component db: Deployment shop/db in cluster west does not pass its health policy",
 	}
-	assert.Equal(t, []plantest.Waiting{{Planner: "application", Wait: want}}, w.Waiting)
+	assert.Equal(t, []plantest.Wait{{Planner: "application", Wait: want}}, w.Waiting)
 	assert.Equal(t, want.Message, w.app().Status.GetCondition(oam.TypeReady).Message)
 }
 
@@ -120,13 +120,13 @@ func TestFieldThatTheServerDropsHoldsNoStep(t *testing.T) {
 
 func TestOwnStepType(t *testing.T) {
 	planner := newPlanner()
-	planner.StepTypes = map[string]application.StepType{"ticket": func(_ context.Context, call application.StepCall) (application.StepResult, error) {
-		if !call.Status.Resumed {
-			return application.StepResult{Result: workflow.Suspend("sign for %s", call.Application.Name)}, nil
+	planner.StepTypes = map[string]application.StepType{"ticket": func(_ context.Context, call application.StepInput) (application.StepResult, error) {
+		if !call.Entry.Resumed {
+			return application.StepResult{StepResult: workflow.Suspend("sign for %s", call.Application.Name)}, nil
 		}
 		return application.StepResult{
-			Result:  workflow.Succeed(map[string]any{"number": 7}),
-			Objects: []*unstructured.Unstructured{parse(t, configMap("receipt", "", ""))[0].(*unstructured.Unstructured)},
+			StepResult: workflow.Succeed(map[string]any{"number": 7}),
+			Objects:    []*unstructured.Unstructured{parse(t, configMap("receipt", "", ""))[0].(*unstructured.Unstructured)},
 		}, nil
 	}}
 	w := newWorld(t, planner).then(spec(settings("c", "", "inputs: [{from: id, parameterKey: k}]"),

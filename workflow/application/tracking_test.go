@@ -135,8 +135,8 @@ func TestRevisions(t *testing.T) {
 			require.Equal(t, running, w.phase(), w.said())
 			assert.Equal(t, tc.app, w.app().Status.LatestRevision.Name)
 			assert.Equal(t, tc.run, w.app().Status.Workflow.AppRevision)
-			assert.Equal(t, tc.web, plantest.Get(w.Cluster, kube.Deployment, "shop", "web").Labels[oam.LabelComponentRevision])
-			assert.Contains(t, names(w, kube.ControllerRevision), tc.web)
+			assert.Equal(t, tc.web, plantest.Get(w.Cluster, kube.DeploymentKind, "shop", "web").Labels[oam.LabelComponentRevision])
+			assert.Contains(t, names(w, kube.ControllerRevisionKind), tc.web)
 			assert.True(t, plantest.Get(w.Cluster, oam.ApplicationRevisionKind, "shop", tc.app).Status.Succeeded)
 		})
 	}
@@ -145,7 +145,7 @@ func TestRevisions(t *testing.T) {
 func TestHashesArePinned(t *testing.T) {
 	w := newWorld(t, newPlanner()).then(spec(settings("c", "b: two, a: one")))
 	assert.Equal(t, "c2e44596a5a53808", w.app().Status.LatestRevision.RevisionHash)
-	assert.Equal(t, "399a7b3d90eae639", plantest.Get(w.Cluster, kube.ControllerRevision, "shop", "c-v1").Labels["app.oam.dev/component-revision-hash"])
+	assert.Equal(t, "399a7b3d90eae639", plantest.Get(w.Cluster, kube.ControllerRevisionKind, "shop", "c-v1").Labels["app.oam.dev/component-revision-hash"])
 }
 
 func TestOldRevisionsArePruned(t *testing.T) {
@@ -154,7 +154,7 @@ func TestOldRevisionsArePruned(t *testing.T) {
 		w.then(spec(settings("c", fmt.Sprint("k: v", i)), collect("applicationRevisionLimit: 1")))
 	}
 	assert.Equal(t, []string{"store-v1", "store-v4", "store-v5"}, names(w, oam.ApplicationRevisionKind))
-	assert.Equal(t, []string{"c-v3", "c-v4", "kept-v1"}, names(w, kube.ControllerRevision))
+	assert.Equal(t, []string{"c-v3", "c-v4", "kept-v1"}, names(w, kube.ControllerRevisionKind))
 	assert.Equal(t, []string{"store-v1-shop", "store-v5-shop"}, names(w, oam.ResourceTrackerKind))
 }
 

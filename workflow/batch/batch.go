@@ -24,8 +24,8 @@ import (
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
-// Input is a rollout as it stands.
-type Input struct {
+// AdvanceInput is a rollout as it stands.
+type AdvanceInput struct {
 	// App is what waits, and on whose behalf webhooks are called.
 	App    plan.Ref
 	Plan   oam.RolloutPlan
@@ -43,9 +43,9 @@ type Input struct {
 	Now      time.Time
 }
 
-// Result is what to do next, in this order: store Status, apply Target, carry out Plan.
+// Progress is what to do next, in this order: store Status, apply Target, carry out Plan.
 // Advance again whenever the status or a workload changes, also after success.
-type Result struct {
+type Progress struct {
 	Status oam.AppRolloutStatus
 	// Target is Rendered with its size and partition set. If it is nil, the workload is
 	// not to be written.
@@ -59,7 +59,7 @@ const conditionVerified oam.ConditionType = "RolloutSpecVerified"
 
 // rollout is the state of one call of Advance.
 type rollout struct {
-	Input
+	AdvanceInput
 	status *oam.AppRolloutStatus
 	out    *plan.Plan
 	// sums holds, for each batch, how much has moved once it is done.
@@ -68,9 +68,9 @@ type rollout struct {
 
 // Advance takes a rollout as far as it can go now. A plan that cannot be carried out
 // gives the state rolloutFailed, which lasts until the revision or targetSize changes.
-func Advance(in Input) Result {
-	result := Result{Status: *in.Status.DeepCopy()}
-	r := rollout{Input: in, status: &result.Status, out: &result.Plan}
+func Advance(in AdvanceInput) Progress {
+	result := Progress{Status: *in.Status.DeepCopy()}
+	r := rollout{AdvanceInput: in, status: &result.Status, out: &result.Plan}
 	if in.Rendered == nil {
 		r.hold(plan.ReasonInvalid, "there is no workload to roll out: spec.rolloutPlan needs a component")
 		return result
@@ -226,7 +226,7 @@ func (r *rollout) verify() bool {
 
 // hold says why the rollout waits, and returns false for step to pass on.
 func (r *rollout) hold(reason plan.Reason, format string, args ...any) bool {
-	r.out.Hold(r.App, reason, format, args...)
+	r.out.Wait(r.App, reason, format, args...)
 	return false
 }
 

@@ -21,7 +21,7 @@ import (
 // world plays the caller of Advance and the workload controllers.
 type world struct {
 	t  *testing.T
-	in batch.Input
+	in batch.AdvanceInput
 	// live is newest first. A workload named in stuck never has a ready replica.
 	live  []*unstructured.Unstructured
 	stuck []string
@@ -31,11 +31,11 @@ type world struct {
 	lose func() bool
 	// log has an entry such as "v2=3" for each change of size, and one for each call.
 	log  []string
-	last batch.Result
+	last batch.Progress
 }
 
 func newWorld(t *testing.T) *world {
-	return &world{t: t, lose: func() bool { return false }, in: batch.Input{App: oam.ApplicationKind.Ref("shop", "store"), Now: time.Unix(1000, 0)}}
+	return &world{t: t, lose: func() bool { return false }, in: batch.AdvanceInput{App: oam.ApplicationKind.Ref("shop", "store"), Now: time.Unix(1000, 0)}}
 }
 
 func workload(apiVersion, kind, name, version string) *unstructured.Unstructured {
@@ -328,12 +328,12 @@ func TestWebhooks(t *testing.T) {
 		return 202
 	}
 	assert.Equal(t, "[http://begin http://pre v1=1 http://post http://smoke]", fmt.Sprint(w.run(hooked)))
-	w.requireWaits(batch.ReasonWebhookPending, `post-batch-rollout webhook "smoke" answered 200`)
+	w.requireWaits(batch.ReasonAwaitingApproval, `post-batch-rollout webhook "smoke" answered 200`)
 	assert.True(t, w.last.Plan.WakeAt.After(w.in.Now))
 
 	smoke = 0
 	w.run(hooked)
-	w.requireWaits(batch.ReasonWebhookPending, "gave no answer")
+	w.requireWaits(batch.ReasonAwaitingApproval, "gave no answer")
 
 	smoke = 204
 	assert.Equal(t, "[http://post http://smoke v1=2 http://end]", fmt.Sprint(w.run(hooked)))
@@ -390,7 +390,7 @@ func ExampleAdvance() {
 	live := target.DeepCopy()
 	live.Object["spec"] = map[string]any{"replicas": int64(0)}
 
-	result := batch.Advance(batch.Input{
+	result := batch.Advance(batch.AdvanceInput{
 		Plan:     oam.RolloutPlan{TargetSize: ptr.To[int32](6), NumBatches: ptr.To[int32](3)},
 		Revision: "store-v2", Rendered: target, Target: live,
 	})

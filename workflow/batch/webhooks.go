@@ -46,20 +46,20 @@ func (r *rollout) call(hooks []oam.RolloutWebhook, hookType oam.HookType, phase 
 			unanswered = cmp.Or(unanswered, step.Message)
 		} else if problem := objection(hook, r.Previous[at]); problem != "" {
 			r.out.WakeBy(r.Now.Add(webhookPause))
-			return r.hold(ReasonWebhookPending, "%s %s; it is called again until it agrees", step.Message, problem)
+			return r.hold(ReasonAwaitingApproval, "%s %s; it is called again until it agrees", step.Message, problem)
 		}
 	}
 	if unanswered == "" {
 		return true
 	}
 	r.out.Add(calls...)
-	return r.hold(ReasonWebhookPending, "batch %d waits for the answer of %s", r.status.CurrentBatch, unanswered)
+	return r.hold(ReasonAwaitingApproval, "batch %d waits for the answer of %s", r.status.CurrentBatch, unanswered)
 }
 
 func (r *rollout) request(id string, hook oam.RolloutWebhook, phase string) plan.Step {
 	body, _ := json.Marshal(payload{r.App.Name, r.App.Namespace, phase, ptr.Deref(hook.Metadata, nil)}) // only strings
 	call := &plan.Call{ID: id, Method: strings.ToUpper(cmp.Or(hook.Method, "POST")), URL: hook.URL, Body: body}
-	return plan.Step{Verb: plan.Invoke, Ref: r.App, Call: call}.Because(ReasonWebhook, "%s webhook %q", hook.Type, hook.Name)
+	return plan.Step{Verb: plan.Invoke, Ref: r.App, Call: call}.Because(ReasonAskWebhook, "%s webhook %q", hook.Type, hook.Name)
 }
 
 // objection says what is wrong with an answer, if anything. It leaves out the error, which may quote a token in the URL.

@@ -50,7 +50,7 @@ func (h history) plan(ctx context.Context, out *plan.Plan) ([]plan.Step, error) 
 			*h.latest = &oam.Revision{Name: existing.Name, Revision: existing.Spec.Revision, RevisionHash: existing.Spec.RevisionHash}
 			return h.prune(ctx, revisions, existing.Name)
 		case h.version != "":
-			out.HoldOn(h.ref, oam.DefinitionRevisionKind.RefOf(existing), ReasonVersionTaken,
+			out.WaitOn(h.ref, oam.DefinitionRevisionKind.RefOf(existing), ReasonVersionTaken,
 				"DefinitionRevision %s holds another spec and is never rewritten; give this one a new version", existing.Name)
 			return nil, nil
 		}

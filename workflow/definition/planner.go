@@ -99,7 +99,7 @@ func planKind[T plan.Object](ctx context.Context, p Planner, r plan.Reader, requ
 	}
 	var steps []plan.Step
 	if errs := p.Validate(before, nil); len(errs) > 0 {
-		out.Hold(ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
+		out.Wait(ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
 	} else if d.revisioned() {
 		h := history{reader: r, definition: d, ref: ref, limit: max(cmp.Or(p.RevisionLimit, defaultRevisionLimit), 1)}
 		if steps, err = h.plan(ctx, &out); err != nil {

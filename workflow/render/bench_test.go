@@ -40,7 +40,7 @@ func BenchmarkRender(b *testing.B) {
 	b.Run("service", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			if _, err := renderer.Render(in.Input); err != nil {
+			if _, err := renderer.Render(in.RenderInput); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -59,7 +59,7 @@ func TestRenderIsRepeatableAndSafeForConcurrentUse(t *testing.T) {
 	for range 8 {
 		group.Go(func() {
 			for range 5 {
-				if got, err := renderer.Render(in.Input); assert.NoError(t, err) {
+				if got, err := renderer.Render(in.RenderInput); assert.NoError(t, err) {
 					assert.Equal(t, want, got)
 				}
 			}

@@ -4,7 +4,7 @@
 // [Renderer.Render] is a pure function of a component, its [Definitions] and a
 // [Context]. It knows four schematics: Kube, Helm and Terraform by itself, and CUE
 // through an [Evaluator], which package cue supplies. [Renderer.Health] takes the
-// [Result] and the live objects, and says which stage may be applied next.
+// [Rendered] and the live objects, and says which stage may be applied next.
 //
 // [Resolver], [ReadCatalog] and [ChildResources] read from a cluster what those two
 // take as plain values.

@@ -19,7 +19,7 @@ func ExampleRenderer_Render() {
 	fast.Spec.Schematic = &oam.Schematic{CUE: &oam.CUE{Template: `patch: data: mode: "fast"`}}
 
 	renderer := render.Renderer{CUE: cue.New()}
-	result, err := renderer.Render(render.Input{
+	result, err := renderer.Render(render.RenderInput{
 		Component: oam.ApplicationComponent{
 			Name: "checkout", Type: "settings",
 			Properties: &runtime.RawExtension{Raw: []byte(`{"owner": "payments"}`)},

@@ -17,12 +17,12 @@ import (
 )
 
 // finish names and labels what the templates made, and notes what Health will need.
-func (g *rendering) finish() (Result, error) {
+func (g *rendering) finish() (Rendered, error) {
 	workload, err := g.finishWorkload()
 	if err != nil {
-		return Result{}, fmt.Errorf("output: %w", err)
+		return Rendered{}, fmt.Errorf("output: %w", err)
 	}
-	result := Result{Workload: workload, context: g.Context, subjects: g.subjects(workload.Ref)}
+	result := Rendered{Workload: workload, context: g.Context, subjects: g.subjects(workload.Ref)}
 	component := &result.subjects[0]
 	if !component.managed {
 		result.Objects = append(result.Objects, workload)
@@ -36,10 +36,10 @@ func (g *rendering) finish() (Result, error) {
 		}
 		object, err := g.finishOther(other, component.output)
 		if err != nil {
-			return Result{}, fmt.Errorf("%s: %w", maker, err)
+			return Rendered{}, fmt.Errorf("%s: %w", maker, err)
 		}
 		if first, taken := makers[unversioned(object.Ref)]; taken {
-			return Result{}, fmt.Errorf("%s: %s is also made by %s; give one of them another name", maker, object.Ref, first)
+			return Rendered{}, fmt.Errorf("%s: %s is also made by %s; give one of them another name", maker, object.Ref, first)
 		}
 		makers[unversioned(object.Ref)] = maker
 		result.Objects = append(result.Objects, object)

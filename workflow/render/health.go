@@ -30,7 +30,7 @@ func (h Health) Admits(stage oam.StageType) bool { return stageOrder(stage) <= h
 
 // Observes lists the objects that [Renderer.Health] looks at: all of Objects, and the
 // workload if a trait or a Helm chart is to make it.
-func (r Result) Observes() []plan.Ref {
+func (r Rendered) Observes() []plan.Ref {
 	refs := make([]plan.Ref, 0, len(r.Objects)+1)
 	for _, object := range r.Objects {
 		refs = append(refs, object.Ref)
@@ -72,7 +72,7 @@ type verdict struct {
 
 // Health judges a rendered component by its live objects. Leave out of live what is
 // missing, and what is being written and so has a status from before.
-func (r Renderer) Health(result Result, live map[plan.Ref]*unstructured.Unstructured) Health {
+func (r Renderer) Health(result Rendered, live map[plan.Ref]*unstructured.Unstructured) Health {
 	health := Health{Status: *result.status.DeepCopy(), healthyStages: stageOrder(oam.PostDispatch) + 1}
 	verdicts := make([]verdict, len(result.subjects))
 	for i, s := range result.subjects {
@@ -96,7 +96,7 @@ func (r Renderer) Health(result Result, live map[plan.Ref]*unstructured.Unstruct
 	return health
 }
 
-func (r Renderer) judge(result Result, s subject, live map[plan.Ref]*unstructured.Unstructured) verdict {
+func (r Renderer) judge(result Rendered, s subject, live map[plan.Ref]*unstructured.Unstructured) verdict {
 	if s.deferred {
 		return verdict{why: fmt.Sprintf("has no status yet for trait %q to read", s.trait)}
 	}
@@ -158,7 +158,7 @@ func (r Renderer) applyPolicies(v *verdict, s subject, context map[string]any) {
 	}
 }
 
-func (s *subject) liveContext(result Result, live map[plan.Ref]*unstructured.Unstructured) map[string]any {
+func (s *subject) liveContext(result Rendered, live map[plan.Ref]*unstructured.Unstructured) map[string]any {
 	outputs := make(map[string]any, len(s.outputs))
 	for key, ref := range s.outputs {
 		if object := live[ref]; object != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 // live returns the observed objects whose kinds are keys of the YAML, with the fields under those keys.
-func live(result render.Result, byKind string) map[plan.Ref]*unstructured.Unstructured {
+func live(result render.Rendered, byKind string) map[plan.Ref]*unstructured.Unstructured {
 	objects := map[plan.Ref]*unstructured.Unstructured{}
 	for _, ref := range result.Observes() {
 		if fields, ok := parse[map[string]map[string]any](byKind)[ref.GVK.Kind]; ok {

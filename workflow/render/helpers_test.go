@@ -34,11 +34,11 @@ func parse[T any](text string) (value T) {
 }
 
 // input builds the component web, of type main, in the Application shop/store.
-type input struct{ render.Input }
+type input struct{ render.RenderInput }
 
 // definedBy starts from a ComponentDefinition's spec.
 func definedBy(spec string) input {
-	return input{render.Input{
+	return input{render.RenderInput{
 		Component: oam.ApplicationComponent{Name: "web", Type: "main"},
 		Definitions: render.Definitions{
 			Components: map[string]oam.ComponentDefinition{"main": {Spec: parse[oam.ComponentDefinitionSpec](spec)}},
@@ -68,14 +68,14 @@ func (in input) trait(name, spec string, properties ...string) input {
 	return in
 }
 
-func (in input) with(change func(*render.Input)) input {
-	change(&in.Input)
+func (in input) with(change func(*render.RenderInput)) input {
+	change(&in.RenderInput)
 	return in
 }
 
-func (in input) render(t testing.TB) render.Result {
+func (in input) render(t testing.TB) render.Rendered {
 	t.Helper()
-	result, err := renderer.Render(in.Input)
+	result, err := renderer.Render(in.RenderInput)
 	require.NoError(t, err)
 	return result
 }
@@ -86,7 +86,7 @@ func at(object render.Object, path string) any {
 	return value
 }
 
-func refs(result render.Result) []string {
+func refs(result render.Rendered) []string {
 	var all []string
 	for _, object := range result.Objects {
 		all = append(all, object.Ref.String())

@@ -72,7 +72,7 @@ func TestPatch(t *testing.T) {
 		for _, saved := range []string{"\n", "\r\n"} {
 			t.Run(name, func(t *testing.T) {
 				in := template("output: {"+widget+", spec: {"+tc.base+"}}").trait("edit", cueSpec(strings.ReplaceAll(tc.patch, "\n", saved)))
-				result, err := renderer.Render(in.Input)
+				result, err := renderer.Render(in.RenderInput)
 				if tc.wantErr != "" {
 					assert.ErrorContains(t, err, tc.wantErr)
 					return
@@ -99,7 +99,7 @@ func TestWhatIsOnlyADefault(t *testing.T) {
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			_, err := renderer.Render(tc.in.trait("two", cueSpec("patch: spec: n: 2")).Input)
+			_, err := renderer.Render(tc.in.trait("two", cueSpec("patch: spec: n: 2")).RenderInput)
 			assert.Equal(t, tc.firm, err != nil, "error: %v", err)
 		})
 	}
@@ -107,7 +107,7 @@ func TestWhatIsOnlyADefault(t *testing.T) {
 
 func TestConflictInASecretShowsNoValue(t *testing.T) {
 	in := template(`output: {apiVersion: "v1", kind: "Secret", stringData: key: "first"}`).trait("edit", cueSpec(`patch: stringData: key: "second"`))
-	_, err := renderer.Render(in.Input)
+	_, err := renderer.Render(in.RenderInput)
 	require.ErrorContains(t, err, "stringData.key")
 	assert.NotRegexp(t, "first|second", err.Error())
 }

@@ -27,8 +27,8 @@ type Renderer struct {
 	HelmRepositoryVersion, HelmReleaseVersion string
 }
 
-// Input is one component at one place.
-type Input struct {
+// RenderInput is one component at one place.
+type RenderInput struct {
 	Component   oam.ApplicationComponent
 	Definitions Definitions
 	Catalog     Catalog
@@ -36,13 +36,13 @@ type Input struct {
 	// NameByRevision names a workload that is a Deployment after Context.Revision, so
 	// that two revisions can run side by side.
 	NameByRevision bool
-	// WorkloadStatus is the status of the live, healthy workload; see [Result.Deferred].
+	// WorkloadStatus is the status of the live, healthy workload; see [Rendered.Deferred].
 	// It is nil until then, and empty for a workload that has none.
 	WorkloadStatus map[string]any
 }
 
-// Result is a rendered component.
-type Result struct {
+// Rendered is a rendered component.
+type Rendered struct {
 	// Objects is what to apply, ordered by stage. The workload is first in its stage,
 	// or left out if a trait manages it.
 	Objects []Object
@@ -50,7 +50,7 @@ type Result struct {
 	Workload Object
 	// Deferred is set if a PostDispatch trait reads the workload's status, and so has
 	// no objects yet. Once [Health.Admits] that stage, render again with
-	// [Input.WorkloadStatus].
+	// [RenderInput.WorkloadStatus].
 	Deferred bool
 	// Warnings have no Ref: they are about the Application.
 	Warnings []plan.Warning
@@ -78,39 +78,39 @@ var errNoCUE = errors.New("CUE is unsupported here: no evaluator is installed")
 
 // Render renders a component. An error is a fault of the component or of a definition,
 // and names the component, the trait and the field. Nothing comes with it.
-func (r Renderer) Render(in Input) (Result, error) {
+func (r Renderer) Render(in RenderInput) (Rendered, error) {
 	component, err := in.Definitions.blueprint(in.Component.Type)
 	if err != nil {
-		return Result{}, fmt.Errorf("component %q: %w", in.Component.Name, err)
+		return Rendered{}, fmt.Errorf("component %q: %w", in.Component.Name, err)
 	}
 	return r.render(fmt.Sprintf("component %q", in.Component.Name), in, component)
 }
 
 // RenderPolicy renders a policy that has a PolicyDefinition as Render does a
 // component. A definition that kubeplan cannot act on gives a warning and no object.
-func (r Renderer) RenderPolicy(policy oam.AppPolicy, definitions Definitions, catalog Catalog, context Context) (Result, error) {
+func (r Renderer) RenderPolicy(policy oam.AppPolicy, definitions Definitions, catalog Catalog, context Context) (Rendered, error) {
 	name := fmt.Sprintf("policy %q", policy.Name)
 	definition, ok := definitions.Policies[policy.Type]
 	if !ok {
-		return Result{}, fmt.Errorf("%s: type: there is no PolicyDefinition %q", name, policy.Type)
+		return Rendered{}, fmt.Errorf("%s: type: there is no PolicyDefinition %q", name, policy.Type)
 	}
 	if err := invalid("PolicyDefinition", policy.Type, definition.Validate(nil).ToAggregate()); err != nil {
-		return Result{}, fmt.Errorf("%s: %w", name, err)
+		return Rendered{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if definition.Spec.Schematic == nil || definition.Spec.Scope == oam.ApplicationScope {
-		return Result{Warnings: []plan.Warning{{
+		return Rendered{Warnings: []plan.Warning{{
 			Reason:  plan.ReasonUnsupported,
 			Message: name + " has no effect: its definition needs a schematic, and no scope",
 		}}}, nil
 	}
 	component := oam.ApplicationComponent{Name: policy.Name, Type: policy.Type, Properties: policy.Properties}
-	return r.render(name, Input{Component: component, Catalog: catalog, Context: context}, blueprint{schematic: definition.Spec.Schematic})
+	return r.render(name, RenderInput{Component: component, Catalog: catalog, Context: context}, blueprint{schematic: definition.Spec.Schematic})
 }
 
 // rendering is the state of one call of Render.
 type rendering struct {
 	Renderer
-	Input
+	RenderInput
 	// name is the component or policy as messages call it.
 	name       string
 	blueprint  blueprint
@@ -131,17 +131,17 @@ type draft struct {
 	trait *trait
 }
 
-func (r Renderer) render(name string, in Input, b blueprint) (Result, error) {
-	g := rendering{Renderer: r, Input: in, name: name, blueprint: b}
+func (r Renderer) render(name string, in RenderInput, b blueprint) (Rendered, error) {
+	g := rendering{Renderer: r, RenderInput: in, name: name, blueprint: b}
 	if err := g.renderComponent(); err != nil {
-		return Result{}, fmt.Errorf("%s: %w", name, err)
+		return Rendered{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if err := g.renderTraits(); err != nil {
-		return Result{}, fmt.Errorf("%s: %w", name, err)
+		return Rendered{}, fmt.Errorf("%s: %w", name, err)
 	}
 	result, err := g.finish()
 	if err != nil {
-		return Result{}, fmt.Errorf("%s: %w", name, err)
+		return Rendered{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return result, nil
 }

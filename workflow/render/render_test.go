@@ -27,7 +27,7 @@ func TestRenderRefuses(t *testing.T) {
 		in   input
 		want string
 	}{
-		"an unknown type":            {plain().with(func(in *render.Input) { in.Component.Type = "other" }), `no ComponentDefinition or WorkloadDefinition "other"`},
+		"an unknown type":            {plain().with(func(in *render.RenderInput) { in.Component.Type = "other" }), `no ComponentDefinition or WorkloadDefinition "other"`},
 		"a definition with no form":  {definedBy("{}"), "has no spec.schematic"},
 		"an invalid definition":      {definedBy("schematic: {terraform: {}}"), "spec.schematic.terraform.configuration"},
 		"a template with no output":  {template(oneOutput), "output: the template must have"},
@@ -50,12 +50,12 @@ func TestRenderRefuses(t *testing.T) {
 		"two objects of one identity": {
 			template(plainWidget + `outputs: twin: {apiVersion: "example.com/v2", kind: "Widget", metadata: name: "web"}`), "Widget shop/web is also made by output",
 		},
-		"an unknown trait": {plain().with(func(in *render.Input) { in.Component.Traits = []oam.ApplicationTrait{{Type: "gone"}} }), "no such TraitDefinition"},
-		"an unknown scope": {plain().with(func(in *render.Input) { in.Component.Scopes = map[string]string{"zone": "north"} }), `no ScopeDefinition "zone"`},
+		"an unknown trait": {plain().with(func(in *render.RenderInput) { in.Component.Traits = []oam.ApplicationTrait{{Type: "gone"}} }), "no such TraitDefinition"},
+		"an unknown scope": {plain().with(func(in *render.RenderInput) { in.Component.Scopes = map[string]string{"zone": "north"} }), `no ScopeDefinition "zone"`},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			result, err := renderer.Render(tc.in.Input)
+			result, err := renderer.Render(tc.in.RenderInput)
 			require.ErrorContains(t, err, tc.want)
 			assert.Regexp(t, `^component "web": [^\n]*$`, err.Error())
 			assert.Empty(t, result.Objects)
@@ -66,10 +66,10 @@ func TestRenderRefuses(t *testing.T) {
 func TestWithoutCUE(t *testing.T) {
 	const kube = "schematic: {kube: {template: {apiVersion: v1, kind: ConfigMap}}}"
 	for _, in := range []input{template(plainWidget), definedBy(kube).trait("t", cueSpec("")), definedBy(kube + "\nstatus: {healthPolicy: x}")} {
-		_, err := render.Renderer{}.Render(in.Input)
+		_, err := render.Renderer{}.Render(in.RenderInput)
 		require.ErrorContains(t, err, "CUE is unsupported")
 	}
-	_, err := render.Renderer{}.Render(definedBy(kube).Input)
+	_, err := render.Renderer{}.Render(definedBy(kube).RenderInput)
 	assert.NoError(t, err)
 }
 
@@ -80,7 +80,7 @@ func TestTemplates(t *testing.T) {
 		want string
 	}{
 		"whole numbers stay integers": {
-			template("parameter: a: int\n" + spec(`v: "\(parameter.a)"`)).with(func(in *render.Input) {
+			template("parameter: a: int\n" + spec(`v: "\(parameter.a)"`)).with(func(in *render.RenderInput) {
 				in.Component.Properties = &runtime.RawExtension{Raw: []byte(`{"a": 3.0}`)}
 			}), `v: "3"`,
 		},
@@ -98,7 +98,7 @@ func TestTemplates(t *testing.T) {
 			clusterVersion: {major: "1", minor: 34, gitVersion: v1.34.0, platform: linux/amd64}}`},
 		"a placement's context": {
 			template(spec("v: [context.namespace, context.cluster, context.clusterVersion.minor, context.components[0].properties.a, context.publishVersion, context.config == _|_]")).
-				properties("{a: 1}").with(func(in *render.Input) {
+				properties("{a: 1}").with(func(in *render.RenderInput) {
 				in.Context.Namespace, in.Context.Cluster, in.Context.ClusterVersion = "prod", "east", version.Info{Major: "1", Minor: "29+"}
 				in.Context.Components, in.Context.AppAnnotations = []oam.ApplicationComponent{in.Component}, map[string]string{oam.AnnotationPublishVersion: "blue"}
 			}), "v: [prod, east, 29, 1, blue, true]",
@@ -129,7 +129,7 @@ func TestIdentities(t *testing.T) {
 	named := func(kind, more string) string {
 		return "outputs: o: {" + kind + `, metadata: {name: "o", namespace: "own"}` + more + "}\n"
 	}
-	placed := func(in *render.Input) { in.Context.Cluster, in.Context.Namespace = "east", "prod" }
+	placed := func(in *render.RenderInput) { in.Context.Cluster, in.Context.Namespace = "east", "prod" }
 	tests := map[string]struct {
 		in   input
 		want []string
@@ -147,7 +147,7 @@ func TestIdentities(t *testing.T) {
 		"a placement's namespace wins":  {template(plainWidget + named(configMap, "")).with(placed), []string{"Widget prod/web in cluster east", "ConfigMap prod/o in cluster east"}},
 		"a built-in cluster-scoped one": {template(plainWidget + named(`apiVersion: "v1", kind: "Namespace"`, "")), []string{"Widget shop/web", "Namespace o"}},
 		"a custom cluster-scoped one": {
-			template(plainWidget).with(func(in *render.Input) {
+			template(plainWidget).with(func(in *render.RenderInput) {
 				in.Catalog.Kinds = []plan.KindInfo{{GVK: schema.FromAPIVersionAndKind("example.com/v2", "Widget"), ClusterScoped: true}}
 			}), []string{"Widget web"},
 		},
@@ -161,9 +161,9 @@ func TestIdentities(t *testing.T) {
 		},
 		"a managed workload is left out": {template(plainWidget).trait("t", cueSpec(named(configMap, ""), "manageWorkload: true")), []string{"ConfigMap own/o"}},
 		"a Deployment may be named by revision": {
-			template(`output: {apiVersion: "apps/v1", kind: "Deployment"}`).with(func(in *render.Input) { in.NameByRevision = true }), []string{"Deployment shop/web-v2"},
+			template(`output: {apiVersion: "apps/v1", kind: "Deployment"}`).with(func(in *render.RenderInput) { in.NameByRevision = true }), []string{"Deployment shop/web-v2"},
 		},
-		"another kind keeps its name": {template(plainWidget).with(func(in *render.Input) { in.NameByRevision = true }), []string{"Widget shop/web"}},
+		"another kind keeps its name": {template(plainWidget).with(func(in *render.RenderInput) { in.NameByRevision = true }), []string{"Widget shop/web"}},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -180,7 +180,7 @@ func TestIdentities(t *testing.T) {
 func TestLabelsAndAnnotations(t *testing.T) {
 	result := template("output: {"+widget+`, metadata: labels: {team: "template", own: "kept", "app.oam.dev/name": "forged"}}`, "revisionLabel: version").
 		trait("conf@v2", cueSpec(`outputs: "a b": {`+configMap+"}", "workloadRefPath: spec.target")).
-		with(func(in *render.Input) {
+		with(func(in *render.RenderInput) {
 			in.Context.AppLabels = map[string]string{"team": "payments", "private": "x", oam.LabelComponent: "forged"}
 			in.Context.AppAnnotations = map[string]string{
 				"note": "kept", "hidden": "x", "kubectl.kubernetes.io/last-applied-configuration": "{}",
@@ -206,7 +206,7 @@ func TestConflictsWith(t *testing.T) {
 			scale := in.Definitions.Traits["scale@v1"]
 			scale.Labels = map[string]string{"role": "size"}
 			in.Definitions.Traits["scale@v1"] = scale
-			_, err := renderer.Render(in.Input)
+			_, err := renderer.Render(in.RenderInput)
 			if conflicts {
 				assert.ErrorContains(t, err, `rules out trait "scale@v1"`)
 			} else {
@@ -265,7 +265,7 @@ func TestRandomDefinitionsGiveAResultOrAnError(t *testing.T) {
 		if seed%3 == 0 {
 			in.Definitions.Components["main"] = *apitest.Random(oam.ComponentDefinitionKind.KindInfo, seed).(*oam.ComponentDefinition)
 		}
-		result, err := renderer.Render(in.Input)
+		result, err := renderer.Render(in.RenderInput)
 		require.Equal(t, err == nil, result.Workload.Manifest != nil, "seed %d", seed)
 	}
 }

@@ -66,7 +66,7 @@ func TestSchematics(t *testing.T) {
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			result, err := renderer.Render(tc.in.Input)
+			result, err := renderer.Render(tc.in.RenderInput)
 			if tc.wantErr != "" {
 				assert.ErrorContains(t, err, tc.wantErr)
 				return
@@ -78,7 +78,7 @@ func TestSchematics(t *testing.T) {
 }
 
 func TestHelmObjects(t *testing.T) {
-	result, err := render.Renderer{HelmReleaseVersion: "v2beta1"}.Render(definedBy(helmSpec).Input)
+	result, err := render.Renderer{HelmReleaseVersion: "v2beta1"}.Render(definedBy(helmSpec).RenderInput)
 	require.NoError(t, err)
 	require.Equal(t, []string{"HelmRelease shop/store-web", "HelmRepository shop/store-web"}, refs(result))
 	assert.Equal(t, "helm.toolkit.fluxcd.io/v2beta1", at(result.Objects[0], "apiVersion"))

@@ -102,7 +102,7 @@ func TestWritesOfACollaSet(t *testing.T) {
 			t.Run(fmt.Sprint(name, "/", pods), func(t *testing.T) {
 				var toPods, shared int
 				c := plantest.New(plantest.Options{Planners: engines.Planners(), Kinds: engines.Kinds(), Intercept: func(planner string, step plan.Step) error {
-					if step.Ref.GVK != kube.Pod.GVK {
+					if step.Ref.GVK != kube.PodKind.GVK {
 						shared++
 					} else if planner != (plantest.Kubelet{}).Info().Name {
 						toPods++
@@ -113,7 +113,7 @@ func TestWritesOfACollaSet(t *testing.T) {
 					toPods, shared = 0, 0
 					report := applyAndSettle(t, c, append([]string{collaSet("shop", "web", image, pods)}, tc.beside...)...)
 					require.Empty(t, report.Waiting)
-					running := plantest.List(c, kube.Pod, plan.Query{})
+					running := plantest.List(c, kube.PodKind, plan.Query{})
 					require.Len(t, running, pods)
 					for _, pod := range running {
 						require.Equal(t, image, pod.Status.ContainerStatuses[0].Image)
@@ -174,10 +174,10 @@ func TestAPodWakesOnlyWhatItCouldAffect(t *testing.T) {
 			applyAndSettle(t, c, texts...)
 
 			if path.Dir(start) == "nodeops" {
-				require.Equal(t, "node-c", plantest.Get(c, kube.Pod, "here", "web-0").Spec.NodeName)
+				require.Equal(t, "node-c", plantest.Get(c, kube.PodKind, "here", "web-0").Spec.NodeName)
 			}
 			clear(woken)
-			require.NoError(t, plantest.Edit(c, kube.Pod, "here", "web-0", func(pod *corev1.Pod) {
+			require.NoError(t, plantest.Edit(c, kube.PodKind, "here", "web-0", func(pod *corev1.Pod) {
 				metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "example.com/note", "changed")
 			}))
 			_, err = c.Advance(t.Context(), 0)

@@ -50,8 +50,7 @@ func ungatedPod(name string, finalizers ...string) *corev1.Pod {
 
 // serve creates a pod, and waits until it is in service.
 func (s space) serve(name string, finalizers ...string) {
-	pod := ungatedPod(name, finalizers...)
-	lifecycle.AddGate(&pod.Spec)
+	pod := lifecycle.OptIn(ungatedPod(name, finalizers...))
 	require.NoError(s.t, s.Create(s.t.Context(), pod))
 	s.await(name, inService)
 }

@@ -23,7 +23,7 @@ import (
 )
 
 func webPods(c *plantest.Cluster) []*corev1.Pod {
-	return plantest.List(c, kube.Pod, plan.Query{Namespace: nt.Namespace, Labels: labels.SelectorFromSet(labels.Set{"app": app})})
+	return plantest.List(c, kube.PodKind, plan.Query{Namespace: nt.Namespace, Labels: labels.SelectorFromSet(labels.Set{"app": app})})
 }
 
 func uids(all []*corev1.Pod, test func(*corev1.Pod) bool) sets.Set[types.UID] {
@@ -52,10 +52,10 @@ func (l limits) watch(c *plantest.Cluster) exploretest.Check {
 	var serving, takenOut sets.Set[types.UID]
 	started := false
 	return func(record plantest.Record) error {
-		if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.Job.GVK && slices.ContainsFunc(webPods(c), onDrainedNode) {
+		if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.JobKind.GVK && slices.ContainsFunc(webPods(c), onDrainedNode) {
 			return errors.New("the Job was created while a pod was left on its node")
 		}
-		if record.Step.Ref.GVK != kube.Pod.GVK {
+		if record.Step.Ref.GVK != kube.PodKind.GVK {
 			return nil
 		}
 		set := plantest.Get(c, kusion.CollaSetKind, nt.Namespace, app)
@@ -80,7 +80,7 @@ func (l limits) watch(c *plantest.Cluster) exploretest.Check {
 		case record.Step.Verb != plan.Evict:
 			return nil
 		}
-		if stored := plantest.Get(c, kube.Pod, nt.Namespace, record.Step.Ref.Name); stored != nil && exploretest.Protected(stored) {
+		if stored := plantest.Get(c, kube.PodKind, nt.Namespace, record.Step.Ref.Name); stored != nil && exploretest.Protected(stored) {
 			return fmt.Errorf("%s was evicted while a cooperator held it", stored.Name)
 		}
 		if healthy := len(uids(all, pods.Ready)); healthy < replicas-int(l.budget) {
@@ -108,7 +108,7 @@ func state(c *plantest.Cluster) string {
 	for _, op := range plantest.List(c, api.NodeOperationKind, plan.Query{}) {
 		parts = append(parts, op.Name+" "+string(op.Status.Phase))
 	}
-	for _, node := range plantest.List(c, kube.Node, plan.Query{}) {
+	for _, node := range plantest.List(c, kube.NodeKind, plan.Query{}) {
 		if len(node.Spec.Taints) > 0 {
 			parts = append(parts, node.Name+" tainted")
 		}

@@ -61,7 +61,7 @@ type canceller struct{}
 func (canceller) Info() plan.Info {
 	return plan.Info{
 		Name: "canceller", For: []plan.KindInfo{api.NodeOperationKind.KindInfo},
-		Reads: []plan.KindInfo{kube.Pod.KindInfo}, Writes: []plan.Access{api.NodeOperationKind.Allow(plan.Delete)},
+		Reads: []plan.KindInfo{kube.PodKind.KindInfo}, Writes: []plan.Access{api.NodeOperationKind.Allow(plan.Delete)},
 	}
 }
 
@@ -70,7 +70,7 @@ func (canceller) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p p
 	if !found {
 		return p, err
 	}
-	onNode, err := kube.Pod.List(ctx, r, plan.Query{Node: op.Spec.NodeName})
+	onNode, err := kube.PodKind.List(ctx, r, plan.Query{Node: op.Spec.NodeName})
 	if op.Status.Phase.Final() || slices.ContainsFunc(onNode, func(pod *corev1.Pod) bool {
 		return lifecycle.Out(pod) && slices.Contains(lifecycle.Operations(pod), lifecycle.Operation{ID: "node-drain", Type: "delete"})
 	}) {

@@ -196,7 +196,7 @@ func TestEvictionsAgreeWithTheServer(t *testing.T) {
 			}
 			got := replyOf(t, evict(pod))
 			seen[got]++
-			assert.Equal(t, got, replyOf(t, cluster.Write(t.Context(), kube.Pod.Evict(pod)).Err), "plantest on %s/%s", name, pod.Name)
+			assert.Equal(t, got, replyOf(t, cluster.Write(t.Context(), kube.PodKind.Evict(pod)).Err), "plantest on %s/%s", name, pod.Name)
 			if !wrongUID {
 				assert.Contains(t, predicted(d, s), got.Code, "the drain on %s/%s: %s %s", name, pod.Name, d.Action, d.Reason)
 				assert.Equal(t, d.Reason == nodeops.ReasonBudgetStale, got.RetryAfter > 0 || got == reply{Code: http.StatusForbidden}, "%s/%s", name, pod.Name)
@@ -204,7 +204,7 @@ func TestEvictionsAgreeWithTheServer(t *testing.T) {
 		}
 		after := readMix(t, cp.Client, name)
 		assert.Equal(t, effects(after.Pods, after.PodBudgets),
-			effects(plantest.List(cluster, kube.Pod, plan.Query{}), plantest.List(cluster, kube.PodDisruptionBudget, plan.Query{})), name)
+			effects(plantest.List(cluster, kube.PodKind, plan.Query{}), plantest.List(cluster, kube.PodDisruptionBudgetKind, plan.Query{})), name)
 	}
 	t.Logf("replies: %v", seen)
 	for _, kind := range []reply{

@@ -51,14 +51,14 @@ func Children[T plan.Object](ctx context.Context, r plan.Reader, kind plan.Kind[
 
 // Jobs returns an operation's Jobs, oldest first. It returns none only after a fresh read.
 func Jobs(ctx context.Context, r plan.Reader, op *api.NodeOperation) ([]*batchv1.Job, error) {
-	if jobs, err := Children(ctx, r, kube.Job, op, plan.Query{}); err != nil || len(jobs) > 0 {
+	if jobs, err := Children(ctx, r, kube.JobKind, op, plan.Query{}); err != nil || len(jobs) > 0 {
 		return jobs, err
 	}
 	ref := op.Status.JobReference
 	if ref.Name == "" || ref.Namespace == "" {
-		return Children(ctx, r, kube.Job, op, plan.Query{Namespace: op.Spec.JobTemplate.Metadata.Namespace, Fresh: true})
+		return Children(ctx, r, kube.JobKind, op, plan.Query{Namespace: op.Spec.JobTemplate.Metadata.Namespace, Fresh: true})
 	}
-	job, found, err := kube.Job.GetFresh(ctx, r, ref.Namespace, ref.Name)
+	job, found, err := kube.JobKind.GetFresh(ctx, r, ref.Namespace, ref.Name)
 	if found && (metav1.IsControlledBy(job, op) || job.UID == ref.UID) {
 		return []*batchv1.Job{job}, nil
 	}

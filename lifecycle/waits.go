@@ -12,47 +12,47 @@ import (
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// Hold is something that keeps a pod from moving on.
-type Hold struct {
+// Wait is something that keeps a pod from moving on.
+type Wait struct {
 	Reason plan.Reason
 	// Message names what is in the way, and what ends the wait.
 	Message string
 }
 
-// holdsOf explains why an advanced pod goes no further.
-func holdsOf(pod *corev1.Pod, tracks []track, expected expectations) (holds []Hold) {
-	hold := func(reason plan.Reason, format string, args ...any) {
-		holds = append(holds, Hold{Reason: reason, Message: fmt.Sprintf(format, args...)})
+// waitsOf explains why an advanced pod goes no further.
+func waitsOf(pod *corev1.Pod, tracks []track, expected expectations) (waits []Wait) {
+	wait := func(reason plan.Reason, format string, args ...any) {
+		waits = append(waits, Wait{Reason: reason, Message: fmt.Sprintf(format, args...)})
 	}
 	for _, t := range tracks {
 		if t.has(operating) && !t.has(preCheck|admitted) {
-			hold(ReasonMissingType, "operation %s cannot start until label %s gives its type", t.id, typed.key(t.id))
+			wait(ReasonMissingType, "operation %s cannot start until label %s gives its type", t.id, typed.key(t.id))
 		}
 	}
 	if mark := checkpointOf(tracks); mark != 0 {
-		hold(ReasonAwaitingRules, "operation %s waits until transition rules pass the pod", ids(tracks, mark, 0))
+		wait(ReasonAwaitingRules, "operation %s waits until transition rules pass the pod", ids(tracks, mark, 0))
 	}
 	if anyHas(tracks, preparing) && slices.ContainsFunc(pod.Finalizers, protects) {
-		hold(ReasonDraining, "operation %s waits until traffic is off and finalizer %s is removed",
+		wait(ReasonDraining, "operation %s waits until traffic is off and finalizer %s is removed",
 			ids(tracks, preparing, 0), brief.List(protectors(pod)))
 	}
 	if finished := ids(tracks, allMarks, operating); finished != "" && anyHas(tracks, operating) {
-		hold(ReasonOtherOperation, "operation %s is finished, and waits until %s is too", finished, ids(tracks, operating, 0))
+		wait(ReasonOtherOperation, "operation %s is finished, and waits until %s is too", finished, ids(tracks, operating, 0))
 	}
 	if expected.err != nil {
-		hold(plan.ReasonInvalid, "%s", brief.Message(expected.err.Error()))
+		wait(plan.ReasonInvalid, "%s", brief.Message(expected.err.Error()))
 	}
 	if Available(pod) || ids(tracks, admitted, completing) != "" {
-		return holds
+		return waits
 	}
 	if len(expected.unmet) > 0 {
-		hold(ReasonAwaitingCooperator, "out of service until %s adds finalizer %s",
+		wait(ReasonAwaitingCooperator, "out of service until %s adds finalizer %s",
 			brief.List(slices.Collect(maps.Keys(expected.unmet))), brief.List(slices.Collect(maps.Values(expected.unmet))))
 	}
 	if staysOffline(pod) {
-		hold(ReasonStayOffline, "out of service until label %s is removed", v1alpha1.PodStayOfflineLabel)
+		wait(ReasonStayOffline, "out of service until label %s is removed", v1alpha1.PodStayOfflineLabel)
 	}
-	return holds
+	return waits
 }
 
 // ids words the IDs that have one of the marks with, and none of the marks without.
