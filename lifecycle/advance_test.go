@@ -119,7 +119,7 @@ func TestAdvance(t *testing.T) {
 
 		"to-delete begins a deletion": {pod: pod(serving + "to-delete"), want: "to-delete " + deleting + "preparing/pod-delete", gate: "False"},
 		"in the newer spelling too": {
-			pod: pod("").label(kusion.CollaSetDeletionIndicationLabelKey, "").closed(), want: deleting + "operate/pod-delete", deletes: true,
+			pod: pod("").label(kusion.CollaSetDeletionIndicationLabel, "").closed(), want: deleting + "operate/pod-delete", deletes: true,
 		},
 		"removing to-delete undoes it": {pod: pod(deleting + "operate/pod-delete").closed(), gate: "True"},
 	}

@@ -38,7 +38,7 @@ func gateClosed(pod *corev1.Pod) bool {
 // MarkedForDeletion reports whether the pod has a to-delete label, in either spelling.
 func MarkedForDeletion(pod *corev1.Pod) bool {
 	return hasKey(pod.Labels, v1alpha1.PodDeletionIndicationLabelKey) ||
-		hasKey(pod.Labels, v1alpha1.CollaSetDeletionIndicationLabelKey)
+		hasKey(pod.Labels, v1alpha1.CollaSetDeletionIndicationLabel)
 }
 
 // MarkForDeletion asks for the pod to be drained and then deleted. It returns the

@@ -119,7 +119,7 @@ func isCritical(pod *corev1.Pod) bool {
 
 func (v *view) classOf(pod *corev1.Pod, target Target) Class {
 	_, mirror := pod.Annotations[corev1.MirrorPodAnnotationKey]
-	_, operationJob := pod.Annotations[api.NodeNameAnnotationKey]
+	_, operationJob := pod.Annotations[api.NodeNameAnnotation]
 	controller := metav1.GetControllerOfNoCopy(pod)
 	switch {
 	case pods.Finished(pod):

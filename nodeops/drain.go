@@ -227,7 +227,7 @@ func (d *drainer) triage(pod *corev1.Pod, target Target) Decision {
 		if force {
 			decision.set(ForceDelete, ReasonDraining, "it leaves node "+target.Node+", although it runs another operation's Job")
 		} else {
-			decision.set(Wait, ReasonOperationJobRunning, fmt.Sprintf("it works on node %s for another operation, and must finish first", pod.Annotations[api.NodeNameAnnotationKey]))
+			decision.set(Wait, ReasonOperationJobRunning, fmt.Sprintf("it works on node %s for another operation, and must finish first", pod.Annotations[api.NodeNameAnnotation]))
 		}
 	case ClassOrdinary:
 		if rule.Action == Skip {

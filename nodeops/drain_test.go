@@ -63,7 +63,7 @@ func TestPlanDrain(t *testing.T) {
 		"finished, mirror and daemon pods and the node's own Job stay": {
 			in: nodeops.Snapshot{Pods: podList{
 				nt.Pod("done", "a", nt.InPhase(corev1.PodSucceeded)), nt.Pod("mirror", "a", nt.Annotated(corev1.MirrorPodAnnotationKey, "")),
-				nt.Pod("logs", "a", nt.OwnedBy("DaemonSet", "logs")), nt.Pod("work", "a", nt.OwnedBy("Job", "work"), nt.Annotated(api.NodeNameAnnotationKey, "a")),
+				nt.Pod("logs", "a", nt.OwnedBy("DaemonSet", "logs")), nt.Pod("work", "a", nt.OwnedBy("Job", "work"), nt.Annotated(api.NodeNameAnnotation, "a")),
 			}},
 			target: nodeops.Target{OwnJobs: []types.UID{"Job-work"}},
 			want:   []string{"done Skip Stays", "logs Skip Stays", "mirror Skip Stays", "work Skip Stays"},
@@ -114,7 +114,7 @@ func TestPlanDrain(t *testing.T) {
 		"terminating pods and other operations' Jobs are waited for": {
 			in: nodeops.Snapshot{Pods: podList{
 				nt.Pod("going", "a", nt.Terminating(time.Minute)), nt.Pod("stuck", "a", nt.Terminating(61*time.Second, "example.com/hold")),
-				nt.Pod("work", "a", nt.Annotated(api.NodeNameAnnotationKey, "b")),
+				nt.Pod("work", "a", nt.Annotated(api.NodeNameAnnotation, "b")),
 			}},
 			want: []string{"going Wait Terminating", "stuck Wait StuckTerminating", "work Wait OperationJobRunning"},
 		},
@@ -152,7 +152,7 @@ func TestPlanDrain(t *testing.T) {
 		},
 		"ForceDelete takes all but a pod that has no grace left": {
 			in: nodeops.Snapshot{Pods: podList{
-				nt.Pod("dns", "a", critical), nt.Pod("going", "a", nt.Terminating(0)), nt.Pod("work", "a", nt.Annotated(api.NodeNameAnnotationKey, "b")),
+				nt.Pod("dns", "a", critical), nt.Pod("going", "a", nt.Terminating(0)), nt.Pod("work", "a", nt.Annotated(api.NodeNameAnnotation, "b")),
 				nt.Pod("held", "a", nt.Terminating(0, "example.com/hold"), func(p *corev1.Pod) { *p.DeletionGracePeriodSeconds = 0 }),
 			}},
 			target: nodeops.Target{Strategy: "ForceDelete"},

@@ -60,7 +60,7 @@ func (r *run) replace(ctx context.Context, t *target) error {
 
 func markedForReplace(pod *corev1.Pod) bool {
 	return metav1.HasLabel(pod.ObjectMeta, kusion.PodReplaceIndicationLabelKey) ||
-		metav1.HasLabel(pod.ObjectMeta, kusion.CollaSetReplaceIndicationLabelKey)
+		metav1.HasLabel(pod.ObjectMeta, kusion.CollaSetReplaceIndicationLabel)
 }
 
 func (r *run) requestReplace(t *target, pod *corev1.Pod) {
@@ -151,7 +151,7 @@ func (r *run) withdrawReplace(ctx context.Context, pod *corev1.Pod) error {
 	after.Finalizers = without(after.Finalizers, replaceFinalizer)
 	if !metav1.HasAnnotation(pod.ObjectMeta, keepLabelAnnotation) {
 		delete(after.Labels, kusion.PodReplaceIndicationLabelKey)
-		delete(after.Labels, kusion.CollaSetReplaceIndicationLabelKey)
+		delete(after.Labels, kusion.CollaSetReplaceIndicationLabel)
 	}
 	delete(after.Annotations, keepLabelAnnotation)
 	r.patch(pod, after, ReasonReleased, "job %s no longer asks to replace it", r.job.Name)

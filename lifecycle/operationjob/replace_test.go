@@ -74,10 +74,10 @@ func TestReleaseTakesOffOnlyWhatNobodyElseWants(t *testing.T) {
 	assert.Equal(t, before.Labels, w.pod("web-0").Labels)
 	assert.Empty(t, w.pod("web-0").Finalizers)
 
-	w.editPod("web-0", func(pod *corev1.Pod) { pod.Labels[kusion.CollaSetReplaceIndicationLabelKey] = "mine" })
+	w.editPod("web-0", func(pod *corev1.Pod) { pod.Labels[kusion.CollaSetReplaceIndicationLabel] = "mine" })
 	w.add(job("l", replaceWeb0))
 	w.remove(w.job("l"))
-	assert.Equal(t, "mine", w.pod("web-0").Labels[kusion.CollaSetReplaceIndicationLabelKey])
+	assert.Equal(t, "mine", w.pod("web-0").Labels[kusion.CollaSetReplaceIndicationLabel])
 	assert.Empty(t, w.pod("web-0").Finalizers)
 	assert.Empty(t, w.pod("web-0").Annotations)
 }

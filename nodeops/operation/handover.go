@@ -118,7 +118,7 @@ func withoutHandover(pod *corev1.Pod) *corev1.Pod {
 
 // askToReplace leaves someone else's request as it is, so that it outlasts the drain.
 func askToReplace(pod *corev1.Pod) *corev1.Pod {
-	if metav1.HasLabel(pod.ObjectMeta, kusion.PodReplaceIndicationLabelKey) || metav1.HasLabel(pod.ObjectMeta, kusion.CollaSetReplaceIndicationLabelKey) {
+	if metav1.HasLabel(pod.ObjectMeta, kusion.PodReplaceIndicationLabelKey) || metav1.HasLabel(pod.ObjectMeta, kusion.CollaSetReplaceIndicationLabel) {
 		return pod
 	}
 	pod = pod.DeepCopy()

@@ -79,7 +79,7 @@ func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 	job := &batchv1.Job{ObjectMeta: family.Metadata(&template.Metadata, name, api.NodeOperationKind.ControllerRef(op)), Spec: *template.Spec.DeepCopy()}
 	job.Namespace = template.Metadata.Namespace
 	pod := &job.Spec.Template
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, api.NodeNameAnnotationKey, op.Spec.NodeName)
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, api.NodeNameAnnotation, op.Spec.NodeName)
 	if ps.PinJob {
 		pod.Spec.NodeName = op.Spec.NodeName
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, corev1.Toleration{

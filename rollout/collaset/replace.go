@@ -11,8 +11,8 @@ import (
 
 // Both spellings of each label are read and cleared. The first is written.
 var (
-	replaceLabels       = []string{kusion.PodReplaceIndicationLabelKey, kusion.CollaSetReplaceIndicationLabelKey}
-	replaceUpdateLabels = []string{kusion.PodReplaceByReplaceUpdateLabelKey, kusion.CollaSetReplaceByReplaceUpdateLabelKey}
+	replaceLabels       = []string{kusion.PodReplaceIndicationLabelKey, kusion.CollaSetReplaceIndicationLabel}
+	replaceUpdateLabels = []string{kusion.PodReplaceByReplaceUpdateLabelKey, kusion.CollaSetReplaceByReplaceUpdateLabel}
 )
 
 func wantsReplacing(pod *corev1.Pod) bool { return hasLabel(pod, replaceLabels...) }

@@ -198,7 +198,7 @@ func TestReplace(t *testing.T) {
 		},
 		"anyone's label, in the newer spelling, replaces at the pod's own revision": {
 			start:    []setEdit{replicas(1), partition(1)},
-			then:     func(_ *testing.T, w *world) { w.edit(image("v2")).label(0, kusion.CollaSetReplaceIndicationLabelKey) },
+			then:     func(_ *testing.T, w *world) { w.edit(image("v2")).label(0, kusion.CollaSetReplaceIndicationLabel) },
 			wantPods: "1:v1", wantWaits: "Partition",
 		},
 		"an update turns a plain replace into a replacing update, under any policy": {

@@ -104,9 +104,9 @@ func readinessTaint(conditions []metav1.Condition) string {
 	case meta.IsStatusConditionTrue(conditions, clusterapi.ClusterConditionReady):
 		return ""
 	case meta.IsStatusConditionPresentAndEqual(conditions, clusterapi.ClusterConditionReady, metav1.ConditionUnknown):
-		return clusterapi.TaintClusterUnreachable
+		return clusterapi.UnreachableTaintKey
 	}
-	return clusterapi.TaintClusterNotReady
+	return clusterapi.NotReadyTaintKey
 }
 
 func free(summary *clusterapi.ResourceSummary) corev1.ResourceList {

@@ -187,7 +187,7 @@ func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
 	b.Spec.Clusters = t.clustersAfter(placement)
 	moved := !equality.Semantic.DeepEqual(old.Spec.Clusters, b.Spec.Clusters)
 
-	condition := metav1.Condition{Type: bindingapi.Scheduled, Status: metav1.ConditionTrue, Reason: string(ReasonSuccess), Message: "the clusters satisfy the placement"}
+	condition := metav1.Condition{Type: bindingapi.BindingScheduled, Status: metav1.ConditionTrue, Reason: string(ReasonSuccess), Message: "the clusters satisfy the placement"}
 	if failure := placement.Failure; failure != nil {
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, string(failure.Reason), failure.Message
 		out.Wait(b.ref, failure.Reason, "%s", failure.Message)

@@ -46,7 +46,7 @@ func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
 		status.AggregatedStatus = append(status.AggregatedStatus, item)
 	}
 
-	condition := metav1.Condition{Type: bindingapi.FullyApplied, Status: metav1.ConditionFalse, Reason: string(ReasonFullyAppliedFailed), ObservedGeneration: b.Generation}
+	condition := metav1.Condition{Type: bindingapi.BindingFullyApplied, Status: metav1.ConditionFalse, Reason: string(ReasonFullyAppliedFailed), ObservedGeneration: b.Generation}
 	switch {
 	case len(targets) == 0:
 		condition.Message = "there is no target cluster"

@@ -218,7 +218,7 @@ func TestStatusComesBack(t *testing.T) {
 	w := start(t, deployment("web", 6, ""), policy("p", selectsWeb+dividedOn("a, b")))
 	template := func() *appsv1.Deployment { return plantest.Get(w.Cluster, kube.DeploymentKind, "shop", "web") }
 	fullyApplied := func() bool {
-		return meta.IsStatusConditionTrue(w.binding("web-deployment").Status.Conditions, bindingapi.FullyApplied)
+		return meta.IsStatusConditionTrue(w.binding("web-deployment").Status.Conditions, bindingapi.BindingFullyApplied)
 	}
 	assert.Equal(t, appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: 6, UpdatedReplicas: 6, ReadyReplicas: 6, AvailableReplicas: 6}, template().Status)
 	assert.True(t, fullyApplied())
@@ -252,7 +252,7 @@ func TestARefusedWorkHoldsOnlyItselfAndRemovals(t *testing.T) {
 	}}, deployment("web", 2, ""), policy("p", selectsWeb+on("a")))
 	w.apply(policy("p", on("b, c")))
 	assert.Equal(t, "a/web=2 c/web=2", w.works())
-	condition := meta.FindStatusCondition(w.binding("web-deployment").Status.Conditions, bindingapi.FullyApplied)
+	condition := meta.FindStatusCondition(w.binding("web-deployment").Status.Conditions, bindingapi.BindingFullyApplied)
 	assert.Equal(t, "not applied in b", condition.Message)
 }
 

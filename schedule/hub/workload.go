@@ -21,7 +21,7 @@ func workloadOf(b *binding, now time.Time) schedule.Workload {
 		Mode:            modeOf(placement.ReplicaScheduling),
 		Tolerations:     placement.ClusterTolerations,
 		CurrentAffinity: b.Status.SchedulerObservedAffinityName,
-		Keep:            meta.IsStatusConditionTrue(b.Status.Conditions, bindingapi.Scheduled) && placementStands(b),
+		Keep:            meta.IsStatusConditionTrue(b.Status.Conditions, bindingapi.BindingScheduled) && placementStands(b),
 		Rebalance:       rescheduleAsked(b),
 		TieBreaker:      string(b.Spec.Resource.UID),
 		Now:             now,

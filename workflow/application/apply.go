@@ -58,7 +58,7 @@ func subjectOf(manifest *unstructured.Unstructured) subject {
 // ownerOf returns the Application that an object's labels name.
 func ownerOf(obj *unstructured.Unstructured) (namespace, name string) {
 	labels := obj.GetLabels()
-	return labels[oam.LabelAppNamespace], labels[oam.LabelAppName]
+	return labels[oam.AppNamespaceLabel], labels[oam.AppNameLabel]
 }
 
 func (p *pass) owns(obj *unstructured.Unstructured) bool {
@@ -76,7 +76,7 @@ func (p *pass) inspect(from origin, ref plan.Ref, manifest *unstructured.Unstruc
 	about := subjectOf(manifest)
 	c.entry = oam.ManagedResource{
 		ClusterObjectReference: oam.ClusterObjectReference{Cluster: ref.Cluster, Creator: from.creator, ObjectReference: referenceTo(ref)},
-		Component:              about.labels[oam.LabelComponent], Trait: about.labels[oam.LabelTraitType], Env: from.env,
+		Component:              about.labels[oam.ComponentLabel], Trait: about.labels[oam.TraitTypeLabel], Env: from.env,
 		Data: &runtime.RawExtension{Raw: data}, SkipGC: strategyFor(p.release.policies, about) == never,
 	}
 	if earlier, claimed := p.claims[identity(ref)]; claimed {

@@ -180,8 +180,8 @@ func (c *collection) remove() {
 		switch {
 		case each.release:
 			after := each.live.DeepCopy()
-			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.LabelAppName)
-			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.LabelAppNamespace)
+			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.AppNameLabel)
+			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.AppNamespaceLabel)
 			c.last.Add(kindOf(each.ref).Patch(each.live, after).Because(ReasonReleased, "%s; it stays, without an owner", why).InLane(names[i]))
 		case each.live.GetDeletionTimestamp() == nil:
 			c.last.Add(kindOf(each.ref).Delete(each.live).Because(ReasonCollected, "%s", why).InLane(names[i]))

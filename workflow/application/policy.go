@@ -200,10 +200,10 @@ func (s selector) matches(obj subject) bool {
 		allowed []string
 		value   string
 	}{
-		{s.ComponentNames, obj.labels[oam.LabelComponent]},
-		{s.ComponentTypes, obj.labels[oam.LabelWorkloadType]},
-		{s.OAMTypes, obj.labels[oam.LabelResourceType]},
-		{s.TraitTypes, obj.labels[oam.LabelTraitType]},
+		{s.ComponentNames, obj.labels[oam.ComponentLabel]},
+		{s.ComponentTypes, obj.labels[oam.WorkloadTypeLabel]},
+		{s.OAMTypes, obj.labels[oam.ResourceTypeLabel]},
+		{s.TraitTypes, obj.labels[oam.TraitTypeLabel]},
 		{s.ResourceTypes, obj.kind},
 		{s.ResourceNames, obj.name},
 	} {

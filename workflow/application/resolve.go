@@ -22,7 +22,7 @@ func (p *pass) freezeSources() (*oam.ApplicationRevisionSpec, *obstacle, error) 
 	}}
 	frozen.Application.Spec.RolloutPlan = nil
 	if version := publishVersion(p.app); version != "" {
-		frozen.Application.Annotations = map[string]string{oam.AnnotationPublishVersion: version}
+		frozen.Application.Annotations = map[string]string{oam.PublishVersionAnnotation: version}
 	}
 	if name := workflowRef(&p.app.Spec); name != "" {
 		shared, found, err := oamv1alpha1.WorkflowKind.Get(p.ctx, p.reader, p.app.Namespace, name)

@@ -20,7 +20,7 @@ import (
 const defaultRevisionLimit = 10
 
 func publishVersion(app *oam.Application) string {
-	return app.Annotations[oam.AnnotationPublishVersion]
+	return app.Annotations[oam.PublishVersionAnnotation]
 }
 
 // revisionNumber returns the N of "name-vN", or 0.
@@ -37,7 +37,7 @@ func (p *pass) ownerReferences() []metav1.OwnerReference {
 // Application of the same name.
 func (p *pass) readRevisions(fresh bool) (highest int64, err error) {
 	all, err := oam.ApplicationRevisionKind.List(p.ctx, p.reader, plan.Query{
-		Namespace: p.app.Namespace, Labels: labels.SelectorFromSet(labels.Set{oam.LabelAppName: p.app.Name}), Fresh: fresh,
+		Namespace: p.app.Namespace, Labels: labels.SelectorFromSet(labels.Set{oam.AppNameLabel: p.app.Name}), Fresh: fresh,
 	})
 	p.revisions = nil
 	for _, revision := range all {
@@ -102,7 +102,7 @@ func (p *pass) freezeIfChanged(latest *oam.ApplicationRevision) (*oam.Applicatio
 			return nil, nil, err
 		}
 	}
-	if unchanged && p.app.Annotations[oam.AnnotationAutoUpdate] != "true" {
+	if unchanged && p.app.Annotations[oam.AutoUpdateAnnotation] != "true" {
 		return nil, nil, nil
 	}
 	r, blocked := p.open(frozen)
@@ -167,7 +167,7 @@ func (p *pass) useRevision(revision *oam.ApplicationRevision) (*obstacle, error)
 		return blocked, nil
 	}
 	r.object, r.componentRevisions = revision, componentRevisionsOf(revision)
-	r.Revision = oam.Revision{Name: revision.Name, Revision: revisionNumber(revision.Name), RevisionHash: revision.Labels[oam.LabelAppRevisionHash]}
+	r.Revision = oam.Revision{Name: revision.Name, Revision: revisionNumber(revision.Name), RevisionHash: revision.Labels[oam.AppRevisionHashLabel]}
 	p.release = r
 	for _, policy := range r.policies {
 		if policy.unknown != "" {
@@ -194,7 +194,7 @@ func (p *pass) createRevision(frozen *oam.ApplicationRevisionSpec, highest int64
 	}
 	revision := &oam.ApplicationRevision{Spec: *frozen, ObjectMeta: metav1.ObjectMeta{
 		Name: fmt.Sprintf("%s-v%d", p.app.Name, number), Namespace: p.app.Namespace, OwnerReferences: p.ownerReferences(),
-		Labels: map[string]string{oam.LabelAppName: p.app.Name, oam.LabelAppRevisionHash: hash},
+		Labels: map[string]string{oam.AppNameLabel: p.app.Name, oam.AppRevisionHashLabel: hash},
 	}}
 	if blocked, err := p.useRevision(revision); err != nil || blocked != nil {
 		return blocked, err

@@ -67,7 +67,7 @@ func isWorkload(entry oam.ManagedResource) bool {
 }
 
 func (p *pass) ownerLabels() labels.Set {
-	return labels.Set{oam.LabelAppName: p.app.Name, oam.LabelAppNamespace: p.app.Namespace}
+	return labels.Set{oam.AppNameLabel: p.app.Name, oam.AppNamespaceLabel: p.app.Namespace}
 }
 
 func (p *pass) listTrackers(fresh bool) ([]*oam.ResourceTracker, error) {
@@ -165,7 +165,7 @@ func (p *pass) trackerSteps() (intent, record []plan.Step) {
 
 func (p *pass) newTracker() *oam.ResourceTracker {
 	return &oam.ResourceTracker{
-		ObjectMeta: metav1.ObjectMeta{Name: p.trackerName(), Labels: labels.Merge(p.ownerLabels(), labels.Set{oam.LabelAppRevision: p.release.Name})},
+		ObjectMeta: metav1.ObjectMeta{Name: p.trackerName(), Labels: labels.Merge(p.ownerLabels(), labels.Set{oam.AppRevisionLabel: p.release.Name})},
 		Spec:       oam.ResourceTrackerSpec{Type: versionedTracker, ApplicationGeneration: p.app.Generation},
 	}
 }

@@ -135,7 +135,7 @@ func TestRevisions(t *testing.T) {
 			require.Equal(t, running, w.phase(), w.said())
 			assert.Equal(t, tc.app, w.app().Status.LatestRevision.Name)
 			assert.Equal(t, tc.run, w.app().Status.Workflow.AppRevision)
-			assert.Equal(t, tc.web, plantest.Get(w.Cluster, kube.DeploymentKind, "shop", "web").Labels[oam.LabelComponentRevision])
+			assert.Equal(t, tc.web, plantest.Get(w.Cluster, kube.DeploymentKind, "shop", "web").Labels[oam.ComponentRevisionLabel])
 			assert.Contains(t, names(w, kube.ControllerRevisionKind), tc.web)
 			assert.True(t, plantest.Get(w.Cluster, oam.ApplicationRevisionKind, "shop", tc.app).Status.Succeeded)
 		})

@@ -145,8 +145,8 @@ func (r *rollout) sourceRevision(old oam.AppRolloutStatus) string {
 	}
 	source := old.LastSourceAppRevision
 	for _, live := range append(slices.Clip(r.Sources), r.Target) {
-		if live != nil && live.GetLabels()[oam.LabelAppRevision] != r.Revision {
-			source = cmp.Or(source, live.GetLabels()[oam.LabelAppRevision])
+		if live != nil && live.GetLabels()[oam.AppRevisionLabel] != r.Revision {
+			source = cmp.Or(source, live.GetLabels()[oam.AppRevisionLabel])
 		}
 	}
 	return source

@@ -41,13 +41,13 @@ func newWorld(t *testing.T) *world {
 func workload(apiVersion, kind, name, version string) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": apiVersion, "kind": kind,
-		"metadata": map[string]any{"name": name, "labels": map[string]any{oam.LabelAppRevision: "store-" + version}},
+		"metadata": map[string]any{"name": name, "labels": map[string]any{oam.AppRevisionLabel: "store-" + version}},
 		"spec":     map[string]any{"template": map[string]any{"image": version}},
 	}}
 }
 
 func (w *world) want(rendered *unstructured.Unstructured) *world {
-	w.in.Rendered, w.in.Revision = rendered, rendered.GetLabels()[oam.LabelAppRevision]
+	w.in.Rendered, w.in.Revision = rendered, rendered.GetLabels()[oam.AppRevisionLabel]
 	return w
 }
 

@@ -126,5 +126,5 @@ func reflects(live, wanted *unstructured.Unstructured) bool {
 		return false
 	}
 	return observed(live) && replicas(live) == replicas(wanted) &&
-		live.GetLabels()[oam.LabelAppRevision] == wanted.GetLabels()[oam.LabelAppRevision]
+		live.GetLabels()[oam.AppRevisionLabel] == wanted.GetLabels()[oam.AppRevisionLabel]
 }

@@ -66,7 +66,7 @@ func describe(obj plan.Object) (d definition) {
 		d.schematic, d.extension, d.status = o.Spec.Schematic, o.Spec.Extension, o.Spec.Status
 	}
 	unsupported(d.status != nil && d.status.Details != "", "status.details")
-	d.version = cmp.Or(d.version, obj.GetAnnotations()[oam.AnnotationDefinitionRevisionName])
+	d.version = cmp.Or(d.version, obj.GetAnnotations()[oam.DefinitionRevisionNameAnnotation])
 	return d
 }
 

@@ -68,8 +68,8 @@ func (c Context) fields(component oam.ApplicationComponent, properties map[strin
 		"parameter":      properties,
 		"cluster":        cmp.Or(c.Cluster, localCluster),
 		"clusterVersion": map[string]any{"major": cluster.Major, "minor": minor, "gitVersion": cluster.GitVersion, "platform": cluster.Platform},
-		"publishVersion": c.AppAnnotations[oam.AnnotationPublishVersion],
-		"workflowName":   c.AppAnnotations[oam.AnnotationWorkflowName],
+		"publishVersion": c.AppAnnotations[oam.PublishVersionAnnotation],
+		"workflowName":   c.AppAnnotations[oam.WorkflowNameAnnotation],
 		"replicaKey":     component.ReplicaKey,
 	}
 }

@@ -105,7 +105,7 @@ func (g *rendering) finishWorkload() (Object, error) {
 			return Object{}, err
 		}
 	}
-	labels := map[string]string{oam.LabelResourceType: oam.ResourceTypeWorkload, oam.LabelWorkloadType: revisionName(g.Component.Type)}
+	labels := map[string]string{oam.ResourceTypeLabel: oam.ResourceTypeWorkload, oam.WorkloadTypeLabel: revisionName(g.Component.Type)}
 	if g.blueprint.revisionLabel != "" {
 		labels[g.blueprint.revisionLabel] = g.Context.Revision
 	}
@@ -121,7 +121,7 @@ func (g *rendering) finishWorkload() (Object, error) {
 func (g *rendering) finishOther(other draft, workload plan.Ref) (Object, error) {
 	maker := cmp.Or(other.trait, &trait{})
 	traitType := cmp.Or(maker.typeName, oam.AuxiliaryWorkload)
-	labels := map[string]string{oam.LabelResourceType: oam.ResourceTypeTrait, oam.LabelTraitType: revisionName(traitType), oam.LabelTraitResource: other.key}
+	labels := map[string]string{oam.ResourceTypeLabel: oam.ResourceTypeTrait, oam.TraitTypeLabel: revisionName(traitType), oam.TraitResourceLabel: other.key}
 	object, err := g.identify(other.value, defaultName(g.Component.Name, traitType, maker.position, other.key), labels, maker.ControlPlaneOnly)
 	object.Stage, object.Trait, object.Key = maker.stage(), maker.typeName, other.key
 	if err != nil || maker.WorkloadRefPath == "" {

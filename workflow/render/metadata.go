@@ -21,7 +21,7 @@ import (
 
 // notInherited lists the Application's keys that its objects never get.
 var notInherited = []string{
-	oam.AnnotationFilterLabelKeys, oam.AnnotationFilterAnnotationKeys, corev1.LastAppliedConfigAnnotation, "app.oam.dev/inplace-upgrade",
+	oam.FilterLabelKeysAnnotation, oam.FilterAnnotationKeysAnnotation, corev1.LastAppliedConfigAnnotation, "app.oam.dev/inplace-upgrade",
 }
 
 // identify gives an object its name, namespace, labels and annotations. labels holds
@@ -63,12 +63,12 @@ func (g *rendering) identify(value *Value, defaultName string, labels map[string
 // stamp adds the Application's labels and annotations, and over them those that say whose object this is.
 func (g *rendering) stamp(metadata map[string]any, own map[string]string) error {
 	c := g.Context
-	labels, err := inherit(metadata, "labels", c.AppLabels, c.AppAnnotations[oam.AnnotationFilterLabelKeys])
+	labels, err := inherit(metadata, "labels", c.AppLabels, c.AppAnnotations[oam.FilterLabelKeysAnnotation])
 	if err != nil {
 		return err
 	}
-	own[oam.LabelComponent], own[oam.LabelComponentRevision] = g.Component.Name, c.Revision
-	own[oam.LabelAppRevision], own[oam.LabelAppRevisionHash] = c.AppRevision, c.AppRevisionHash
+	own[oam.ComponentLabel], own[oam.ComponentRevisionLabel] = g.Component.Name, c.Revision
+	own[oam.AppRevisionLabel], own[oam.AppRevisionHashLabel] = c.AppRevision, c.AppRevisionHash
 	for key, value := range own {
 		// An output's key, for one, may be any text.
 		if len(validation.IsValidLabelValue(value)) > 0 {
@@ -76,9 +76,9 @@ func (g *rendering) stamp(metadata map[string]any, own map[string]string) error 
 		}
 		labels[key] = value
 	}
-	labels[oam.LabelAppName], labels[oam.LabelAppNamespace] = c.AppName, c.AppNamespace
+	labels[oam.AppNameLabel], labels[oam.AppNamespaceLabel] = c.AppName, c.AppNamespace
 
-	annotations, err := inherit(metadata, "annotations", c.AppAnnotations, c.AppAnnotations[oam.AnnotationFilterAnnotationKeys])
+	annotations, err := inherit(metadata, "annotations", c.AppAnnotations, c.AppAnnotations[oam.FilterAnnotationKeysAnnotation])
 	if len(annotations) == 0 {
 		delete(metadata, "annotations")
 	}

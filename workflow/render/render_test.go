@@ -100,7 +100,7 @@ func TestTemplates(t *testing.T) {
 			template(spec("v: [context.namespace, context.cluster, context.clusterVersion.minor, context.components[0].properties.a, context.publishVersion, context.config == _|_]")).
 				properties("{a: 1}").with(func(in *render.RenderInput) {
 				in.Context.Namespace, in.Context.Cluster, in.Context.ClusterVersion = "prod", "east", version.Info{Major: "1", Minor: "29+"}
-				in.Context.Components, in.Context.AppAnnotations = []oam.ApplicationComponent{in.Component}, map[string]string{oam.AnnotationPublishVersion: "blue"}
+				in.Context.Components, in.Context.AppAnnotations = []oam.ApplicationComponent{in.Component}, map[string]string{oam.PublishVersionAnnotation: "blue"}
 			}), "v: [prod, east, 29, 1, blue, true]",
 		},
 		"a trait sees the earlier ones, before names": {
@@ -181,10 +181,10 @@ func TestLabelsAndAnnotations(t *testing.T) {
 	result := template("output: {"+widget+`, metadata: labels: {team: "template", own: "kept", "app.oam.dev/name": "forged"}}`, "revisionLabel: version").
 		trait("conf@v2", cueSpec(`outputs: "a b": {`+configMap+"}", "workloadRefPath: spec.target")).
 		with(func(in *render.RenderInput) {
-			in.Context.AppLabels = map[string]string{"team": "payments", "private": "x", oam.LabelComponent: "forged"}
+			in.Context.AppLabels = map[string]string{"team": "payments", "private": "x", oam.ComponentLabel: "forged"}
 			in.Context.AppAnnotations = map[string]string{
 				"note": "kept", "hidden": "x", "kubectl.kubernetes.io/last-applied-configuration": "{}",
-				oam.AnnotationFilterLabelKeys: "private, app.oam.dev/name,app.oam.dev/component", oam.AnnotationFilterAnnotationKeys: "hidden",
+				oam.FilterLabelKeysAnnotation: "private, app.oam.dev/name,app.oam.dev/component", oam.FilterAnnotationKeysAnnotation: "hidden",
 			}
 		}).render(t)
 	const common = `team: payments, app.oam.dev/name: store, app.oam.dev/namespace: shop, app.oam.dev/component: web, app.oam.dev/revision: web-v2,

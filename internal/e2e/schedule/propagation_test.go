@@ -184,7 +184,7 @@ func (f *fleet) requireRunning(t *testing.T, east, west int32) {
 		assert.Equal(t, template.Generation, template.Status.ObservedGeneration)
 
 		status := get(t, f.hub.Client, "web-deployment", &workv1alpha2.ResourceBinding{}).Status
-		assert.True(t, meta.IsStatusConditionTrue(status.Conditions, workv1alpha2.FullyApplied))
+		assert.True(t, meta.IsStatusConditionTrue(status.Conditions, workv1alpha2.BindingFullyApplied))
 		require.Len(t, status.AggregatedStatus, 2)
 		for _, item := range status.AggregatedStatus {
 			assert.Equal(t, workv1alpha2.ResourceHealthy, item.Health, item.ClusterName)

@@ -128,7 +128,7 @@ func (s site) awaitObjects(want ...string) {
 				require.NoError(t, err)
 			}
 			require.NoError(t, meta.EachListItem(list, func(item runtime.Object) error {
-				if obj := item.(client.Object); obj.GetNamespace() == s.namespace || obj.GetLabels()[oam.LabelAppNamespace] == s.namespace {
+				if obj := item.(client.Object); obj.GetNamespace() == s.namespace || obj.GetLabels()[oam.AppNamespaceLabel] == s.namespace {
 					_, kind, _ := strings.Cut(fmt.Sprintf("%T", obj), ".")
 					got = append(got, kind+"/"+obj.GetName())
 				}

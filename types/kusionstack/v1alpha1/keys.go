@@ -119,9 +119,9 @@ const (
 // Newer spellings of three labels. Engines read and clear both spellings, and write
 // the older one.
 const (
-	CollaSetDeletionIndicationLabelKey     = "collaset.kusionstack.io/to-delete"
-	CollaSetReplaceIndicationLabelKey      = "collaset.kusionstack.io/to-replace"
-	CollaSetReplaceByReplaceUpdateLabelKey = "collaset.kusionstack.io/replaced-by-replace-update"
+	CollaSetDeletionIndicationLabel     = "collaset.kusionstack.io/to-delete"
+	CollaSetReplaceIndicationLabel      = "collaset.kusionstack.io/to-replace"
+	CollaSetReplaceByReplaceUpdateLabel = "collaset.kusionstack.io/replaced-by-replace-update"
 )
 
 // Keys of decorations and transition rules.

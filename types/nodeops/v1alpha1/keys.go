@@ -5,8 +5,8 @@ import corev1 "k8s.io/api/core/v1"
 const (
 	// OperatingTaintKey is the key of the taint on a node that an active operation names.
 	OperatingTaintKey = "nodeops.k8s.preferred.jp/operating"
-	// NodeNameAnnotationKey gives the pods of an operation's Job the name of its node.
-	NodeNameAnnotationKey = "nodeops.k8s.preferred.jp/nodename"
+	// NodeNameAnnotation gives the pods of an operation's Job the name of its node.
+	NodeNameAnnotation = "nodeops.k8s.preferred.jp/nodename"
 	// PhaseTimeAnnotationKey holds, in RFC 3339, when an operation entered its phase.
 	PhaseTimeAnnotationKey = "nodeops.k8s.preferred.jp/phase-time"
 	// AdmittedAnnotationKey holds the operations that a NodeDisruptionBudget has

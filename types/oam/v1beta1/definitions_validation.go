@@ -79,8 +79,8 @@ func (d *ScopeDefinition) Validate(plan.Object) field.ErrorList {
 func validateVersion(definition metav1.Object, version string) field.ErrorList {
 	path := field.NewPath("spec", "version")
 	if version == "" {
-		path = field.NewPath("metadata", "annotations").Key(AnnotationDefinitionRevisionName)
-		version = definition.GetAnnotations()[AnnotationDefinitionRevisionName]
+		path = field.NewPath("metadata", "annotations").Key(DefinitionRevisionNameAnnotation)
+		version = definition.GetAnnotations()[DefinitionRevisionNameAnnotation]
 	}
 	if version != "" && len(validation.IsDNS1123Subdomain(definition.GetName()+"-v"+version)) > 0 {
 		return field.ErrorList{field.Invalid(path, version, "becomes part of a name, so must be like 1.2.0: lower-case letters, digits, dots and dashes")}

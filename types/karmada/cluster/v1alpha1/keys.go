@@ -5,8 +5,8 @@ const ClusterConditionReady = "Ready"
 
 // The NoSchedule taints that a cluster is taken to have when it is not ready.
 const (
-	// TaintClusterNotReady stands for a Ready condition that is False or missing.
-	TaintClusterNotReady = "cluster.karmada.io/not-ready"
-	// TaintClusterUnreachable stands for a Ready condition that is Unknown.
-	TaintClusterUnreachable = "cluster.karmada.io/unreachable"
+	// NotReadyTaintKey stands for a Ready condition that is False or missing.
+	NotReadyTaintKey = "cluster.karmada.io/not-ready"
+	// UnreachableTaintKey stands for a Ready condition that is Unknown.
+	UnreachableTaintKey = "cluster.karmada.io/unreachable"
 )

@@ -5,10 +5,10 @@ const BindingFinalizer = "karmada.io/binding-controller"
 
 // The types of a binding's conditions.
 const (
-	// Scheduled is True while the binding's clusters satisfy its placement.
-	Scheduled = "Scheduled"
-	// FullyApplied is True when there is a target, and every target's Work is applied.
-	FullyApplied = "FullyApplied"
+	// BindingScheduled is True while the binding's clusters satisfy its placement.
+	BindingScheduled = "Scheduled"
+	// BindingFullyApplied is True when there is a target, and every target's Work is applied.
+	BindingFullyApplied = "FullyApplied"
 )
 
 // Annotations on a Work and its manifest that name the binding.
