@@ -10,6 +10,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/brief"
 	"github.com/kubeplan/kubeplan/internal/decorate"
 	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/internal/owners"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -35,7 +36,7 @@ func usersOf(ctx context.Context, r plan.Reader, d *kusion.PodDecoration, fresh 
 			return nil, err
 		}
 		for _, pod := range pods {
-			if kusion.CollaSetOf(pod) != nil {
+			if owners.ControlledBy(pod, kusion.CollaSetKind.GVK) {
 				users = append(users, user{"pod " + pod.Name, pod.Labels[label]})
 			}
 		}

@@ -49,7 +49,7 @@ func (p Planner) Validate(obj, old plan.Object) field.ErrorList {
 	if err != nil {
 		return field.ErrorList{field.InternalError(field.NewPath("spec"), err)}
 	}
-	return job.ValidateWith(old, slices.DeleteFunc(slices.Collect(maps.Keys(p.Actions)), func(name string) bool {
+	return job.ValidateWithActions(old, slices.DeleteFunc(slices.Collect(maps.Keys(p.Actions)), func(name string) bool {
 		return p.Actions[name] == nil
 	})...)
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/owners"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
@@ -32,7 +33,7 @@ func (p Planner) replaceable() func(*corev1.Pod) bool {
 	return func(pod *corev1.Pod) bool {
 		// A successor is not replaced before its own pair ends, which takes it to be in service.
 		stuck := metav1.HasLabel(pod.ObjectMeta, kusion.PodReplacePairOriginName) && !lifecycle.Available(pod)
-		return (p.Replace || p.Drain.Replace != nil && p.Drain.Replace(pod)) && kusion.CollaSetOf(pod) != nil && !stuck
+		return (p.Replace || p.Drain.Replace != nil && p.Drain.Replace(pod)) && owners.ControlledBy(pod, kusion.CollaSetKind.GVK) && !stuck
 	}
 }
 
@@ -123,16 +124,16 @@ func askToReplace(pod *corev1.Pod) *corev1.Pod {
 	}
 	pod = pod.DeepCopy()
 	metav1.SetMetaDataLabel(&pod.ObjectMeta, kusion.PodReplaceIndicationLabelKey, "true")
-	pod.Labels[api.ReplacingLabelKey] = "true"
+	pod.Labels[replacingLabel] = "true"
 	return pod
 }
 
 func withoutReplace(pod *corev1.Pod) *corev1.Pod {
-	if !metav1.HasLabel(pod.ObjectMeta, api.ReplacingLabelKey) {
+	if !metav1.HasLabel(pod.ObjectMeta, replacingLabel) {
 		return pod
 	}
 	pod = pod.DeepCopy()
-	delete(pod.Labels, api.ReplacingLabelKey)
+	delete(pod.Labels, replacingLabel)
 	delete(pod.Labels, kusion.PodReplaceIndicationLabelKey)
 	return pod
 }
@@ -143,7 +144,7 @@ func (ps *pass) releaseStrays(ctx context.Context) error {
 	marked := podSet{seen: sets.New[types.NamespacedName]()}
 	for _, mark := range []labels.Set{
 		{kusion.PodOperationTypeLabelPrefix + "/" + drainOp.ID: drainOp.Type},
-		{api.ReplacingLabelKey: "true"},
+		{replacingLabel: "true"},
 	} {
 		if err := marked.read(ctx, ps.reader, plan.Query{Labels: labels.SelectorFromValidatedSet(mark)}); err != nil {
 			return err

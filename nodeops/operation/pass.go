@@ -47,7 +47,7 @@ func (op *operation) ref() plan.Ref { return api.NodeOperationKind.RefOf(op.Node
 func (op *operation) lane() string { return "operation " + op.Name }
 
 func (op *operation) phaseTime() time.Time {
-	if at, err := time.Parse(time.RFC3339, op.Annotations[api.PhaseTimeAnnotationKey]); err == nil {
+	if at, err := time.Parse(time.RFC3339, op.Annotations[phaseTimeAnnotation]); err == nil {
 		return at
 	}
 	return op.CreationTimestamp.Time
@@ -144,7 +144,7 @@ func (ps *pass) enter(op *operation, status api.NodeOperationStatus, reason plan
 	}
 	after := before.DeepCopy()
 	after.Status = status
-	metav1.SetMetaDataAnnotation(&after.ObjectMeta, api.PhaseTimeAnnotationKey, ps.now.UTC().Format(time.RFC3339))
+	metav1.SetMetaDataAnnotation(&after.ObjectMeta, phaseTimeAnnotation, ps.now.UTC().Format(time.RFC3339))
 	op.active = status.Phase.Active()
 	ps.out.Add(api.NodeOperationKind.Patch(before, after).Because(reason, "%s", message).InLane(op.lane()))
 }

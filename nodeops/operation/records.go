@@ -46,12 +46,12 @@ func (ps *pass) readRecords(ctx context.Context, budgets []*api.NodeDisruptionBu
 	}
 	all := records{budgets: budgets, byBudget: make(map[*api.NodeDisruptionBudget]*record, len(budgets))}
 	for _, budget := range budgets {
-		r := &record{nodes: map[types.UID]string{}, size: len(api.AdmittedAnnotationKey + "{}")}
+		r := &record{nodes: map[types.UID]string{}, size: len(admittedAnnotation + "{}")}
 		for key, value := range budget.Annotations {
 			r.size += len(key) + len(value)
 		}
 		var listed map[types.UID]string
-		if text, present := budget.Annotations[api.AdmittedAnnotationKey]; present {
+		if text, present := budget.Annotations[admittedAnnotation]; present {
 			// A damaged record can go: active operations count whether listed or not.
 			r.outdated = json.Unmarshal([]byte(text), &listed) != nil
 		}
@@ -110,10 +110,10 @@ func (ps *pass) writeRecords(all records) {
 		}
 		ps.dependsOnAll = true
 		after := budget.DeepCopy()
-		delete(after.Annotations, api.AdmittedAnnotationKey)
+		delete(after.Annotations, admittedAnnotation)
 		if len(r.nodes) > 0 {
 			text, _ := json.Marshal(r.nodes) // A map of strings always encodes.
-			metav1.SetMetaDataAnnotation(&after.ObjectMeta, api.AdmittedAnnotationKey, string(text))
+			metav1.SetMetaDataAnnotation(&after.ObjectMeta, admittedAnnotation, string(text))
 		}
 		if step := api.NodeDisruptionBudgetKind.Patch(budget, after); len(r.admitted) > 0 {
 			ps.out.Add(step.AsFence().Because(ReasonAdmitted, "it admits %s", brief.List(r.admitted)))

@@ -19,7 +19,7 @@ const (
 	maxDoublings = 6
 )
 
-// refusal is an entry of [api.RefusedAnnotationKey].
+// refusal is an entry of [refusedAnnotation].
 type refusal struct {
 	Count uint        `json:"count"`
 	Until metav1.Time `json:"until"`
@@ -39,7 +39,7 @@ func (ps *pass) recordRefusals(draining []*operation) map[types.UID]time.Time {
 	for _, op := range draining {
 		var refusals map[types.UID]refusal
 		// A damaged record only costs an early try.
-		if json.Unmarshal([]byte(op.Annotations[api.RefusedAnnotationKey]), &refusals) != nil || refusals == nil {
+		if json.Unmarshal([]byte(op.Annotations[refusedAnnotation]), &refusals) != nil || refusals == nil {
 			refusals = map[types.UID]refusal{}
 		}
 		for _, uid := range refused[op.Spec.NodeName] {
@@ -52,7 +52,7 @@ func (ps *pass) recordRefusals(draining []*operation) map[types.UID]time.Time {
 		if len(refused[op.Spec.NodeName]) > 0 {
 			text, _ := json.Marshal(refusals) // Numbers and times always encode.
 			after := op.DeepCopy()
-			metav1.SetMetaDataAnnotation(&after.ObjectMeta, api.RefusedAnnotationKey, string(text))
+			metav1.SetMetaDataAnnotation(&after.ObjectMeta, refusedAnnotation, string(text))
 			ps.out.Add(api.NodeOperationKind.Patch(op.NodeOperation, after).Because(plan.ReasonStatusChanged, "it notes a refused removal").InLane(op.lane()))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/kubeplan/kubeplan/internal/owners"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -98,14 +99,16 @@ func baseOf(app *kubeedge.EdgeApplication, manifest kubeedge.Manifest, served se
 	for _, key := range []string{"uid", "resourceVersion", "creationTimestamp", "namespace"} {
 		unstructured.RemoveNestedField(base.Object, "metadata", key)
 	}
-	owners := slices.DeleteFunc(base.GetOwnerReferences(), app.Is)
+	references := slices.DeleteFunc(base.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+		return owners.Names(owner, kubeedge.EdgeApplicationKind.GVK, app.Name)
+	})
 	if served.clusterScoped(base.GroupVersionKind().GroupKind()) {
 		err = annotate(base, ApplicationAnnotation, applicationKey(app))
 	} else {
 		base.SetNamespace(app.Namespace)
-		owners = append(owners, kubeedge.EdgeApplicationKind.ControllerRef(app))
+		references = append(references, kubeedge.EdgeApplicationKind.ControllerRef(app))
 	}
-	base.SetOwnerReferences(owners)
+	base.SetOwnerReferences(references)
 	if base.GroupVersionKind() == kube.ServiceKind.GVK {
 		err = annotate(base, kubeedge.ServiceTopologyAnnotation, kubeedge.ServiceTopologyRangeNodeGroup)
 	}

@@ -88,7 +88,8 @@ func placementStands(b *binding) bool {
 		}); i >= 0 {
 			p.ClusterAffinities = p.ClusterAffinities[i : i+1]
 		}
-		return p.WithDefaults()
+		policyapi.SetDefaultPlacement(&p)
+		return p
 	}
-	return equality.Semantic.DeepEqual(inUse(applied), inUse(*b.Spec.Placement))
+	return equality.Semantic.DeepEqual(inUse(applied), inUse(*b.Spec.Placement.DeepCopy()))
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/rulefield"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -44,12 +45,12 @@ func (w *webhook) call() error {
 	now, p := w.survey.now, &w.survey.plan
 	for _, task := range w.TaskStates {
 		poll := w.rule.Webhook.ClientConfig.Poll
-		p.WakeBy(task.BeginTime.Add(poll.Timeout()))
+		p.WakeBy(task.BeginTime.Add(timeoutOf(poll)))
 		last := task.LastTime
 		if last == nil {
 			last = task.BeginTime
 		}
-		if next := last.Add(poll.Interval()); now.Before(next) {
+		if next := last.Add(intervalOf(poll)); now.Before(next) {
 			p.WakeBy(next)
 		} else if err := w.poll(task, poll); err != nil {
 			return err
@@ -100,7 +101,7 @@ func (w *webhook) poll(task v1alpha1.TaskInfo, poll *v1alpha1.Poll) error {
 	if err != nil {
 		return err
 	}
-	address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+url.Values{poll.QueryKey(): {task.TaskId}}.Encode(), "&")
+	address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+url.Values{queryKeyOf(poll): {task.TaskId}}.Encode(), "&")
 	return w.add(question{Task: task.TaskId}, plan.Call{Method: "GET", URL: address.String()}, poll.CABundle,
 		ReasonPollWebhook, "poll the task for "+brief.List(task.Processing))
 }
@@ -113,7 +114,7 @@ func (w *webhook) add(q question, call plan.Call, bundle string, reason plan.Rea
 		return err
 	}
 	call.ID, call.Timeout = string(id), callTimeout
-	if call.CABundle, err = v1alpha1.DecodeCABundle(bundle); err != nil {
+	if call.CABundle, err = rulefield.CABundle(bundle); err != nil {
 		return err
 	}
 	step := plan.Step{Verb: plan.Invoke, Ref: w.object.ref(), Call: &call}

@@ -11,13 +11,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/rulefield"
 	"github.com/kubeplan/kubeplan/transition"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // check validates an object with its extra rules, and returns those.
 func (p Planner) check(object *v1alpha1.PodTransitionRule) (extra []transition.Rule, errs field.ErrorList) {
-	errs = object.ValidateWithStages(p.stageNames()...)
+	errs = object.ValidateWithStages(nil, p.stageNames()...)
 	if p.ExtraRules == nil || len(errs) > 0 {
 		return nil, errs
 	}
@@ -58,7 +59,7 @@ func rulesOf(o *ruleObject, extra []transition.Rule) []transition.Rule {
 		if spec.Disabled {
 			continue
 		}
-		rule := transition.Rule{Name: spec.Name, Stage: spec.StageOrDefault(), Conditions: spec.Conditions, Approval: spec.Webhook != nil}
+		rule := transition.Rule{Name: spec.Name, Stage: stageOf(&spec), Conditions: spec.Conditions, Approval: spec.Webhook != nil}
 		if spec.Filter != nil && spec.Filter.LabelSelector != nil {
 			rule.Filter = selectorOf(spec.Filter.LabelSelector)
 		}
@@ -124,7 +125,7 @@ func budgetOf(policy *v1alpha1.AvailableRule) *transition.Budget {
 
 // adaptiveLimit computes coeff × total^pow for a valid function, at most total.
 func adaptiveLimit(f *v1alpha1.ExpFunc, total int, round func(float64) float64) int {
-	coeff, pow, _ := f.Numbers()
+	coeff, pow, _ := rulefield.ExpFunc(f.Coeff, f.Pow)
 	if coeff == 0 {
 		return 0 // The power may overflow, and 0 × Inf is no number.
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/brief"
 	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/rulefield"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/transition"
@@ -225,5 +226,5 @@ func (s *survey) recall(o *ruleObject) {
 // remembers reports whether what the stored status says under a pod's name is about
 // its present wait.
 func (o *ruleObject) remembers(target *pod) bool {
-	return target != nil && target.waiting() && o.Status.Covers(target.arrived)
+	return target != nil && target.waiting() && rulefield.Covers(o.Status.UpdateTime, target.arrived)
 }

@@ -53,7 +53,7 @@ func newWebhook(s *survey, o *ruleObject, rule *v1alpha1.TransitionRule) *webhoo
 func (w *webhook) forgetEarlierWaits() {
 	earlier := func(name string) bool {
 		target := w.survey.byName[name]
-		return !w.object.remembers(target) || target.member.Stage != w.rule.StageOrDefault()
+		return !w.object.remembers(target) || target.member.Stage != stageOf(w.rule)
 	}
 	for i := range w.TaskStates {
 		task := &w.TaskStates[i]
@@ -79,7 +79,7 @@ func (w *webhook) approve(task *v1alpha1.TaskInfo, names []string) {
 
 // applyFailurePolicy deals with the pods of a task whose last call was an error.
 func (w *webhook) applyFailurePolicy(task *v1alpha1.TaskInfo) {
-	if w.rule.Webhook.IgnoresFailure() && len(task.Processing) > 0 {
+	if ignoresFailure(w.rule.Webhook) && len(task.Processing) > 0 {
 		w.survey.plan.Warn(w.object.ref(), ReasonFailureIgnored, "rule %s approved %s, since its failurePolicy is Ignore: %s",
 			w.rule.Name, brief.List(task.Processing), task.Message)
 		w.approve(task, task.Processing)
@@ -111,7 +111,7 @@ func (w *webhook) expire() {
 		switch {
 		case poll == nil:
 			task.Message = "the rule no longer says where to poll"
-		case w.survey.now.Before(timeOf(task.BeginTime).Add(poll.Timeout())):
+		case w.survey.now.Before(timeOf(task.BeginTime).Add(timeoutOf(poll))):
 			return false
 		case strings.HasPrefix(task.Message, failurePrefix):
 			w.applyFailurePolicy(task)

@@ -17,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
@@ -208,7 +209,7 @@ func (r *rollout) verify() bool {
 	if r.resizing() {
 		amount = max(amount-r.status.RolloutOriginalSize, r.status.RolloutOriginalSize-amount)
 	}
-	err := cmp.Or[error](r.Plan.Validate().ToAggregate(), checkRollable(r.Rendered))
+	err := cmp.Or[error](r.Plan.Validate(field.NewPath("spec", "rolloutPlan")).ToAggregate(), checkRollable(r.Rendered))
 	if err == nil && amount == 0 && r.resizing() {
 		// The batches are meant for the next change of size or version.
 		r.sums = []int32{0}

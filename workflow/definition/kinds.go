@@ -11,6 +11,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	oamv1alpha2 "github.com/kubeplan/kubeplan/types/oam/v1alpha2"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/internal/oldcue"
 )
 
 // definition is a view of any of the five kinds. Its pointers lead into the object.
@@ -98,7 +99,7 @@ func (d definition) sources() []source {
 	spec := field.NewPath("spec")
 	var all []source
 	if d.schematic == nil || *d.schematic == (oam.Schematic{}) {
-		all = append(all, source{spec.Child("extension", "template"), oam.ExtensionTemplate(d.extension)})
+		all = append(all, source{spec.Child("extension", "template"), oldcue.Template(d.extension)})
 	} else if d.schematic.CUE != nil {
 		all = append(all, source{spec.Child("schematic", "cue", "template"), d.schematic.CUE.Template})
 	}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/internal/oldcue"
 )
 
 // Definitions holds definitions by type as an Application writes it, such as "web"
@@ -73,7 +74,7 @@ func schematicOf(schematic *oam.Schematic, extension *runtime.RawExtension) *oam
 	if schematic != nil && *schematic != (oam.Schematic{}) {
 		return schematic
 	}
-	if template := oam.ExtensionTemplate(extension); template != "" {
+	if template := oldcue.Template(extension); template != "" {
 		return &oam.Schematic{CUE: &oam.CUE{Template: template}}
 	}
 	return nil

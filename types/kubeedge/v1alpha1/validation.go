@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/internal/editcheck"
+	"github.com/kubeplan/kubeplan/internal/owners"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -129,17 +130,11 @@ func (a *EdgeApplication) validateManifest(path *field.Path, manifest Manifest) 
 		errs = append(errs, field.Invalid(path.Child("namespace"), head.Namespace, fmt.Sprintf("must be empty or the application's own, %q", a.Namespace)))
 	}
 	for i, owner := range head.OwnerReferences {
-		if owner.Controller != nil && *owner.Controller && !a.Is(owner) {
+		if owner.Controller != nil && *owner.Controller && !owners.Names(owner, EdgeApplicationKind.GVK, a.Name) {
 			errs = append(errs, field.Forbidden(path.Child("ownerReferences").Index(i), "the application controls what it generates; drop this reference or its controller flag"))
 		}
 	}
 	return head, errs
-}
-
-// Is reports whether an owner reference in a manifest means this application. It
-// goes by name, since a manifest is written before the application has a UID.
-func (a *EdgeApplication) Is(owner metav1.OwnerReference) bool {
-	return owner.Name == a.Name && schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() == EdgeApplicationKind.GVK.GroupKind()
 }
 
 // identity tells the generated objects of one application apart.

@@ -40,7 +40,7 @@ func TestOperationJobValidation(t *testing.T) {
 				old = job(tc.old)
 			}
 			var got []string
-			for _, err := range job(tc.spec).ValidateWith(old, "Flush") {
+			for _, err := range job(tc.spec).ValidateWithActions(old, "Flush") {
 				got = append(got, err.Field)
 			}
 			assert.Equal(t, tc.want, got)

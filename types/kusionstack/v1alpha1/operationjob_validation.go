@@ -13,10 +13,10 @@ import (
 )
 
 // Validate implements [plan.Validatable]. It accepts the built-in actions only.
-func (j *OperationJob) Validate(old plan.Object) field.ErrorList { return j.ValidateWith(old) }
+func (j *OperationJob) Validate(old plan.Object) field.ErrorList { return j.ValidateWithActions(old) }
 
-// ValidateWith is Validate for a planner that has further actions.
-func (j *OperationJob) ValidateWith(old plan.Object, actions ...string) field.ErrorList {
+// ValidateWithActions is Validate for a cluster whose planner has these further actions.
+func (j *OperationJob) ValidateWithActions(old plan.Object, actions ...string) field.ErrorList {
 	spec := field.NewPath("spec")
 	actions = sets.List(sets.New(actions...).Insert(OpsActionReplace, OpsActionRestart))
 	errs := slices.Concat(

@@ -4,20 +4,15 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// Covers reports whether the status was written with a pod in view that reached its
-// stage at this time. If not, what it says of that name is about an earlier pod or
-// operation.
-func (s *PodTransitionRuleStatus) Covers(arrived time.Time) bool {
-	return arrived.IsZero() || s.UpdateTime != nil && !arrived.Truncate(time.Second).After(s.UpdateTime.Time)
-}
+	"github.com/kubeplan/kubeplan/internal/rulefield"
+)
 
 // VerdictOn returns the stored verdict on a pod whose latest operation reached the
 // stage at the given time. It is nil, which means wait, if the present spec has not
 // judged that pod at that stage yet.
 func (r *PodTransitionRule) VerdictOn(pod, stage string, arrived time.Time) *PodTransitionDetail {
-	if r.Status.ObservedGeneration != r.Generation || !r.Status.Covers(arrived) {
+	if r.Status.ObservedGeneration != r.Generation || !rulefield.Covers(r.Status.UpdateTime, arrived) {
 		return nil
 	}
 	i, found := slices.BinarySearchFunc(r.Status.Details, pod, func(detail *PodTransitionDetail, pod string) int {

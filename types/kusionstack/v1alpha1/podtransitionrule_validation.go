@@ -6,17 +6,21 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/rulefield"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// Validate implements [plan.Validatable]. It checks disabled rules too, and calls no
-// webhook.
-func (r *PodTransitionRule) Validate(plan.Object) field.ErrorList { return r.ValidateWithStages() }
+// Validate implements [plan.Validatable]. It accepts the built-in stages only. It
+// checks disabled rules too, and calls no webhook.
+func (r *PodTransitionRule) Validate(old plan.Object) field.ErrorList {
+	return r.ValidateWithStages(old)
+}
 
-// ValidateWithStages is Validate for a planner that knows further stages.
-func (r *PodTransitionRule) ValidateWithStages(stages ...string) field.ErrorList {
+// ValidateWithStages is Validate for a cluster whose planner has these further stages.
+func (r *PodTransitionRule) ValidateWithStages(_ plan.Object, stages ...string) field.ErrorList {
 	spec := field.NewPath("spec")
 	errs := check.Selector(spec.Child("selector"), r.Spec.Selector)
 	if r.Spec.Selector == nil {
@@ -27,7 +31,7 @@ func (r *PodTransitionRule) ValidateWithStages(stages ...string) field.ErrorList
 	for i, rule := range r.Spec.Rules {
 		path := spec.Child("rules").Index(i)
 		errs = append(errs, check.UniqueName(path.Child("name"), rule.Name, names)...)
-		if stage := rule.StageOrDefault(); !slices.Contains(stages, stage) {
+		if stage := ptr.Deref(rule.Stage, PodOpsLifecyclePreCheckStage); !slices.Contains(stages, stage) {
 			errs = append(errs, field.NotSupported(path.Child("stage"), stage, stages))
 		}
 		if rule.Filter != nil {
@@ -84,7 +88,7 @@ func (p *AdaptivePolicy) validate(path *field.Path) field.ErrorList {
 	if p.ExpFunc == nil {
 		return field.ErrorList{field.Required(path, "give coeff and pow, or leave the policy out")}
 	}
-	if _, _, err := p.ExpFunc.Numbers(); err != nil {
+	if _, _, err := rulefield.ExpFunc(p.ExpFunc.Coeff, p.ExpFunc.Pow); err != nil {
 		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
 	}
 	return nil
@@ -121,7 +125,7 @@ func validateWebhookEndpoint(path *field.Path, address, bundle string) (errs fie
 	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		errs = append(errs, field.Invalid(path.Child("url"), field.OmitValueType{}, "must be an absolute http or https URL"))
 	}
-	if _, err := DecodeCABundle(bundle); err != nil {
+	if _, err := rulefield.CABundle(bundle); err != nil {
 		errs = append(errs, field.Invalid(path.Child("caBundle"), field.OmitValueType{}, err.Error()))
 	}
 	return errs

@@ -1,7 +1,6 @@
 package v1alpha1_test
 
 import (
-	"encoding/base64"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,19 +46,5 @@ func TestPodTransitionRuleValidation(t *testing.T) {
 			fields = append(fields, err.Field)
 		}
 		assert.Equal(t, want, fields, spec)
-	}
-}
-
-func TestDecodeCABundle(t *testing.T) {
-	const text = "-----BEGIN CERTIFICATE-----\r\nAAAA\r\n-----END CERTIFICATE-----\r\n"
-	encoded := base64.StdEncoding.EncodeToString([]byte(text))
-	for bundle, want := range map[string]string{"": "", "Cg==": "", text: text, encoded: text, encoded[:20] + " " + encoded[20:] + "\n": text} {
-		got, err := kusion.DecodeCABundle(bundle)
-		require.NoError(t, err)
-		assert.Equal(t, want, string(got))
-	}
-	for _, bundle := range []string{"?", "aGVsbG8=", "-----BEGIN CERTIFICATE-----"} {
-		_, err := kusion.DecodeCABundle(bundle)
-		require.ErrorContains(t, err, "PEM")
 	}
 }

@@ -7,16 +7,6 @@ const (
 	OperatingTaintKey = "nodeops.k8s.preferred.jp/operating"
 	// NodeNameAnnotation gives the pods of an operation's Job the name of its node.
 	NodeNameAnnotation = "nodeops.k8s.preferred.jp/nodename"
-	// PhaseTimeAnnotationKey holds, in RFC 3339, when an operation entered its phase.
-	PhaseTimeAnnotationKey = "nodeops.k8s.preferred.jp/phase-time"
-	// AdmittedAnnotationKey holds the operations that a NodeDisruptionBudget has
-	// admitted and whose nodes are still out, as a JSON object from UID to node name.
-	AdmittedAnnotationKey = "nodeops.k8s.preferred.jp/admitted"
-	// RefusedAnnotationKey holds the pods that a NodeOperation put back in service
-	// because their removal was refused, as a JSON object from UID to "count" and "until".
-	RefusedAnnotationKey = "nodeops.k8s.preferred.jp/refused"
-	// ReplacingLabelKey marks a pod whose to-replace label a drain has added.
-	ReplacingLabelKey = "nodeops.k8s.preferred.jp/replacing"
 )
 
 // OperatingTaint returns the taint on a node that an active operation names.

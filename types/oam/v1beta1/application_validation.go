@@ -32,7 +32,7 @@ func (a *Application) Validate(old plan.Object) field.ErrorList {
 		validateRevisedName(field.NewPath("metadata", "name"), a.Name),
 		a.Spec.validateComponents(path.Child("components")),
 		a.Spec.validateWorkflow(path.Child("workflow")),
-		a.Spec.RolloutPlan.validate(path.Child("rolloutPlan")),
+		a.Spec.RolloutPlan.Validate(path.Child("rolloutPlan")),
 	)
 	for i, policy := range a.Spec.Policies {
 		errs = append(errs, requireType(path.Child("policies").Index(i), policy.Type)...)

@@ -16,12 +16,8 @@ import (
 // maxBatches bounds the work of one pass over a rollout plan.
 const maxBatches = 10_000
 
-// Validate lists the invalid fields of a plan that stands at spec.rolloutPlan.
-func (p *RolloutPlan) Validate() field.ErrorList {
-	return p.validate(field.NewPath("spec", "rolloutPlan"))
-}
-
-func (p *RolloutPlan) validate(path *field.Path) field.ErrorList {
+// Validate lists the invalid fields of a plan that stands at path. A nil plan is valid.
+func (p *RolloutPlan) Validate(path *field.Path) field.ErrorList {
 	if p == nil {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 )
 
-func TestWithDefaults(t *testing.T) {
+func TestSetDefault(t *testing.T) {
 	tests := map[string]struct{ namespace, given, want string }{
 		"a bare spec": {
 			namespace: "shop",
@@ -31,9 +31,16 @@ func TestWithDefaults(t *testing.T) {
 			var given, want policyapi.PropagationSpec
 			require.NoError(t, yaml.UnmarshalStrict([]byte(tc.given), &given))
 			require.NoError(t, yaml.UnmarshalStrict([]byte(tc.want), &want))
-			before := given.DeepCopy()
-			assert.Equal(t, want, given.WithDefaults(tc.namespace))
-			assert.Equal(t, *before, given)
+			if tc.namespace == "" {
+				policy := &policyapi.ClusterPropagationPolicy{Spec: given}
+				policyapi.SetDefaultClusterPropagationPolicy(policy)
+				assert.Equal(t, want, policy.Spec)
+				return
+			}
+			policy := &policyapi.PropagationPolicy{Spec: given}
+			policy.Namespace = tc.namespace
+			policyapi.SetDefaultPropagationPolicy(policy)
+			assert.Equal(t, want, policy.Spec)
 		})
 	}
 }
