@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubeplan/kubeplan/internal/keysort"
 )
 
 // KindInfo describes a kind as an API server serves it.
@@ -114,13 +115,17 @@ func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 		}
 		list = append(list, typed)
 	}
-	slices.SortFunc(list, func(a, b T) int {
-		if order := cmp.Compare(a.GetNamespace(), b.GetNamespace()); order != 0 {
-			return order
-		}
-		return cmp.Compare(a.GetName(), b.GetName())
-	})
+	keysort.Sort(list, func(key keysort.Key, obj T) keysort.Key { return key.Text(obj.GetNamespace()).Text(obj.GetName()) })
 	return list, nil
+}
+
+// Where returns a [Query.Where] that asks keep about each object as a T. One that
+// is no valid T is kept, so that List reports it.
+func (k Kind[T]) Where(keep func(T) bool) func(Object) bool {
+	return func(obj Object) bool {
+		typed, err := k.From(obj)
+		return err != nil || keep(typed)
+	}
 }
 
 // From returns obj as a T: obj itself if it is one, and otherwise a conversion.

@@ -3,10 +3,13 @@ package plan_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -41,7 +44,11 @@ func TestListFiltersSortsAndConverts(t *testing.T) {
 		"by label":     {plan.Query{Labels: labels.Set{"app": "web"}.AsSelector()}, []string{"b"}},
 		"by owner":     {plan.Query{Owner: "owner"}, []string{"b"}},
 		"by node":      {plan.Query{Node: "n1"}, []string{"a"}},
-		"nothing":      {plan.Query{Labels: labels.Nothing()}, nil},
+		"by predicate": {plan.Query{Where: kube.PodKind.Where(func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" })}, []string{"a"}},
+		"by predicate and namespace": {
+			plan.Query{Namespace: "shop", Where: kube.PodKind.Where(func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" })}, []string{"b"},
+		},
+		"nothing": {plan.Query{Labels: labels.Nothing()}, nil},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -54,6 +61,13 @@ func TestListFiltersSortsAndConverts(t *testing.T) {
 			assert.Equal(t, tc.want, got)
 		})
 	}
+}
+
+func TestWhereHidesNoUnreadableObject(t *testing.T) {
+	broken := &unstructured.Unstructured{Object: map[string]any{"metadata": map[string]any{"name": "a"}, "spec": "text"}}
+	none := plan.Query{Where: kube.PodKind.Where(func(*corev1.Pod) bool { return false })}
+	_, err := kube.PodKind.List(t.Context(), careless{objects: []plan.Object{broken}}, none)
+	require.ErrorContains(t, err, "decode Pod a")
 }
 
 func TestGetNeverTakesAnErrorForNone(t *testing.T) {
@@ -69,4 +83,34 @@ func TestGetNeverTakesAnErrorForNone(t *testing.T) {
 	_, found, err = kube.PodKind.Get(t.Context(), careless{err: broken}, "shop", "../a")
 	require.NoError(t, err)
 	assert.False(t, found, "nor does one that no object can have")
+}
+
+// shuffledPods answers in no order, as an informer's cache does.
+func shuffledPods(count int) plan.Reader {
+	objects := make([]plan.Object, count)
+	for i, at := range rand.New(rand.NewPCG(1, 0)).Perm(count) {
+		objects[at] = pod("shop", fmt.Sprint("web-", i))
+	}
+	return careless{objects: objects}
+}
+
+func BenchmarkList(b *testing.B) {
+	for _, count := range []int{5, 500, 5000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			reader := shuffledPods(count)
+			pods, err := kube.PodKind.List(b.Context(), reader, plan.Query{})
+			require.NoError(b, err)
+			require.Len(b, pods, count)
+			require.Equal(b, "web-0", pods[0].Name)
+			b.ReportAllocs()
+			for b.Loop() {
+				_, _ = kube.PodKind.List(b.Context(), reader, plan.Query{})
+			}
+		})
+	}
+}
+
+func TestListAllocations(t *testing.T) {
+	reader := shuffledPods(5000)
+	assert.Less(t, testing.AllocsPerRun(2, func() { _, _ = kube.PodKind.List(t.Context(), reader, plan.Query{}) }), 20.0)
 }

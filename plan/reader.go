@@ -36,6 +36,10 @@ type Query struct {
 	Owner types.UID
 	// Node selects the pods bound to this node.
 	Node string
+	// Where selects by anything else; [Kind.Where] makes one. It gets objects of any
+	// Go type. It is also asked about changes until the request's next plan, perhaps
+	// concurrently, so it must be pure, and what it captures must no longer change.
+	Where func(Object) bool
 	// Fresh skips caches. Use it before concluding that something does not exist.
 	Fresh bool
 	// As is an empty object of the Go type that the caller wants; nil means
@@ -50,12 +54,15 @@ func (q Query) Matches(obj Object) bool {
 	case q.Namespace != "" && q.Namespace != obj.GetNamespace(),
 		q.Name != "" && q.Name != obj.GetName(),
 		q.Node != "" && q.Node != NodeName(obj),
-		q.Labels != nil && !q.Labels.Matches(labels.Set(obj.GetLabels())):
+		q.Labels != nil && !q.Labels.Matches(labels.Set(obj.GetLabels())),
+		q.Owner != "" && !ownedBy(obj, q.Owner):
 		return false
 	}
-	return q.Owner == "" || slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
-		return owner.UID == q.Owner
-	})
+	return q.Where == nil || q.Where(obj)
+}
+
+func ownedBy(obj Object, uid types.UID) bool {
+	return slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.UID == uid })
 }
 
 // NodeName returns the node that a pod, typed or unstructured, is bound to. It is

@@ -80,7 +80,8 @@ func New(options Options) *Cluster {
 // Now returns the virtual time.
 func (c *Cluster) Now() time.Time { return c.now }
 
-// Read implements [plan.Reader]. Its answer is always fresh, and in no order.
+// Read implements [plan.Reader]. Its answer is always fresh, and in no order. It
+// leaves the query's Where to [plan.Kind.List].
 func (c *Cluster) Read(_ context.Context, q plan.Query) ([]plan.Object, error) {
 	s, err := c.store(q.Cluster)
 	if err != nil {

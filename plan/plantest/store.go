@@ -78,6 +78,8 @@ func (s *store) get(ref plan.Ref) *entry {
 }
 
 func (s *store) match(q plan.Query) []*entry {
+	// Where would convert each stored tree again, while List asks it about a kept view.
+	q.Where = nil
 	var found []*entry
 	kind := q.GVK.GroupKind()
 	consider := func(e *entry) {

@@ -116,8 +116,8 @@ func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *member
 		}
 	}
 	// So would a pod.
-	everywhere, err := kube.PodKind.List(ctx, r, plan.Query{Fresh: true})
-	if err != nil || slices.ContainsFunc(everywhere, func(pod *corev1.Pod) bool { return pinnedGroup(pod) == g.Name && m.strands(pod) }) {
+	pinned := kube.PodKind.Where(func(pod *corev1.Pod) bool { return pinnedGroup(pod) == g.Name && m.strands(pod) })
+	if left, err := kube.PodKind.List(ctx, r, plan.Query{Where: pinned, Fresh: true}); err != nil || len(left) > 0 {
 		return err
 	}
 	after := g.DeepCopy()

@@ -2,8 +2,6 @@ package edge
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -21,7 +19,7 @@ func pinnedGroup(pod *corev1.Pod) string { return pod.Spec.NodeSelector[kubeedge
 // A pod goes only once its node is seen without the label, so that its replacement
 // cannot land there. Each has its own lane, and one refusal holds no other.
 func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *membership) (map[*group]bool, error) {
-	stranded, err := readStrandedPods(ctx, r, m)
+	stranded, err := kube.PodKind.List(ctx, r, plan.Query{Where: kube.PodKind.Where(m.strands)})
 	if err != nil {
 		return nil, err
 	}
@@ -49,26 +47,6 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 		}
 	}
 	return hasPods, nil
-}
-
-// readStrandedPods looks at every pod, since no query selects by nodeSelector, but sorts only its result.
-func readStrandedPods(ctx context.Context, r plan.Reader, m *membership) ([]*corev1.Pod, error) {
-	objects, err := r.Read(ctx, plan.Query{GVK: kube.PodKind.GVK, As: &corev1.Pod{}})
-	if err != nil {
-		return nil, fmt.Errorf("read the pods: %w", err)
-	}
-	var stranded []*corev1.Pod
-	for _, obj := range objects {
-		pod, err := kube.PodKind.From(obj)
-		if err != nil {
-			return nil, err
-		}
-		if m.strands(pod) {
-			stranded = append(stranded, pod)
-		}
-	}
-	slices.SortFunc(stranded, func(a, b *corev1.Pod) int { return kube.PodKind.RefOf(a).Compare(kube.PodKind.RefOf(b)) })
-	return stranded, nil
 }
 
 func (m *membership) strands(pod *corev1.Pod) bool {

@@ -1,6 +1,7 @@
 package edge_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -121,6 +122,42 @@ func TestPodsLeftBehind(t *testing.T) {
 	report, err := c.Settle(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []string{"evict guarded"}, writes(report))
+}
+
+// counted counts a planner's passes.
+type counted struct {
+	plan.Planner
+	passes *int
+}
+
+func (c counted) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	*c.passes++
+	return c.Planner.Plan(ctx, r, req)
+}
+
+func TestOnlyAPodThatMustLeaveWakesTheGroups(t *testing.T) {
+	tests := map[string]struct {
+		pod   string
+		wakes bool
+	}{
+		"not pinned":               {pod("p", "n2", "", "Running"), false},
+		"pinned, and in its group": {pod("p", "n1", "IN: g", "Running"), false},
+		"pinned, and not bound":    {pod("p", "", "IN: g", "Pending"), false},
+		"pinned to no known group": {pod("p", "n2", "IN: gone", "Running"), false},
+		"pinned, and outside":      {pod("p", "n2", "IN: g", "Running"), true},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			passes, options := 0, alone()
+			options.Planners = []plan.Planner{counted{edge.NodeGroupPlanner{}, &passes}}
+			c := load(t, options, node("n1", ""), node("n2", ""), group("g", 2020, "nodes: [n1]"))
+			settle(t, c)
+			passes = 0
+			report := settle(t, c, tc.pod)
+			assert.Equal(t, tc.wakes, passes > 0, "woken")
+			assert.Equal(t, tc.wakes, len(writes(report)) > 0, "evicted")
+		})
+	}
 }
 
 func TestGroupDeletion(t *testing.T) {

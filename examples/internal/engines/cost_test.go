@@ -146,8 +146,6 @@ func TestAPodWakesOnlyWhatItCouldAffect(t *testing.T) {
 	// A decoration surveys every set of its namespace, since it selects by labels that it may itself change.
 	always := []string{"collaset here/web", "lifecycle here/web-0", "transition here", "poddecoration here/web", "poddecoration here/api"}
 	also := map[string][]string{
-		// Any pod may be pinned to a group, and no query selects by nodeSelector.
-		"edge": {"nodegroup "},
 		// The pod lands on the node whose operation waits for its pods.
 		"nodeops": {"nodeoperation "},
 	}
