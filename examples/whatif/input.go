@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/examples/samples"
 	"github.com/kubeplan/kubeplan/plan"
@@ -25,7 +26,11 @@ const (
 	maxDepth       = 256
 )
 
-var errFileTooLarge = fmt.Errorf("it is larger than %d GiB; split it", maxFileBytes>>30)
+var (
+	errFileTooLarge   = fmt.Errorf("it is larger than %d GiB; split it", maxFileBytes>>30)
+	errObjectTooLarge = fmt.Errorf("it is larger than %d MiB, which no cluster stores", maxObjectBytes>>20)
+	errTooDeep        = fmt.Errorf("it is nested more than %d deep", maxDepth)
+)
 
 // manifest is an object and where it was read.
 type manifest struct {
@@ -39,13 +44,15 @@ type loader struct {
 	stdin    io.Reader
 	work     *progress
 	warnings []string
+	// unknownKinds holds those that were met.
+	unknownKinds sets.Set[schema.GroupVersionKind]
 	// source names the file being read. It is a snapshot, and not a patch, if whole is set.
 	source string
 	whole  bool
 }
 
 func newLoader(kinds []plan.KindInfo, stdin io.Reader, work *progress) *loader {
-	l := &loader{kinds: map[schema.GroupVersionKind]plan.KindInfo{}, stdin: stdin, work: work}
+	l := &loader{kinds: map[schema.GroupVersionKind]plan.KindInfo{}, stdin: stdin, work: work, unknownKinds: sets.New[schema.GroupVersionKind]()}
 	for _, kind := range kinds {
 		l.kinds[kind.GVK] = kind
 	}
@@ -68,17 +75,22 @@ func (l *loader) load(c change) ([]manifest, error) {
 	}
 	for _, root := range c.paths {
 		var err error
+		before := len(manifests)
 		switch {
 		case c.builtIn:
 			data, _ := samples.Files.ReadFile(root) // The path came from listing them.
 			err = read(root, bytes.NewReader(data), 0)
 		case root == "-":
-			err = read("standard input", l.stdin, 0)
+			root = "standard input"
+			err = read(root, l.stdin, 0)
 		default:
 			err = eachFile(root, read)
 		}
 		if err != nil {
 			return nil, err
+		}
+		if len(manifests) == before {
+			l.warnings = append(l.warnings, root+": it holds no object")
 		}
 	}
 	return manifests, nil

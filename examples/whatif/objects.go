@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,18 +10,18 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
-
-var errTooDeep = fmt.Errorf("it is nested more than %d deep", maxDepth)
 
 // span is a JSON value within a larger text. Unlike [json.RawMessage] it is not a
 // copy, which matters for a snapshot of a whole cluster.
@@ -62,14 +63,18 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 	itemKind, isList := strings.CutSuffix(ref.GVK.Kind, "List")
 	if !isList || ref.Name != "" && h.Items == nil {
 		object, err := l.object(data, ref)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", ref, err)
+		if err = cmp.Or(err, missingIdentity(ref)); err != nil {
+			return nil, fmt.Errorf("%s: %w", describe(ref), err)
 		}
+		l.warnOfIdentity(ref)
 		l.work.objects.Add(1)
 		return append(objects, object), nil
 	}
 	if err := errors.Join(append(repeated, err)...); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
+	}
+	if len(h.Items) == 0 {
+		l.warnOfListKeys(data, ref)
 	}
 	for i, item := range h.Items {
 		if pod, ok := l.nextPod(objects, item); ok {
@@ -82,6 +87,23 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		}
 	}
 	return objects, nil
+}
+
+// missingIdentity refuses here what only its place in the file can point to.
+func missingIdentity(ref plan.Ref) error {
+	switch {
+	case ref.GVK.Kind == "":
+		return field.Required(field.NewPath("kind"), "state the object's kind")
+	case ref.Name == "":
+		return field.Required(field.NewPath("metadata", "name"), "give the object a name")
+	}
+	return nil
+}
+
+// describe names an object that may lack a kind.
+func describe(ref plan.Ref) string {
+	ref.GVK.Kind = cmp.Or(ref.GVK.Kind, "an object")
+	return ref.String()
 }
 
 // nextPod decodes an item without first looking for its kind, if it is one more pod
@@ -102,7 +124,7 @@ func (l *loader) nextPod(before []plan.Object, data []byte) (*corev1.Pod, bool) 
 // object decodes one object, as a tree so that it stays as it was written.
 func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 	if len(data) > maxObjectBytes {
-		return nil, fmt.Errorf("it is larger than %d MiB, which no cluster stores", maxObjectBytes>>20)
+		return nil, errObjectTooLarge
 	}
 	newTyped, known := func() plan.Object { return &metav1.PartialObjectMetadata{} }, l.kinds[ref.GVK].New != nil
 	if known {
@@ -127,11 +149,15 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 	case deeperThan(tree.Object, maxDepth):
 		return nil, errTooDeep
 	case typeErr != nil:
+		// Like kubectl, take 2.0 for 2: encoding the tree respells it.
+		if respelt, _ := json.Marshal(tree.Object); strictjson.UnmarshalCaseSensitivePreserveInts(respelt, newTyped()) == nil {
+			return l.object(respelt, ref)
+		}
 		return nil, explainType(tree.Object, newTyped, typeErr)
 	}
-	for _, field := range unknown {
+	for _, key := range unknown {
 		if known {
-			l.warnings = append(l.warnings, fmt.Sprintf("%s: %s: %v, which no engine reads", l.source, ref, field))
+			l.warn(ref, "%v, which no engine reads", key)
 		}
 	}
 	tree.SetGroupVersionKind(ref.GVK)
@@ -182,6 +208,9 @@ func explainType(tree map[string]any, newTyped func() plan.Object, err error) er
 	}
 	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
 		return fmt.Errorf("%s: must be %s", path, describeType(mismatch.Type))
+	}
+	if malformed := (*time.ParseError)(nil); errors.As(err, &malformed) {
+		return fmt.Errorf("%s: must be a time written as in 2026-01-01T00:00:00Z", path)
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

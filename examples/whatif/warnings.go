@@ -1,0 +1,66 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubeplan/kubeplan/examples/internal/engines"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+func (l *loader) warn(ref plan.Ref, format string, args ...any) {
+	l.warnings = append(l.warnings, fmt.Sprintf("%s: %s: %s", l.source, ref, fmt.Sprintf(format, args...)))
+}
+
+// warnOfIdentity tells of a name that a cluster would refuse, and once of each kind
+// that looks like a slip for one that the engines know.
+func (l *loader) warnOfIdentity(ref plan.Ref) {
+	info, known := l.kinds[ref.GVK]
+	if info.New != nil && len(validation.IsDNS1123Subdomain(ref.Name)) > 0 {
+		l.warn(ref, "metadata.name: an API server takes only lower-case letters, digits, - and ., and at most 253")
+	}
+	if known || l.unknownKinds.Has(ref.GVK) {
+		return
+	}
+	l.unknownKinds.Insert(ref.GVK)
+	if alike := l.kindsLike(ref.GVK); len(alike) > 0 {
+		l.warn(ref, "the engines know no kind %q in apiVersion %q; they know %s", ref.GVK.Kind, ref.GVK.GroupVersion(), strings.Join(alike, ", "))
+	}
+}
+
+// kindsLike lists the known kinds of the same name, or else the engines' kinds of the same group.
+func (l *loader) kindsLike(gvk schema.GroupVersionKind) []string {
+	alike := sets.New[string]()
+	for known, info := range l.kinds {
+		if info.New != nil && strings.EqualFold(known.Kind, gvk.Kind) {
+			alike.Insert(known.Kind + " in " + known.GroupVersion().String())
+		}
+	}
+	if alike.Len() > 0 {
+		return sets.List(alike)
+	}
+	for _, info := range engines.Kinds() {
+		if info.GVK.Group == gvk.Group {
+			alike.Insert(info.GVK.Kind)
+		}
+	}
+	return sets.List(alike)
+}
+
+// warnOfListKeys tells of the keys that a list without items has in their place.
+func (l *loader) warnOfListKeys(data []byte, ref plan.Ref) {
+	var fields map[string]span
+	_ = json.Unmarshal(data, &fields) // It was decoded as a mapping before.
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "items"}, key) {
+			l.warn(ref, "unknown field %q; a list holds its objects in items", key)
+		}
+	}
+}
