@@ -32,7 +32,7 @@ func benchmarkPod() *corev1.Pod {
 
 func BenchmarkMerge(b *testing.B) {
 	in := decoration.MergeInput{Target: decoration.Target{Pod: benchmarkPod()}, Decorations: inOrder(benchmarkTemplates...)}
-	compiled, err := decoration.Compile(in.Decorations...)
+	compiled, err := decoration.Compile(in.Decorations, in.Options)
 	require.NoError(b, err)
 	result, err := compiled.Merge(in.Target)
 	require.NoError(b, err)
@@ -53,7 +53,7 @@ func BenchmarkMerge(b *testing.B) {
 }
 
 func TestMergeAllocations(t *testing.T) {
-	compiled, err := decoration.Compile(inOrder(benchmarkTemplates...)...)
+	compiled, err := decoration.Compile(inOrder(benchmarkTemplates...), decoration.Options{})
 	require.NoError(t, err)
 	target := decoration.Target{Pod: benchmarkPod()}
 	allocations := testing.AllocsPerRun(100, func() { _, err = compiled.Merge(target) })

@@ -74,7 +74,7 @@ func (m *merger) patchPrimary(patch *kusion.PrimaryContainerPatch) {
 		targets = targets[len(targets)-1:]
 	}
 	if len(targets) == 0 && m.log != nil {
-		m.note(m.layer, containerField(name), ReasonNoSuchContainer, "there is no such container to patch")
+		m.warn(m.layer, containerField(name), ReasonNoSuchContainer, "there is no such container to patch")
 	}
 	for i := range targets {
 		m.patchContainer(&targets[i], patch)

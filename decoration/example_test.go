@@ -19,7 +19,8 @@ func ExampleMerge() {
 	}}
 
 	merged, err := decoration.Merge(decoration.MergeInput{
-		Target:      decoration.Target{Pod: pod, Explain: true},
+		Target:      decoration.Target{Pod: pod},
+		Options:     decoration.Options{Explain: true},
 		Decorations: []decoration.Decoration{mesh},
 	})
 	if err != nil {

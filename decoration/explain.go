@@ -34,8 +34,8 @@ type Warning struct {
 
 // log records who wrote what.
 type log struct {
-	writes []Change
-	notes  []Warning
+	changes  []Change
+	warnings []Warning
 	// standing holds the writes that no later one has covered, oldest first.
 	standing []authorship
 	// movedFrom is the field that the next write replaces, if that is not its own.
@@ -83,45 +83,45 @@ func (m *merger) wrote(field string, replaced bool) {
 	if replaced {
 		for _, other := range l.writersOf(old) {
 			write.Displaced = append(write.Displaced, other.Name)
-			m.noteClash(field, other)
+			m.warnOfClash(field, other)
 		}
 	}
 	l.standing = slices.DeleteFunc(l.standing, func(a authorship) bool { return within(a.field, old) })
 	l.standing = append(l.standing, authorship{field, m.layer})
-	l.writes, l.movedFrom = append(l.writes, write), ""
+	l.changes, l.movedFrom = append(l.changes, write), ""
 }
 
 func (m *merger) kept(field string, differs bool) {
 	writer := m.log.lastWriter(field)
 	if writer == nil {
-		m.note(m.layer, field, ReasonKept, "the pod's own value stays")
+		m.warn(m.layer, field, ReasonKept, "the pod's own value stays")
 		return
 	}
-	m.note(m.layer, field, ReasonKept, fmt.Sprintf("the value from decoration %s stays", writer.Name))
+	m.warn(m.layer, field, ReasonKept, fmt.Sprintf("the value from decoration %s stays", writer.Name))
 	if differs {
-		m.noteClash(field, writer)
+		m.warnOfClash(field, writer)
 	}
 }
 
-func (m *merger) noteClash(field string, other *layer) {
+func (m *merger) warnOfClash(field string, other *layer) {
 	if other != m.layer && other.Weight == m.layer.Weight {
-		m.note(m.layer, field, ReasonWeightClash,
+		m.warn(m.layer, field, ReasonWeightClash,
 			fmt.Sprintf("decoration %s has the same weight and another value, so the names decide; give them different weights", other.Name))
 	}
 }
 
-func (m *merger) note(by *layer, field string, reason plan.Reason, message string) {
-	m.log.notes = append(m.log.notes, Warning{Field: field, Decoration: by.Name, Reason: reason, Message: message})
+func (m *merger) warn(by *layer, field string, reason plan.Reason, message string) {
+	m.log.warnings = append(m.log.warnings, Warning{Field: field, Decoration: by.Name, Reason: reason, Message: message})
 }
 
-// noteMissingVolumes runs last, since any later decoration may bring the volume.
-func (m *merger) noteMissingVolumes() {
+// warnOfMissingVolumes runs last, since any later decoration may bring the volume.
+func (m *merger) warnOfMissingVolumes() {
 	check := func(containers []corev1.Container, fieldOf func(string) string) {
 		for _, c := range containers {
 			for _, mount := range c.VolumeMounts {
 				field := mountField(fieldOf(c.Name), &mount)
 				if writer := m.log.lastWriter(field); writer != nil && m.indexOfVolume(mount.Name) < 0 {
-					m.note(writer, field, ReasonNoSuchVolume, fmt.Sprintf("neither the pod nor a decoration has the volume %q", mount.Name))
+					m.warn(writer, field, ReasonNoSuchVolume, fmt.Sprintf("neither the pod nor a decoration has the volume %q", mount.Name))
 				}
 			}
 		}

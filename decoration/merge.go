@@ -38,15 +38,20 @@ type Target struct {
 	// Selector, if set, is that of the pod's workload. Decorations that make the
 	// labels stop matching it are an error.
 	Selector labels.Selector
-	// Explain fills in the result's Writes and Notes.
+}
+
+// Options say what a merge reports. The zero value works.
+type Options struct {
+	// Explain fills in [Merged.Changes] and [Merged.Warnings].
 	Explain bool
 }
 
 // MergeInput is the input of [Merge].
 type MergeInput struct {
-	Target
+	Target Target
 	// Decorations may be in any order.
 	Decorations []Decoration
+	Options     Options
 }
 
 // Merged is a decorated copy of a [Target].
@@ -54,7 +59,7 @@ type Merged struct {
 	// Pod or Template is set, as in the target.
 	Pod      *corev1.Pod
 	Template *corev1.PodTemplateSpec
-	// Changes lists the changes in the order in which they were made.
+	// Changes lists what was written, in order.
 	Changes []Change
 	// Warnings lists what had no effect or may surprise.
 	Warnings []Warning
@@ -80,7 +85,7 @@ func (e *Error) Unwrap() error { return e.Err }
 // undone, so it is an error if they record another revision of it: start again from
 // the undecorated pod.
 func Merge(in MergeInput) (Merged, error) {
-	compiled, err := Compile(in.Decorations...)
+	compiled, err := Compile(in.Decorations, in.Options)
 	if err != nil {
 		return Merged{}, err
 	}
@@ -92,6 +97,7 @@ type Compiled struct {
 	layers []layer
 	// annotation records all layers.
 	annotation string
+	options    Options
 }
 
 // layer is a decoration with its defaults filled in and its metadata parsed.
@@ -103,12 +109,12 @@ type layer struct {
 
 // Compile checks and copies decorations. Its error joins an [*Error] for each that
 // is invalid.
-func Compile(decorations ...Decoration) (*Compiled, error) {
+func Compile(decorations []Decoration, options Options) (*Compiled, error) {
 	decorations = slices.Clone(decorations)
 	slices.SortStableFunc(decorations, func(a, b Decoration) int {
 		return cmp.Or(cmp.Compare(a.Weight, b.Weight), cmp.Compare(a.Name, b.Name))
 	})
-	compiled := &Compiled{layers: make([]layer, 0, len(decorations))}
+	compiled := &Compiled{layers: make([]layer, 0, len(decorations)), options: options}
 	var (
 		revisions marks.Set
 		errs      []error
@@ -154,6 +160,10 @@ func newLayer(d Decoration) (layer, error) {
 
 // Merge is [Merge] with the compiled decorations.
 func (c *Compiled) Merge(target Target) (Merged, error) {
+	return c.merge(target, c.options.Explain)
+}
+
+func (c *Compiled) merge(target Target, explain bool) (Merged, error) {
 	var (
 		result Merged
 		m      merger
@@ -169,7 +179,7 @@ func (c *Compiled) Merge(target Target) (Merged, error) {
 		m.meta, m.spec = &result.Template.ObjectMeta, &result.Template.Spec
 	}
 	m.primaries = len(m.spec.Containers)
-	if target.Explain {
+	if explain {
 		m.log = &log{}
 	}
 	selected := target.Selector != nil && target.Selector.Matches(labels.Set(m.meta.Labels))
@@ -177,15 +187,14 @@ func (c *Compiled) Merge(target Target) (Merged, error) {
 		return Merged{}, err
 	}
 	if selected && !target.Selector.Matches(labels.Set(m.meta.Labels)) {
-		if !target.Explain { // Only the log knows which decoration is to blame.
-			target.Explain = true
-			return c.Merge(target)
+		if !explain { // Only the log knows which decoration is to blame.
+			return c.merge(target, true)
 		}
 		return Merged{}, m.blameFor(target.Selector)
 	}
-	if target.Explain {
-		m.noteMissingVolumes()
-		result.Changes, result.Warnings = m.log.writes, m.log.notes
+	if explain {
+		m.warnOfMissingVolumes()
+		result.Changes, result.Warnings = m.log.changes, m.log.warnings
 	}
 	return result, nil
 }

@@ -38,7 +38,7 @@ func inOrder(templates ...string) (list []decoration.Decoration) {
 }
 
 func merge(pod *corev1.Pod, decorations ...decoration.Decoration) (decoration.Merged, error) {
-	return decoration.Merge(decoration.MergeInput{Target: decoration.Target{Pod: pod, Explain: true}, Decorations: decorations})
+	return decoration.Merge(decoration.MergeInput{Target: decoration.Target{Pod: pod}, Decorations: decorations, Options: decoration.Options{Explain: true}})
 }
 
 const (
@@ -297,7 +297,7 @@ func TestMergeIsPureIdempotentAndBlindToInputOrder(t *testing.T) {
 		require.NoError(t, err)
 
 		pod, decorations := benchmarkPod(), build()
-		compiled, err := decoration.Compile(rapid.Permutation(decorations).Example(seed)...)
+		compiled, err := decoration.Compile(rapid.Permutation(decorations).Example(seed), decoration.Options{})
 		require.NoError(t, err)
 		for range 2 {
 			got, err := compiled.Merge(decoration.Target{Pod: pod})

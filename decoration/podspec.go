@@ -66,7 +66,7 @@ func (m *merger) mergeAffinity(affinity *kusion.PodDecorationAffinity) {
 	nodeAffinity := orNew(&orNew(&m.spec.Affinity).NodeAffinity)
 	terms := &orNew(&nodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution).NodeSelectorTerms
 	if len(*terms) > 0 && m.log != nil {
-		m.note(m.layer, nodeTermsField, ReasonPlacementWidened,
+		m.warn(m.layer, nodeTermsField, ReasonPlacementWidened,
 			"the pod already has a node term, and any one term admits a node; use overrideAffinity to narrow placement")
 	}
 	for i := range affinity.NodeSelectorTerms {

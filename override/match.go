@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/topology"
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 )
 
@@ -107,29 +108,7 @@ func (s *clusterSelector) matches(cluster *Cluster) bool {
 	return !slices.Contains(s.exclude, cluster.Name) &&
 		(len(s.names) == 0 || slices.Contains(s.names, cluster.Name)) &&
 		s.labels.Matches(labels.Set(cluster.Labels)) &&
-		!slices.ContainsFunc(s.fields, func(r corev1.NodeSelectorRequirement) bool { return !cluster.meets(r) })
-}
-
-func (c *Cluster) meets(requirement corev1.NodeSelectorRequirement) bool {
-	values := c.Zones
-	switch requirement.Key {
-	case karmada.ProviderField:
-		values = []string{c.Provider}
-	case karmada.RegionField:
-		values = []string{c.Region}
-	}
-	set, listed := false, false
-	for _, value := range values {
-		set = set || value != ""
-		listed = listed || value != "" && slices.Contains(requirement.Values, value)
-	}
-	switch requirement.Operator {
-	case corev1.NodeSelectorOpIn:
-		return listed
-	case corev1.NodeSelectorOpNotIn:
-		return !listed
-	case corev1.NodeSelectorOpExists:
-		return set
-	}
-	return !set
+		!slices.ContainsFunc(s.fields, func(r corev1.NodeSelectorRequirement) bool {
+			return !topology.Meets(r, cluster.Provider, cluster.Region, cluster.Zones)
+		})
 }

@@ -8,6 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/internal/topology"
 )
 
 // matcher is a compiled Affinity.
@@ -50,37 +52,11 @@ func (m *matcher) refuse(t *Target) refusal {
 		return refusal{FilterAffinity, "its labels do not match", ""}
 	}
 	for _, requirement := range m.fields {
-		if !meets(t, requirement) {
+		if !topology.Meets(requirement, t.Provider, t.Region, t.Zones) {
 			return refusal{FilterAffinity, "it does not match on ", requirement.Key}
 		}
 	}
 	return refusal{}
-}
-
-func meets(t *Target, requirement corev1.NodeSelectorRequirement) bool {
-	values := t.Zones
-	switch Field(requirement.Key) {
-	case FieldProvider:
-		values = []string{t.Provider}
-	case FieldRegion:
-		values = []string{t.Region}
-	}
-	var set, listed bool
-	for _, value := range values {
-		if value != "" {
-			set, listed = true, listed || slices.Contains(requirement.Values, value)
-		}
-	}
-	switch requirement.Operator {
-	case corev1.NodeSelectorOpIn:
-		return listed
-	case corev1.NodeSelectorOpNotIn:
-		return !listed
-	case corev1.NodeSelectorOpExists:
-		return set
-	default:
-		return !set
-	}
 }
 
 // staticWeights returns each target's weight.

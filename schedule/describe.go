@@ -10,7 +10,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/brief"
 )
 
-func (p *placer) describeFailure(a attempt) *Problem {
+func (p *placer) describeFailure(a attempt) *Wait {
 	var message string
 	switch a.failure {
 	case ReasonNoClusterFit:
@@ -23,7 +23,7 @@ func (p *placer) describeFailure(a attempt) *Problem {
 	if len(p.affinities) > 1 {
 		message = fmt.Sprintf("none of %d affinities gives a placement; under %s, %s", len(p.affinities), a.affinity.name, message)
 	}
-	return &Problem{Reason: a.failure, Message: brief.Message(message)}
+	return &Wait{Reason: a.failure, Message: brief.Message(message)}
 }
 
 func (p *placer) countRefusals(affinity *matcher) string {
@@ -60,7 +60,7 @@ func (p *placer) describeUnmet(ranked []candidate) string {
 	return fmt.Sprintf("no set of candidates meets %s", p.bounds)
 }
 
-func (p *placer) describeShortfall(targets []candidate, counts []int32) *Problem {
+func (p *placer) describeShortfall(targets []candidate, counts []int32) *Wait {
 	if p.Mode == Duplicated || p.Replicas == 0 || len(p.Spread) == 0 {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (p *placer) describeShortfall(targets []candidate, counts []int32) *Problem
 	if !short {
 		return nil
 	}
-	return &Problem{
+	return &Wait{
 		Reason:  ReasonSpreadShort,
 		Message: fmt.Sprintf("the spread by %s needs %d groups, and the replicas span %d; add replicas or lower the minimum", b.subject, b.min, groups),
 	}

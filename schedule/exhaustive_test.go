@@ -103,7 +103,7 @@ func newModel(in schedule.PlaceInput) model {
 		c := schedule.Candidate{Target: &t, Room: t.Free.Pods().Value()}
 		for _, share := range m.Current {
 			if share.Name == t.Name {
-				c.Held, c.Current, c.Room = true, share.Replicas, c.Room+int64(share.Replicas)
+				c.InUse, c.Current, c.Room = true, share.Replicas, c.Room+int64(share.Replicas)
 			}
 		}
 		for _, entry := range m.Weights {
@@ -119,7 +119,7 @@ func newModel(in schedule.PlaceInput) model {
 	})
 	last := map[bool]int{false: 1}
 	slices.SortFunc(m.ranked, func(a, b schedule.Candidate) int {
-		return cmp.Or(last[a.Held]-last[b.Held], int(b.Weight-a.Weight), int(b.Room-a.Room), cmp.Compare(a.Target.Name, b.Target.Name))
+		return cmp.Or(last[a.InUse]-last[b.InUse], int(b.Weight-a.Weight), int(b.Room-a.Room), cmp.Compare(a.Target.Name, b.Target.Name))
 	})
 	return m
 }

@@ -31,7 +31,7 @@ type Decision struct {
 	Message string
 	// Rank starts at 1. It is 0, as are Weight and Room, if a filter failed.
 	Rank         int
-	Held         bool
+	InUse        bool
 	Weight, Room int64
 	// Selected says that the target is in the set among which replicas are
 	// divided, and Replicas is its share.
@@ -69,24 +69,24 @@ func (f *Fleet) Explain(w Workload) (Explanation, error) {
 	if placement.Kept {
 		a.ranked = p.rank(p.candidates(a.affinity))
 	}
-	e := Explanation{Placement: placement, Affinity: a.affinity.name, Targets: p.verdicts(a, placement)}
+	e := Explanation{Placement: placement, Affinity: a.affinity.name, Targets: p.decisions(a, placement)}
 	if a.failure == ReasonUnschedulable {
 		e.Relax = p.relaxations(a.ranked)
 	}
 	return e, nil
 }
 
-func (p *placer) verdicts(a attempt, placement Placement) []Decision {
-	verdicts := make([]Decision, len(p.fleet.targets))
+func (p *placer) decisions(a attempt, placement Placement) []Decision {
+	decisions := make([]Decision, len(p.fleet.targets))
 	for rank, c := range a.ranked {
-		verdicts[c.target] = Decision{Rank: rank + 1, Weight: c.weight, Room: c.room}
+		decisions[c.target] = Decision{Rank: rank + 1, Weight: c.weight, Room: c.room}
 	}
 	if placement.Failure == nil {
-		p.explainCandidates(verdicts, a, placement.Shares)
+		p.explainCandidates(decisions, a, placement.Shares)
 	}
-	for target := range verdicts {
-		v := &verdicts[target]
-		v.Name, v.Held = p.fleet.targets[target].Name, p.current[target] != notHeld
+	for target := range decisions {
+		v := &decisions[target]
+		v.Name, v.InUse = p.fleet.targets[target].Name, p.current[target] != notInUse
 		if v.Rank > 0 {
 			continue
 		}
@@ -99,27 +99,27 @@ func (p *placer) verdicts(a attempt, placement Placement) []Decision {
 			v.Failed, v.Message = FilterRoom, "it has no room for a replica"
 		}
 	}
-	slices.SortStableFunc(verdicts, func(a, b Decision) int {
+	slices.SortStableFunc(decisions, func(a, b Decision) int {
 		return cmp.Compare(cmp.Or(a.Rank, math.MaxInt), cmp.Or(b.Rank, math.MaxInt))
 	})
-	return verdicts
+	return decisions
 }
 
-func (p *placer) explainCandidates(verdicts []Decision, a attempt, shares []Share) {
+func (p *placer) explainCandidates(decisions []Decision, a attempt, shares []Share) {
 	spans := newSpans(p.bounds.groups)
 	for _, c := range a.selected {
-		verdicts[c.target].Selected, verdicts[c.target].Message = true, "its share is 0"
+		decisions[c.target].Selected, decisions[c.target].Message = true, "its share is 0"
 		for i := range spans {
 			spans[i].add(c.target)
 		}
 	}
 	for _, share := range shares {
 		target, _ := p.fleet.find(share.Name)
-		verdicts[target].Replicas, verdicts[target].Message = share.Replicas, ""
+		decisions[target].Replicas, decisions[target].Message = share.Replicas, ""
 	}
 	atMost := func(b bound) string { return fmt.Sprintf("the spread by %s allows at most %d", b.subject, b.max) }
 	for _, c := range a.ranked {
-		v := &verdicts[c.target]
+		v := &decisions[c.target]
 		switch full := slices.IndexFunc(spans, func(s span) bool { return s.groups+s.gain(c.target) > s.max }); {
 		case v.Selected:
 		case full >= 0:

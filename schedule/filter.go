@@ -7,6 +7,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/internal/deadline"
 )
 
 // The built-in filters, as [Decision.Failed] names them, in the order in which
@@ -32,20 +34,20 @@ type refusal struct{ filter, text, subject string }
 // candidate is a Candidate without pointers, which is cheap to sort.
 type candidate struct {
 	target       int32
-	current      int32 // notHeld, or the replicas there
+	current      int32 // notInUse, or the replicas there
 	weight, room int64
 }
 
-const notHeld = -1
+const notInUse = -1
 
-func (c candidate) held() bool       { return c.current != notHeld }
+func (c candidate) inUse() bool      { return c.current != notInUse }
 func (c candidate) replicas() int64  { return int64(max(c.current, 0)) }
 func (c candidate) available() int64 { return c.room - c.replicas() }
 
 // refuse returns the first filter that a target fails, or else the time at which
 // it will fail one, if there is such a time.
 func (p *placer) refuse(affinity *matcher, target int) (refusal, time.Time) {
-	t, held := &p.fleet.targets[target], p.current[target] != notHeld
+	t, inUse := &p.fleet.targets[target], p.current[target] != notInUse
 	if t.Unavailable != "" {
 		return refusal{FilterAvailable, t.Unavailable, ""}, time.Time{}
 	}
@@ -55,17 +57,21 @@ func (p *placer) refuse(affinity *matcher, target int) (refusal, time.Time) {
 	var lapse time.Time
 	for i := range t.Taints {
 		taint := &t.Taints[i]
-		if taint.Effect != corev1.TaintEffectNoExecute && (taint.Effect != corev1.TaintEffectNoSchedule || held) {
+		if taint.Effect != corev1.TaintEffectNoExecute && (taint.Effect != corev1.TaintEffectNoSchedule || inUse) {
 			continue
 		}
 		tolerated, until := p.tolerates(taint)
 		if !tolerated {
 			return refusal{FilterTaints, "the workload does not tolerate ", taint.Key}, time.Time{}
 		}
-		lapse = earliest(lapse, until)
+		lapse = deadline.Earliest(lapse, until)
 	}
 	for _, filter := range p.Filters {
-		if !filter.Admit(t, held) {
+		switch ok, why := filter.Admit(t, inUse); {
+		case ok:
+		case why != "":
+			return refusal{filter.Name, why, ""}, time.Time{}
+		default:
 			return refusal{filter.Name, "it does not pass the filter ", filter.Name}, time.Time{}
 		}
 	}
@@ -96,14 +102,6 @@ func (p *placer) tolerates(taint *corev1.Taint) (tolerated bool, until time.Time
 	return tolerated, until
 }
 
-// earliest takes the zero time for never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
 // candidates returns the targets that pass the filters, by name.
 func (p *placer) candidates(affinity *matcher) []candidate {
 	list := make([]candidate, 0, len(p.fleet.targets))
@@ -112,7 +110,7 @@ func (p *placer) candidates(affinity *matcher) []candidate {
 		if r.filter != "" {
 			continue
 		}
-		p.wakeAt = earliest(p.wakeAt, lapse)
+		p.wakeAt = deadline.Earliest(p.wakeAt, lapse)
 		c := candidate{target: int32(target), current: p.current[target]}
 		if !p.NoReplicas {
 			c.room = p.available(target) + c.replicas()
@@ -138,7 +136,7 @@ func (p *placer) rank(list []candidate) []candidate {
 		list = slices.DeleteFunc(list, func(c candidate) bool { return c.room == 0 })
 	}
 	slices.SortFunc(list, func(a, b candidate) int {
-		if a.held() != b.held() {
+		if a.inUse() != b.inUse() {
 			return cmp.Compare(b.current, a.current)
 		}
 		if p.Order != nil {
@@ -159,5 +157,5 @@ func (p *placer) rank(list []candidate) []candidate {
 }
 
 func (p *placer) export(c candidate) Candidate {
-	return Candidate{Target: &p.fleet.targets[c.target], Held: c.held(), Current: int32(c.replicas()), Weight: c.weight, Room: c.room}
+	return Candidate{Target: &p.fleet.targets[c.target], InUse: c.inUse(), Current: int32(c.replicas()), Weight: c.weight, Room: c.room}
 }

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/deadline"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -22,7 +23,7 @@ type PlaceInput struct {
 // Placement is where a workload goes, or why it goes nowhere.
 type Placement struct {
 	// Shares is sorted by name. A divided workload lists no target with 0, except
-	// that at 0 replicas it stays on the targets that it holds.
+	// that at 0 replicas it stays on the targets in use.
 	Shares []Share
 	// Affinity is the name of the affinity that was used.
 	Affinity string
@@ -30,23 +31,24 @@ type Placement struct {
 	Kept bool
 	// Failure, if set, says why there are no Shares: [ReasonNoClusterFit],
 	// [ReasonUnschedulable] or [ReasonSearchLimit].
-	Failure *Problem
+	Failure *Wait
 	// Shortfall, if set, is a [ReasonSpreadShort].
-	Shortfall *Problem
+	Shortfall *Wait
 	// WakeAt is when a candidate's toleration next lapses, so that the answer may
 	// change. Zero means never.
 	WakeAt time.Time
 }
 
-// Problem is a reason, and a message for people.
-type Problem struct {
-	Reason  plan.Reason
+// Wait says why a workload does not run as its rules ask.
+type Wait struct {
+	Reason plan.Reason
+	// Message says what is in the way.
 	Message string
 }
 
 // Place decides how many replicas each target gets.
 //
-// It ranks the targets that pass the filters: held ones first, then by static
+// It ranks the targets that pass the filters: those in use first, then by static
 // weight, room and name. Going down the ranking, it takes each one that some valid
 // set contains together with those already taken. A set is valid if it meets every
 // spread and, in the modes that check room, has room for all replicas.
@@ -108,7 +110,7 @@ func (f *Fleet) newPlacer(w Workload) (*placer, error) {
 		return nil, errs.ToAggregate()
 	}
 	p.bounds, p.demands = f.boundsOf(&w), f.demands(w.Request)
-	p.current = slices.Repeat([]int32{notHeld}, len(f.targets))
+	p.current = slices.Repeat([]int32{notInUse}, len(f.targets))
 	for _, share := range w.Current {
 		if target, found := f.find(share.Name); found {
 			p.current[target] = share.Replicas
@@ -163,12 +165,12 @@ type attempt struct {
 
 // place also returns the attempt that decided the result.
 func (p *placer) place() (Placement, attempt) {
-	if held, ok := p.standing(); ok {
-		counts := make([]int32, len(held))
-		for i, c := range held {
+	if inUse, ok := p.standing(); ok {
+		counts := make([]int32, len(inUse))
+		for i, c := range inUse {
 			counts[i] = c.current
 		}
-		return p.placed(&p.affinities[0], held, counts, true), attempt{affinity: &p.affinities[0], selected: held}
+		return p.placed(&p.affinities[0], inUse, counts, true), attempt{affinity: &p.affinities[0], selected: inUse}
 	}
 	// A failure is told by the affinity that came nearest to a placement.
 	nearness := []plan.Reason{ReasonNoClusterFit, ReasonUnschedulable, ReasonSearchLimit}
@@ -195,8 +197,8 @@ func (p *placer) try(affinity *matcher) attempt {
 	return a
 }
 
-// standing returns the held targets if Keep applies to them.
-func (p *placer) standing() (held []candidate, ok bool) {
+// standing returns the targets in use if Keep applies to them.
+func (p *placer) standing() (inUse []candidate, ok bool) {
 	if !p.Keep || p.Rebalance || p.Mode == Duplicated || len(p.Current) == 0 {
 		return nil, false
 	}
@@ -210,11 +212,11 @@ func (p *placer) standing() (held []candidate, ok bool) {
 		if r.filter != "" {
 			return nil, false
 		}
-		p.wakeAt = earliest(p.wakeAt, lapse)
+		p.wakeAt = deadline.Earliest(p.wakeAt, lapse)
 		sum += int64(share.Replicas)
-		held = append(held, candidate{target: int32(target), current: share.Replicas})
+		inUse = append(inUse, candidate{target: int32(target), current: share.Replicas})
 	}
-	return held, sum == int64(p.Replicas)
+	return inUse, sum == int64(p.Replicas)
 }
 
 func (p *placer) placed(affinity *matcher, targets []candidate, counts []int32, kept bool) Placement {

@@ -119,7 +119,7 @@ func TestFilters(t *testing.T) {
 		return corev1.Toleration{Operator: corev1.TolerationOpExists, TolerationSeconds: &seconds}
 	}
 	held := workload{Current: current(shares{"a": 1})}
-	onlyHeld := []schedule.Filter{{Name: "API", Admit: func(_ *schedule.Target, held bool) bool { return held }}}
+	onlyInUse := []schedule.Filter{{Name: "API", Admit: func(_ *schedule.Target, inUse bool) (bool, string) { return inUse, "it lacks the API" }}}
 	tests := map[string]struct {
 		w          workload
 		taint      corev1.TaintEffect
@@ -143,8 +143,8 @@ func TestFilters(t *testing.T) {
 		"the longest toleration counts":      {taint: "NoExecute", w: tolerating(forSeconds(90), forSeconds(70)), wantWake: 30 * time.Second},
 		"a toleration lapses":                {taint: "NoExecute", w: tolerating(forSeconds(60)), wantFailed: "taints"},
 		"seconds mean nothing to NoSchedule": {taint: "NoSchedule", w: tolerating(forSeconds(1))},
-		"the caller's filter":                {w: workload{Filters: onlyHeld}, wantFailed: "API"},
-		"which sees what is held":            {w: workload{Filters: onlyHeld, Current: held.Current}},
+		"the caller's filter":                {w: workload{Filters: onlyInUse}, wantFailed: "API"},
+		"which sees what is in use":          {w: workload{Filters: onlyInUse, Current: held.Current}},
 		"a spread needs a value":             {w: workload{Spread: []schedule.Spread{{Label: "rack"}}}, wantFailed: "topology"},
 		"no room":                            {w: workload{Mode: schedule.Aggregated, Replicas: 1}, wantFailed: "room"},
 	}
@@ -346,7 +346,15 @@ func TestExplainSaysWhyACandidateIsLeftOut(t *testing.T) {
 
 	w.Keep, w.Current = true, current(shares{"c": 1})
 	assert.Equal(t, []schedule.Decision{
-		{Name: "c", Rank: 1, Held: true, Room: 21, Selected: true, Replicas: 1},
+		{Name: "c", Rank: 1, InUse: true, Room: 21, Selected: true, Replicas: 1},
 		{Name: "a", Rank: 2, Room: 40, Message: "the standing placement is kept"},
 	}, explain(t, fourTargets(), w).Targets[:2])
+}
+
+func TestAFilterSaysWhy(t *testing.T) {
+	for why, want := range map[string]string{"it has no GPU": "it has no GPU", "": "it does not pass the filter gpu"} {
+		filter := schedule.Filter{Name: "gpu", Admit: func(*schedule.Target, bool) (bool, string) { return false, why }}
+		e := explain(t, []schedule.Target{{Name: "a"}}, workload{Filters: []schedule.Filter{filter}})
+		assert.Equal(t, []schedule.Decision{{Name: "a", Failed: "gpu", Message: want}}, e.Targets)
+	}
 }

@@ -14,7 +14,7 @@ func (p *placer) share(selected []candidate) (targets []candidate, counts []int3
 	}
 	if p.Replicas == 0 {
 		// Scaling to zero must neither delete the workload nor send it to new targets.
-		if firstNew := slices.IndexFunc(selected, func(c candidate) bool { return !c.held() }); firstNew > 0 {
+		if firstNew := slices.IndexFunc(selected, func(c candidate) bool { return !c.inUse() }); firstNew > 0 {
 			selected = selected[:firstNew]
 		}
 		return selected, make([]int32, len(selected))

@@ -28,7 +28,7 @@ type Workload struct {
 	Tolerations []corev1.Toleration
 	Spread      []Spread
 
-	// Current is the placement that stands. Its targets are held: they rank first
+	// Current is the placement that stands. Its targets are in use: they rank first
 	// and ignore NoSchedule taints. It may name targets that are gone.
 	Current []Share
 	// CurrentAffinity names the affinity to try first; the rest follow in a circle.
@@ -46,8 +46,8 @@ type Workload struct {
 
 	// Filters are asked in order, about targets that pass affinity and taints.
 	Filters []Filter
-	// Order, if set, orders candidates as [slices.SortFunc] would, best first. Held
-	// targets still come before all others, and its ties go by the built-in order:
+	// Order, if set, orders candidates as [slices.SortFunc] would, best first. Targets
+	// in use still come before all others, and its ties go by the built-in order:
 	// larger weight, larger room, smaller name.
 	Order func(a, b Candidate) int
 	// Estimate, if set, says how many more replicas a target can take, in place
@@ -63,9 +63,10 @@ type Workload struct {
 type Mode string
 
 const (
-	// Duplicated gives every target all replicas. It does not check room.
+	// Duplicated, the zero Mode, gives every target all replicas. It does not check room.
 	Duplicated Mode = ""
 	// StaticWeights divides by [Workload.Weights], always anew. It does not check room.
+	// With no weights it spreads the replicas evenly.
 	StaticWeights Mode = "StaticWeights"
 	// DynamicWeights adds replicas in proportion to free room, and removes them in
 	// proportion to what each target has.
@@ -129,16 +130,17 @@ func (s Spread) subject() string {
 type Filter struct {
 	// Name stands for the filter in messages and in [Decision.Failed].
 	Name string
-	// Admit must not change the target.
-	Admit func(target *Target, held bool) bool
+	// Admit says whether the workload may run on the target, or why not. inUse tells
+	// that [Workload.Current] lists the target, which must not be changed.
+	Admit func(target *Target, inUse bool) (ok bool, why string)
 }
 
 // Candidate is a target that has passed the filters.
 type Candidate struct {
 	// Target must not be changed.
 	Target *Target
-	// Held says that [Workload.Current] lists the target, with Current replicas.
-	Held    bool
+	// InUse says that [Workload.Current] lists the target, with Current replicas.
+	InUse   bool
 	Current int32
 	// Weight is 0 except under StaticWeights.
 	Weight int64

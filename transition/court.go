@@ -79,7 +79,7 @@ func newCourt(in EvaluateInput) (*court, error) {
 		case rule.Requires != nil:
 			state.reason, state.message = ReasonLabelsMissing, "its labels must match "+rule.Requires.String()
 		case len(rule.Windows) > 0:
-			state.open, state.changesAt = lookAt(rule.Windows, in.Now)
+			state.open, state.changesAt = rule.Windows.OpenAt(in.Now)
 			state.reason, state.message = ReasonOutsideWindow, "the next maintenance window opens at "+state.changesAt.Format(time.RFC3339)
 		case rule.Check != nil:
 			state.reason = ReasonCheckFailed

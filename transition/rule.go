@@ -63,7 +63,7 @@ type Rule struct {
 	// Requires passes the members whose labels match.
 	Requires labels.Selector
 	// Windows passes members while one of them is open.
-	Windows []Window
+	Windows Windows
 	// Check passes the members for which it returns true. It must be a pure function.
 	Check func(Member) (ok bool, why string)
 	// Budget passes as many members as may be unavailable at once.
@@ -98,9 +98,7 @@ func (r *Rule) Validate(path *field.Path) (errs field.ErrorList) {
 	if r.Budget != nil {
 		errs = append(errs, r.Budget.validate(path.Child("Budget"))...)
 	}
-	for i, window := range r.Windows {
-		errs = append(errs, window.validate(path.Child("Windows").Index(i))...)
-	}
+	errs = append(errs, r.Windows.Validate(path.Child("Windows"))...)
 	return errs
 }
 

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kubeplan/kubeplan/internal/deadline"
 )
 
 const (
@@ -41,9 +43,20 @@ func (w Window) validate(path *field.Path) (errs field.ErrorList) {
 	return errs
 }
 
-// lookAt reports whether any window is open, and the next time at which one closes
+// Windows is the times at which something may happen: whenever one of them is open.
+type Windows []Window
+
+// Validate lists what is wrong with the windows, taking path as their place.
+func (windows Windows) Validate(path *field.Path) (errs field.ErrorList) {
+	for i, w := range windows {
+		errs = append(errs, w.validate(path.Index(i))...)
+	}
+	return errs
+}
+
+// OpenAt reports whether any window is open, and the next time at which one closes
 // or, if none is open, opens.
-func lookAt(windows []Window, now time.Time) (open bool, change time.Time) {
+func (windows Windows) OpenAt(now time.Time) (open bool, change time.Time) {
 	var opens, closes time.Time
 	for _, w := range windows {
 		location := cmp.Or(w.Location, time.UTC)
@@ -54,9 +67,9 @@ func lookAt(windows []Window, now time.Time) (open bool, change time.Time) {
 			}
 			start := time.Date(year, month, date, 0, 0, int(w.Start/time.Second), int(w.Start%time.Second), location)
 			if end := start.Add(w.Length); start.After(now) {
-				opens = earlier(opens, start)
+				opens = deadline.Earliest(opens, start)
 			} else if end.After(now) {
-				closes = earlier(closes, end)
+				closes = deadline.Earliest(closes, end)
 			}
 		}
 	}
@@ -64,12 +77,4 @@ func lookAt(windows []Window, now time.Time) (open bool, change time.Time) {
 		return false, opens
 	}
 	return true, closes
-}
-
-// earlier takes the zero time to mean never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

@@ -120,7 +120,7 @@ func (s *survey) warn(p *plan.Plan) {
 			template.Spec.Volumes = append(template.Spec.Volumes, corev1.Volume{Name: claim.Name})
 		}
 		// The CollaSet reports what cannot be rendered.
-		merged, _ := s.view.Merge(decoration.Target{Template: template, Explain: true}, v.decorations)
+		merged, _ := s.view.Merge(decoration.Target{Template: template}, v.decorations, decoration.Options{Explain: true})
 		for _, note := range merged.Warnings {
 			warning := plan.Warning{Ref: s.ref, Reason: note.Reason, Message: "in CollaSet " + v.set + ", " + note.Field + ": " + note.Message}
 			if note.Decoration == s.decoration.Name && note.Reason != decoration.ReasonKept && !slices.Contains(p.Warnings, warning) {

@@ -143,21 +143,21 @@ func (p printer) plainPlacement(placed placement) {
 
 func (p printer) explainedPlacement(placed placement, e schedule.Explanation) {
 	table := [][]string{{"CLUSTER", "REPLICAS", "STATE", "RANK", "WEIGHT", "ROOM", "WHY"}}
-	for _, verdict := range e.Targets {
-		row := placed.rows[verdict.Name]
-		why := whyPlaced(verdict)
+	for _, decision := range e.Targets {
+		row := placed.rows[decision.Name]
+		why := whyPlaced(decision)
 		if note := row.note(); note != "" {
 			why += "; " + note
 		}
-		table = append(table, []string{verdict.Name, row.replicas, row.state, ifPositive(int64(verdict.Rank)), ifPositive(verdict.Weight), ifPositive(verdict.Room), why})
+		table = append(table, []string{decision.Name, row.replicas, row.state, ifPositive(int64(decision.Rank)), ifPositive(decision.Weight), ifPositive(decision.Room), why})
 	}
 	p.placementTable(table)
 	if e.Affinity != "" {
 		p.line("  The affinity is %s.", e.Affinity)
 	}
-	for _, problem := range []*schedule.Problem{e.Placement.Failure, e.Placement.Shortfall} {
-		if problem != nil {
-			p.line("  %s: %s.", problem.Reason, problem.Message)
+	for _, wait := range []*schedule.Wait{e.Placement.Failure, e.Placement.Shortfall} {
+		if wait != nil {
+			p.line("  %s: %s.", wait.Reason, wait.Message)
 		}
 	}
 	for _, relaxation := range e.Relax {

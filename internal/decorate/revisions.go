@@ -122,10 +122,10 @@ func (v *View) load(text string) (found []decoration.Decoration, err error) {
 }
 
 // Merge applies the revisions of a record. Its error is a [*decoration.Error].
-func (v *View) Merge(target decoration.Target, text string) (decoration.Merged, error) {
+func (v *View) Merge(target decoration.Target, text string, options decoration.Options) (decoration.Merged, error) {
 	decorations, err := v.load(text)
 	if err != nil {
 		return decoration.Merged{}, err
 	}
-	return decoration.Merge(decoration.MergeInput{Target: target, Decorations: decorations})
+	return decoration.Merge(decoration.MergeInput{Target: target, Decorations: decorations, Options: options})
 }

@@ -120,10 +120,10 @@ func (ps *pass) addUnseenNodes(ctx context.Context, names []string) error {
 }
 
 func (ps *pass) windowClosed() bool {
-	if ps.Window == nil {
+	if len(ps.Windows) == 0 {
 		return false
 	}
-	open, next := ps.Window(ps.now)
+	open, next := ps.Windows.OpenAt(ps.now)
 	if !open {
 		ps.out.WakeBy(next)
 	}

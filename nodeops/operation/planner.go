@@ -6,10 +6,12 @@ package operation
 import (
 	"context"
 	"slices"
-	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/transition"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
@@ -29,9 +31,8 @@ type Planner struct {
 	SkipPreflight bool
 	// PinJob runs each Job on its operation's node, with a toleration of the taint.
 	PinJob bool
-	// Window, if set, says whether operations may start at this time and, if not,
-	// when to ask again. It does not stop one that has started.
-	Window func(now time.Time) (open bool, next time.Time)
+	// Windows, if any, are when operations may start. One that has started goes on.
+	Windows transition.Windows
 }
 
 // Info implements [plan.Planner].
@@ -54,6 +55,9 @@ func (Planner) Info() plan.Info {
 
 // Plan implements [plan.Planner].
 func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+	if errs := p.Windows.Validate(field.NewPath("Planner", "Windows")); len(errs) > 0 {
+		return plan.Plan{}, errs.ToAggregate()
+	}
 	cached, err := api.NodeOperationKind.List(ctx, r, plan.Query{})
 	if err != nil {
 		return plan.Plan{}, err

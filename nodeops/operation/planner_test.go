@@ -23,6 +23,7 @@ import (
 	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/transition"
 	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
@@ -155,7 +156,7 @@ func TestOperation(t *testing.T) {
 			want:    "op Draining, a tainted, jobs 0", waits: []string{"web-1 StuckTerminating", "op Draining"},
 		},
 		"it starts when the window opens": {
-			planner: operation.Planner{Window: func(now time.Time) (bool, time.Time) { return now.Hour() == 2, nt.Now.Add(2 * time.Hour) }},
+			planner: operation.Planner{Windows: transition.Windows{{Start: 2 * time.Hour, Length: time.Hour}}},
 			objects: objects{nt.Node("a"), nt.Operation("op", "a")}, want: "op Completed, jobs 1", reason: "Job has completed", takes: 2 * time.Hour,
 		},
 		"a budget whose annotations are full admits no more": {
@@ -352,4 +353,10 @@ func asObjects[T plan.Object](list []T) (all objects) {
 		all = append(all, obj)
 	}
 	return all
+}
+
+func TestAnInvalidWindowIsAnError(t *testing.T) {
+	planner := operation.Planner{Windows: transition.Windows{{Start: time.Hour}}}
+	_, err := planner.Plan(t.Context(), plantest.New(plantest.Options{}), plan.Request{Now: nt.Now})
+	assert.ErrorContains(t, err, "Planner.Windows[0].Length")
 }

@@ -28,7 +28,7 @@ const (
 
 // Reasons of waits.
 const (
-	// ReasonOutsideWindow waits for [Planner.Window] to open.
+	// ReasonOutsideWindow waits for one of [Planner.Windows] to open.
 	ReasonOutsideWindow plan.Reason = "OutsideWindow"
 	// ReasonJobNameTaken waits for someone else's Job of the same name to go.
 	ReasonJobNameTaken plan.Reason = "JobNameTaken"

@@ -186,7 +186,7 @@ func (s *pass) decorate(template *corev1.PodTemplateSpec, text string) (*corev1.
 	if text == "" {
 		return template, nil
 	}
-	merged, err := s.view.Merge(decoration.Target{Template: template, Selector: s.selector()}, text)
+	merged, err := s.view.Merge(decoration.Target{Template: template, Selector: s.selector()}, text, decoration.Options{})
 	return merged.Template, err
 }
 

@@ -127,13 +127,14 @@ func free(summary *clusterapi.ResourceSummary) corev1.ResourceList {
 // that hold the workload already.
 func (f *fleet) serving(kind schema.GroupVersionKind) schedule.Filter {
 	groupVersion := kind.GroupVersion().String()
+	refusal := "it does not serve " + kind.Kind + " in " + groupVersion
 	isKind := func(r clusterapi.APIResource) bool { return r.Kind == kind.Kind || r.Kind == "" }
 	serves := func(api clusterapi.APIEnablement) bool {
 		return api.GroupVersion == groupVersion && slices.ContainsFunc(api.Resources, isKind)
 	}
-	return schedule.Filter{Name: "API", Admit: func(target *schedule.Target, held bool) bool {
+	return schedule.Filter{Name: "API", Admit: func(target *schedule.Target, inUse bool) (bool, string) {
 		apis := f.apis[target.Name]
-		return held || len(apis) == 0 || slices.ContainsFunc(apis, serves)
+		return inUse || len(apis) == 0 || slices.ContainsFunc(apis, serves), refusal
 	}}
 }
 

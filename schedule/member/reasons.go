@@ -37,8 +37,8 @@ const (
 // Further reasons of a Work's conditions. Applied is also False for
 // [plan.ReasonInvalid], [plan.ReasonTooLarge] and [plan.ReasonWriteFailed].
 const (
-	// ReasonApplied says that every manifest is applied.
-	ReasonApplied plan.Reason = "AppliedSuccessful"
+	// ReasonAppliedSuccessful says that every manifest is applied.
+	ReasonAppliedSuccessful plan.Reason = "AppliedSuccessful"
 	// ReasonApplying says that the writes are about to be made.
 	ReasonApplying plan.Reason = "Applying"
 	// ReasonPresent says that every object exists.

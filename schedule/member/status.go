@@ -30,8 +30,8 @@ func (s *pass) setCondition(status *workv1alpha1.WorkStatus, kind string, value 
 // setApplied sets Applied and its opposite, Progressing. A nil obstacle means applied.
 func (s *pass) setApplied(status *workv1alpha1.WorkStatus, obstacle *plan.Wait) {
 	if obstacle == nil {
-		s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionTrue, ReasonApplied, "every manifest is applied")
-		s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionFalse, ReasonApplied, "nothing is left to apply")
+		s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionTrue, ReasonAppliedSuccessful, "every manifest is applied")
+		s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionFalse, ReasonAppliedSuccessful, "nothing is left to apply")
 		return
 	}
 	s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionFalse, obstacle.Reason, obstacle.Message)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
 const (
@@ -23,7 +24,7 @@ func (p *pass) applyPolicies(repairs bool) (*obstacle, error) {
 		if err != nil {
 			return nil, err
 		}
-		result, err := p.renderer().RenderPolicy(policy, in.Definitions, in.Catalog, in.Context)
+		result, err := p.renderer().RenderPolicy(render.PolicyInput{Policy: policy, Definitions: in.Definitions, Catalog: in.Catalog, Context: in.Context})
 		if err != nil {
 			return obstruct(ReasonPolicyFailed, plan.Ref{}, "%v", err), nil
 		}

@@ -128,10 +128,12 @@ func (p *pass) freezeDefinitions(frozen *oam.ApplicationRevisionSpec, r *release
 	for _, policy := range r.customPolicies() {
 		policyTypes = append(policyTypes, policy.Type)
 	}
-	found, missing, err := render.Resolver{SystemNamespace: p.SystemNamespace}.Resolve(p.ctx, p.reader, p.app.Namespace, components, policyTypes)
+	resolved, err := render.Resolver{SystemNamespace: p.SystemNamespace}.Resolve(p.ctx, p.reader,
+		render.ResolveInput{Namespace: p.app.Namespace, Components: components, PolicyTypes: policyTypes})
 	if err != nil {
 		return nil, err
 	}
+	found, missing := resolved.Definitions, resolved.Missing
 	if len(missing) > 0 {
 		messages := make([]string, len(missing))
 		for i, each := range missing {

@@ -41,19 +41,25 @@ type slot struct{ revision, cluster string }
 
 func (a Assignment) slot() slot { return slot{a.Revision, a.Cluster} }
 
+// ResolveInput is the input of [Resolve].
+type ResolveInput struct {
+	Revisions []Revision
+	Clusters  []Cluster
+}
+
 // Resolve returns the assignments in the order of revisions and of their placements,
 // and by cluster name within one placement. An error lists every invalid field, which
 // includes an unknown cluster name and a cluster that one revision selects twice.
-func Resolve(revisions []Revision, clusters []Cluster) ([]Assignment, error) {
-	known := make(map[string]labels.Set, len(clusters))
-	for _, cluster := range clusters {
+func Resolve(in ResolveInput) ([]Assignment, error) {
+	known := make(map[string]labels.Set, len(in.Clusters))
+	for _, cluster := range in.Clusters {
 		known[cluster.Name] = cluster.Labels
 	}
 	names := slices.Sorted(maps.Keys(known))
 	var assignments []Assignment
 	var errs field.ErrorList
 	taken := map[slot]bool{}
-	for _, revision := range revisions {
+	for _, revision := range in.Revisions {
 		for i, placement := range revision.Placement {
 			path := field.NewPath("revisions").Key(revision.Name).Child("placement").Index(i)
 			errs = append(errs, check.NotNegative(path.Child("distribution", "replicas"), &placement.Distribution.Replicas)...)

@@ -34,7 +34,7 @@ func TestResolve(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			revision := placement.Revision{Name: "v1"}
 			require.NoError(t, yaml.UnmarshalStrict([]byte(tc.placement), &revision.Placement))
-			got, err := placement.Resolve([]placement.Revision{revision}, clusters)
+			got, err := placement.Resolve(placement.ResolveInput{Clusters: clusters, Revisions: []placement.Revision{revision}})
 			if tc.wantErr != "" {
 				assert.ErrorContains(t, err, tc.wantErr)
 				return
@@ -51,14 +51,14 @@ func Example() {
 		{Revision: "web-v1", Cluster: "east", Replicas: 5},
 		{Revision: "web-v1", Cluster: "west", Replicas: 3},
 	}
-	next, err := placement.Resolve([]placement.Revision{
+	next, err := placement.Resolve(placement.ResolveInput{Clusters: clusters, Revisions: []placement.Revision{
 		{Name: "web-v1", Placement: []oam.ClusterPlacement{{
 			ClusterSelector: &oam.ClusterSelector{Labels: map[string]string{"env": "prod"}}, Distribution: oam.Distribution{Replicas: 3},
 		}}},
 		{Name: "web-v2", Placement: []oam.ClusterPlacement{{
 			ClusterSelector: &oam.ClusterSelector{Name: "lab"}, Distribution: oam.Distribution{Replicas: 1},
 		}}},
-	}, clusters)
+	}})
 	if err != nil {
 		fmt.Println(err)
 		return

@@ -86,11 +86,20 @@ func (r Renderer) Render(in RenderInput) (Rendered, error) {
 	return r.render(fmt.Sprintf("component %q", in.Component.Name), in, component)
 }
 
-// RenderPolicy renders a policy that has a PolicyDefinition as Render does a
-// component. A definition that kubeplan cannot act on gives a warning and no object.
-func (r Renderer) RenderPolicy(policy oam.AppPolicy, definitions Definitions, catalog Catalog, context Context) (Rendered, error) {
+// PolicyInput is a policy that has a PolicyDefinition.
+type PolicyInput struct {
+	Policy      oam.AppPolicy
+	Definitions Definitions
+	Catalog     Catalog
+	Context     Context
+}
+
+// RenderPolicy renders a policy as Render does a component. A definition that
+// kubeplan cannot act on gives a warning and no object.
+func (r Renderer) RenderPolicy(in PolicyInput) (Rendered, error) {
+	policy := in.Policy
 	name := fmt.Sprintf("policy %q", policy.Name)
-	definition, ok := definitions.Policies[policy.Type]
+	definition, ok := in.Definitions.Policies[policy.Type]
 	if !ok {
 		return Rendered{}, fmt.Errorf("%s: type: there is no PolicyDefinition %q", name, policy.Type)
 	}
@@ -104,7 +113,7 @@ func (r Renderer) RenderPolicy(policy oam.AppPolicy, definitions Definitions, ca
 		}}}, nil
 	}
 	component := oam.ApplicationComponent{Name: policy.Name, Type: policy.Type, Properties: policy.Properties}
-	return r.render(name, RenderInput{Component: component, Catalog: catalog, Context: context}, blueprint{schematic: definition.Spec.Schematic})
+	return r.render(name, RenderInput{Component: component, Catalog: in.Catalog, Context: in.Context}, blueprint{schematic: definition.Spec.Schematic})
 }
 
 // rendering is the state of one call of Render.

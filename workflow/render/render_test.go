@@ -245,16 +245,16 @@ func TestRenderPolicy(t *testing.T) {
 		"empty": {},
 	}}
 	context := definedBy("{}").Context
-	result, err := renderer.RenderPolicy(oam.AppPolicy{Name: "limits", Type: "quota"}, definitions, render.Catalog{}, context)
+	result, err := renderer.RenderPolicy(render.PolicyInput{Policy: oam.AppPolicy{Name: "limits", Type: "quota"}, Definitions: definitions, Context: context})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"Widget shop/limits"}, refs(result))
 
-	result, err = renderer.RenderPolicy(oam.AppPolicy{Name: "limits", Type: "empty"}, definitions, render.Catalog{}, context)
+	result, err = renderer.RenderPolicy(render.PolicyInput{Policy: oam.AppPolicy{Name: "limits", Type: "empty"}, Definitions: definitions, Context: context})
 	require.NoError(t, err)
 	assert.Empty(t, result.Objects)
 	assert.Len(t, result.Warnings, 1)
 
-	_, err = renderer.RenderPolicy(oam.AppPolicy{Name: "limits", Type: "gone"}, definitions, render.Catalog{}, context)
+	_, err = renderer.RenderPolicy(render.PolicyInput{Policy: oam.AppPolicy{Name: "limits", Type: "gone"}, Definitions: definitions, Context: context})
 	assert.ErrorContains(t, err, `policy "limits"`)
 }
 

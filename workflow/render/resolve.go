@@ -37,20 +37,34 @@ func Reads() []plan.KindInfo {
 	}
 }
 
+// ResolveInput names the definitions that an Application needs.
+type ResolveInput struct {
+	// Namespace is the Application's.
+	Namespace   string
+	Components  []oam.ApplicationComponent
+	PolicyTypes []string
+}
+
+// Resolution is the definitions that were found, and those that were not.
+type Resolution struct {
+	Definitions Definitions
+	Missing     []Missing
+}
+
 // Resolve reads the definitions of the components, of their traits and scopes, and
 // of the policy types. A type such as "web@v2" is read from its DefinitionRevision.
 // The copies keep only name, namespace, labels and spec, and share those with the
 // Reader's objects. An error is a failed read.
-func (r Resolver) Resolve(ctx context.Context, reader plan.Reader, namespace string, components []oam.ApplicationComponent, policyTypes []string) (Definitions, []Missing, error) {
+func (r Resolver) Resolve(ctx context.Context, reader plan.Reader, in ResolveInput) (Resolution, error) {
 	componentTypes, traitTypes, scopeTypes := sets.New[string](), sets.New[string](), sets.New[string]()
-	for _, component := range components {
+	for _, component := range in.Components {
 		componentTypes.Insert(component.Type)
 		scopeTypes.Insert(slices.Collect(maps.Keys(component.Scopes))...)
 		for _, trait := range component.Traits {
 			traitTypes.Insert(trait.Type)
 		}
 	}
-	s := search{reader: reader, namespaces: slices.Compact([]string{namespace, cmp.Or(r.SystemNamespace, "vela-system")})}
+	s := search{reader: reader, namespaces: slices.Compact([]string{in.Namespace, cmp.Or(r.SystemNamespace, "vela-system")})}
 	for _, wanted := range []struct {
 		types sets.Set[string]
 		kind  plan.KindInfo
@@ -59,19 +73,19 @@ func (r Resolver) Resolve(ctx context.Context, reader plan.Reader, namespace str
 		{componentTypes, oam.ComponentDefinitionKind.KindInfo, s.component},
 		{traitTypes, oam.TraitDefinitionKind.KindInfo, s.trait},
 		{scopeTypes, oam.ScopeDefinitionKind.KindInfo, s.scope},
-		{sets.New(policyTypes...), oam.PolicyDefinitionKind.KindInfo, s.policy},
+		{sets.New(in.PolicyTypes...), oam.PolicyDefinitionKind.KindInfo, s.policy},
 	} {
 		for _, typeName := range sets.List(wanted.types.Delete("")) {
 			found, err := wanted.find(ctx, typeName)
 			if err != nil {
-				return Definitions{}, nil, err
+				return Resolution{}, err
 			}
 			if !found {
 				s.miss(wanted.kind, typeName)
 			}
 		}
 	}
-	return s.found, s.missing, nil
+	return Resolution{Definitions: s.found, Missing: s.missing}, nil
 }
 
 type search struct {

@@ -59,7 +59,9 @@ func TestResolve(t *testing.T) {
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			found, missing, err := render.Resolver{SystemNamespace: tc.system}.Resolve(t.Context(), cluster(t, tc.objects...), "shop", []oam.ApplicationComponent{{Type: tc.typeName}}, nil)
+			resolved, err := render.Resolver{SystemNamespace: tc.system}.Resolve(t.Context(), cluster(t, tc.objects...),
+				render.ResolveInput{Namespace: "shop", Components: []oam.ApplicationComponent{{Type: tc.typeName}}})
+			found, missing := resolved.Definitions, resolved.Missing
 			require.NoError(t, err)
 			assert.Equal(t, tc.want, found.Components[tc.typeName].Spec.PodSpecPath+found.Workloads[tc.typeName].Spec.PodSpecPath)
 			var messages string
@@ -73,7 +75,11 @@ func TestResolve(t *testing.T) {
 
 func TestResolveReportsEveryMissingDefinition(t *testing.T) {
 	c := cluster(t, oamObject("ScopeDefinition", "shop", "zone", "{definitionRef: {name: zones.example.com}}"))
-	_, missing, err := render.Resolver{}.Resolve(t.Context(), c, "shop", parse[[]oam.ApplicationComponent]("[{traits: [{type: t}], scopes: {zone: a, net: b}}]"), []string{"p"})
+	resolved, err := render.Resolver{}.Resolve(t.Context(), c, render.ResolveInput{
+		Namespace: "shop", PolicyTypes: []string{"p"},
+		Components: parse[[]oam.ApplicationComponent]("[{traits: [{type: t}], scopes: {zone: a, net: b}}]"),
+	})
+	missing := resolved.Missing
 	require.NoError(t, err)
 	var got []string
 	for _, m := range missing {
@@ -99,7 +105,8 @@ func TestKindsBehindReferences(t *testing.T) {
 			in := definedBy("{}")
 			in.Component.Type, in.Component.Scopes = typeName, map[string]string{"zone": "north", "area": "coast"}
 			var err error
-			in.Definitions, _, err = render.Resolver{}.Resolve(t.Context(), c, "shop", []oam.ApplicationComponent{in.Component}, nil)
+			resolved, err := render.Resolver{}.Resolve(t.Context(), c, render.ResolveInput{Namespace: "shop", Components: []oam.ApplicationComponent{in.Component}})
+			in.Definitions = resolved.Definitions
 			require.NoError(t, err)
 			in.Catalog, err = render.ReadCatalog(t.Context(), c, "", in.Definitions)
 			require.NoError(t, err)
