@@ -354,7 +354,7 @@ func TestExplainSaysWhyACandidateIsLeftOut(t *testing.T) {
 func TestAFilterSaysWhy(t *testing.T) {
 	for why, want := range map[string]string{"it has no GPU": "it has no GPU", "": "it does not pass the filter gpu"} {
 		filter := schedule.Filter{Name: "gpu", Admit: func(*schedule.Target, bool) (bool, string) { return false, why }}
-		e := explain(t, []schedule.Target{{Name: "a"}}, workload{Filters: []schedule.Filter{filter}})
+		e := explain(t, []schedule.Target{{Name: "a"}}, schedule.Workload{Filters: []schedule.Filter{filter}})
 		assert.Equal(t, []schedule.Decision{{Name: "a", Failed: "gpu", Message: want}}, e.Targets)
 	}
 }
