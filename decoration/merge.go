@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/marks"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -33,6 +34,7 @@ type Decoration struct {
 // Target is what to decorate. Set either Pod or Template. Its containers are the
 // primary ones.
 type Target struct {
+	_        grow.Room
 	Pod      *corev1.Pod
 	Template *corev1.PodTemplateSpec
 	// Selector, if set, is that of the pod's workload. Decorations that make the
@@ -42,6 +44,7 @@ type Target struct {
 
 // Options say what a merge reports. The zero value works.
 type Options struct {
+	_ grow.Room
 	// Explain fills in [Merged.Changes] and [Merged.Warnings].
 	Explain bool
 }

@@ -8,6 +8,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/pods"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
@@ -19,6 +20,7 @@ import (
 // now, and spends the pod's budget from then on. If a pod whose handover has begun
 // gets the action [Wait] or [Skip], put it back in service.
 type Handover struct {
+	_ grow.Room
 	// Needed gives the pod the action [HandOver] until it is Done.
 	Needed      bool
 	Begun, Done bool

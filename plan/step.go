@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/semantic"
 )
 
@@ -52,6 +53,7 @@ const (
 
 // Step is one write or call. Build writes with the methods of a [Kind].
 type Step struct {
+	_    grow.Room
 	Verb Verb
 	// Ref is the object written, or the one on whose behalf a call is made.
 	Ref Ref

@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/internal/grow"
 )
 
 // Workload is what to place, and the rules for it. The zero value goes to every
@@ -107,6 +109,7 @@ const (
 // Spread bounds how many groups the selected targets span. A group is one value
 // of the field or label, and a target that has none is not a candidate.
 type Spread struct {
+	_ grow.Room
 	// Set Field or Label. Neither means FieldTarget.
 	Field Field
 	Label string

@@ -51,7 +51,7 @@ type Wait struct {
 	Usage Usage
 }
 
-// String words the rejection for people, with its counts.
+// String words the wait for people, with its counts.
 func (r Wait) String() string {
 	if r.Reason != ReasonBudgetExhausted {
 		return fmt.Sprintf("rule %s: %s", r.Rule, r.Message)

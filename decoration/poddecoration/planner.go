@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/brief"
 	"github.com/kubeplan/kubeplan/internal/decorate"
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -20,6 +21,7 @@ import (
 
 // Planner plans one PodDecoration at a time. Its zero value works.
 type Planner struct {
+	_ grow.Room
 	// PartitionHolds reads rollingUpdate.partition as Kuperator does: as the number of
 	// pods to hold back, not to update. Give the CollaSet planner's
 	// DecorationPartitionHolds the same value.

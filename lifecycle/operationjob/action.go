@@ -58,7 +58,7 @@ const (
 	Waiting State = iota
 	// Done means that it has nothing more to do.
 	Done
-	// Failed ends the target. The outcome's writes are ignored.
+	// Failed ends the target. The result's writes are ignored.
 	Failed
 )
 

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/jobs"
 	"github.com/kubeplan/kubeplan/nodeops/internal/family"
 	"github.com/kubeplan/kubeplan/plan"
@@ -21,7 +22,7 @@ import (
 
 // TemplatePlanner keeps exactly one NodeRemediation for each node that a
 // NodeRemediationTemplate selects.
-type TemplatePlanner struct{}
+type TemplatePlanner struct{ _ grow.Room }
 
 // Info implements [plan.Planner].
 func (TemplatePlanner) Info() plan.Info {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
@@ -16,7 +17,7 @@ import (
 
 // NodeGroupPlanner plans all NodeGroups together, so that who gets a contested node
 // does not depend on timing. The zero value works.
-type NodeGroupPlanner struct{}
+type NodeGroupPlanner struct{ _ grow.Room }
 
 // Info implements [plan.Planner].
 func (NodeGroupPlanner) Info() plan.Info {

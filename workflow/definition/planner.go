@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -27,6 +28,7 @@ type Checker interface {
 
 // Planner gives each new spec of a definition a DefinitionRevision.
 type Planner struct {
+	_ grow.Room
 	// CUE, if set, makes a definition invalid when its CUE does not parse.
 	CUE Checker
 	// RevisionLimit is how many revisions of a definition are kept, beside older ones

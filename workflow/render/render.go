@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -19,6 +20,7 @@ import (
 // Renderer renders components and judges their health. The zero value knows every
 // schematic but CUE.
 type Renderer struct {
+	_ grow.Room
 	// CUE runs templates, health policies and custom statuses. Without it, a
 	// definition that has any of them does not render.
 	CUE Evaluator

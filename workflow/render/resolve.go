@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -18,6 +19,7 @@ import (
 // Resolver finds definitions: in an Application's namespace, then in the system
 // namespace, then among those that have none.
 type Resolver struct {
+	_ grow.Room
 	// SystemNamespace defaults to vela-system.
 	SystemNamespace string
 }
