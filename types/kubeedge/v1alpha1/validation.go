@@ -116,12 +116,7 @@ func (a *EdgeApplication) validateManifest(path *field.Path, manifest Manifest) 
 	if err != nil {
 		return head, field.ErrorList{field.Invalid(path, field.OmitValueType{}, "must be an object with apiVersion, kind and metadata: "+err.Error())}
 	}
-	if version, err := schema.ParseGroupVersion(head.APIVersion); err != nil || version.Version == "" {
-		errs = append(errs, field.Invalid(path.Child("apiVersion"), head.APIVersion, `must be "version" or "group/version"`))
-	}
-	if head.Kind == "" {
-		errs = append(errs, field.Required(path.Child("kind"), "state the object's kind"))
-	}
+	errs = check.Kind(path, head.APIVersion, head.Kind)
 	path = path.Child("metadata")
 	if head.Name == "" {
 		errs = append(errs, field.Required(path.Child("name"), "give the object a name"))

@@ -68,16 +68,17 @@ func validatePodTemplate(path *field.Path, template *corev1.PodTemplateSpec) fie
 	}
 	names := sets.New[string]()
 	validate := func(list *field.Path, containers []corev1.Container) {
-		for i, c := range containers {
-			errs = append(errs, check.UniqueName(list.Index(i).Child("name"), c.Name, names)...)
-			if c.Image == "" {
-				errs = append(errs, field.Required(list.Index(i).Child("image"), "name the image to run"))
-			}
+		for i := range containers {
+			errs = append(errs, validateContainer(list.Index(i), &containers[i], names)...)
 		}
 	}
 	validate(path.Child("spec", "initContainers"), template.Spec.InitContainers)
 	validate(path.Child("spec", "containers"), template.Spec.Containers)
 	return errs
+}
+
+func validateContainer(path *field.Path, c *corev1.Container, seen sets.Set[string]) field.ErrorList {
+	return append(check.UniqueName(path.Child("name"), c.Name, seen), check.Required(path.Child("image"), c.Image, "name the image to run")...)
 }
 
 func (u *UpdateStrategy) validate(path *field.Path) field.ErrorList {

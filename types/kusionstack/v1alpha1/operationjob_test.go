@@ -18,7 +18,7 @@ func TestOperationJobValidation(t *testing.T) {
 	}{
 		"an action of the caller's": {spec: `action: Flush`},
 		"an unknown action":         {spec: `action: Reboot`, want: []string{"spec.action"}},
-		"nothing":                   {spec: `{action: "", targets: []}`, want: []string{"spec.targets", "spec.action"}},
+		"nothing":                   {spec: `{action: "", targets: []}`, want: []string{"spec.action", "spec.targets"}},
 		"repeated names":            {spec: `targets: [{name: a, containers: [c, c]}, {name: a}]`, want: []string{"spec.targets[0].containers[1]", "spec.targets[1].name"}},
 		"numbers out of range": {
 			spec: `{partition: -1, operationDelaySeconds: -1, TTLSecondsAfterFinished: -1, activeDeadlineSeconds: 0}`,

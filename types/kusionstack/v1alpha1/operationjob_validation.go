@@ -20,15 +20,12 @@ func (j *OperationJob) ValidateWithActions(old plan.Object, actions ...string) f
 	spec := field.NewPath("spec")
 	actions = sets.List(sets.New(actions...).Insert(OpsActionReplace, OpsActionRestart))
 	errs := slices.Concat(
-		check.OneOf(spec.Child("action"), j.Spec.Action, actions...),
+		check.RequiredOneOf(spec.Child("action"), j.Spec.Action, actions...),
 		j.Spec.validateTargets(spec.Child("targets")),
 		check.NotNegative(spec.Child("partition"), j.Spec.Partition),
 		check.NotNegative(spec.Child("operationDelaySeconds"), j.Spec.OperationDelaySeconds),
 		check.NotNegative(spec.Child("TTLSecondsAfterFinished"), j.Spec.TTLSecondsAfterFinished),
 	)
-	if j.Spec.Action == "" {
-		errs = append(errs, field.Required(spec.Child("action"), fmt.Sprintf("must be one of %q", actions)))
-	}
 	if deadline := j.Spec.ActiveDeadlineSeconds; deadline != nil && *deadline <= 0 {
 		errs = append(errs, field.Invalid(spec.Child("activeDeadlineSeconds"), *deadline, "must be 1 or more; leave it out for no deadline"))
 	}

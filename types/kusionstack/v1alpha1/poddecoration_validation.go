@@ -130,11 +130,7 @@ func (p *PrimaryContainerPatch) validate(path *field.Path) field.ErrorList {
 }
 
 func validateAddedContainer(path *field.Path, c *corev1.Container, seen sets.Set[string]) field.ErrorList {
-	errs := check.UniqueName(path.Child("name"), c.Name, seen)
-	if c.Image == "" {
-		errs = append(errs, field.Required(path.Child("image"), "name the image to run"))
-	}
-	return append(errs, validateEnvAndMounts(path, c.Env, c.VolumeMounts)...)
+	return append(validateContainer(path, c, seen), validateEnvAndMounts(path, c.Env, c.VolumeMounts)...)
 }
 
 func validateEnvAndMounts(path *field.Path, env []corev1.EnvVar, mounts []corev1.VolumeMount) (errs field.ErrorList) {

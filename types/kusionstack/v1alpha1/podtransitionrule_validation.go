@@ -1,7 +1,6 @@
 package v1alpha1
 
 import (
-	"net/url"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -42,7 +41,7 @@ func (r *PodTransitionRule) ValidateWithStages(_ plan.Object, stages ...string) 
 	return errs
 }
 
-func (d TransitionRuleDefinition) validate(path *field.Path) (errs field.ErrorList) {
+func (d *TransitionRuleDefinition) validate(path *field.Path) (errs field.ErrorList) {
 	var given []string
 	if d.AvailablePolicy != nil {
 		given = append(given, "availablePolicy")
@@ -120,11 +119,8 @@ func (w *TransitionRuleWebhook) validate(path *field.Path) field.ErrorList {
 	return errs
 }
 
-// validateWebhookEndpoint does not repeat the values: a URL may hold a token.
-func validateWebhookEndpoint(path *field.Path, address, bundle string) (errs field.ErrorList) {
-	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		errs = append(errs, field.Invalid(path.Child("url"), field.OmitValueType{}, "must be an absolute http or https URL"))
-	}
+func validateWebhookEndpoint(path *field.Path, address, bundle string) field.ErrorList {
+	errs := check.WebhookURL(path.Child("url"), address)
 	if _, err := rulefield.CABundle(bundle); err != nil {
 		errs = append(errs, field.Invalid(path.Child("caBundle"), field.OmitValueType{}, err.Error()))
 	}

@@ -16,7 +16,7 @@ import (
 // Validate implements [plan.Validatable].
 func (o *NodeOperation) Validate(old plan.Object) field.ErrorList {
 	spec := field.NewPath("spec")
-	errs := append(required(spec.Child("nodeName"), o.Spec.NodeName, "name the node to work on"), o.Spec.validate(spec)...)
+	errs := append(check.Required(spec.Child("nodeName"), o.Spec.NodeName, "name the node to work on"), o.Spec.validate(spec)...)
 	if old, ok := old.(*NodeOperation); ok && old != nil && old.Status.Phase.Active() && old.Spec.NodeName != o.Spec.NodeName {
 		errs = append(errs, field.Invalid(spec.Child("nodeName"), o.Spec.NodeName,
 			fmt.Sprintf("must stay %q while the operation is active: no budget has agreed to another node", old.Spec.NodeName)))
@@ -34,7 +34,7 @@ func (s *NodeOperationSpecTemplate) validate(path *field.Path) field.ErrorList {
 	errs := check.OneOf(path.Child("evictionStrategy"), s.EvictionStrategy, NodeOperationEvictionStrategyEvict,
 		NodeOperationEvictionStrategyDelete, NodeOperationEvictionStrategyForceDelete, NodeOperationEvictionStrategyNone)
 	metadata := path.Child("jobTemplate", "metadata")
-	errs = append(errs, required(metadata.Child("namespace"), s.JobTemplate.Metadata.Namespace, "name the namespace that the Job runs in")...)
+	errs = append(errs, check.Required(metadata.Child("namespace"), s.JobTemplate.Metadata.Namespace, "name the namespace that the Job runs in")...)
 	errs = append(errs, validateMetadata(metadata, &s.JobTemplate.Metadata)...)
 	if len(s.JobTemplate.Metadata.Name) > brief.MaxLabel {
 		errs = append(errs, field.TooLong(metadata.Child("name"), "", brief.MaxLabel))
@@ -44,8 +44,7 @@ func (s *NodeOperationSpecTemplate) validate(path *field.Path) field.ErrorList {
 	if len(pod.Containers) == 0 {
 		errs = append(errs, field.Required(path.Child("containers"), "a pod needs at least one container"))
 	}
-	errs = append(errs, required(path.Child("restartPolicy"), pod.RestartPolicy, "a Job needs Never or OnFailure")...)
-	return append(errs, check.OneOf(path.Child("restartPolicy"), pod.RestartPolicy, corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure)...)
+	return append(errs, check.RequiredOneOf(path.Child("restartPolicy"), pod.RestartPolicy, corev1.RestartPolicyNever, corev1.RestartPolicyOnFailure)...)
 }
 
 // validateMetadata refuses now what a server would refuse only when the object is
@@ -76,7 +75,7 @@ func (b *NodeDisruptionBudget) Validate(plan.Object) field.ErrorList {
 // Validate implements [plan.Validatable].
 func (r *NodeRemediation) Validate(plan.Object) field.ErrorList {
 	spec := field.NewPath("spec")
-	return append(required(spec.Child("nodeName"), r.Spec.NodeName, "name the node to watch"), r.Spec.validate(spec)...)
+	return append(check.Required(spec.Child("nodeName"), r.Spec.NodeName, "name the node to watch"), r.Spec.validate(spec)...)
 }
 
 // Validate implements [plan.Validatable].
@@ -88,23 +87,16 @@ func (t *NodeRemediationTemplate) Validate(plan.Object) field.ErrorList {
 }
 
 func (s *NodeRemediationSpecTemplate) validate(path *field.Path) field.ErrorList {
-	errs := required(path.Child("nodeOperationTemplateName"), s.NodeOperationTemplateName, "name the NodeOperationTemplate of the repair")
+	errs := check.Required(path.Child("nodeOperationTemplateName"), s.NodeOperationTemplateName, "name the NodeOperationTemplate of the repair")
 	path = path.Child("rule", "conditions")
 	if len(s.Rule.Conditions) == 0 {
 		errs = append(errs, field.Required(path, "list at least one condition, or every node would need repair"))
 	}
 	for i, condition := range s.Rule.Conditions {
-		errs = append(errs, required(path.Index(i).Child("type"), condition.Type, "name a node condition, such as Ready")...)
-		errs = append(errs, required(path.Index(i).Child("status"), condition.Status, `give "True", "False" or "Unknown"`)...)
+		errs = append(errs, check.Required(path.Index(i).Child("type"), condition.Type, "name a node condition, such as Ready")...)
+		errs = append(errs, check.Required(path.Index(i).Child("status"), condition.Status, `give "True", "False" or "Unknown"`)...)
 	}
 	return errs
-}
-
-func required[T ~string](path *field.Path, value T, hint string) field.ErrorList {
-	if value == "" {
-		return field.ErrorList{field.Required(path, hint)}
-	}
-	return nil
 }
 
 func requiredSelector(path *field.Path, selector map[string]string) field.ErrorList {

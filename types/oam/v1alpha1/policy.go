@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -34,8 +35,5 @@ type PolicyList struct {
 
 // Validate implements [plan.Validatable].
 func (p *Policy) Validate(plan.Object) field.ErrorList {
-	if p.Type == "" {
-		return field.ErrorList{field.Required(field.NewPath("type"), "name the type of policy, such as topology or override")}
-	}
-	return nil
+	return check.Required(field.NewPath("type"), p.Type, "name the type of policy, such as topology or override")
 }

@@ -2,10 +2,8 @@ package v1alpha1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -37,28 +35,5 @@ type WorkflowList struct {
 // Validate implements [plan.Validatable]. Edges between steps may name components,
 // so they are checked with the Application that runs the Workflow.
 func (w *Workflow) Validate(plan.Object) field.ErrorList {
-	var errs field.ErrorList
-	checkMode := func(path *field.Path, mode v1beta1.WorkflowMode) {
-		errs = append(errs, check.OneOf(path, mode, v1beta1.WorkflowModeDAG, v1beta1.WorkflowModeStep)...)
-	}
-	names := sets.New[string]()
-	checkStep := func(path *field.Path, step v1beta1.WorkflowStepBase) {
-		errs = append(errs, check.UniqueName(path.Child("name"), step.Name, names)...)
-		if step.Type == "" {
-			errs = append(errs, field.Required(path.Child("type"), "name the type of step"))
-		}
-	}
-	if w.Mode != nil {
-		checkMode(field.NewPath("mode", "steps"), w.Mode.Steps)
-		checkMode(field.NewPath("mode", "subSteps"), w.Mode.SubSteps)
-	}
-	for i, step := range w.Steps {
-		path := field.NewPath("steps").Index(i)
-		checkStep(path, step.WorkflowStepBase)
-		checkMode(path.Child("mode"), step.Mode)
-		for j, sub := range step.SubSteps {
-			checkStep(path.Child("subSteps").Index(j), sub)
-		}
-	}
-	return errs
+	return (&v1beta1.Workflow{Mode: w.Mode, Steps: w.Steps}).Validate(nil)
 }

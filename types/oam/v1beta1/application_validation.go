@@ -1,12 +1,9 @@
 package v1beta1
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -27,11 +24,14 @@ func (a *Application) Validate(old plan.Object) field.ErrorList {
 	if old, ok := old.(*Application); ok && old != nil && equality.Semantic.DeepEqual(old.Spec, a.Spec) {
 		return nil
 	}
-	path := field.NewPath("spec")
+	path, components := field.NewPath("spec"), sets.New[string]()
+	for _, component := range a.Spec.Components {
+		components.Insert(component.Name)
+	}
 	errs := slices.Concat(
 		validateRevisedName(field.NewPath("metadata", "name"), a.Name),
 		a.Spec.validateComponents(path.Child("components")),
-		a.Spec.validateWorkflow(path.Child("workflow")),
+		a.Spec.Workflow.validate(path.Child("workflow"), components.Has),
 		a.Spec.RolloutPlan.Validate(path.Child("rolloutPlan")),
 	)
 	for i, policy := range a.Spec.Policies {
@@ -68,10 +68,7 @@ func validateLabelValue(path *field.Path, value string) (errs field.ErrorList) {
 }
 
 func requireType(path *field.Path, name string) field.ErrorList {
-	if name == "" {
-		return field.ErrorList{field.Required(path.Child("type"), "name a definition or a built-in type")}
-	}
-	return nil
+	return check.Required(path.Child("type"), name, "name a definition or a built-in type")
 }
 
 func (s *ApplicationSpec) validateComponents(path *field.Path) (errs field.ErrorList) {
@@ -102,76 +99,6 @@ func validateOutputs(owner *field.Path, outputs StepOutputs) (errs field.ErrorLi
 		}
 	}
 	return errs
-}
-
-func validateMode(path *field.Path, mode WorkflowMode) field.ErrorList {
-	return check.OneOf(path, mode, WorkflowModeDAG, WorkflowModeStep)
-}
-
-func (s *ApplicationSpec) validateWorkflow(path *field.Path) (errs field.ErrorList) {
-	workflow := s.Workflow
-	if workflow == nil {
-		return nil
-	}
-	if workflow.Ref != "" && len(workflow.Steps) > 0 {
-		errs = append(errs, field.Forbidden(path.Child("steps"), "they cannot be combined with ref; keep one"))
-	}
-	if mode := workflow.Mode; mode != nil {
-		errs = slices.Concat(errs, validateMode(path.Child("mode", "steps"), mode.Steps), validateMode(path.Child("mode", "subSteps"), mode.SubSteps))
-	}
-	components, names := sets.New[string](), sets.New[string]()
-	for _, component := range s.Components {
-		components.Insert(component.Name)
-	}
-	for i, step := range workflow.Steps {
-		at := path.Child("steps").Index(i)
-		errs = append(errs, step.validate(at, names, components)...)
-		errs = append(errs, validateMode(at.Child("mode"), step.Mode)...)
-		if len(step.SubSteps) > 0 && step.Type != StepGroup {
-			errs = append(errs, field.Forbidden(at.Child("subSteps"), "only a step of type "+StepGroup+" has sub-steps"))
-		}
-		for j, sub := range step.SubSteps {
-			errs = append(errs, sub.validate(at.Child("subSteps").Index(j), names, components)...)
-			if sub.Type == StepGroup {
-				errs = append(errs, field.Forbidden(at.Child("subSteps").Index(j).Child("type"), "a group cannot hold a group"))
-			}
-		}
-	}
-	return errs
-}
-
-func (step *WorkflowStepBase) validate(path *field.Path, names, components sets.Set[string]) field.ErrorList {
-	errs := slices.Concat(check.UniqueName(path.Child("name"), step.Name, names), requireType(path, step.Type), validateOutputs(path, step.Outputs))
-	if data, _ := json.Marshal(step.Properties); string(data) != "null" && !bytes.HasPrefix(data, []byte("{")) {
-		errs = append(errs, field.Invalid(path.Child("properties"), field.OmitValueType{}, "must be a map"))
-	}
-	if step.Timeout != "" {
-		errs = append(errs, validateDuration(path.Child("timeout"), step.Timeout)...)
-	}
-	if retry := step.Retry; retry != nil {
-		errs = append(errs, check.NotNegative(path.Child("retry", "limit"), retry.Limit)...)
-		if retry.Interval != "" {
-			errs = append(errs, validateDuration(path.Child("retry", "interval"), retry.Interval)...)
-		}
-	}
-	switch step.Type {
-	case StepSuspend:
-		if duration := peek[struct{ Duration any }](step.Properties).Duration; duration != nil {
-			errs = append(errs, validateDuration(path.Child("properties", "duration"), fmt.Sprint(duration))...)
-		}
-	case StepApplyComponent:
-		if name := peek[stepProperties](step.Properties).Component; !components.Has(name) {
-			errs = append(errs, field.Invalid(path.Child("properties", "component"), name, "must name one of spec.components"))
-		}
-	}
-	return errs
-}
-
-func validateDuration(path *field.Path, text string) field.ErrorList {
-	if duration, err := time.ParseDuration(text); err != nil || duration <= 0 {
-		return field.ErrorList{field.Invalid(path, text, `must be a positive duration, such as "90s" or "1h30m"`)}
-	}
-	return nil
 }
 
 func graphStep(path *field.Path, name string, dependsOn []string, inputs StepInputs, outputs StepOutputs) stepgraph.Step {

@@ -69,10 +69,7 @@ func (d *WorkflowStepDefinition) Validate(plan.Object) field.ErrorList {
 
 // Validate implements [plan.Validatable].
 func (d *ScopeDefinition) Validate(plan.Object) field.ErrorList {
-	if d.Spec.Reference.Name == "" {
-		return field.ErrorList{field.Required(field.NewPath("spec", "definitionRef", "name"), "name the scope's CRD, as PLURAL.GROUP")}
-	}
-	return nil
+	return check.Required(field.NewPath("spec", "definitionRef", "name"), d.Spec.Reference.Name, "name the scope's CRD, as PLURAL.GROUP")
 }
 
 // validateVersion checks that the version can be part of a DefinitionRevision's name.
@@ -145,10 +142,7 @@ func (k *Kube) validate(path *field.Path) field.ErrorList {
 	for i, parameter := range k.Parameters {
 		at := path.Child("parameters").Index(i)
 		errs = append(errs, check.UniqueName(at.Child("name"), parameter.Name, names)...)
-		errs = append(errs, check.OneOf(at.Child("type"), parameter.ValueType, StringType, NumberType, BooleanType)...)
-		if parameter.ValueType == "" {
-			errs = append(errs, field.Required(at.Child("type"), "must be string, number or boolean"))
-		}
+		errs = append(errs, check.RequiredOneOf(at.Child("type"), parameter.ValueType, StringType, NumberType, BooleanType)...)
 		if len(parameter.FieldPaths) == 0 {
 			errs = append(errs, field.Required(at.Child("fieldPaths"), "list where the value goes"))
 		}

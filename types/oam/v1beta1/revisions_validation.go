@@ -11,10 +11,7 @@ import (
 func (r *DefinitionRevision) Validate(old plan.Object) field.ErrorList {
 	spec := field.NewPath("spec")
 	errs := check.NotNegative(spec.Child("revision"), &r.Spec.Revision)
-	errs = append(errs, check.OneOf(spec.Child("definitionType"), r.Spec.DefinitionType, ComponentType, TraitType, PolicyType, WorkflowStepType)...)
-	if r.Spec.DefinitionType == "" {
-		errs = append(errs, field.Required(spec.Child("definitionType"), "say which kind of definition the revision holds"))
-	}
+	errs = append(errs, check.RequiredOneOf(spec.Child("definitionType"), r.Spec.DefinitionType, ComponentType, TraitType, PolicyType, WorkflowStepType)...)
 	if old, ok := old.(*DefinitionRevision); ok && old != nil && old.Spec.RevisionHash != r.Spec.RevisionHash {
 		errs = append(errs, field.Forbidden(spec.Child("revisionHash"), "a revision is never rewritten; edit the definition instead"))
 	}

@@ -2,8 +2,6 @@ package v1beta1
 
 import (
 	"fmt"
-	"net/url"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -16,7 +14,7 @@ import (
 // maxBatches bounds the work of one pass over a rollout plan.
 const maxBatches = 10_000
 
-// Validate lists the invalid fields of a plan that stands at path. A nil plan is valid.
+// Validate lists the invalid fields of a plan that stands at path. Nil is valid.
 func (p *RolloutPlan) Validate(path *field.Path) field.ErrorList {
 	if p == nil {
 		return nil
@@ -38,8 +36,8 @@ func (p *RolloutPlan) Validate(path *field.Path) field.ErrorList {
 	errs = append(errs, validateWebhooks(path.Child("rolloutWebhooks"), p.RolloutWebhooks, InitializeRolloutHook, FinalizeRolloutHook)...)
 	for i, batch := range p.RolloutBatches {
 		at := path.Child("rolloutBatches").Index(i)
-		errs = append(errs, validateAmount(at.Child("replicas"), &batch.Replicas)...)
-		errs = append(errs, validateAmount(at.Child("maxUnavailable"), batch.MaxUnavailable)...)
+		errs = append(errs, check.BudgetLimit(at.Child("replicas"), &batch.Replicas)...)
+		errs = append(errs, check.BudgetLimit(at.Child("maxUnavailable"), batch.MaxUnavailable)...)
 		errs = append(errs, validateWebhooks(at.Child("batchRolloutWebhooks"), batch.BatchRolloutWebhooks, PreBatchRolloutHook, PostBatchRolloutHook)...)
 		if len(batch.PodList) > 0 && batch.Replicas != (intstr.IntOrString{}) {
 			errs = append(errs, field.Forbidden(at.Child("podList"), "may not be set together with replicas"))
@@ -48,33 +46,13 @@ func (p *RolloutPlan) Validate(path *field.Path) field.ErrorList {
 	return errs
 }
 
-func validateAmount(path *field.Path, amount *intstr.IntOrString) field.ErrorList {
-	switch {
-	case amount == nil:
-		return nil
-	case amount.Type == intstr.Int:
-		return check.NotNegative(path, &amount.IntVal)
-	}
-	digits, isPercent := strings.CutSuffix(amount.StrVal, "%")
-	if percent, err := strconv.Atoi(digits); !isPercent || err != nil || percent < 0 || percent > 100 {
-		return field.ErrorList{field.Invalid(path, amount.StrVal, `must be a number without quotes, or a percentage from "0%" to "100%"`)}
-	}
-	return nil
-}
-
 func validateWebhooks(path *field.Path, hooks []RolloutWebhook, allowed ...HookType) field.ErrorList {
 	var errs field.ErrorList
 	for i, hook := range hooks {
 		at := path.Index(i)
-		if hook.Type == "" {
-			errs = append(errs, field.Required(at.Child("type"), fmt.Sprintf("must be one of %q", allowed)))
-		}
-		errs = append(errs, check.OneOf(at.Child("type"), hook.Type, allowed...)...)
+		errs = append(errs, check.RequiredOneOf(at.Child("type"), hook.Type, allowed...)...)
 		errs = append(errs, check.OneOf(at.Child("method"), strings.ToUpper(hook.Method), "GET", "POST", "PUT", "PATCH", "DELETE")...)
-		if address, err := url.Parse(hook.URL); err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
-			// The value is left out, for it may hold a token.
-			errs = append(errs, field.Invalid(at.Child("url"), field.OmitValueType{}, "must be an http or https URL with a host"))
-		}
+		errs = append(errs, check.WebhookURL(at.Child("url"), hook.URL)...)
 		for j, code := range hook.ExpectedStatus {
 			for _, problem := range validation.IsInRange(code, 100, 599) {
 				errs = append(errs, field.Invalid(at.Child("expectedStatus").Index(j), code, problem))

@@ -7,22 +7,14 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/check"
 )
-
-// OneOf accepts only the values allowed, and so no empty one.
-func OneOf[T ~string](path *field.Path, value T, allowed ...T) field.ErrorList {
-	if !slices.Contains(allowed, value) {
-		return field.ErrorList{field.NotSupported(path, string(value), allowed)}
-	}
-	return nil
-}
 
 // Spread checks a list of spread constraints, one at a time.
 type Spread struct {
@@ -97,24 +89,20 @@ func Target(path *field.Path, name string, seen sets.Set[string]) field.ErrorLis
 	return ClusterName(path, name)
 }
 
-// Kind accepts the apiVersion and kind under path.
-func Kind(path *field.Path, apiVersion, kind string) field.ErrorList {
-	var errs field.ErrorList
-	if version, err := schema.ParseGroupVersion(apiVersion); apiVersion == "" {
-		errs = append(errs, field.Required(path.Child("apiVersion"), "for example apps/v1"))
-	} else if err != nil || version.Version == "" {
-		errs = append(errs, field.Invalid(path.Child("apiVersion"), apiVersion, "must be a version or group/version, such as apps/v1"))
+// Selector accepts a resource selector that stays within the namespace home, or that
+// selects from any if home is empty.
+func Selector(path *field.Path, apiVersion, kind, namespace string, labels *metav1.LabelSelector, home string) field.ErrorList {
+	errs := check.Kind(path, apiVersion, kind)
+	if home != "" && namespace != "" && namespace != home {
+		errs = append(errs, field.Invalid(path.Child("namespace"), namespace, fmt.Sprintf("must be empty or this object's own namespace, %q", home)))
 	}
-	if kind == "" {
-		errs = append(errs, field.Required(path.Child("kind"), "for example Deployment"))
-	}
-	return errs
+	return append(errs, check.Selector(path.Child("labelSelector"), labels)...)
 }
 
 // Template accepts a binding's complete reference to an object in the binding's
 // own namespace, which is home.
 func Template(path *field.Path, apiVersion, kind, namespace, name, home string) field.ErrorList {
-	errs := Kind(path, apiVersion, kind)
+	errs := check.Kind(path, apiVersion, kind)
 	if namespace != "" && namespace != home {
 		errs = append(errs, field.Invalid(path.Child("namespace"), namespace, fmt.Sprintf("must be the binding's own namespace, %q", home)))
 	}

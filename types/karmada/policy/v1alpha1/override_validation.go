@@ -25,7 +25,7 @@ func (s *OverrideSpec) Rules() []RuleWithCluster {
 func (s *OverrideSpec) validate(namespace string) (errs field.ErrorList) {
 	path := field.NewPath("spec")
 	for i := range s.ResourceSelectors {
-		errs = append(errs, s.ResourceSelectors[i].Validate(path.Child("resourceSelectors").Index(i), namespace)...)
+		errs = append(errs, s.ResourceSelectors[i].validate(path.Child("resourceSelectors").Index(i), namespace)...)
 	}
 	if len(s.OverrideRules) > 0 && s.TargetCluster != nil {
 		errs = append(errs, field.Forbidden(path.Child("targetCluster"), "may not be set beside overrideRules; move it into a rule"))

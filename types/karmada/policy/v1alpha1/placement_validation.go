@@ -12,7 +12,7 @@ import (
 
 const maxAffinityNameLength = 32
 
-// Validate checks a placement, which may be nil.
+// Validate lists the invalid fields of a placement that stands at path. Nil is valid.
 func (p *Placement) Validate(path *field.Path) field.ErrorList {
 	if p == nil {
 		return nil
@@ -44,7 +44,7 @@ func (t *ClusterAffinityTerm) validate(path *field.Path, names sets.Set[string])
 	return append(errs, t.Validate(path)...)
 }
 
-// Validate checks an affinity, which may be nil.
+// Validate lists the invalid fields of an affinity that stands at path. Nil is valid.
 func (a *ClusterAffinity) Validate(path *field.Path) field.ErrorList {
 	if a == nil {
 		return nil
@@ -55,8 +55,8 @@ func (a *ClusterAffinity) Validate(path *field.Path) field.ErrorList {
 	}
 	for i, e := range a.FieldSelector.MatchExpressions {
 		at := path.Child("fieldSelector", "matchExpressions").Index(i)
-		errs = append(errs, rules.OneOf(at.Child("key"), e.Key, ProviderField, RegionField, ZoneField)...)
-		errs = append(errs, rules.OneOf(at.Child("operator"), e.Operator,
+		errs = append(errs, check.RequiredOneOf(at.Child("key"), e.Key, ProviderField, RegionField, ZoneField)...)
+		errs = append(errs, check.RequiredOneOf(at.Child("operator"), e.Operator,
 			corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn, corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist)...)
 	}
 	return errs

@@ -27,7 +27,7 @@ func (s *PropagationSpec) validate(path *field.Path, namespace string) field.Err
 	}
 	for i, selector := range s.ResourceSelectors {
 		at := path.Child("resourceSelectors").Index(i)
-		errs = append(errs, selector.Validate(at, namespace)...)
+		errs = append(errs, selector.validate(at, namespace)...)
 		if s.Preemption == PreemptAlways && selector.Name == "" {
 			errs = append(errs, field.Required(at.Child("name"), "a policy with preemption Always must name each object"))
 		}
@@ -44,18 +44,11 @@ func (s *PropagationSpec) validate(path *field.Path, namespace string) field.Err
 	return errs
 }
 
-// Validate checks a selector that must stay within a namespace, or that may
-// select from any if namespace is empty.
-func (s *ResourceSelector) Validate(path *field.Path, namespace string) field.ErrorList {
-	errs := rules.Kind(path, s.APIVersion, s.Kind)
-	if namespace != "" && s.Namespace != "" && s.Namespace != namespace {
-		errs = append(errs, field.Invalid(path.Child("namespace"), s.Namespace,
-			fmt.Sprintf("must be empty or this object's own namespace, %q", namespace)))
-	}
-	return append(errs, check.Selector(path.Child("labelSelector"), s.LabelSelector)...)
+func (s *ResourceSelector) validate(path *field.Path, namespace string) field.ErrorList {
+	return rules.Selector(path, s.APIVersion, s.Kind, s.Namespace, s.LabelSelector, namespace)
 }
 
-// Validate checks a suspension, which may be nil.
+// Validate lists the invalid fields of a suspension that stands at path. Nil is valid.
 func (s *Suspension) Validate(path *field.Path) field.ErrorList {
 	if s != nil && s.Dispatching != nil && *s.Dispatching && s.DispatchingOnClusters != nil && len(s.DispatchingOnClusters.ClusterNames) > 0 {
 		return field.ErrorList{field.Forbidden(path.Child("dispatchingOnClusters"),

@@ -13,8 +13,9 @@ import (
 // namespace, which would let one tenant export the Secrets of another.
 func (p *PropagationPolicy) Validate(plan.Object) field.ErrorList {
 	var errs field.ErrorList
-	for i, selector := range p.Spec.ResourceSelectors {
-		errs = append(errs, selector.Validate(field.NewPath("spec", "resourceSelectors").Index(i), p.Namespace)...)
+	for i, s := range p.Spec.ResourceSelectors {
+		at := field.NewPath("spec", "resourceSelectors").Index(i)
+		errs = append(errs, rules.Selector(at, s.APIVersion, s.Kind, s.Namespace, s.LabelSelector, p.Namespace)...)
 	}
 	path, placement := field.NewPath("spec", "placement"), &p.Spec.Placement
 	errs = append(errs, placement.ClusterAffinity.Validate(path.Child("clusterAffinity"))...)
