@@ -92,7 +92,7 @@ func leftBehind(c *plantest.Cluster) error {
 		return fmt.Errorf("%v kept the taint with no active operation", sets.List(stray))
 	}
 	for _, budget := range plantest.List(c, api.NodeDisruptionBudgetKind, plan.Query{}) {
-		text, present := budget.Annotations["nodeops.k8s.preferred.jp/admitted"]
+		text, present := budget.Annotations["kubeplan.io/admitted"]
 		var listed map[types.UID]string
 		if present && (json.Unmarshal([]byte(text), &listed) != nil || len(listed) == 0) {
 			return fmt.Errorf("budget %s kept the record %q", budget.Name, text)

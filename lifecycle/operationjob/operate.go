@@ -17,7 +17,7 @@ import (
 )
 
 // recordPrefix and a job's name annotate a pod with a record.
-const recordPrefix = "record.operationjob.kusionstack.io/"
+const recordPrefix = "operation-job.kubeplan.io/"
 
 // record is what a job remembers on a pod. It is written with the act itself, which
 // no write to the job could be.

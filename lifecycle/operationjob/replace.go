@@ -21,7 +21,7 @@ const (
 	// replaceFinalizer keeps a target until the name of its replacement is recorded.
 	replaceFinalizer = "finalizer.operationjob.kusionstack.io/replace-protected"
 	// keepLabelAnnotation says that the to-replace label was there before any job.
-	keepLabelAnnotation = "operationjob.kusionstack.io/keep-to-replace"
+	keepLabelAnnotation = "kubeplan.io/keep-to-replace"
 )
 
 func (r *run) replace(ctx context.Context, t *target) error {

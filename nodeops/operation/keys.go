@@ -3,13 +3,13 @@ package operation
 // The keys of the planner's own records. They are stored in clusters.
 const (
 	// phaseTimeAnnotation holds, in RFC 3339, when an operation entered its phase.
-	phaseTimeAnnotation = "nodeops.k8s.preferred.jp/phase-time"
+	phaseTimeAnnotation = "kubeplan.io/phase-time"
 	// admittedAnnotation holds the operations that a NodeDisruptionBudget has
 	// admitted and whose nodes are still out, as a JSON object from UID to node name.
-	admittedAnnotation = "nodeops.k8s.preferred.jp/admitted"
+	admittedAnnotation = "kubeplan.io/admitted"
 	// refusedAnnotation holds the pods that a NodeOperation put back in service
 	// because their removal was refused, as a JSON object from UID to "count" and "until".
-	refusedAnnotation = "nodeops.k8s.preferred.jp/refused"
+	refusedAnnotation = "kubeplan.io/refused"
 	// replacingLabel marks a pod whose to-replace label a drain has added.
-	replacingLabel = "nodeops.k8s.preferred.jp/replacing"
+	replacingLabel = "kubeplan.io/replacing"
 )

@@ -32,7 +32,7 @@ type objects = []plan.Object
 
 func in(phase api.NodeOperationPhase) func(*api.NodeOperation) {
 	return func(op *api.NodeOperation) {
-		op.Status.Phase, op.Annotations = phase, map[string]string{"nodeops.k8s.preferred.jp/phase-time": nt.Now.Format(time.RFC3339)}
+		op.Status.Phase, op.Annotations = phase, map[string]string{"kubeplan.io/phase-time": nt.Now.Format(time.RFC3339)}
 	}
 }
 
@@ -169,7 +169,7 @@ func TestOperation(t *testing.T) {
 			objects: objects{
 				nt.Node("a"), nt.Node("b"), nt.Operation("op", "a"), nt.Operation("second", "b", suspended),
 				nt.NodeBudget("work", 1, func(b *api.NodeDisruptionBudget) {
-					b.Annotations = map[string]string{"nodeops.k8s.preferred.jp/admitted": `{"op-second":"b","op-gone":"a"}`}
+					b.Annotations = map[string]string{"kubeplan.io/admitted": `{"op-second":"b","op-gone":"a"}`}
 				}),
 			},
 			want:  "op Pending, second Running, b tainted, jobs 1",

@@ -17,7 +17,7 @@ import (
 const (
 	// annotationComponentRevisions, on an ApplicationRevision, is a JSON map from
 	// each component to the name of its revision.
-	annotationComponentRevisions = "app.oam.dev/component-revisions"
+	annotationComponentRevisions = "kubeplan.io/component-revisions"
 	// The labels of a component's ControllerRevision.
 	labelRevisedComponent = "controller.oam.dev/component"
 	labelComponentHash    = "app.oam.dev/component-revision-hash"

@@ -110,7 +110,7 @@ func validateUnreserved(path *field.Path, values map[string]string) (errs field.
 		domain, _, qualified := strings.Cut(key, "/")
 		if key == appsv1.ControllerRevisionHashLabelKey || key == ControlledByKusionStackLabelKey ||
 			qualified && (domain == "collaset.kusionstack.io" || domain == "poddecoration.kusionstack.io" ||
-				strings.HasSuffix(domain, "podopslifecycle.kusionstack.io")) {
+				strings.HasSuffix(domain, "podopslifecycle.kusionstack.io") || strings.HasSuffix("."+domain, ".kubeplan.io")) {
 			errs = append(errs, field.Forbidden(path.Key(key), "the engines own this key; use one of your own"))
 		}
 	}
