@@ -1,8 +1,6 @@
 // Package v1alpha1 holds KubeEdge's apps.kubeedge.io/v1alpha1 API: NodeGroup and
 // EdgeApplication, and the labels and annotations that go with them.
 //
-// Each kind has a [plan.Kind] and a Validate method. No field has a default.
-//
 // +kubebuilder:object:generate=true
 // +groupName=apps.kubeedge.io
 package v1alpha1
@@ -31,7 +29,7 @@ var (
 	Install = AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	EdgeApplicationKind = plan.NewKind[*EdgeApplication](plan.KindInfo{
 		GVK: GroupVersion.WithKind("EdgeApplication"), Resource: "edgeapplications", StatusSubresource: true,
@@ -41,7 +39,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{EdgeApplicationKind.KindInfo, NodeGroupKind.KindInfo}
 }

@@ -33,6 +33,8 @@ const (
 )
 
 // WellKnownLabelPrefixesWithID lists the label prefixes that an operation's ID follows.
+// It is a variable because KusionStack's callers expect one. Do not change it: no
+// engine reads it.
 var WellKnownLabelPrefixesWithID = []string{
 	PodOperatingLabelPrefix, PodOperationTypeLabelPrefix, PodUndoOperationTypeLabelPrefix,
 	PodPreCheckLabelPrefix, PodPreCheckedLabelPrefix, PodPreparingLabelPrefix, PodOperateLabelPrefix,

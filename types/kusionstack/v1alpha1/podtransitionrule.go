@@ -125,8 +125,8 @@ type ClientConfigBeta1 struct {
 // Poll says how to follow a task that a webhook started.
 type Poll struct {
 	URL string `json:"url"`
-	// RawQueryKey names the query parameter of the task's ID. It defaults to "task-
-	// id".
+	// RawQueryKey names the query parameter of the task's ID. It defaults to
+	// "task-id".
 	RawQueryKey string `json:"rawQueryKey,omitempty"`
 	CABundle    string `json:"caBundle,omitempty"`
 	// IntervalSeconds defaults to [DefaultWebhookInterval].

@@ -2,9 +2,6 @@
 // ResourceContext, PodDecoration, PodTransitionRule and OperationJob, and the
 // labels and annotations through which their engines cooperate.
 //
-// Each kind has a [plan.Kind] and a Validate method. Defaults are applied when an
-// engine reads an object, so no admission webhook is needed.
-//
 // +kubebuilder:object:generate=true
 // +groupName=apps.kusionstack.io
 package v1alpha1
@@ -26,7 +23,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	CollaSetKind = plan.NewKind[*CollaSet](plan.KindInfo{
 		GVK: GroupVersion.WithKind("CollaSet"), Resource: "collasets", StatusSubresource: true,
@@ -45,7 +42,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		CollaSetKind.KindInfo, OperationJobKind.KindInfo, PodDecorationKind.KindInfo,

@@ -22,7 +22,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	NodeDisruptionBudgetKind = plan.NewKind[*NodeDisruptionBudget](plan.KindInfo{
 		GVK: GroupVersion.WithKind("NodeDisruptionBudget"), Resource: "nodedisruptionbudgets", ClusterScoped: true,
@@ -41,7 +41,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		NodeDisruptionBudgetKind.KindInfo,

@@ -23,7 +23,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	PolicyKind = plan.NewKind[*Policy](plan.KindInfo{
 		GVK: GroupVersion.WithKind("Policy"), Resource: "policies",
@@ -33,7 +33,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		PolicyKind.KindInfo,

@@ -24,7 +24,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	ComponentDefinitionKind = plan.NewKind[*ComponentDefinition](plan.KindInfo{
 		GVK: GroupVersion.WithKind("ComponentDefinition"), Resource: "componentdefinitions", StatusSubresource: true,
@@ -46,7 +46,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		ComponentDefinitionKind.KindInfo,

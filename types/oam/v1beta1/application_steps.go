@@ -39,7 +39,7 @@ const (
 )
 
 // NamedPolicies returns the policies, with each empty name made from the policy's
-// type and index.
+// type and index. The steps of [ApplicationSpec.EffectiveWorkflow] use these names.
 func (s *ApplicationSpec) NamedPolicies() []AppPolicy {
 	policies := slices.Clone(s.Policies)
 	for i, policy := range policies {

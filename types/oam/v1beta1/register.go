@@ -1,6 +1,6 @@
 // Package v1beta1 holds the core.oam.dev/v1beta1 API: Application, the definitions
-// that it is rendered from, their revisions, and ResourceTracker. Each kind has a
-// [plan.Kind] and a Validate method, which leaves CUE syntax to the planners.
+// that it is rendered from, their revisions, and ResourceTracker. The Validate methods
+// leave CUE syntax to the planners.
 //
 // +kubebuilder:object:generate=true
 // +kubebuilder:validation:Optional
@@ -24,7 +24,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	ApplicationKind = plan.NewKind[*Application](plan.KindInfo{
 		GVK: GroupVersion.WithKind("Application"), Resource: "applications", StatusSubresource: true,
@@ -58,7 +58,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		ApplicationKind.KindInfo,

@@ -22,14 +22,14 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	ClusterKind = plan.NewKind[*Cluster](plan.KindInfo{
 		GVK: GroupVersion.WithKind("Cluster"), Resource: "clusters", ClusterScoped: true, StatusSubresource: true,
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		ClusterKind.KindInfo,

@@ -16,7 +16,7 @@ import (
 var (
 	// GroupVersion is the API group and version of this package.
 	GroupVersion = schema.GroupVersion{Group: "membercluster.karmada.io", Version: "v1alpha1"}
-	// SchemeGroupVersion is another name for GroupVersion.
+	// SchemeGroupVersion is GroupVersion under the name that generated clients use.
 	SchemeGroupVersion = GroupVersion
 	// SchemeBuilder registers the package's types.
 	SchemeBuilder = runtime.NewSchemeBuilder(addKnownTypes)
@@ -24,14 +24,14 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	MemberClusterKind = plan.NewKind[*MemberCluster](plan.KindInfo{
 		GVK: GroupVersion.WithKind("MemberCluster"), Resource: "memberclusters", ClusterScoped: true, StatusSubresource: true,
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		MemberClusterKind.KindInfo,

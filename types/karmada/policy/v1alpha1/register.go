@@ -22,7 +22,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	ClusterOverridePolicyKind = plan.NewKind[*ClusterOverridePolicy](plan.KindInfo{
 		GVK: GroupVersion.WithKind("ClusterOverridePolicy"), Resource: "clusteroverridepolicies", ClusterScoped: true,
@@ -38,7 +38,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		ClusterOverridePolicyKind.KindInfo,

@@ -6,7 +6,8 @@ import (
 	policyv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 )
 
-// Upgrade returns the placement in today's form. The two share their memory.
+// Upgrade returns the placement of policy.karmada.io that means the same. It shares
+// memory with p.
 func (p *Placement) Upgrade() policyv1alpha1.Placement {
 	upgraded := policyv1alpha1.Placement{ClusterAffinity: p.ClusterAffinity, ClusterTolerations: p.ClusterTolerations}
 	for _, c := range p.SpreadConstraints {

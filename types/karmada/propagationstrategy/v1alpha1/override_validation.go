@@ -20,7 +20,8 @@ func (p *OverridePolicy) Validate(plan.Object) field.ErrorList {
 	return errs
 }
 
-// Upgrade returns the spec of today's API that means the same. It shares memory with s.
+// Upgrade returns the spec of policy.karmada.io that means the same. It shares memory
+// with s.
 func (s *OverrideSpec) Upgrade() policy.OverrideSpec {
 	spec := policy.OverrideSpec{ResourceSelectors: s.ResourceSelectors, TargetCluster: &s.TargetCluster}
 	for _, plaintext := range s.Overriders.Plaintext {

@@ -17,7 +17,7 @@ import (
 var (
 	// GroupVersion is the API group and version of this package.
 	GroupVersion = schema.GroupVersion{Group: "propagationstrategy.karmada.io", Version: "v1alpha1"}
-	// SchemeGroupVersion is another name for GroupVersion.
+	// SchemeGroupVersion is GroupVersion under the name that generated clients use.
 	SchemeGroupVersion = GroupVersion
 	// SchemeBuilder registers the package's types.
 	SchemeBuilder = runtime.NewSchemeBuilder(addKnownTypes)
@@ -25,7 +25,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	OverridePolicyKind = plan.NewKind[*OverridePolicy](plan.KindInfo{
 		GVK: GroupVersion.WithKind("OverridePolicy"), Resource: "overridepolicies",
@@ -41,7 +41,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		OverridePolicyKind.KindInfo,

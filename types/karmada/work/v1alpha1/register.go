@@ -22,7 +22,7 @@ var (
 	AddToScheme = SchemeBuilder.AddToScheme
 )
 
-// The kinds of this package.
+// The kinds of this package, through which a planner reads objects and builds steps.
 var (
 	ClusterResourceBindingKind = plan.NewKind[*ClusterResourceBinding](plan.KindInfo{
 		GVK: GroupVersion.WithKind("ClusterResourceBinding"), Resource: "clusterresourcebindings", ClusterScoped: true, StatusSubresource: true,
@@ -35,7 +35,7 @@ var (
 	})
 )
 
-// Kinds lists the kinds of this package.
+// Kinds returns a new list of this package's kinds.
 func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		ClusterResourceBindingKind.KindInfo,
