@@ -20,7 +20,7 @@ WITH_CONTROL_PLANE = assets=$$(sh internal/tools/control-plane.sh "$(BIN)" $(KUB
 .PHONY: test test-newest race explore fuzz lint generate check-generated check-api api-baseline bench
 
 test: ## Run every test, those on a real API server included.
-	$(WITH_CONTROL_PLANE) go test -timeout 30m ./...
+	$(WITH_CONTROL_PLANE) TEST_INSTALL=true go test -timeout 30m ./...
 
 test-newest: ## Build everything on the newest libraries, and run the tests outside internal/e2e.
 	mkdir -p $(BIN)/newest && cp go.mod go.sum $(BIN)/newest

@@ -1,23 +1,31 @@
 package main
 
 import (
+	"io/fs"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
-	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
 	"github.com/kubeplan/kubeplan/internal/apitest"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/plan/plantest"
 )
 
-const mutationSeeds = 40
+// No admission webhook is assumed, so a planner may meet anything that decodes.
+// An error is a fair answer; a panic is not.
+
+const mutationsPerPlanner = 300
 
 // mutate changes one random field of a tree, to a value that its type allows.
 func mutate(random *rand.Rand, value any) any {
@@ -49,49 +57,139 @@ func mutate(random *rand.Rand, value any) any {
 	return value
 }
 
-// No admission webhook is assumed, so a planner may meet anything that decodes.
-// An error is a fair answer.
-func TestNoPlannerPanics(t *testing.T) {
-	for _, name := range sampleNames() {
+func TestNoPlannerPanicsOnCorruptObjects(t *testing.T) {
+	all := sampleMoments(t)
+	for _, planner := range engines.Planners() {
+		name := planner.Info().Name
 		t.Run(name, func(t *testing.T) {
-			var o options
-			o.changes, o.now = []change{{kind: load}}, time.Unix(1e9, 0)
-			require.NoError(t, o.useSample(name))
-			result, err := simulate(t.Context(), o, nil, &progress{})
-			require.NoError(t, err)
-			for seed := range uint64(mutationSeeds) {
-				cluster := plantest.New(plantest.Options{Planners: engines.Planners(), Kinds: engines.Kinds(), Now: result.cluster.Now()})
-				require.NoError(t, cluster.Load(result.cluster.Objects("")...))
-				corrupt(t, cluster, rand.New(rand.NewPCG(seed, 0)))
-				require.NotPanics(t, func() { _, _ = cluster.Preview(t.Context()) }, "seed %d", seed)
+			moments := slices.DeleteFunc(slices.Clone(all), func(m moment) bool { return m.planner.Info().Name != name })
+			require.NotEmpty(t, moments, "no sample gives this planner work")
+			planned := 0
+			for seed := range uint64(mutationsPerPlanner) {
+				random := rand.New(rand.NewPCG(seed, 0))
+				m := moments[random.IntN(len(moments))]
+				for range 1 + random.IntN(3) {
+					m = m.edited(t, random.Uint(), func(tree *unstructured.Unstructured) { mutate(random, tree.Object) })
+				}
+				require.NotPanics(t, func() {
+					if _, err := m.plan(t); err == nil {
+						planned++
+					}
+				}, "seed %d", seed)
+			}
+			assert.Greater(t, planned, mutationsPerPlanner/2, "most corrupt objects get past decoding")
+		})
+	}
+}
+
+func TestNoPlannerPanicsOnRandomObjects(t *testing.T) {
+	for _, planner := range engines.Planners() {
+		info := planner.Info()
+		t.Run(info.Name, func(t *testing.T) {
+			for seed := range int64(6) {
+				m := moment{planner: planner, kinds: info.Kinds()}
+				for _, kind := range m.kinds {
+					if kind.New == nil || isTree(kind.New()) {
+						continue
+					}
+					obj := apitest.Random(kind, seed)
+					obj.SetName("random")
+					if obj.SetNamespace("shop"); kind.ClusterScoped {
+						obj.SetNamespace("")
+					}
+					m.seen = append(m.seen, seenObject{gvk: kind.GVK, object: obj})
+				}
+				require.NotEmpty(t, m.seen)
+				for _, seen := range m.seen {
+					if slices.ContainsFunc(info.For, func(kind plan.KindInfo) bool { return kind.GVK == seen.gvk }) {
+						m.request.Ref = info.RequestFor(plan.Ref{GVK: seen.gvk, Namespace: seen.object.GetNamespace(), Name: "random"})
+						require.NotPanics(t, func() { _, _ = m.plan(t) }, "seed %d", seed)
+					}
+				}
 			}
 		})
 	}
-	t.Run("random objects", func(t *testing.T) {
-		for seed := range int64(6) {
-			cluster := plantest.New(plantest.Options{Kinds: engines.Kinds(), Planners: engines.Planners()})
-			for _, kind := range engines.Kinds() {
-				obj := apitest.Random(kind, seed)
-				obj.SetNamespace("shop")
-				obj.SetName("random")
-				cluster.Write(t.Context(), plan.Step{Verb: plan.Create, Ref: plan.Ref{GVK: kind.GVK, Namespace: "shop", Name: "random"}, After: obj})
-			}
-			require.NotEmpty(t, cluster.Objects(""))
-			require.NotPanics(t, func() { _, _ = cluster.Preview(t.Context()) }, "seed %d", seed)
+}
+
+func isTree(obj plan.Object) bool {
+	_, tree := obj.(*unstructured.Unstructured)
+	return tree
+}
+
+// textsOf returns a setter for each text in a tree.
+func textsOf(value any, set func(any)) (setters []func(any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range sets.List(sets.KeySet(value)) {
+			setters = append(setters, textsOf(value[key], func(to any) { value[key] = to })...)
 		}
+	case []any:
+		for i := range value {
+			setters = append(setters, textsOf(value[i], func(to any) { value[i] = to })...)
+		}
+	case string:
+		setters = append(setters, set)
+	}
+	return setters
+}
+
+// FuzzTextFields puts a text into any one field that a planner read.
+func FuzzTextFields(f *testing.F) {
+	moments := sampleMoments(f)
+	for i, text := range []string{"", "50%", "-1", "1h", "a*b", "a.b[0]", "/a/-", "web@v1", "a:1@sha256:0", `{"a":[null]}`, "output: {}"} {
+		f.Add(uint(i*37), uint(i), uint(i*5), text)
+	}
+	f.Fuzz(func(t *testing.T, when, object, field uint, text string) {
+		m := moments[when%uint(len(moments))].edited(t, object, func(tree *unstructured.Unstructured) {
+			texts := textsOf(tree.Object, nil)
+			texts[field%uint(len(texts))](text)
+		})
+		m.requireRepeatable(t)
 	})
 }
 
-// corrupt mutates about a third of the objects, past all validation.
-func corrupt(t *testing.T, cluster *plantest.Cluster, random *rand.Rand) {
-	for _, obj := range cluster.Objects("") {
-		if random.IntN(3) > 0 {
-			continue
+// keysInSource returns the label and annotation keys that the module spells out.
+func keysInSource(t testing.TB) []string {
+	qualified := regexp.MustCompile(`= "([a-z0-9.-]+\.[a-z]+/[\w.-]+)"`)
+	keys, module := sets.New[string](), os.DirFS("../..")
+	require.NoError(t, fs.WalkDir(module, ".", func(path string, _ fs.DirEntry, err error) error {
+		if path == ".bin" {
+			return fs.SkipDir
 		}
-		kind := plan.Unstructured(obj.GetObjectKind().GroupVersionKind())
-		before, err := kind.From(obj)
-		require.NoError(t, err)
-		after := &unstructured.Unstructured{Object: mutate(random, mutate(random, before.DeepCopy().Object)).(map[string]any)}
-		plan.Execute(t.Context(), cluster, plan.Plan{Steps: []plan.Step{kind.Patch(before, after), kind.Status(before, after)}})
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := fs.ReadFile(module, path)
+		for _, found := range qualified.FindAllSubmatch(source, -1) {
+			keys.Insert(string(found[1]))
+		}
+		return err
+	}))
+	require.Contains(t, keys, "pod.kusionstack.io/available-conditions")
+	return sets.List(keys)
+}
+
+// FuzzRecords puts a text under a key that planners parse, as an annotation and as a label.
+func FuzzRecords(f *testing.F) {
+	moments, keys := sampleMoments(f), sets.New(keysInSource(f)...)
+	// Some keys are computed.
+	for _, m := range moments {
+		for _, seen := range m.seen {
+			keys = keys.Union(sets.KeySet(labels.Merge(seen.object.GetAnnotations(), seen.object.GetLabels())))
+		}
 	}
+	sorted := sets.List(keys)
+	for key := range uint(len(sorted)) {
+		for i, text := range []string{"null", "[null]", `{"a":null}`, "-1"} {
+			f.Add(key*31+uint(i)*101, uint(i), key, text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, when, object, key uint, text string) {
+		m := moments[when%uint(len(moments))].edited(t, object, func(tree *unstructured.Unstructured) {
+			entry := map[string]string{sorted[key%uint(len(sorted))]: text}
+			tree.SetAnnotations(labels.Merge(tree.GetAnnotations(), entry))
+			tree.SetLabels(labels.Merge(tree.GetLabels(), entry))
+		})
+		m.requireRepeatable(t)
+	})
 }

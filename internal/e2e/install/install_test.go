@@ -129,8 +129,8 @@ func inRepository(t *testing.T, files map[string][]byte) string {
 }
 
 func TestFromOutsideTheCheckout(t *testing.T) {
-	if os.Getenv("CI") != "true" {
-		t.Skip("skipped: it builds the module and its dependencies anew; set CI=true to run it")
+	if os.Getenv("CI") != "true" && os.Getenv("TEST_INSTALL") != "true" {
+		t.Skip("skipped: it builds the module and its dependencies anew; make test runs it")
 	}
 	// Dependencies come from the local module cache, so the test needs no network.
 	dependencies := "file://" + shell{t: t, dir: root}.run("go", "env", "GOMODCACHE") + "/cache/download"
