@@ -105,7 +105,7 @@ func (p *picker) judge(m *Member) (held Wait, wait bool) {
 		}
 		return Wait{Reason: ReasonBudgetExhausted, Message: p.budgetMessage}, true
 	}
-	if m.Ready && p.refused != nil && p.Order(*p.refused, *m) < 0 {
+	if m.Ready && p.refused != nil && p.order(p.refused, m) < 0 {
 		return Wait{Reason: ReasonOrder, Message: fmt.Sprintf("it goes after %s, which a gate holds", p.refused.Name)}, true
 	}
 	for _, gate := range p.Gates {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -134,20 +135,24 @@ func newSelector(members []Member, pace Pace) (selector, field.ErrorList) {
 	}
 	names := make(sets.Set[string], len(members))
 	for i := range members {
-		if name := members[i].Name; name == "" || names.Has(name) {
+		name, known := members[i].Name, len(names)
+		if names.Insert(name); name == "" || len(names) == known {
 			errs = append(errs, check.UniqueName(field.NewPath("Members").Index(i).Child("Name"), name, names)...)
 		}
-		names.Insert(members[i].Name)
 	}
 	for i, gate := range pace.Gates {
 		if gate.Name == "" || gate.Admit == nil {
 			errs = append(errs, field.Required(field.NewPath("Gates").Index(i), "a gate needs a Name and an Admit function"))
 		}
 	}
-	if s.Order == nil {
-		s.Order = func(Member, Member) int { return 0 }
-	}
 	return s, errs
+}
+
+func (s selector) order(a, b *Member) int {
+	if s.Order == nil {
+		return 0
+	}
+	return s.Order(*a, *b)
 }
 
 // queue returns the members that are to go, in the order in which they go.
@@ -158,22 +163,40 @@ func (s selector) queue(toGo func(*Member) bool) []*Member {
 			queue = append(queue, &s.members[i])
 		}
 	}
-	slices.SortFunc(queue, func(a, b *Member) int {
-		if order := cmp.Or(trueFirst(a.Busy, b.Busy), trueFirst(!a.Ready, !b.Ready)); order != 0 {
-			return order
-		}
-		if order := s.Order(*a, *b); order != 0 {
-			return order
-		}
-		if order := compareHealth(a, b); order != 0 {
-			return order
-		}
-		return cmp.Or(cmp.Compare(b.Ordinal, a.Ordinal), cmp.Compare(a.Name, b.Name))
+	keysort.Sort(queue, func(key keysort.Key, m *Member) keysort.Key {
+		return appendHealth(key.Bool(!m.Busy).Bool(m.Ready), m).Int(^int64(m.Ordinal)).Text(m.Name)
 	})
+	if s.Order != nil {
+		s.sortByOrder(queue)
+	}
 	if first := slices.IndexFunc(queue, available); s.OneGroupAtATime && first >= 0 {
 		s.sortByGroup(queue[first:], toGo)
 	}
 	return queue
+}
+
+// sortByOrder keeps the queue's order where the caller's has no say. It numbers the
+// members, as that is much quicker than a stable sort.
+func (s selector) sortByOrder(queue []*Member) {
+	type numbered struct {
+		*Member
+		place int
+	}
+	list := make([]numbered, len(queue))
+	for i, m := range queue {
+		list[i] = numbered{m, i}
+	}
+	slices.SortFunc(list, func(a, b numbered) int {
+		if a.Busy == b.Busy && a.Ready == b.Ready {
+			if order := s.Order(*a.Member, *b.Member); order != 0 {
+				return order
+			}
+		}
+		return a.place - b.place
+	})
+	for i, m := range list {
+		queue[i] = m.Member
+	}
 }
 
 func available(m *Member) bool { return m.Ready && !m.Busy }
@@ -194,6 +217,6 @@ func (s selector) sortByGroup(queue []*Member, toGo func(*Member) bool) {
 		if a.Group == b.Group {
 			return 0
 		}
-		return cmp.Or(s.Order(*last[a.Group], *last[b.Group]), trueFirst(begun[a.Group], begun[b.Group]), cmp.Compare(a.Group, b.Group))
+		return cmp.Or(s.order(last[a.Group], last[b.Group]), trueFirst(begun[a.Group], begun[b.Group]), cmp.Compare(a.Group, b.Group))
 	})
 }

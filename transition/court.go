@@ -3,13 +3,13 @@ package transition
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -66,10 +66,10 @@ func newCourt(in EvaluateInput) (*court, error) {
 	errs := validateRules(in.Rules)
 	for i := range in.Members {
 		name := in.Members[i].Name
-		if _, taken := c.byName[name]; taken || name == "" {
+		known := len(c.byName)
+		if c.byName[name] = i; name == "" || len(c.byName) == known {
 			errs = append(errs, field.Invalid(field.NewPath("Members").Index(i).Child("Name"), name, "each member needs a name of its own"))
 		}
-		c.byName[name] = i
 	}
 	if len(errs) > 0 {
 		return nil, fmt.Errorf("evaluate transition rules: %w", errs.ToAggregate())
@@ -153,7 +153,7 @@ func (c *court) openLedgers(queue []hearing) {
 
 // allot is the second round. It sorts the queue.
 func (c *court) allot(queue []hearing) {
-	slices.SortFunc(queue, compareHearings)
+	keysort.Sort(queue, func(key keysort.Key, h hearing) keysort.Key { return key.Bool(!h.holder).Time(h.Since).Text(h.Name) })
 	c.openLedgers(queue)
 	for i := range queue {
 		h := &queue[i]
@@ -192,19 +192,6 @@ func (c *court) fit(h *hearing, room func(*ledger) (bool, Usage)) {
 			f.outcome = undecided
 		}
 	}
-}
-
-func compareHearings(a, b hearing) int {
-	if a.holder != b.holder {
-		if a.holder {
-			return -1
-		}
-		return 1
-	}
-	if order := a.Since.Compare(b.Since); order != 0 {
-		return order
-	}
-	return strings.Compare(a.Name, b.Name)
 }
 
 // breakDeadlock takes the slots from a member that cannot go and is in the way of an
