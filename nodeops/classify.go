@@ -159,11 +159,16 @@ func (v *view) ruleFor(pod *corev1.Pod, rules []Rule) Rule {
 	return Rule{}
 }
 
+// removes reports whether a drain of the pod's node would remove it.
+func (v *view) removes(pod *corev1.Pod, options DrainOptions) bool {
+	return v.classOf(pod, Target{}) == ClassOrdinary && v.ruleFor(pod, options.Rules).Action == ""
+}
+
 // leaving returns the pods that a drain of the node would remove, sorted by namespace and name.
 func (v *view) leaving(node string, options DrainOptions) []*corev1.Pod {
-	leaving := make([]*corev1.Pod, 0, len(v.onNode[node]))
-	for _, pod := range v.onNode[node] {
-		if v.classOf(pod, Target{}) == ClassOrdinary && v.ruleFor(pod, options.Rules).Action == "" {
+	leaving := make([]*corev1.Pod, 0, len(v.podsOn(node)))
+	for _, pod := range v.podsOn(node) {
+		if v.removes(pod, options) {
 			leaving = append(leaving, pod)
 		}
 	}

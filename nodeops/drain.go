@@ -176,8 +176,8 @@ type drainer struct {
 }
 
 func (d *drainer) drain(target Target) NodeDrain {
-	decisions := make([]Decision, len(d.onNode[target.Node]))
-	for i, pod := range d.onNode[target.Node] {
+	decisions := make([]Decision, len(d.podsOn(target.Node)))
+	for i, pod := range d.podsOn(target.Node) {
 		decisions[i] = d.triage(pod, target)
 	}
 	slices.SortFunc(decisions, d.compare)

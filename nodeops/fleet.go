@@ -1,8 +1,10 @@
 package nodeops
 
 import (
+	"cmp"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/kubeplan/kubeplan/internal/eviction"
@@ -68,19 +70,25 @@ func PlanFleet(in FleetInput) (FleetPlan, error) {
 	if err != nil {
 		return FleetPlan{}, err
 	}
-	w := weigher{ledger: newLedger(v, nil), options: in.Options, byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
+	w := weigher{ledger: newLedger(v, nil), byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
 	pools := newPools(v.Nodes, v.NodeBudgets)
 	fleet := FleetPlan{Nodes: make([]FleetNode, len(in.Nodes))}
+	all := make([]item, len(in.Nodes))
+	outlooks := w.preflight(slices.Sorted(slices.Values(in.Nodes)), in.Options, func(node int, pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) {
+		w.weighPod(&all[node], pod, covering)
+	})
 	var items []*item
-	for i, name := range slices.Sorted(slices.Values(in.Nodes)) {
-		node := &fleet.Nodes[i]
-		node.Outlook = w.preflight(name, in.Options)
+	for i, outlook := range outlooks {
+		node, name := &fleet.Nodes[i], outlook.Node
+		node.Outlook, all[i].node = outlook, name
 		if len(node.Blockers()) > 0 {
 			node.LeftOut = ReasonDrainBlocked
 		} else if admission := ask(pools[name], nil); !admission.Admitted {
 			node.LeftOut, node.Message = admission.Reason, admission.Message
 		} else {
-			items = append(items, w.weigh(node, pools[name]))
+			node.Rounds, node.RoundsLimit = all[i].splitIntoRounds(node.Pods)
+			w.weighSeats(&all[i], pools[name])
+			items = append(items, &all[i])
 		}
 	}
 	p := packer{items: items, capacities: w.capacities}
@@ -94,7 +102,6 @@ func PlanFleet(in FleetInput) (FleetPlan, error) {
 // weigher turns budgets into capacities, and nodes into loads on them.
 type weigher struct {
 	*ledger
-	options     DrainOptions
 	capacities  []*capacity
 	byPodBudget map[*policyv1.PodDisruptionBudget]*capacity
 	byPool      map[*pool]*capacity
@@ -105,30 +112,47 @@ func (w *weigher) newCapacity(ref plan.Ref, size int) *capacity {
 	return w.capacities[len(w.capacities)-1]
 }
 
-func (w *weigher) weigh(node *FleetNode, seats []seat) *item {
-	it := &item{node: node.Node}
-	for _, pod := range w.leaving(node.Node, w.options) {
-		covering := w.chargedFor(pod, w.options)
-		if !pods.Ready(pod) || eviction.Judge(pod, covering) == eviction.Exempt {
+func (w *weigher) weighPod(it *item, pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) {
+	if !pods.Ready(pod) || eviction.Judge(pod, covering) == eviction.Exempt {
+		return
+	}
+	for _, budget := range covering {
+		on := w.byPodBudget[budget]
+		if on == nil {
+			// A budget that gets past preflight with no capacity is stale, or waits
+			// for its owner to lift it. One pod at a time is the safe guess.
+			on = w.newCapacity(kube.PodDisruptionBudgetKind.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
+			w.byPodBudget[budget] = on
+		}
+		i := slices.IndexFunc(it.loads, func(l load) bool { return l.on == on })
+		if i < 0 {
+			it.loads = append(it.loads, load{on: on, weight: 1, first: pod})
 			continue
 		}
-		for _, budget := range covering {
-			if w.byPodBudget[budget] == nil {
-				// A budget that got past preflight with no capacity is stale, or waits
-				// for its owner to lift it. One pod at a time is the safe guess.
-				w.byPodBudget[budget] = w.newCapacity(kube.PodDisruptionBudgetKind.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
-			}
-			it.add(w.byPodBudget[budget])
+		l := &it.loads[i]
+		if l.weight++; compareNames(pod, l.first) < 0 {
+			l.first = pod
 		}
 	}
-	node.Rounds = min(node.Pods, 1)
+}
+
+// splitIntoRounds cuts the loads down to what one round takes. Of budgets that need
+// equally many rounds, it blames that of the first pod by name.
+func (it *item) splitIntoRounds(leaving int) (rounds int, limit plan.Ref) {
+	rounds = min(leaving, 1)
+	var blamed *load
 	for i := range it.loads {
 		l := &it.loads[i]
-		if rounds := divideUp(l.weight, l.on.size); rounds > node.Rounds {
-			node.Rounds, node.RoundsLimit = rounds, l.on.ref
+		needed := divideUp(l.weight, l.on.size)
+		if needed > rounds || needed == rounds && blamed != nil && cmp.Or(compareNames(l.first, blamed.first), l.on.ref.Compare(limit)) < 0 {
+			rounds, limit, blamed = needed, l.on.ref, l
 		}
 		l.weight = min(l.weight, l.on.size)
 	}
+	return rounds, limit
+}
+
+func (w *weigher) weighSeats(it *item, seats []seat) {
 	for _, s := range seats {
 		if s.unavailable {
 			continue
@@ -136,7 +160,6 @@ func (w *weigher) weigh(node *FleetNode, seats []seat) *item {
 		if w.byPool[s.pool] == nil {
 			w.byPool[s.pool] = w.newCapacity(api.NodeDisruptionBudgetKind.RefOf(s.pool.budget), s.pool.room())
 		}
-		it.add(w.byPool[s.pool])
+		it.loads = append(it.loads, load{on: w.byPool[s.pool], weight: 1})
 	}
-	return it
 }

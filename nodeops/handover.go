@@ -75,7 +75,7 @@ func (d *drainer) bookHandovers(targets []Target) {
 	}
 	var begun []*corev1.Pod
 	for _, target := range targets {
-		for _, pod := range d.onNode[target.Node] {
+		for _, pod := range d.podsOn(target.Node) {
 			handover := d.handoverOn(pod, target)
 			if !handover.Needed {
 				continue

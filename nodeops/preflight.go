@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+
+	"github.com/kubeplan/kubeplan/internal/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -62,33 +66,50 @@ func Preflight(in PreflightInput) ([]Outlook, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := newLedger(v, nil)
-	outlooks := make([]Outlook, len(in.Nodes))
-	for i, node := range in.Nodes {
-		outlooks[i] = l.preflight(node, in.Options)
-	}
-	return outlooks, nil
+	return newLedger(v, nil).preflight(in.Nodes, in.Options, func(int, *corev1.Pod, []*policyv1.PodDisruptionBudget) {}), nil
 }
 
-func (l *ledger) preflight(node string, options DrainOptions) Outlook {
-	leaving := l.leaving(node, options)
-	outlook := Outlook{Node: node, Pods: len(leaving)}
-	for _, pod := range leaving {
+// preflight calls leaves for each pod to be removed, with its node's index and the
+// budgets that it is charged to.
+//
+// It takes the pods as they come, and not node by node: that is how they lie in
+// memory, and it keeps those of one budget together.
+func (l *ledger) preflight(nodes []string, options DrainOptions, leaves func(node int, pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget)) []Outlook {
+	outlooks, indexOf := make([]Outlook, len(nodes)), make(map[string]int, len(nodes))
+	for i, node := range nodes {
+		outlooks[i].Node, indexOf[node] = node, i
+	}
+	for _, pod := range l.Pods {
+		node, asked := indexOf[pod.Spec.NodeName]
+		if !asked || !l.removes(pod, options) {
+			continue
+		}
+		outlook, covering := &outlooks[node], l.chargedFor(pod, options)
+		outlook.Pods++
 		outlook.Findings = append(outlook.Findings, flagsOf(pod, options.Block)...)
-		if obstacle := l.obstacle(pod, l.chargedFor(pod, options)); obstacle.Reason != "" {
+		if obstacle := l.obstacle(pod, covering); obstacle.Reason != "" {
 			outlook.Findings = append(outlook.Findings, obstacle)
 		}
+		leaves(node, pod, covering)
 	}
-	if !options.RequireRoom {
-		return outlook
+	for i := range outlooks {
+		outlook := &outlooks[i]
+		keysort.Sort(outlook.Findings, func(key keysort.Key, f Finding) keysort.Key { return key.Text(f.Ref.Namespace).Text(f.Ref.Name) })
+		if options.RequireRoom {
+			outlook.Findings = append(outlook.Findings, l.lackOfRoom(outlook.Node, options)...)
+		}
 	}
-	for landing := range l.land([]string{node}, options) {
+	return outlooks
+}
+
+func (v *view) lackOfRoom(node string, options DrainOptions) (findings []Finding) {
+	for landing := range v.land([]string{node}, options) {
 		if landing.Node == "" {
-			outlook.Findings = append(outlook.Findings, Finding{
+			findings = append(findings, Finding{
 				Ref: kube.PodKind.RefOf(landing.Pod), Reason: ReasonNoRoomForReplacement, Permanent: true,
 				Message: fmt.Sprintf("its replacement would fit on no node (%s)", landing.Why()), Fix: "add a node, or make room on one",
 			})
 		}
 	}
-	return outlook
+	return findings
 }

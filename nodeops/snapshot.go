@@ -37,11 +37,11 @@ type view struct {
 	Snapshot
 	nodes      map[string]*corev1.Node
 	namespaces map[string]*corev1.Namespace
-	onNode     map[string][]*corev1.Pod
 	budgets    eviction.Index
 	owners     eviction.Owners
 
 	// The rest is worked out on first use.
+	onNode  map[string][]*corev1.Pod
 	covered map[*policyv1.PodDisruptionBudget][]*corev1.Pod
 	limits  map[*policyv1.PodDisruptionBudget]limit
 	fit     *nodefit.Cluster
@@ -57,11 +57,8 @@ func newView(s Snapshot) (*view, error) {
 		return nil, err
 	}
 	v := &view{
-		Snapshot: s, nodes: byName(s.Nodes), namespaces: byName(s.Namespaces), onNode: map[string][]*corev1.Pod{},
+		Snapshot: s, nodes: byName(s.Nodes), namespaces: byName(s.Namespaces),
 		budgets: eviction.Index{}, owners: eviction.Owners{}, limits: map[*policyv1.PodDisruptionBudget]limit{},
-	}
-	for _, pod := range s.Pods {
-		v.onNode[pod.Spec.NodeName] = append(v.onNode[pod.Spec.NodeName], pod)
 	}
 	v.budgets.Add(s.PodBudgets...)
 	for i, owner := range s.Owners {
@@ -114,6 +111,16 @@ func (v *view) checkNames(path *field.Path, names []string) error {
 		}
 	}
 	return nil
+}
+
+func (v *view) podsOn(node string) []*corev1.Pod {
+	if v.onNode == nil {
+		v.onNode = make(map[string][]*corev1.Pod, len(v.Nodes))
+		for _, pod := range v.Pods {
+			v.onNode[pod.Spec.NodeName] = append(v.onNode[pod.Spec.NodeName], pod)
+		}
+	}
+	return v.onNode[node]
 }
 
 // podsUnder returns the pods that a budget covers, sorted by name.
