@@ -25,10 +25,14 @@ type group struct {
 
 func (g *group) deleting() bool { return g.DeletionTimestamp != nil }
 
-// seat is a node, and the group that it is to be in, if any.
+// seat is a node, and what the plan needs of it. That is noted in one visit, since
+// thousands of nodes do not fit in a processor's cache.
 type seat struct {
-	node  *corev1.Node
-	group *group
+	node       *corev1.Node
+	name, zone string
+	ready      kubeedge.ReadyStatus
+	// holder is the group whose label it carries, and group the one it is to be in. Either may be nil.
+	holder, group *group
 }
 
 // membership is the decision for all groups at once.
@@ -56,24 +60,52 @@ func decideMembership(groups []*kubeedge.NodeGroup, nodes []*corev1.Node) *membe
 	}
 	markZoneCycles(active, m.byName)
 	index := newSelectionIndex(active)
-	var rivals []*group
 	for i, node := range nodes {
-		s, holder := &m.seats[i], m.byName[labelledGroup(node)]
-		s.node, m.byNode[node.Name] = node, s
-		rivals = index.appendSelecting(rivals[:0], node)
-		for _, g := range rivals {
-			g.selected = append(g.selected, s)
-		}
-		if holder != nil {
-			holder.labelled++
-		}
-		if holder != nil && (holder.invalid != nil || slices.Contains(rivals, holder)) {
-			s.group = holder
-		} else if len(rivals) > 0 {
-			s.group = slices.MinFunc(rivals, oldestFirst)
+		m.seats[i].node = node
+	}
+	var rivals []*group
+	for batch := range slices.Chunk(m.seats, batchSize) {
+		m.describe(batch)
+		for i := range batch {
+			rivals = index.appendSelecting(rivals[:0], batch[i].node)
+			batch[i].award(rivals)
 		}
 	}
 	return m
+}
+
+// batchSize is how many nodes are described before any is awarded. Most of the time
+// goes in waiting for a node's labels to come from memory, and in short loops the
+// processor fetches those of several nodes at once.
+const batchSize = 32
+
+func (m *membership) describe(batch []seat) {
+	for i := range batch {
+		s := &batch[i]
+		s.name, s.ready = s.node.Name, readiness(s.node)
+	}
+	for i := range batch {
+		batch[i].zone = batch[i].node.Labels[corev1.LabelTopologyZone]
+	}
+	for i := range batch {
+		s := &batch[i]
+		s.holder, m.byNode[s.name] = m.byName[labelledGroup(s.node)], s
+	}
+}
+
+// award decides among the groups that select the node.
+func (s *seat) award(rivals []*group) {
+	for _, g := range rivals {
+		g.selected = append(g.selected, s)
+	}
+	if s.holder != nil {
+		s.holder.labelled++
+	}
+	if s.holder != nil && (s.holder.invalid != nil || slices.Contains(rivals, s.holder)) {
+		s.group = s.holder
+	} else if len(rivals) > 0 {
+		s.group = slices.MinFunc(rivals, oldestFirst)
+	}
 }
 
 func oldestFirst(a, b *group) int {
@@ -97,7 +129,7 @@ func markZoneCycles(groups []*group, byName map[string]*group) {
 
 // movesNodes reports whether any node joins or leaves a group.
 func (m *membership) movesNodes() bool {
-	return slices.ContainsFunc(m.seats, func(s seat) bool { return s.group != m.byName[labelledGroup(s.node)] })
+	return slices.ContainsFunc(m.seats, func(s seat) bool { return s.group != s.holder })
 }
 
 type label struct{ key, value string }

@@ -45,7 +45,7 @@ func (NodeGroupPlanner) Plan(ctx context.Context, r plan.Reader, _ plan.Request)
 		admit(&p, g)
 	}
 	for _, s := range m.seats {
-		relabel(&p, s, m.byName[labelledGroup(s.node)])
+		relabel(&p, s)
 	}
 	hasPods, err := removeStrandedPods(ctx, r, &p, m)
 	if err != nil {
@@ -129,11 +129,11 @@ func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *member
 }
 
 // relabel plans the one patch that takes a node from its holder, if any, to its seat.
-func relabel(p *plan.Plan, s seat, holder *group) {
+func relabel(p *plan.Plan, s seat) {
+	holder, zone := s.holder, s.zone
 	if s.group == nil && holder == nil || s.group != nil && s.group.invalid != nil {
 		return
 	}
-	zone := s.node.Labels[corev1.LabelTopologyZone]
 	setsZone := s.group != nil && s.group.Spec.TopologyEnabled && !s.group.keepsZones
 	dropsZone := !setsZone && (holder.ownsZone(zone) || s.group.ownsZone(zone))
 	if s.group == holder && !dropsZone && (!setsZone || zone == holder.Name) {

@@ -58,5 +58,5 @@ func (m *membership) strands(pod *corev1.Pod) bool {
 		return true
 	}
 	s := m.byNode[pod.Spec.NodeName]
-	return s != nil && s.group != g && labelledGroup(s.node) != g.Name && !pods.Finished(pod)
+	return s != nil && s.group != g && s.holder != g && !pods.Finished(pod)
 }

@@ -16,10 +16,10 @@ func reportGroup(p *plan.Plan, g *group, m *membership) error {
 	statuses := make([]kubeedge.NodeStatus, 0, len(g.selected))
 	var lost []string
 	for _, s := range g.selected {
-		status := kubeedge.NodeStatus{NodeName: s.node.Name, ReadyStatus: readiness(s.node), SelectionStatus: kubeedge.SucceededSelection}
+		status := kubeedge.NodeStatus{NodeName: s.name, ReadyStatus: s.ready, SelectionStatus: kubeedge.SucceededSelection}
 		if s.group != g {
 			status.SelectionStatus, status.SelectionStatusReason = kubeedge.FailedSelection, "the node belongs to group "+s.group.Name
-			lost = append(lost, s.node.Name+" (in "+s.group.Name+")")
+			lost = append(lost, s.name+" (in "+s.group.Name+")")
 		}
 		statuses = append(statuses, status)
 	}
