@@ -1,4 +1,4 @@
-// Package apitest holds the tests that every API group passes.
+// Package apitest holds the tests that every API group and stored object passes.
 package apitest
 
 import (

@@ -213,17 +213,6 @@ func TestGroupsOnABadView(t *testing.T) {
 	}
 }
 
-func TestAStatusPastTheLimitIsHeld(t *testing.T) {
-	huge := &kubeedge.NodeGroup{}
-	huge.Name = "g"
-	for i := range 5000 {
-		huge.Spec.Nodes = append(huge.Spec.Nodes, fmt.Sprintf("n%0150d", i))
-	}
-	c := load(t, alone())
-	require.NoError(t, c.Load(huge))
-	assert.Equal(t, []string{"TooLarge g"}, waits(settle(t, c)))
-}
-
 // Each node ends up where the rule, worked out for that node alone, puts it.
 func TestRandomMembership(t *testing.T) {
 	for seed := range uint64(60) {

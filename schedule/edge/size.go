@@ -7,8 +7,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// maxObjectSize is etcd's default limit on a request.
-const maxObjectSize = 1536 << 10
+// maxObjectSize is etcd's 1.5 MiB, less room for what the server adds.
+const maxObjectSize = 1536<<10 - 64<<10
 
 // addStatus adds a status write, or holds it if the object would no longer fit in etcd.
 func addStatus(p *plan.Plan, step plan.Step) error {

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/apitest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
@@ -86,6 +87,7 @@ func BenchmarkHub(b *testing.B) {
 	for _, size := range []int{1000, 10000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			c := largeHub(b, size, planners(nil))
+			apitest.RequireStorable(b, c.Objects(""))
 			requests := requestsOf(c)
 			measure := func(name string, wantSteps int) {
 				b.Run(name, func(b *testing.B) {

@@ -129,7 +129,7 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 	}
 	if template == nil {
 		d.out.WaitOn(b.ref, ref, ReasonTemplateMissing, "has no Works until %s exists", ref)
-		d.out.Add(b.writeStatus(d.status(req.Now)).InLane("status"))
+		d.writeStatus(d.status(req.Now))
 		d.removeWorksExcept(nil, ReasonTemplateDeleted, "its template is deleted")
 		return nil
 	}

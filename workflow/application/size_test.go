@@ -1,0 +1,20 @@
+package application_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeplan/kubeplan/internal/apitest"
+)
+
+func TestAWorkflowOf200StepsFits(t *testing.T) {
+	w := newWorld(t, newPlanner()).then(wideApplication(200, "broken"))
+	require.Equal(t, waiting, w.phase())
+	apitest.RequireStorable(t, w.Objects(""))
+
+	w.then(wideApplication(200, "a"))
+	require.Equal(t, running, w.phase())
+	require.Len(t, w.app().Status.Workflow.Steps, 200)
+	apitest.RequireStorable(t, w.Objects(""))
+}
