@@ -109,7 +109,7 @@ func (p *picker) judge(m *Member) (held Wait, wait bool) {
 		return Wait{Reason: ReasonOrder, Message: fmt.Sprintf("it goes after %s, which a gate holds", p.refused.Name)}, true
 	}
 	for _, gate := range p.Gates {
-		if ok, why := gate.Admit(*m, slices.Clip(p.taken)); !ok {
+		if ok, why := gate.Check(*m, slices.Clip(p.taken)); !ok {
 			if m.Ready && p.refused == nil {
 				p.refused = m
 			}

@@ -58,9 +58,9 @@ type Pace struct {
 type Gate struct {
 	// Name is reported with each member that the gate holds.
 	Name string
-	// Admit says whether the candidate may go too, or why not. Picked holds the busy
+	// Check says whether the candidate may go too, or why not. Picked holds the busy
 	// members and those picked so far; it must not be changed or kept.
-	Admit func(candidate Member, picked []Member) (ok bool, why string)
+	Check func(candidate Member, picked []Member) (ok bool, why string)
 }
 
 // Selection says what to do now. Busy members are in neither list.
@@ -141,7 +141,7 @@ func newSelector(members []Member, pace Pace) (selector, field.ErrorList) {
 		}
 	}
 	for i, gate := range pace.Gates {
-		if gate.Name == "" || gate.Admit == nil {
+		if gate.Name == "" || gate.Check == nil {
 			errs = append(errs, field.Required(field.NewPath("Gates").Index(i), "a gate needs a Name and an Admit function"))
 		}
 	}

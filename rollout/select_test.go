@@ -45,7 +45,7 @@ func last(name string) func(a, b rollout.Member) int {
 }
 
 func refuse(name string) []rollout.Gate {
-	return []rollout.Gate{{Name: "veto", Admit: func(m rollout.Member, _ []rollout.Member) (bool, string) { return m.Name != name, "not now" }}}
+	return []rollout.Gate{{Name: "veto", Check: func(m rollout.Member, _ []rollout.Member) (bool, string) { return m.Name != name, "not now" }}}
 }
 
 func names(list []rollout.Member) string {
@@ -65,7 +65,7 @@ func held(selection rollout.Selection) string {
 }
 
 func TestSelect(t *testing.T) {
-	atMostTwo := []rollout.Gate{{Name: "quorum", Admit: func(_ rollout.Member, picked []rollout.Member) (bool, string) { return len(picked) < 2, "" }}}
+	atMostTwo := []rollout.Gate{{Name: "quorum", Check: func(_ rollout.Member, picked []rollout.Member) (bool, string) { return len(picked) < 2, "" }}}
 	tests := map[string]struct {
 		members, partition   string
 		pace                 rollout.Pace

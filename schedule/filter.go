@@ -67,7 +67,7 @@ func (p *placer) refuse(affinity *matcher, target int) (refusal, time.Time) {
 		lapse = deadline.Earliest(lapse, until)
 	}
 	for _, filter := range p.Filters {
-		switch ok, why := filter.Admit(t, inUse); {
+		switch ok, why := filter.Check(t, inUse); {
 		case ok:
 		case why != "":
 			return refusal{filter.Name, why, ""}, time.Time{}

@@ -119,7 +119,7 @@ func TestFilters(t *testing.T) {
 		return corev1.Toleration{Operator: corev1.TolerationOpExists, TolerationSeconds: &seconds}
 	}
 	held := workload{Current: current(shares{"a": 1})}
-	onlyInUse := []schedule.Filter{{Name: "API", Admit: func(_ *schedule.Target, inUse bool) (bool, string) { return inUse, "it lacks the API" }}}
+	onlyInUse := []schedule.Filter{{Name: "API", Check: func(_ *schedule.Target, inUse bool) (bool, string) { return inUse, "it lacks the API" }}}
 	tests := map[string]struct {
 		w          workload
 		taint      corev1.TaintEffect
@@ -353,7 +353,7 @@ func TestExplainSaysWhyACandidateIsLeftOut(t *testing.T) {
 
 func TestAFilterSaysWhy(t *testing.T) {
 	for why, want := range map[string]string{"it has no GPU": "it has no GPU", "": "it does not pass the filter gpu"} {
-		filter := schedule.Filter{Name: "gpu", Admit: func(*schedule.Target, bool) (bool, string) { return false, why }}
+		filter := schedule.Filter{Name: "gpu", Check: func(*schedule.Target, bool) (bool, string) { return false, why }}
 		e := explain(t, []schedule.Target{{Name: "a"}}, schedule.Workload{Filters: []schedule.Filter{filter}})
 		assert.Equal(t, []schedule.Decision{{Name: "a", Failed: "gpu", Message: want}}, e.Targets)
 	}

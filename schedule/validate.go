@@ -35,7 +35,7 @@ func (w *Workload) validate(path *field.Path) field.ErrorList {
 		}
 	}
 	for i, filter := range w.Filters {
-		if filter.Name == "" || filter.Admit == nil {
+		if filter.Name == "" || filter.Check == nil {
 			errs = append(errs, field.Required(path.Child("filters").Index(i), "a filter needs a Name and an Admit function"))
 		}
 	}

@@ -133,9 +133,9 @@ func (s Spread) subject() string {
 type Filter struct {
 	// Name stands for the filter in messages and in [Decision.Failed].
 	Name string
-	// Admit says whether the workload may run on the target, or why not. inUse tells
+	// Check says whether the workload may run on the target, or why not. inUse tells
 	// that [Workload.Current] lists the target, which must not be changed.
-	Admit func(target *Target, inUse bool) (ok bool, why string)
+	Check func(target *Target, inUse bool) (ok bool, why string)
 }
 
 // Candidate is a target that has passed the filters.

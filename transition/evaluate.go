@@ -20,17 +20,17 @@ type EvaluateInput struct {
 
 // Evaluation is the result of [Evaluate].
 type Evaluation struct {
-	// Verdicts has an entry for each waiting member, in the order of the queue: those
+	// Decisions has an entry for each waiting member, in the order of the queue: those
 	// that held a slot, then by Since, then by name.
-	Verdicts []Verdict
+	Decisions []Decision
 	// WakeAt is when a window opens or closes that a verdict depends on. Zero means never.
 	WakeAt time.Time
 }
 
-// Verdict says whether one member may go on. Its lists are in the order of the rules,
+// Decision says whether one member may go on. Its lists are in the order of the rules,
 // and together name each rule that applies once.
-type Verdict struct {
-	Member string
+type Decision struct {
+	Name string
 	// Passed is set if every rule that applies has passed the member.
 	Passed bool
 	// PassedRules names the rules that have. Store it before acting on it, and hand it
@@ -93,7 +93,7 @@ func (c *court) conclude(queue []hearing) Evaluation {
 		}
 		return tail(names, start)
 	}
-	evaluation := Evaluation{Verdicts: make([]Verdict, len(queue))}
+	evaluation := Evaluation{Decisions: make([]Decision, len(queue))}
 	for i := range queue {
 		h, start := &queue[i], len(rejections)
 		for _, f := range h.findings {
@@ -103,8 +103,8 @@ func (c *court) conclude(queue []hearing) Evaluation {
 			}
 		}
 		passedRules := named(h, passed)
-		evaluation.Verdicts[i] = Verdict{
-			Member: h.Name, Passed: len(passedRules) == len(h.findings),
+		evaluation.Decisions[i] = Decision{
+			Name: h.Name, Passed: len(passedRules) == len(h.findings),
 			PassedRules: passedRules, Waiting: tail(rejections, start), Undecided: named(h, undecided),
 		}
 	}

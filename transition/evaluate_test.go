@@ -73,8 +73,8 @@ func selecting(key string) func(*transition.Rule) {
 
 // summary words each verdict as its member and then +passed, -rejected and ?undecided rules.
 func summary(t *testing.T, evaluation transition.Evaluation) (lines []string) {
-	for _, v := range evaluation.Verdicts {
-		line := v.Member
+	for _, v := range evaluation.Decisions {
+		line := v.Name
 		for _, rule := range v.PassedRules {
 			line += " +" + rule
 		}
@@ -159,7 +159,7 @@ func fleet(size int) []transition.Member {
 }
 
 func countPassed(evaluation transition.Evaluation) int {
-	return len(slices.DeleteFunc(slices.Clone(evaluation.Verdicts), func(v transition.Verdict) bool { return !v.Passed }))
+	return len(slices.DeleteFunc(slices.Clone(evaluation.Decisions), func(v transition.Decision) bool { return !v.Passed }))
 }
 
 func TestRounding(t *testing.T) {
@@ -197,7 +197,7 @@ func TestWindows(t *testing.T) {
 			in := transition.EvaluateInput{Members: members("a"), Rules: []transition.Rule{{Name: "night", Windows: tc.windows}}, Now: now}
 			got, err := transition.Evaluate(in)
 			require.NoError(t, err)
-			assert.Equal(t, tc.open, got.Verdicts[0].Passed)
+			assert.Equal(t, tc.open, got.Decisions[0].Passed)
 			assert.Equal(t, tc.change, got.WakeAt.Sub(now))
 
 			in.Members = members("a idle")

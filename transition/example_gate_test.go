@@ -23,7 +23,7 @@ func ExampleGate() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	update.Gates = []rollout.Gate{{Name: "rules", Admit: admit}}
+	update.Gates = []rollout.Gate{{Name: "rules", Check: admit}}
 	selection, err := rollout.Select(update)
 	if err != nil {
 		log.Fatal(err)

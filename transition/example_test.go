@@ -21,8 +21,8 @@ func ExampleEvaluate() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, verdict := range evaluation.Verdicts {
-		fmt.Println(verdict.Member, verdict.Passed, verdict.Waiting)
+	for _, verdict := range evaluation.Decisions {
+		fmt.Println(verdict.Name, verdict.Passed, verdict.Waiting)
 	}
 	// Output:
 	// db-0 true []

@@ -39,7 +39,7 @@ type Member struct {
 	Conditions []string
 	// Skip names the rules that do not judge it.
 	Skip []string
-	// PassedRules is that of its last [Verdict] in this stage, plus the Approval rules
+	// PassedRules is that of its last [Decision] in this stage, plus the Approval rules
 	// that have approved it since. This is how slots and approvals are kept.
 	PassedRules []string
 }

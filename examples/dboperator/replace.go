@@ -23,7 +23,7 @@ func replace(db *api.Database, members []member, now time.Time) (p plan.Plan, er
 		MaxUnavailable:  ptr.To(intstr.FromInt((len(members) - 1) / 2)),
 		OneGroupAtATime: true,
 		Order:           rollout.Last(leader),
-		Gates: []rollout.Gate{{Name: "leader", Admit: func(m rollout.Member, _ []rollout.Member) (bool, string) {
+		Gates: []rollout.Gate{{Name: "leader", Check: func(m rollout.Member, _ []rollout.Member) (bool, string) {
 			return m.Name != leader || !m.Ready, "it leads, until a switchover to an up-to-date member"
 		}}},
 	}}

@@ -132,7 +132,7 @@ func (f *fleet) serving(kind schema.GroupVersionKind) schedule.Filter {
 	serves := func(api clusterapi.APIEnablement) bool {
 		return api.GroupVersion == groupVersion && slices.ContainsFunc(api.Resources, isKind)
 	}
-	return schedule.Filter{Name: "API", Admit: func(target *schedule.Target, inUse bool) (bool, string) {
+	return schedule.Filter{Name: "API", Check: func(target *schedule.Target, inUse bool) (bool, string) {
 		apis := f.apis[target.Name]
 		return inUse || len(apis) == 0 || slices.ContainsFunc(apis, serves), refusal
 	}}

@@ -140,7 +140,7 @@ func TestPlacementIsRecorded(t *testing.T) {
 
 func TestCustomizeAndExplain(t *testing.T) {
 	planner := hub.PlacementPlanner{Customize: func(_ plan.Ref, workload *schedule.Workload) {
-		workload.Filters = append(workload.Filters, schedule.Filter{Name: "not a", Admit: func(target *schedule.Target, _ bool) (bool, string) { return target.Name != "a", "" }})
+		workload.Filters = append(workload.Filters, schedule.Filter{Name: "not a", Check: func(target *schedule.Target, _ bool) (bool, string) { return target.Name != "a", "" }})
 	}}
 	w := newWorld(t, plantest.Options{Planners: []plan.Planner{hub.BindingPlanner{}, planner, hub.WorkPlanner{}}},
 		deployment("web", 4, ""), policy("p", selectsWeb+dividedOn("")))

@@ -26,8 +26,8 @@ func (s *survey) judge(previous []plan.Result) error {
 		return err
 	}
 	s.plan.WakeBy(evaluation.WakeAt)
-	for i := range evaluation.Verdicts {
-		s.byName[evaluation.Verdicts[i].Member].verdict = &evaluation.Verdicts[i]
+	for i := range evaluation.Decisions {
+		s.byName[evaluation.Decisions[i].Name].verdict = &evaluation.Decisions[i]
 	}
 	for _, o := range s.objects {
 		for _, w := range o.webhooks {
@@ -35,7 +35,7 @@ func (s *survey) judge(previous []plan.Result) error {
 		}
 		o.next = s.statusOf(o)
 	}
-	s.report(evaluation.Verdicts)
+	s.report(evaluation.Decisions)
 	return nil
 }
 
@@ -91,12 +91,12 @@ func (o origin) explain(rejection transition.Wait, target *pod) string {
 }
 
 // report adds a wait for each rejection.
-func (s *survey) report(verdicts []transition.Verdict) {
+func (s *survey) report(verdicts []transition.Decision) {
 	// Most of a queue is held for the same cause, which is worded once.
 	var last transition.Wait
 	var message string
 	for _, verdict := range verdicts {
-		target := s.byName[verdict.Member]
+		target := s.byName[verdict.Name]
 		for _, rejection := range verdict.Waiting {
 			from := s.origins[rejection.Rule]
 			if rejection.Message = from.explain(rejection, target); rejection != last {

@@ -66,7 +66,7 @@ type pod struct {
 	owner  *owner
 	// arrived is when its latest operation reached the stage.
 	arrived time.Time
-	verdict *transition.Verdict
+	verdict *transition.Decision
 }
 
 func (p *pod) waiting() bool { return p.member.Stage != "" }

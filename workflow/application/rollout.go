@@ -55,7 +55,7 @@ func (p *pass) rollOut() error {
 
 func (p *pass) advanceBatches(component string, workload render.Object) (batch.Progress, error) {
 	in := batch.AdvanceInput{
-		App: p.ref, Plan: *p.app.Spec.RolloutPlan, Status: p.status.Rollout, Revision: p.release.Name,
+		Owner: p.ref, Plan: *p.app.Spec.RolloutPlan, Status: p.status.Rollout, Revision: p.release.Name,
 		Rendered: workload.Manifest, Previous: p.request.Previous, Now: p.request.Now,
 	}
 	var err error

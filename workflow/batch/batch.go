@@ -27,8 +27,8 @@ import (
 
 // AdvanceInput is a rollout as it stands.
 type AdvanceInput struct {
-	// App is what waits, and on whose behalf webhooks are called.
-	App    plan.Ref
+	// Owner is what waits, and on whose behalf webhooks are called.
+	Owner  plan.Ref
 	Plan   oam.RolloutPlan
 	Status oam.AppRolloutStatus
 	// Revision names what is rolled out. A new one starts a new rollout.
@@ -227,7 +227,7 @@ func (r *rollout) verify() bool {
 
 // hold says why the rollout waits, and returns false for step to pass on.
 func (r *rollout) hold(reason plan.Reason, format string, args ...any) bool {
-	r.out.Wait(r.App, reason, format, args...)
+	r.out.Wait(r.Owner, reason, format, args...)
 	return false
 }
 
@@ -245,6 +245,6 @@ func (r *rollout) warnUnsupported() {
 		add(batch.InstanceInterval != nil, "rolloutBatches[%d].instanceInterval", i)
 	}
 	if len(fields) > 0 {
-		r.out.Warn(r.App, plan.ReasonUnsupported, "spec.rolloutPlan: no effect comes of %s", brief.List(fields))
+		r.out.Warn(r.Owner, plan.ReasonUnsupported, "spec.rolloutPlan: no effect comes of %s", brief.List(fields))
 	}
 }

@@ -35,7 +35,7 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	return &world{t: t, lose: func() bool { return false }, in: batch.AdvanceInput{App: oam.ApplicationKind.Ref("shop", "store"), Now: time.Unix(1000, 0)}}
+	return &world{t: t, lose: func() bool { return false }, in: batch.AdvanceInput{Owner: oam.ApplicationKind.Ref("shop", "store"), Now: time.Unix(1000, 0)}}
 }
 
 func workload(apiVersion, kind, name, version string) *unstructured.Unstructured {

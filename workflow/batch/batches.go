@@ -131,7 +131,7 @@ func (r *rollout) shrinkSources(left int32) (done bool) {
 	}
 	slices.Reverse(changes)
 	r.out.Add(changes...)
-	r.out.WaitOn(r.App, changes[0].Ref, ReasonNotReady, "batch %d waits for %s to shrink", r.status.CurrentBatch, changes[0].Ref)
+	r.out.WaitOn(r.Owner, changes[0].Ref, ReasonNotReady, "batch %d waits for %s to shrink", r.status.CurrentBatch, changes[0].Ref)
 	return false
 }
 
@@ -145,7 +145,7 @@ func (r *rollout) sourcesShrunk() bool {
 }
 
 func (r *rollout) waitFor(workload *unstructured.Unstructured, format string, args ...any) bool {
-	r.out.WaitOn(r.App, refOf(workload), ReasonNotReady, format, args...)
+	r.out.WaitOn(r.Owner, refOf(workload), ReasonNotReady, format, args...)
 	return false
 }
 

@@ -57,9 +57,9 @@ func (r *rollout) call(hooks []oam.RolloutWebhook, hookType oam.HookType, phase 
 }
 
 func (r *rollout) request(id string, hook oam.RolloutWebhook, phase string) plan.Step {
-	body, _ := json.Marshal(payload{r.App.Name, r.App.Namespace, phase, ptr.Deref(hook.Metadata, nil)}) // only strings
+	body, _ := json.Marshal(payload{r.Owner.Name, r.Owner.Namespace, phase, ptr.Deref(hook.Metadata, nil)}) // only strings
 	call := &plan.Call{ID: id, Method: strings.ToUpper(cmp.Or(hook.Method, "POST")), URL: hook.URL, Body: body}
-	return plan.Step{Verb: plan.Invoke, Ref: r.App, Call: call}.Because(ReasonAskWebhook, "%s webhook %q", hook.Type, hook.Name)
+	return plan.Step{Verb: plan.Invoke, Ref: r.Owner, Call: call}.Because(ReasonAskWebhook, "%s webhook %q", hook.Type, hook.Name)
 }
 
 // objection says what is wrong with an answer, if anything. It leaves out the error, which may quote a token in the URL.
