@@ -67,6 +67,8 @@ type Step struct {
 	Lane string
 	// Fence keeps a patch that changes nothing, for the sake of its preconditions.
 	Fence bool
+	// Routine marks a write that is no news to people, so that it makes no Event.
+	Routine bool
 	// NoSubresource sends a status write to the main resource.
 	NoSubresource bool
 	// GracePeriodSeconds overrides a pod's own in a delete or eviction.

@@ -1,9 +1,11 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
@@ -14,8 +16,11 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// maxEvents bounds the Events of one pass, since each is a write too.
-const maxEvents = 10
+const (
+	// maxEvents bounds the Events of one pass, since each is a write too.
+	maxEvents             = 10
+	defaultWaitEventDelay = 10 * time.Second
+)
 
 // ledger holds the metrics, which belong to the process, and the waits and
 // warnings that each request last reported, so that only new ones make an Event.
@@ -23,8 +28,9 @@ type ledger struct {
 	steps   *prometheus.CounterVec
 	waiting *prometheus.GaugeVec
 
-	mu       sync.Mutex
-	standing map[requestKey]sets.Set[notice]
+	mu sync.Mutex
+	// standing holds the timer of each notice whose Event was put off, and nil for the others.
+	standing map[requestKey]map[notice]*time.Timer
 }
 
 type requestKey struct {
@@ -46,29 +52,55 @@ var processLedger = sync.OnceValue(func() *ledger {
 		waiting: prometheus.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "kubeplan_waiting", Help: "Objects that are held back.",
 		}, []string{"planner", "reason"}),
-		standing: map[requestKey]sets.Set[notice]{},
+		standing: map[requestKey]map[notice]*time.Timer{},
 	}
 	metrics.Registry.MustRegister(l.steps, l.waiting)
 	return l
 })
 
-// swap stores a request's notices, and returns those that are new.
-func (l *ledger) swap(key requestKey, notices sets.Set[notice]) sets.Set[notice] {
+// swap stores a request's notices, and returns those that are new. The Event of one
+// that has ended is called off, if it is still to come.
+func (l *ledger) swap(key requestKey, notices sets.Set[notice]) (added sets.Set[notice]) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	added, removed := notices.Difference(l.standing[key]), l.standing[key].Difference(notices)
-	for change, set := range map[float64]sets.Set[notice]{1: added, -1: removed} {
-		for n := range set {
-			if !n.warning {
-				l.waiting.WithLabelValues(key.planner, string(n.reason)).Add(change)
-			}
+	standing, added := l.standing[key], sets.New[notice]()
+	count := func(n notice, change float64) {
+		if !n.warning {
+			l.waiting.WithLabelValues(key.planner, string(n.reason)).Add(change)
 		}
 	}
-	delete(l.standing, key)
-	if len(notices) > 0 {
-		l.standing[key] = notices
+	for n, timer := range standing {
+		if !notices.Has(n) {
+			if timer != nil {
+				timer.Stop()
+			}
+			delete(standing, n)
+			count(n, -1)
+		}
+	}
+	if standing == nil {
+		standing = map[notice]*time.Timer{}
+	}
+	for n := range notices {
+		if _, stands := standing[n]; !stands {
+			standing[n] = nil
+			added.Insert(n)
+			count(n, 1)
+		}
+	}
+	if l.standing[key] = standing; len(standing) == 0 {
+		delete(l.standing, key)
 	}
 	return added
+}
+
+// ifItStands calls record after the delay, unless the notice ends before.
+func (l *ledger) ifItStands(key requestKey, n notice, delay time.Duration, record func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if timer, stands := l.standing[key][n]; stands && timer == nil {
+		l.standing[key][n] = time.AfterFunc(delay, record)
+	}
 }
 
 // announcer turns one pass into Events and metrics.
@@ -86,7 +118,7 @@ func (a *announcer) executed(ctx context.Context, results []plan.Result) {
 		switch {
 		case result.Outcome == plan.Refused, result.Outcome == plan.Failed:
 			a.event(ctx, corev1.EventTypeWarning, step.Ref, plan.ReasonWriteFailed, fmt.Sprintf("%s: %v", step.Verb, result.Err))
-		case result.Outcome == plan.Done && step.Verb != plan.Status && !step.Fence:
+		case result.Outcome == plan.Done && step.Verb != plan.Status && !step.Fence && !step.Routine:
 			a.event(ctx, corev1.EventTypeNormal, step.Ref, step.Reason, step.Message)
 		}
 	}
@@ -103,34 +135,42 @@ func (a *announcer) ended(ctx context.Context, report pass.Report) {
 	for _, warning := range report.Plan.Warnings {
 		notices.Insert(notice{ref: warning.Ref, reason: warning.Reason, warning: true})
 	}
-	added := processLedger().swap(requestKey{a.planner, a.request}, notices)
+	key := requestKey{a.planner, a.request}
+	added := processLedger().swap(key, notices)
 	for _, warning := range report.Plan.Warnings {
 		if added.Has(notice{ref: warning.Ref, reason: warning.Reason, warning: true}) {
 			a.event(ctx, corev1.EventTypeWarning, warning.Ref, warning.Reason, warning.Message)
 		}
 	}
 	for _, wait := range report.Plan.Waiting {
-		if !added.Has(notice{ref: wait.Ref, reason: wait.Reason}) || wait.Reason == plan.ReasonWriteFailed {
-			continue
+		switch n := (notice{ref: wait.Ref, reason: wait.Reason}); {
+		case !added.Has(n), wait.Reason == plan.ReasonWriteFailed:
+		case wait.Reason == plan.ReasonInvalid, wait.Reason == plan.ReasonUnsupported, wait.Reason == plan.ReasonTooLarge:
+			a.event(ctx, corev1.EventTypeWarning, wait.Ref, wait.Reason, wait.Message)
+		default:
+			if record := a.prepare(ctx, corev1.EventTypeNormal, wait.Ref, wait.Reason, wait.Message); record != nil {
+				processLedger().ifItStands(key, n, cmp.Or(a.reads.conn.options.WaitEventDelay, defaultWaitEventDelay), record)
+			}
 		}
-		kind := corev1.EventTypeNormal
-		if wait.Reason == plan.ReasonInvalid || wait.Reason == plan.ReasonUnsupported || wait.Reason == plan.ReasonTooLarge {
-			kind = corev1.EventTypeWarning
-		}
-		a.event(ctx, kind, wait.Ref, wait.Reason, wait.Message)
 	}
 }
 
-// event records an Event on the request's object or, if the request covers many,
-// on the one that the message is about.
 func (a *announcer) event(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) {
+	if record := a.prepare(ctx, kind, about, reason, message); record != nil {
+		record()
+	}
+}
+
+// prepare returns what records an Event on the request's object or, if the request
+// covers many, on the one that the message is about. It is nil if there is to be none.
+func (a *announcer) prepare(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) (record func()) {
 	subject := a.request
 	if subject.Name == "" {
 		subject = about
 	}
 	recorder := a.reads.conn.options.Recorder
 	if recorder == nil || a.events == maxEvents || subject.Cluster != "" || subject.Name == "" {
-		return
+		return nil
 	}
 	a.events++
 	if about != subject {
@@ -142,5 +182,5 @@ func (a *announcer) event(ctx context.Context, kind string, about plan.Ref, reas
 	if obj := a.reads.cachedObject(ctx, subject); obj != nil {
 		reference.UID = obj.GetUID()
 	}
-	recorder.Event(reference, kind, string(reason), message)
+	return func() { recorder.Event(reference, kind, string(reason), message) }
 }

@@ -33,6 +33,9 @@ type Options struct {
 	Discovery discovery.DiscoveryInterface
 	// Recorder records Events. Without it there are none. Register sets it.
 	Recorder record.EventRecorder
+	// WaitEventDelay is how long a wait must stand before it makes an Event, since
+	// most are over in a moment. It defaults to 10 seconds.
+	WaitEventDelay time.Duration
 	// Members returns a member cluster, whose cache must be running. It is called
 	// on every access, so it should look the cluster up and not build it.
 	Members func(ctx context.Context, name string) (cluster.Cluster, error)

@@ -114,6 +114,20 @@ func TestOnARealServer(t *testing.T) {
 		assert.Equal(t, current.ResourceVersion, fenced.Object.GetResourceVersion(), "a fence changes nothing")
 	})
 
+	t.Run("a fresh read may ask for metadata alone", func(t *testing.T) {
+		large := &corev1.ConfigMap{ObjectMeta: named("large"), Data: map[string]string{"a": "b"}}
+		require.NoError(t, cp.Client.Create(t.Context(), large))
+		reader := driver.Connect(cp.Client, driver.Options{Fresh: cp.Client})
+		for _, q := range []plan.Query{{Namespace: "default", Name: "large"}, {Name: "large"}} {
+			q.Fresh, q.MetadataOnly = true, true
+			found, err := kube.ConfigMapKind.List(t.Context(), reader, q)
+			require.NoError(t, err)
+			require.Len(t, found, 1)
+			assert.Equal(t, large.ResourceVersion, found[0].ResourceVersion)
+			assert.Empty(t, found[0].Data)
+		}
+	})
+
 	t.Run("what is not served, or not selected, reads as none", func(t *testing.T) {
 		sets, err := kusion.CollaSetKind.List(t.Context(), conn, plan.Query{})
 		require.NoError(t, err)
@@ -131,13 +145,29 @@ func TestOnARealServer(t *testing.T) {
 			return p, nil
 		}}
 		for range 2 {
-			result, err := driver.Run(t.Context(), cp.Client, waiter, kube.ConfigMapKind.Ref("default", "a"), driver.Options{Recorder: events, Now: func() time.Time { return now }})
+			result, err := driver.Run(t.Context(), cp.Client, waiter, kube.ConfigMapKind.Ref("default", "a"), driver.Options{Recorder: events, WaitEventDelay: time.Nanosecond, Now: func() time.Time { return now }})
 			require.NoError(t, err)
 			assert.Equal(t, time.Minute, result.RequeueAfter)
 		}
-		require.Len(t, events.Events, 1)
 		assert.Equal(t, "Normal Patience not yet", <-events.Events)
+		assert.Empty(t, events.Events)
 		assert.InDelta(t, 1, gauge(t, "kubeplan_waiting", "Patience"), 0)
+	})
+
+	t.Run("a routine write and a passing wait make no Event", func(t *testing.T) {
+		events := record.NewFakeRecorder(10)
+		routine := kube.ConfigMapKind.Create(&corev1.ConfigMap{ObjectMeta: named("routine")})
+		routine.Routine = true
+		ref := routine.Ref
+		for _, planned := range []plan.Plan{
+			{Steps: []plan.Step{routine}, Waiting: []plan.Wait{{Ref: ref, Reason: "Passing"}}},
+			{Waiting: []plan.Wait{{Ref: ref, Reason: "Lasting", Message: "still"}}},
+		} {
+			planner := script{plan.Info{Name: "quiet"}, func(context.Context, plan.Reader, plan.Request) (plan.Plan, error) { return planned, nil }}
+			_, err := driver.Run(t.Context(), cp.Client, planner, ref, driver.Options{Recorder: events, WaitEventDelay: time.Second})
+			require.NoError(t, err)
+		}
+		assert.Equal(t, "Normal Lasting still", <-events.Events)
 	})
 
 	t.Run("Run returns a planner's error", func(t *testing.T) {

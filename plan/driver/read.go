@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -54,6 +55,11 @@ func (t *target) read(ctx context.Context, q plan.Query) ([]plan.Object, error) 
 		reader = t.cache
 	}
 	obj := t.empty(q.GVK, q.As)
+	// A cache has whole objects already, and a client with one would start a second informer.
+	if q.MetadataOnly && q.Fresh && t.fresh != nil {
+		obj = &metav1.PartialObjectMetadata{}
+		obj.GetObjectKind().SetGroupVersionKind(q.GVK)
+	}
 	if t.link != nil && !q.Fresh {
 		if err := t.checkCanSync(ctx, q.GVK, obj); err != nil {
 			return nil, err
@@ -128,16 +134,21 @@ func (t *target) list(ctx context.Context, reader client.Reader, obj client.Obje
 
 func (t *target) emptyList(gvk schema.GroupVersionKind, item client.Object) (client.ObjectList, error) {
 	gvk.Kind += "List"
-	if isTree(item) {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(gvk)
-		return list, nil
+	var list client.ObjectList
+	switch item.(type) {
+	case *unstructured.Unstructured:
+		list = &unstructured.UnstructuredList{}
+	case *metav1.PartialObjectMetadata:
+		list = &metav1.PartialObjectMetadataList{}
+	default:
+		typed, err := t.client.Scheme().New(gvk)
+		if err != nil {
+			return nil, err
+		}
+		return typed.(client.ObjectList), nil
 	}
-	list, err := t.client.Scheme().New(gvk)
-	if err != nil {
-		return nil, err
-	}
-	return list.(client.ObjectList), nil
+	list.GetObjectKind().SetGroupVersionKind(gvk)
+	return list, nil
 }
 
 // index gives a kind's informer the indexes by owner, node and name.
