@@ -69,6 +69,30 @@ func TestStatus(t *testing.T) {
 	assert.Equal(t, []kusion.PodDecorationWorkloadDetail{{CollaSet: "api", AffectedReplicas: 1}, {CollaSet: "web", AffectedReplicas: 2}}, w.mesh().Status.Details)
 }
 
+func TestPodsAreCountedInASetWhoseTemplateIsNotSelected(t *testing.T) {
+	const old, next = `template: {metadata: {labels: {tier: old}}}`, `template: {metadata: {labels: {tier: new}}}`
+	for name, tc := range map[string]struct {
+		selector string
+		then     func(world)
+		want     int
+	}{
+		"none":                {`matchLabels: {tier: other}`, func(world) {}, 0},
+		"by a hand-set label": {`matchLabels: {tier: old, canary: "1"}`, func(w world) { w.editPod("web-0", `metadata: {labels: {canary: "1"}}`) }, 1},
+		"by their ID":         {`matchLabels: {collaset.kusionstack.io/instance-id: "1"}`, func(world) {}, 1},
+		"by an earlier template": {`matchLabels: {tier: old}`, func(w world) {
+			w.editWeb(next, `updateStrategy: {rollingUpdate: {byPartition: {partition: 1}}}`)
+		}, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			// No live pod shows the tier of its template.
+			tag := decor("tag", `template: {metadata: [{patchPolicy: Overwrite, labels: {tier: tagged}}]}`)
+			w := newWorld(t, set("web", 2, old), tag, decor("mesh", `selector: {`+tc.selector+`}`, `template: {metadata: [{labels: {a: b}}]}`))
+			tc.then(w)
+			assert.EqualValues(t, tc.want, w.mesh().Status.MatchedPods)
+		})
+	}
+}
+
 func TestARevisionIsNotCurrentWhilePodsAreStillToCome(t *testing.T) {
 	w := newWorld(t, set("web", 3, `paused: true`), decor("mesh", proxy("v1"), partition(1)))
 	assert.Empty(t, w.mesh().Status.CurrentRevision)

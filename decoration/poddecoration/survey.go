@@ -1,7 +1,6 @@
 package poddecoration
 
 import (
-	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,14 +31,11 @@ type survey struct {
 
 func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
 	s := &survey{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object), label: marks.Label(object.Name)}
-	for _, in := range view.Instances() {
+	for _, in := range view.Instances(s.decoration) {
 		if in.Pod != nil && view.Selects(s.decoration, in) {
 			s.selected = append(s.selected, in)
 		}
 	}
-	slices.SortFunc(s.selected, func(a, b *decorate.Instance) int {
-		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(a.Pod.Name, b.Pod.Name))
-	})
 	return s
 }
 

@@ -2,6 +2,7 @@ package decorate
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -71,50 +72,79 @@ func (in *Instance) examine() {
 	in.examined = true
 }
 
-// Instances returns the instances of every CollaSet in the namespace: one for each
-// live pod, and one for each ID without.
-func (v *View) Instances() []*Instance {
-	if v.instances != nil {
-		return v.instances
+// Instances returns the instances of every CollaSet in the decoration's reach: one for
+// each live pod, and one for each ID without. Those that were read, and not given to
+// [View.ForSet], are in the order of their sets' and pods' names.
+func (v *View) Instances(d *Decoration) []*Instance {
+	if d.surveyed {
+		return d.instances
 	}
-	v.instances = append([]*Instance{}, v.own...)
-	for _, set := range list(v, kusion.CollaSetKind, plan.Query{}) {
-		if len(v.own) == 0 || set.Name != v.own[0].Set.Name {
-			v.instances = append(v.instances, v.readInstances(set)...)
+	d.surveyed, d.sets, d.instances = true, v.setsInReach(d), slices.Clone(v.own)
+	for _, set := range d.sets {
+		if len(v.own) > 0 && set.Name == v.own[0].Set.Name {
+			continue
 		}
+		if v.instances[set.Name] == nil {
+			v.instances[set.Name] = v.readInstances(set)
+		}
+		d.instances = append(d.instances, v.instances[set.Name]...)
 	}
-	return v.instances
+	return d.instances
 }
 
-func (v *View) readInstances(set *kusion.CollaSet) (instances []*Instance) {
-	byID := map[string]*Instance{}
-	for _, context := range list(v, kusion.ResourceContextKind, plan.Query{Name: set.ContextName(), Fresh: v.options.Fresh}) {
-		for _, entry := range context.Spec.Contexts {
-			if entry.Data[KeyOwner] == set.Name {
-				in := &Instance{Set: set, ID: entry.ID, Entry: entry.Data}
-				instances, byID[strconv.Itoa(in.ID)] = append(instances, in), in
-			}
+// entriesOf returns the entries of a set's context, whoever owns them.
+func (v *View) entriesOf(set *kusion.CollaSet) []kusion.ContextDetail {
+	name := set.ContextName()
+	entries, read := v.entries[name]
+	if !read {
+		for _, context := range list(v, kusion.ResourceContextKind, plan.Query{Name: name, Fresh: v.options.Fresh}) {
+			entries = context.Spec.Contexts
+		}
+		v.entries[name] = entries
+	}
+	return entries
+}
+
+func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
+	entries := v.entriesOf(set)
+	// ids never outgrows its capacity, so the pointers into it hold.
+	ids, byID := make([]Instance, 0, len(entries)), make(map[string]*Instance, len(entries))
+	var newHalves []*Instance
+	for _, entry := range entries {
+		if entry.Data[KeyOwner] != set.Name {
+			continue
+		}
+		ids = append(ids, Instance{Set: set, ID: entry.ID, Entry: entry.Data})
+		in := &ids[len(ids)-1]
+		if byID[strconv.Itoa(in.ID)] = in; in.Entry[KeyOriginID] != "" {
+			newHalves = append(newHalves, in)
 		}
 	}
-	for _, in := range instances {
+	for _, in := range newHalves {
 		if origin := byID[in.Entry[KeyOriginID]]; origin != nil && origin != in {
 			origin.Replacement, in.Extra = in.Entry, true
 		}
 	}
+	instances := make([]*Instance, 0, len(ids))
 	for _, pod := range list(v, kube.PodKind, plan.Query{Owner: set.UID}) {
 		if !pods.Live(pod) || !metav1.IsControlledBy(pod, set) {
 			continue
 		}
 		label := pod.Labels[kusion.PodInstanceIDLabelKey]
-		if in := byID[label]; in != nil && in.Pod == nil {
-			in.Pod = pod
-			continue
+		in := byID[label]
+		if in == nil || in.Pod != nil {
+			id, err := strconv.Atoi(label)
+			if err != nil {
+				id = -1
+			}
+			in = &Instance{Set: set, ID: id, Extra: in != nil}
 		}
-		id, err := strconv.Atoi(label)
-		if err != nil {
-			id = -1
+		in.Pod, instances = pod, append(instances, in)
+	}
+	for i := range ids {
+		if ids[i].Pod == nil {
+			instances = append(instances, &ids[i])
 		}
-		instances = append(instances, &Instance{Set: set, ID: id, Pod: pod, Extra: byID[label] != nil})
 	}
 	return instances
 }
@@ -123,7 +153,7 @@ func (v *View) readInstances(set *kusion.CollaSet) (instances []*Instance) {
 // allocated or not.
 func (v *View) AwaitsPod(d *Decoration) bool {
 	units := map[string]int{}
-	for _, in := range v.Instances() {
+	for _, in := range v.Instances(d) {
 		if in.Entry[KeyScaleIn] == "true" || in.Set.DeletionTimestamp != nil {
 			continue
 		}
@@ -134,7 +164,7 @@ func (v *View) AwaitsPod(d *Decoration) bool {
 			units[in.Set.Name]++
 		}
 	}
-	for _, set := range list(v, kusion.CollaSetKind, plan.Query{}) {
+	for _, set := range d.sets {
 		if set.Spec.Replicas != nil && set.DeletionTimestamp == nil && v.selectsNextIDs(d, set, int(*set.Spec.Replicas)-units[set.Name]) {
 			return true
 		}
@@ -148,10 +178,8 @@ func (v *View) selectsNextIDs(d *Decoration, set *kusion.CollaSet, count int) bo
 		return false
 	}
 	used := map[int]bool{}
-	for _, context := range list(v, kusion.ResourceContextKind, plan.Query{Name: set.ContextName()}) {
-		for _, entry := range context.Spec.Contexts {
-			used[entry.ID] = true
-		}
+	for _, entry := range v.entriesOf(set) {
+		used[entry.ID] = true
 	}
 	next := &Instance{Set: set}
 	// The status names the revision of the present template only once it is observed.

@@ -35,8 +35,10 @@ type View struct {
 	reader      plan.Reader
 	decorations []*Decoration
 	// own holds the instances of the set being planned, which are newer than any stored.
-	own       []*Instance
-	instances []*Instance
+	own []*Instance
+	// instances is by set, and entries by context.
+	instances map[string][]*Instance
+	entries   map[string][]kusion.ContextDetail
 
 	revisions map[string]*appsv1.ControllerRevision
 	parsed    map[string]marks.Set
@@ -49,6 +51,7 @@ type View struct {
 func Open(ctx context.Context, r plan.Reader, options Options) *View {
 	return &View{
 		options: options, ctx: ctx, reader: r,
+		instances: map[string][]*Instance{}, entries: map[string][]kusion.ContextDetail{},
 		revisions: map[string]*appsv1.ControllerRevision{}, parsed: map[string]marks.Set{},
 		edits: map[edit]string{}, templates: map[rendering]map[string]string{},
 	}
@@ -86,6 +89,10 @@ type Decoration struct {
 	// These are worked out on first use.
 	recorded *bool
 	released map[*Instance]bool
+	// surveyed is set once the sets in reach, and their instances, have been read.
+	surveyed  bool
+	sets      []*kusion.CollaSet
+	instances []*Instance
 }
 
 // NewDecoration prepares a decoration for use with one view.

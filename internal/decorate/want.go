@@ -122,7 +122,7 @@ type candidate struct {
 
 func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 	var candidates []*candidate
-	for _, in := range v.Instances() {
+	for _, in := range v.Instances(d) {
 		if !in.Extra && v.Selects(d, in) {
 			candidates = append(candidates, v.candidate(d, in))
 		}

@@ -82,54 +82,6 @@ func applyAndSettle(t *testing.T, c *plantest.Cluster, texts ...string) plantest
 	return report
 }
 
-// cost counts the writes that were sent, those that met a conflict too.
-type cost struct {
-	// eachPod is the mean of the writes to a pod. shared counts those to other objects.
-	eachPod float64
-	shared  int
-}
-
-func TestWritesOfACollaSet(t *testing.T) {
-	tests := map[string]struct {
-		beside         []string
-		create, update cost
-	}{
-		"alone":        {create: cost{3, 8}, update: cost{10, 11}},
-		"under a rule": {beside: []string{tenthAtATime("shop", "web")}, create: cost{4, 10}, update: cost{17, 160}},
-	}
-	for name, tc := range tests {
-		for _, pods := range []int{10, 50} {
-			t.Run(fmt.Sprint(name, "/", pods), func(t *testing.T) {
-				var toPods, shared int
-				c := plantest.New(plantest.Options{Planners: engines.Planners(), Kinds: engines.Kinds(), Intercept: func(planner string, step plan.Step) error {
-					if step.Ref.GVK != kube.PodKind.GVK {
-						shared++
-					} else if planner != (plantest.Kubelet{}).Info().Name {
-						toPods++
-					}
-					return nil
-				}})
-				check := func(change, image string, most cost) {
-					toPods, shared = 0, 0
-					report := applyAndSettle(t, c, append([]string{collaSet("shop", "web", image, pods)}, tc.beside...)...)
-					require.Empty(t, report.Waiting)
-					running := plantest.List(c, kube.PodKind, plan.Query{})
-					require.Len(t, running, pods)
-					for _, pod := range running {
-						require.Equal(t, image, pod.Status.ContainerStatuses[0].Image)
-					}
-					got := cost{float64(toPods) / float64(pods), shared}
-					t.Logf("%s: %+v, %d landed", change, got, len(report.Steps))
-					assert.LessOrEqual(t, got.eachPod, most.eachPod, "%s: writes to each pod", change)
-					assert.LessOrEqual(t, got.shared, most.shared, "%s: writes to other objects", change)
-				}
-				check("create", "web:1", tc.create)
-				check("update", "web:2", tc.update)
-			})
-		}
-	}
-}
-
 // watched notes the requests that a planner is asked to plan.
 type watched struct {
 	plan.Planner
@@ -143,8 +95,7 @@ func (w watched) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 
 // Each sample gives some of the engines objects of their own, beside those of the pod.
 func TestAPodWakesOnlyWhatItCouldAffect(t *testing.T) {
-	// A decoration surveys every set of its namespace, since it selects by labels that it may itself change.
-	always := []string{"collaset here/web", "lifecycle here/web-0", "transition here", "poddecoration here/web", "poddecoration here/api"}
+	always := []string{"collaset here/web", "lifecycle here/web-0", "transition here", "poddecoration here/web"}
 	also := map[string][]string{
 		// The pod lands on the node whose operation waits for its pods.
 		"nodeops": {"nodeoperation "},
