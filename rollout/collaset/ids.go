@@ -18,6 +18,9 @@ import (
 // that entries gain on the way.
 const maxContextBytes = 1200 << 10
 
+// maxStoredContextBytes leaves room only for metadata.
+const maxStoredContextBytes = 1520 << 10
+
 // ids is the set's share of its ResourceContext.
 type ids struct {
 	// context is the stored object, or nil.
@@ -125,6 +128,28 @@ func entrySize(data map[string]string) int {
 
 func pairSize(key, value string) int {
 	return len(`"":"",`) + len(key) + len(value) + strings.Count(value, `"`)
+}
+
+// overflows reports whether the entries have grown past what can be stored. Room is
+// reserved for IDs and decorations, but not for marking every entry at once.
+func (s *pass) overflows() bool {
+	if s.context == nil || !slices.ContainsFunc(s.units, func(u *unit) bool { return u.edited }) {
+		return false
+	}
+	size, stored := 0, 0
+	for _, entry := range s.others {
+		size += entrySize(entry.Data)
+	}
+	for _, u := range s.units {
+		size += entrySize(u.data)
+	}
+	if size <= maxStoredContextBytes {
+		return false
+	}
+	for _, entry := range s.context.Spec.Contexts {
+		stored += entrySize(entry.Data)
+	}
+	return size > stored
 }
 
 // contextWrite returns the step that stores the entries, if they changed.

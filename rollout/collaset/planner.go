@@ -143,6 +143,11 @@ func (s *pass) reconcile() plan.Plan {
 // are barriers, so that no pod or claim is touched from an old view of them.
 func (s *pass) assemble() plan.Plan {
 	record := s.contextWrite()
+	if s.overflows() {
+		record, s.work.Steps, s.beforeRelease = nil, nil, nil
+		s.trouble(kusion.CollaSetScale, plan.Ref{}, plan.ReasonTooLarge,
+			"ResourceContext %s would pass the 1.5 MiB that can be stored; scale in or update fewer pods at once", s.set.ContextName())
+	}
 	acting := len(s.work.Steps)+len(s.beforeRelease) > 0
 
 	var p plan.Plan

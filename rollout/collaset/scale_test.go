@@ -195,6 +195,15 @@ func TestScale(t *testing.T) {
 			then:     func(_ *testing.T, w *world) { w.edit(replicas(2_000_000_000)) },
 			wantPods: threePods, wantWaits: "TooLarge",
 		},
+		"marks that a full context cannot hold are reported, and not sent": {
+			then: func(t *testing.T, w *world) {
+				require.NoError(t, plantest.Edit(w.Cluster, kusion.ResourceContextKind, namespace, "web", func(c *kusion.ResourceContext) {
+					c.Spec.Contexts = append(c.Spec.Contexts, kusion.ContextDetail{ID: 9, Data: map[string]string{"Owner": strings.Repeat("x", 1520<<10)}})
+				}))
+				assert.Contains(t, w.edit(replicas(1)).condition(kusion.CollaSetScale).Message, "1.5 MiB")
+			},
+			wantPods: threePods, wantWaits: "TooLarge",
+		},
 		"deleting the set drains its pods, and leaves nothing": {
 			start: []setEdit{storage("1Gi")},
 			then: func(t *testing.T, w *world) {
