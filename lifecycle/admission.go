@@ -37,10 +37,25 @@ func Admit(pod, old *corev1.Pod, now time.Time) (*corev1.Pod, error) {
 	if old == nil && !gated(&pod.Spec) {
 		addGate(&d.edit().Spec)
 	}
+	return moveUnjudged(d, expected), nil
+}
+
+// Anticipate makes those moves of [Advance] that need no verdict. Apply it to the result
+// of [Operation.Begin] or [Operation.Finish]: the pod then reaches its checkpoint in the
+// operator's write, and not in one of its own. It returns the pod itself if there is
+// nothing to change, and otherwise a changed deep copy.
+func Anticipate(pod *corev1.Pod, now time.Time) *corev1.Pod {
+	if !managed(pod) {
+		return pod
+	}
+	return moveUnjudged(newDraft(pod, now), readExpectations(pod))
+}
+
+func moveUnjudged(d *draft, expected expectations) *corev1.Pod {
 	m := newMachine(d.pod, Held, expected.met())
 	m.run()
 	m.write(d)
-	return d.pod, nil
+	return d.pod
 }
 
 func newFaults(pod, old *corev1.Pod, expected expectations) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/lifecycle"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -45,6 +46,37 @@ func TestAdmit(t *testing.T) {
 			again, err := lifecycle.Admit(got, tc.old.Pod, now)
 			require.NoError(t, err)
 			assert.Same(t, got, again)
+		})
+	}
+}
+
+func TestAnticipate(t *testing.T) {
+	op := lifecycle.Operation{ID: "a", Type: "update"}
+	begun, err := op.Begin(pod("").Pod, now)
+	require.NoError(t, err)
+	drained := begun
+	for range 2 {
+		progress, err := lifecycle.Advance(lifecycle.AdvanceInput{Pod: drained, Now: now})
+		require.NoError(t, err)
+		drained = progress.Pod.DeepCopy()
+		drained.Spec.ReadinessGates = nil
+	}
+	uncontrolled := begun.DeepCopy()
+	delete(uncontrolled.Labels, kusion.ControlledByKusionStackLabelKey)
+	for name, tc := range map[string]struct {
+		pod  *corev1.Pod
+		want lifecycle.Phase
+	}{
+		"a begin reaches PreCheck, and no further":   {begun, lifecycle.PhasePreCheck},
+		"a finish reaches PostCheck, and no further": {op.Finish(drained), lifecycle.PhasePostCheck},
+		"an uncontrolled pod is left alone":          {uncontrolled, lifecycle.PhaseIdle},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before := tc.pod.DeepCopy()
+			got := lifecycle.Anticipate(tc.pod, now)
+			assert.Equal(t, tc.want, lifecycle.PhaseOf(got))
+			assert.Equal(t, before, tc.pod, "the input must not change")
+			assert.Same(t, got, lifecycle.Anticipate(got, now))
 		})
 	}
 }

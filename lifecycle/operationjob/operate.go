@@ -106,7 +106,7 @@ func (r *run) beginOperation(ctx context.Context, t *target, in ActionInput) err
 	}
 	t.begin(in.Now, in.Pod)
 	r.starts = true
-	r.patch(in.Pod, begun, ReasonOperationBegun, "begin %s for job %s", r.job.Spec.Action, r.job.Name)
+	r.patch(in.Pod, lifecycle.Anticipate(begun, in.Now), ReasonOperationBegun, "begin %s for job %s", r.job.Spec.Action, r.job.Name)
 	return nil
 }
 
@@ -124,7 +124,7 @@ func (r *run) act(ctx context.Context, t *target, in ActionInput, stored record)
 	}
 	outcome, err := r.planner.action(r.job).Act(ctx, r.reader, in)
 	if err == nil && outcome.State != Failed {
-		err = r.carryOut(in.Pod, stored, outcome)
+		err = r.carryOut(in, stored, outcome)
 	}
 	if err != nil {
 		return fmt.Errorf("action %s on pod %s: %w", action, t.name, err)
@@ -133,7 +133,8 @@ func (r *run) act(ctx context.Context, t *target, in ActionInput, stored record)
 	return nil
 }
 
-func (r *run) carryOut(pod *corev1.Pod, stored record, outcome ActionResult) error {
+func (r *run) carryOut(in ActionInput, stored record, outcome ActionResult) error {
+	pod := in.Pod
 	after := cmp.Or(outcome.Pod, pod)
 	if stored.Done = outcome.State == Done; stored.Done || outcome.Record != nil {
 		if outcome.Record != nil {
@@ -154,7 +155,7 @@ func (r *run) carryOut(pod *corev1.Pod, stored record, outcome ActionResult) err
 		r.plan.Add(step.InLane(pod.Name))
 	}
 	if stored.Done {
-		r.patch(pod, r.operation().Finish(after), ReasonOperationFinished, "%s for job %s is done", r.job.Spec.Action, r.job.Name)
+		r.patch(pod, lifecycle.Anticipate(r.operation().Finish(after), in.Now), ReasonOperationFinished, "%s for job %s is done", r.job.Spec.Action, r.job.Name)
 	}
 	return nil
 }

@@ -68,6 +68,12 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	if until := lingerUntil(pod, progress, req.Now); !until.IsZero() {
+		return plan.Plan{WakeAt: until}, nil
+	}
+	if _, waiting := lifecycle.WaitingAt(progress.Pod); !waiting && progress.Pod != pod {
+		rules.resetNotes(progress.Pod)
+	}
 	return planOf(pod, progress, rules), nil
 }
 

@@ -76,8 +76,50 @@ func TestWritesOfOneOperation(t *testing.T) {
 	f := start(t, plantest.Options{}, nil)
 	require.True(t, lifecycle.Available(f.pod()))
 	assert.Equal(t, []plan.Reason{podlifecycle.ReasonPreparing, podlifecycle.ReasonTrafficOff, podlifecycle.ReasonOperating}, reasons(f.begin()))
-	assert.Equal(t, []plan.Reason{podlifecycle.ReasonCompleting, podlifecycle.ReasonTrafficOn, podlifecycle.ReasonOperationEnded, podlifecycle.ReasonInService},
-		reasons(f.edit(update.Finish)))
+	assert.Equal(t, []plan.Reason{podlifecycle.ReasonCompleting, podlifecycle.ReasonTrafficOn, podlifecycle.ReasonInService}, reasons(f.edit(update.Finish)))
+}
+
+func TestOnlyLeavingAndEnteringServiceIsNews(t *testing.T) {
+	f := start(t, plantest.Options{}, nil)
+	var news []plan.Reason
+	for _, record := range append(f.begin().Steps, f.edit(update.Finish).Steps...) {
+		if record.Step.Verb == plan.Patch && !record.Step.Routine {
+			news = append(news, record.Step.Reason)
+		}
+	}
+	assert.Equal(t, []plan.Reason{podlifecycle.ReasonPreparing, podlifecycle.ReasonInService}, news)
+}
+
+func TestFinishedLabelsWaitOnlyBrieflyForReady(t *testing.T) {
+	for name, tc := range map[string]struct {
+		containers corev1.ConditionStatus
+		opened     time.Duration
+		want       time.Duration
+	}{
+		"the kubelet is silent":      {containers: corev1.ConditionTrue, want: 5 * time.Second},
+		"a container is not ready":   {containers: corev1.ConditionFalse},
+		"the gate opened long ago":   {containers: corev1.ConditionTrue, opened: -time.Hour},
+		"the gate's clock was ahead": {containers: corev1.ConditionTrue, opened: time.Hour},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := start(t, plantest.Options{NoBuiltInStandIns: true}, nil)
+			began := f.Now()
+			f.edit(func(pod *corev1.Pod) *corev1.Pod {
+				for _, prefix := range []string{kusion.PodOperatedLabelPrefix, kusion.PodPostCheckedLabelPrefix, kusion.PodCompletingLabelPrefix} {
+					pod.Labels[prefix+"/test"] = "1"
+				}
+				pod.Status.Conditions = []corev1.PodCondition{
+					{Type: corev1.ContainersReady, Status: tc.containers},
+					{Type: kusion.ReadinessGatePodServiceReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(began.Add(tc.opened))},
+				}
+				return pod
+			})
+			_, err := f.Settle(t.Context())
+			require.NoError(t, err)
+			assert.Empty(t, lifecycle.Operations(f.pod()))
+			assert.Equal(t, tc.want, f.Now().Sub(began))
+		})
+	}
 }
 
 func TestGateFollowsOnlyStoredLabels(t *testing.T) {

@@ -2,11 +2,13 @@ package podlifecycle
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/rulenote"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -15,24 +17,41 @@ import (
 // ruling is what the PodTransitionRules of a namespace have stored about a pod.
 type ruling struct {
 	verdict lifecycle.Verdict
-	// silent lists the objects that select the pod and have not judged it.
+	// silent lists the objects that may select the pod, and whose verdict is not known.
 	silent []plan.Ref
+	// passedBy names the objects that pass it.
+	passedBy []string
 }
 
 // readRuling goes by each object's selector and not by its status.targets, so that a
-// new pod or a new object is gated at once. Whatever lets the pod through is confirmed
-// past the cache, which may lack an object, or show a slot that was given back.
-func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (result ruling, err error) {
-	for _, fresh := range []bool{false, true} {
-		objects, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace, Fresh: fresh})
-		if err != nil {
-			return ruling{}, err
-		}
-		if result = rulingOf(objects, pod); result.verdict == lifecycle.Held {
-			break
+// new pod or a new object is gated at once.
+//
+// Whatever lets the pod through is confirmed past the cache, which may lack an object,
+// or show a slot that was given back. Only versions are compared: a status lists every
+// pod, so to fetch it for each would be quadratic. A newer one wakes the request when it arrives.
+func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (ruling, error) {
+	cached, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace})
+	if err != nil {
+		return ruling{}, err
+	}
+	result := rulingOf(cached, pod)
+	if result.verdict == lifecycle.Held {
+		return result, nil
+	}
+	current, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace, Fresh: true, MetadataOnly: true})
+	for _, object := range current {
+		if object.DeletionTimestamp == nil && !slices.ContainsFunc(cached, func(seen *v1alpha1.PodTransitionRule) bool { return rulesAlike(seen, object, pod) }) {
+			result.verdict, result.silent = lifecycle.Held, append(result.silent, v1alpha1.PodTransitionRuleKind.RefOf(object))
 		}
 	}
-	return result, nil
+	return result, err
+}
+
+// rulesAlike reports whether an object as it was seen says of the pod what it does now.
+// The status of one that does not select the pod is free to change.
+func rulesAlike(seen *v1alpha1.PodTransitionRule, now metav1.Object, pod *corev1.Pod) bool {
+	return seen.UID == now.GetUID() &&
+		(seen.ResourceVersion == now.GetResourceVersion() || seen.Generation == now.GetGeneration() && !selects(seen, pod))
 }
 
 func rulingOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) ruling {
@@ -49,9 +68,12 @@ func rulingOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) ruling {
 			result.silent = append(result.silent, v1alpha1.PodTransitionRuleKind.RefOf(object))
 		case !detail.Passed:
 			result.verdict = lifecycle.Held
-		case result.verdict == lifecycle.NoRules:
-			result.verdict = lifecycle.Passed
+		default:
+			result.passedBy = append(result.passedBy, object.Name)
 		}
+	}
+	if result.verdict != lifecycle.Held && len(result.passedBy) > 0 {
+		result.verdict = lifecycle.Passed
 	}
 	return result
 }
@@ -60,4 +82,14 @@ func rulingOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) ruling {
 func selects(object *v1alpha1.PodTransitionRule, pod *corev1.Pod) bool {
 	selector, err := metav1.LabelSelectorAsSelector(object.Spec.Selector)
 	return err == nil && selector.Matches(labels.Set(pod.Labels))
+}
+
+// resetNotes changes a pod that is being let through, so that the rules' planner need
+// not write to it. It adds no note, since the object may be gone by then.
+func (r ruling) resetNotes(pod *corev1.Pod) {
+	for _, object := range r.passedBy {
+		if key := rulenote.Key(object); pod.Annotations[key] != "" {
+			pod.Annotations[key] = rulenote.NotWaiting
+		}
+	}
 }

@@ -6,9 +6,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -27,6 +29,30 @@ func (c cachedRule) Read(ctx context.Context, q plan.Query) ([]plan.Object, erro
 		return []plan.Object{c.rule}, nil
 	}
 	return c.Reader.Read(ctx, q)
+}
+
+func TestAnOldViewOfARuleThatDidNotSelectThePod(t *testing.T) {
+	for name, tc := range map[string]struct {
+		change func(*kusion.PodTransitionRule)
+		admits bool
+	}{
+		"its status changed": {func(rule *kusion.PodTransitionRule) { rule.Status.Targets = []string{"other"} }, true},
+		"it selects it now":  {func(rule *kusion.PodTransitionRule) { rule.Spec.Selector = &metav1.LabelSelector{} }, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := start(t, plantest.Options{}, nil, nt.TransitionRule("other", 1))
+			old := plantest.Get(f.Cluster, kusion.PodTransitionRuleKind, nt.Namespace, "other")
+			require.NoError(t, plantest.Edit(f.Cluster, kusion.PodTransitionRuleKind, nt.Namespace, "other", tc.change))
+			require.NoError(t, plantest.Edit(f.Cluster, kube.PodKind, "shop", "web", func(pod *corev1.Pod) {
+				begun, err := update.Begin(pod, f.Now())
+				require.NoError(t, err)
+				*pod = *lifecycle.Anticipate(begun, f.Now())
+			}))
+			planned, err := podlifecycle.Planner{}.Plan(t.Context(), cachedRule{f.Cluster, old}, plan.Request{Ref: kube.PodKind.RefOf(f.pod()), Now: f.Now()})
+			require.NoError(t, err)
+			assert.Equal(t, tc.admits, len(planned.Steps) > 0)
+		})
+	}
 }
 
 // An operation that is cancelled and begun again within a second looks like the one that passed.

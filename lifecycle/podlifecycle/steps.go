@@ -55,6 +55,8 @@ func labelStep(pod *corev1.Pod, progress lifecycle.Progress) plan.Step {
 	case len(progress.Dropped) > 0:
 		return step.Because(ReasonExpectationDropped, "stop waiting for %s: gone, or selects other pods", brief.List(progress.Dropped))
 	}
+	// Leaving service is news, as coming back is. The hand-overs between are not.
+	step.Routine = phase != lifecycle.PhasePreparing && lifecycle.Available(pod) == lifecycle.Available(after)
 	switch phase {
 	case lifecycle.PhasePreCheck:
 		return step.Because(ReasonPreCheck, "ask the rules before %s", typesOf(after))

@@ -88,6 +88,9 @@ func (ps *pass) request(decision nodeops.Decision) (plan.Step, error) {
 		op := drainOp
 		op.KeepsTraffic = decision.KeepsTraffic
 		after, err := op.Begin(withoutReplace(pod), ps.now)
+		if err == nil && after != pod {
+			after = lifecycle.Anticipate(after, ps.now)
+		}
 		return patchPod(pod, after, ReasonHandover, "begin to take it out of service, to drain node "+pod.Spec.NodeName), err
 	case decision.Class == nodeops.ClassTerminating, removes && decision.Reason == nodeops.ReasonDraining:
 		return plan.Step{}, nil

@@ -42,6 +42,9 @@ func (s *pass) allowed(u *unit, op lifecycle.Operation, delaySeconds int32, reas
 		s.err = err
 		return false
 	}
+	if pod != u.pod {
+		pod = lifecycle.Anticipate(pod, s.now)
+	}
 	s.patchPod(u, pod, reason, "%s", why)
 	allowed, wakeAt := op.Allowed(pod, time.Duration(delaySeconds)*time.Second, s.now)
 	if !wakeAt.IsZero() {
@@ -64,7 +67,7 @@ func (s *pass) windDown(u *unit, whyCancelled string) {
 	case len(pending) > 0:
 		s.work.Wait(kube.PodKind.RefOf(u.pod), ReasonContainersRestarting, "the kubelet has yet to start the new image of %s", brief.List(pending))
 	default:
-		after := updateOp.Finish(rollout.FinishInPlace(u.pod))
+		after := lifecycle.Anticipate(updateOp.Finish(rollout.FinishInPlace(u.pod)), s.now)
 		if s.byLabel() && versionOf(after).revision == s.history.Updated {
 			after = withoutLabels(after, kusion.CollaSetUpdateIndicateLabelKey)
 		}

@@ -3,19 +3,13 @@ package podtransitionrule
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/rulenote"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
-)
-
-const (
-	annotationPrefix = v1alpha1.AnnotationPodTransitionRuleDetailPrefix + "/"
-	notWaiting       = `{"stage":"Unknown","passed":true}`
 )
 
 // annotate shows each object's verdict on its targets, in one patch a pod, and takes it
@@ -31,7 +25,7 @@ func (s *survey) annotate() error {
 	}
 	// Two long names can share a hash. The first keeps the key, or both would rewrite it.
 	for _, o := range s.objects {
-		key := annotationPrefix + brief.KeyName(o.Name)
+		key := rulenote.Key(o.Name)
 		if byKey[key] != nil {
 			continue
 		}
@@ -53,22 +47,25 @@ func (s *survey) annotate() error {
 	for i := range s.pods {
 		target := &s.pods[i]
 		for key := range target.Annotations {
-			if strings.HasPrefix(key, annotationPrefix) && (byKey[key] == nil || !byKey[key].selector.Matches(labels.Set(target.Labels))) {
+			if rulenote.IsKey(key) && (byKey[key] == nil || !byKey[key].selector.Matches(labels.Set(target.Labels))) {
 				delete(edit(target), key)
 			}
 		}
 		if annotations, ok := changed[target]; ok {
 			after := *target.Pod
 			after.Annotations = annotations
+			step := kube.PodKind.Patch(target.Pod, &after).Because(plan.ReasonStatusChanged, "show the verdict of its transition rules")
+			step.Routine = true
 			// The step is known to change something, so Add need not compare whole pods.
-			s.plan.Steps = append(s.plan.Steps, kube.PodKind.Patch(target.Pod, &after).
-				Because(plan.ReasonStatusChanged, "show the verdict of its transition rules").InLane("pod/"+target.Name))
+			s.plan.Steps = append(s.plan.Steps, step.InLane("pod/"+target.Name))
 		}
 	}
 	return nil
 }
 
-// eachNote visits the targets with the annotation that they should have.
+// eachNote visits the targets with the annotation that they should have. It leaves out
+// a pod that the lifecycle is about to let through: the note would hold for a moment,
+// and its write would conflict with the lifecycle's.
 func (o *ruleObject) eachNote(visit func(*pod, string)) error {
 	if o.unstored {
 		return nil
@@ -76,11 +73,13 @@ func (o *ruleObject) eachNote(visit func(*pod, string)) error {
 	details, last, note := o.next.Details, &v1alpha1.PodTransitionDetail{}, ""
 	for _, target := range o.targets {
 		if !target.waiting() {
-			visit(target, notWaiting)
+			visit(target, rulenote.NotWaiting)
 			continue
 		}
 		detail := details[0]
-		details = details[1:]
+		if details = details[1:]; target.atCheckpoint && target.verdict.Passed {
+			continue
+		}
 		if detail.Stage != last.Stage || detail.Passed != last.Passed || !slices.Equal(detail.RejectInfo, last.RejectInfo) {
 			data, err := json.Marshal(v1alpha1.PodTransitionDetail{Stage: detail.Stage, Passed: detail.Passed, RejectInfo: detail.RejectInfo})
 			if err != nil {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -71,25 +73,39 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if err != nil || len(objects) == 0 {
 		return plan.Plan{}, err
 	}
+	v := &view{reader: r, namespace: req.Ref.Namespace, confirmed: sets.New[string]()}
 	// A finalizer goes only when no annotation is left, and a cache may lack the latest.
-	fresh := slices.ContainsFunc(objects, func(o *v1alpha1.PodTransitionRule) bool { return o.DeletionTimestamp != nil && protected(o) })
-	for ; ; fresh = true {
-		s, err := p.survey(ctx, r, req, objects, fresh)
+	if slices.ContainsFunc(objects, func(o *v1alpha1.PodTransitionRule) bool { return o.DeletionTimestamp != nil && protected(o) }) {
+		err = v.confirm(ctx, labels.Everything())
+	} else {
+		err = v.read(ctx, objects)
+	}
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	s, err := p.judgeSafely(ctx, v, objects, req)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	return s.write(objects)
+}
+
+// judgeSafely judges the pods in view, and again each time that some had to be confirmed.
+func (p Planner) judgeSafely(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, req plan.Request) (*survey, error) {
+	for {
+		s, err := p.survey(ctx, v, objects, req.Now)
 		if err != nil {
-			return plan.Plan{}, err
+			return nil, err
 		}
 		if err := s.judge(req.Previous); err != nil {
-			return plan.Plan{}, fmt.Errorf("namespace %s: %w", req.Ref.Namespace, err)
+			return nil, fmt.Errorf("namespace %s: %w", v.namespace, err)
 		}
-		if !fresh {
-			outdated, err := s.outdated(ctx, r)
-			if err != nil {
-				return plan.Plan{}, err
-			}
-			if outdated {
-				continue
-			}
+		doubted, err := s.doubted(ctx, v)
+		if err != nil || len(doubted) == 0 {
+			return s, err
 		}
-		return s.write(objects)
+		if err := v.confirm(ctx, coverOf(doubted)); err != nil {
+			return nil, err
+		}
 	}
 }

@@ -2,7 +2,9 @@ package podtransitionrule_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +37,7 @@ func TestStatusAnnotationsAndDeletion(t *testing.T) {
 		{Name: "a", Stage: "PreCheck", Passed: true, PassedRules: []string{"budget"}},
 		{Name: "b", Stage: "PreCheck", RejectInfo: []kusion.RejectInfo{{RuleName: "budget", Reason: full}}},
 	}, status.Details)
-	assert.JSONEq(t, `{"stage":"PreCheck","passed":true}`, f.pod("a").Annotations[note])
+	assert.Empty(t, f.pod("a").Annotations, "it is about to move on")
 	assert.JSONEq(t, `{"stage":"PreCheck","passed":false,"rejectInfo":[{"ruleName":"budget","reason":"`+full+`"}]}`, f.pod("b").Annotations[note])
 	assert.JSONEq(t, `{"stage":"Unknown","passed":true}`, f.pod("c").Annotations[note])
 	require.Len(t, report.Waiting, 1)
@@ -55,7 +57,7 @@ func TestStatusAnnotationsAndDeletion(t *testing.T) {
 	require.NoError(t, f.Delete(f.guard()))
 	f.run(0)
 	assert.Nil(t, f.guard())
-	assert.Empty(t, f.pod("a").Annotations)
+	assert.Empty(t, f.pod("b").Annotations)
 }
 
 func TestWhoIsUnavailable(t *testing.T) {
@@ -162,6 +164,7 @@ func TestOldViewFreesNoSlot(t *testing.T) {
 		admitted bool
 		seenAs   *corev1.Pod
 	}{
+		"the holder is not seen":                   {seenAs: serving("other")},
 		"the holder is seen idle":                  {seenAs: serving("a")},
 		"a pod that is out is seen idle":           {admitted: true, seenAs: serving("a")},
 		"a pod that is out is seen to wait behind": {admitted: true, seenAs: waiting(t, "a", epoch.Add(time.Nanosecond))},
@@ -199,6 +202,18 @@ func TestStoredInvalidObjectHoldsItsPods(t *testing.T) {
 	assert.Contains(t, p.Waiting[0].Message, "spec.rules[0].stage")
 	assert.Equal(t, podtransitionrule.ReasonRulesInvalid, p.Waiting[1].Reason)
 	assert.False(t, p.Steps[1].After.(*kusion.PodTransitionRule).Status.Details[0].Passed)
+}
+
+func TestStatusOf5000WaitingPodsFits(t *testing.T) {
+	// Pod names are at their longest in a CollaSet: 63 characters.
+	p, err := podtransitionrule.Planner{}.Plan(t.Context(), crowd(t, 5000, object(t, strings.Repeat("x", 57), oneAtATime)), request(epoch))
+	require.NoError(t, err)
+	stored := p.Steps[1].After.(*kusion.PodTransitionRule)
+	require.Len(t, stored.Status.Details, 5000)
+	data, err := json.Marshal(stored)
+	require.NoError(t, err)
+	t.Log(len(data), "bytes")
+	assert.Less(t, len(data), 1536<<10)
 }
 
 func TestStatusTooLarge(t *testing.T) {
@@ -248,7 +263,7 @@ func TestWritesToAPodInOneOperation(t *testing.T) {
 		writes[record.Planner+" "+record.Step.Ref.GVK.Kind]++
 	}
 	assert.True(t, lifecycle.Available(f.pod("a")))
-	assert.Equal(t, map[string]int{"lifecycle Pod": 9, "transition Pod": 4, "transition PodTransitionRule": 4}, writes)
+	assert.Equal(t, map[string]int{"lifecycle Pod": 8, "transition PodTransitionRule": 4}, writes)
 }
 
 func must(pod *corev1.Pod, err error) *corev1.Pod {
@@ -264,6 +279,8 @@ func BenchmarkPlan(b *testing.B) {
 		p, err := podtransitionrule.Planner{}.Plan(b.Context(), changing, request(epoch))
 		require.NoError(b, err)
 		resting := snapshot{objects: map[string][]plan.Object{"PodTransitionRule": {p.Steps[1].After}}}
+		// The pods that pass get no annotation.
+		resting.objects["Pod"] = slices.Clone(changing.objects["Pod"][:size/10])
 		for _, step := range p.Steps[2:] {
 			resting.objects["Pod"] = append(resting.objects["Pod"], step.After)
 		}
@@ -271,7 +288,7 @@ func BenchmarkPlan(b *testing.B) {
 			name   string
 			reader snapshot
 			steps  int
-		}{{"changing", changing, size + 2}, {"resting", resting, 0}} {
+		}{{"changing", changing, size - size/10 + 2}, {"resting", resting, 0}} {
 			b.Run(fmt.Sprintf("%s-%d", tc.name, size), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {

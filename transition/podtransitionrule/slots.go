@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -11,51 +13,69 @@ import (
 // maxConfirmations is how many pods are read one by one before a list is cheaper.
 const maxConfirmations = 10
 
-// grantsSlot reports whether the verdicts give a pod a slot that is not on record.
-func (s *survey) grantsSlot() bool {
-	return slices.ContainsFunc(s.pods, func(p pod) bool {
+// doubted returns the objects whose verdicts may rest on a view of their pods that is
+// older than their stored slots.
+//
+// A new slot always may: a pod that gave its own back is no longer on record, and only
+// its current state shows that it is out of service.
+func (s *survey) doubted(ctx context.Context, v *view) (objects []*ruleObject, err error) {
+	for _, o := range s.objects {
+		if v.isConfirmed(o.selector) {
+			continue
+		}
+		unsure := s.grantsSlot(o)
+		if !unsure {
+			if unsure, err = s.freesRoomUnsurely(ctx, v.reader, o); err != nil {
+				return nil, err
+			}
+		}
+		if unsure {
+			objects = append(objects, o)
+		}
+	}
+	return objects, nil
+}
+
+// coverOf returns a selector by which one list has the pods of all the objects.
+func coverOf(objects []*ruleObject) labels.Selector {
+	if slices.ContainsFunc(objects, func(o *ruleObject) bool { return o.selector.String() != objects[0].selector.String() }) {
+		return labels.Everything()
+	}
+	return objects[0].selector
+}
+
+// grantsSlot reports whether the object gives a pod a slot that is not on record.
+func (s *survey) grantsSlot(o *ruleObject) bool {
+	return slices.ContainsFunc(o.targets, func(p *pod) bool {
 		return p.verdict != nil && slices.ContainsFunc(p.verdict.PassedRules, func(id string) bool {
-			return s.origins[id].budget && !slices.Contains(p.member.PassedRules, id)
+			return s.origins[id].object == o && s.origins[id].budget && !slices.Contains(p.member.PassedRules, id)
 		})
 	})
 }
 
-// outdated reports whether the verdicts may rest on a view of pods that is older than
-// the stored slots.
-//
-// A new slot always may: a pod that gave its own back is no longer on record, and only
-// its current state shows that it is out of service.
+// freesRoomUnsurely reports whether the object takes back a slot for a reason that the
+// server does not confirm.
 //
 // A slot is normally given back while its pod is out of service, and so still counted.
-// One whose pod looks available and idle frees room. That is right if the operation is
-// over, and overspends the budget if the view is from before it began.
-func (s *survey) outdated(ctx context.Context, r plan.Reader) (bool, error) {
-	if s.grantsSlot() {
-		return true, nil
-	}
-	var doubted []*pod
-	for _, o := range s.objects {
-		for _, detail := range o.Status.Details {
-			if detail == nil {
-				continue
-			}
-			target := s.byName[detail.Name]
-			if target != nil && target.member.Available && !target.waiting() &&
-				slices.ContainsFunc(detail.PassedRules, func(name string) bool { return s.origins[ruleID(o.Name, name)].budget }) {
-				doubted = append(doubted, target)
-			}
+// One whose pod looks available and idle, or is not in view, frees room. That is right
+// if the operation is over, and overspends the budget if the view is from before it began.
+func (s *survey) freesRoomUnsurely(ctx context.Context, r plan.Reader, o *ruleObject) (bool, error) {
+	var names []string
+	for _, detail := range o.Status.Details {
+		if detail == nil || !slices.ContainsFunc(detail.PassedRules, func(name string) bool { return s.origins[ruleID(o.Name, name)].budget }) {
+			continue
+		}
+		if target := s.byName[detail.Name]; target == nil || target.member.Available && !target.waiting() {
+			names = append(names, detail.Name)
 		}
 	}
-	if len(doubted) > maxConfirmations {
+	if len(names) > maxConfirmations {
 		return true, nil
 	}
-	for _, target := range doubted {
-		latest, found, err := kube.PodKind.GetFresh(ctx, r, target.Namespace, target.Name)
-		if err != nil {
-			return false, err
-		}
-		if !found || latest.ResourceVersion != target.ResourceVersion {
-			return true, nil
+	for _, name := range names {
+		latest, found, err := kube.PodKind.GetFresh(ctx, r, o.Namespace, name)
+		if target := s.byName[name]; err != nil || found != (target != nil) || found && latest.ResourceVersion != target.ResourceVersion {
+			return true, err
 		}
 	}
 	return false, nil

@@ -66,28 +66,18 @@ type pod struct {
 	owner  *owner
 	// arrived is when its latest operation reached the stage.
 	arrived time.Time
-	verdict *transition.Decision
+	// atCheckpoint is set if that stage is one of the lifecycle's.
+	atCheckpoint bool
+	verdict      *transition.Decision
 }
 
 func (p *pod) waiting() bool { return p.member.Stage != "" }
 
-// owner is a CollaSet, and how many pods it lacks.
-type owner struct {
-	leaving bool
-	missing int
-}
-
-func (p Planner) survey(ctx context.Context, r plan.Reader, req plan.Request, objects []*v1alpha1.PodTransitionRule, fresh bool) (*survey, error) {
-	found, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace, Fresh: fresh})
-	if err != nil {
+func (p Planner) survey(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, now time.Time) (*survey, error) {
+	s := &survey{now: now, origins: map[string]origin{}}
+	if err := s.addPods(ctx, v); err != nil {
 		return nil, err
 	}
-	sets, err := v1alpha1.CollaSetKind.List(ctx, r, plan.Query{Namespace: req.Ref.Namespace})
-	if err != nil {
-		return nil, err
-	}
-	s := &survey{now: req.Now, origins: map[string]origin{}}
-	s.addPods(found, sets)
 	for _, object := range objects {
 		if object.DeletionTimestamp == nil {
 			s.addObject(p, object)
@@ -103,25 +93,41 @@ func (p Planner) survey(ctx context.Context, r plan.Reader, req plan.Request, ob
 	return s, nil
 }
 
-func (s *survey) addPods(found []*corev1.Pod, sets []*v1alpha1.CollaSet) {
-	owners := make(map[types.UID]*owner, len(sets))
-	for _, set := range sets {
-		owners[set.UID] = &owner{leaving: set.DeletionTimestamp != nil}
-		if set.Spec.Replicas != nil && set.DeletionTimestamp == nil {
-			owners[set.UID].missing = int(*set.Spec.Replicas)
-		}
-	}
-	s.pods, s.members, s.byName = make([]pod, len(found)), make([]transition.Member, len(found)), make(map[string]*pod, len(found))
-	for i, stored := range found {
+// addPods takes in the pods in view, and works out how many their CollaSets lack.
+func (s *survey) addPods(ctx context.Context, v *view) (err error) {
+	var owners []*owner
+	byUID := map[types.UID]*owner{}
+	s.pods, s.members, s.byName = make([]pod, len(v.pods)), make([]transition.Member, len(v.pods)), make(map[string]*pod, len(v.pods))
+	for i, stored := range v.pods {
 		s.members[i] = transition.Member{Name: stored.Name, Labels: stored.Labels, Available: available(stored)}
 		s.pods[i] = pod{Pod: stored, member: &s.members[i]}
 		s.byName[stored.Name] = &s.pods[i]
-		if ref := metav1.GetControllerOfNoCopy(stored); ref != nil && owners[ref.UID] != nil {
-			o := owners[ref.UID]
+		ref := metav1.GetControllerOfNoCopy(stored)
+		if ref == nil {
+			continue
+		}
+		o, known := byUID[ref.UID]
+		if !known {
+			if o, err = v.readOwner(ctx, ref); err != nil {
+				return err
+			}
+			byUID[ref.UID], owners = o, append(owners, o)
+		}
+		if o != nil {
 			o.missing = max(o.missing-1, 0)
-			s.pods[i].owner, s.members[i].Unbudgeted = o, o.leaving
+			s.pods[i].owner, s.members[i].Unbudgeted = o, o.set.DeletionTimestamp != nil
 		}
 	}
+	for _, o := range owners {
+		if o != nil && o.missing > 0 {
+			others, err := v.countOthers(ctx, o.set, s.byName)
+			if err != nil {
+				return err
+			}
+			o.missing = max(o.missing-others, 0)
+		}
+	}
+	return nil
 }
 
 // available goes by Ready alone for an uncontrolled pod, which never gets the label.
@@ -170,6 +176,7 @@ func (s *survey) locate(target *pod, p Planner, conditions []string) {
 	m := target.member
 	if at, waiting := lifecycle.WaitingAt(target.Pod); waiting {
 		m.Stage, m.Since, m.Conditions, target.arrived = at.Stage, at.First, at.Types, at.Last
+		target.atCheckpoint = true
 	}
 	for _, stage := range p.Stages {
 		if !target.waiting() && target.DeletionTimestamp == nil && stage.Waiting != nil {
