@@ -15,8 +15,6 @@ import (
 	cueerrors "cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/parser"
 	"k8s.io/apimachinery/pkg/util/sets"
-
-	"github.com/kubeplan/kubeplan/internal/brief"
 )
 
 // runsPerContext is how often a cue.Context is used before it is dropped, for it only ever grows.
@@ -57,7 +55,7 @@ func parse(source, suffix string) (*ast.File, error) {
 	file, err := parser.ParseFile("", source+suffix, parser.ParseComments)
 	if err != nil {
 		first := cueerrors.Errors(err)[0]
-		return nil, fmt.Errorf("does not parse as CUE: line %d: %w", min(first.Position().Line(), strings.Count(source, "\n")+1), oneLine(first))
+		return nil, fmt.Errorf("does not parse as CUE: line %d: %w", min(first.Position().Line(), strings.Count(source, "\n")+1), oneLine(first, source))
 	}
 	depth, deepest := 0, 0
 	ast.Walk(file, func(node ast.Node) bool {
@@ -92,7 +90,7 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 	defer p.mu.Unlock()
 	defer func() {
 		if fault := recover(); fault != nil {
-			p.runs, rewritten, err = 0, "", oneLine(fmt.Errorf("the CUE evaluator failed: %v", fault))
+			p.runs, rewritten, err = 0, "", oneLine(fmt.Errorf("the CUE evaluator failed: %v", fault), "")
 		}
 	}()
 	if err := checkImports(p.file); err != nil {
@@ -108,7 +106,7 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 	p.runs = (p.runs + 1) % runsPerContext
 	values := p.context.Encode(inputs, cuelang.NilIsAny(false))
 	if err := read(p, p.compiled.Unify(values)); err != nil {
-		return p.withoutListArithmetic(err), oneLine(err)
+		return p.withoutListArithmetic(err), oneLine(err, p.source)
 	}
 	return "", nil
 }
@@ -151,17 +149,4 @@ func importPath(spec *ast.ImportSpec) string {
 
 func lookup(v cuelang.Value, name string) cuelang.Value {
 	return v.LookupPath(cuelang.MakePath(cuelang.Str(name)))
-}
-
-// oneLine words the first few of CUE's errors. The result holds on to no CUE value.
-func oneLine(err error) error {
-	const most = 3
-	var parts []string
-	for _, e := range cueerrors.Errors(err) {
-		if text := cueerrors.String(e); len(parts) < most && !slices.Contains(parts, text) {
-			parts = append(parts, text)
-		}
-	}
-	text := strings.ReplaceAll(strings.Join(parts, "; "), ":; ", ": ")
-	return errors.New(brief.Message(strings.Join(strings.Fields(text), " ")))
 }

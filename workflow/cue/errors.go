@@ -1,0 +1,44 @@
+package cue
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	cueerrors "cuelang.org/go/cue/errors"
+
+	"github.com/kubeplan/kubeplan/internal/brief"
+)
+
+// quoted matches a literal of text or bytes.
+var quoted = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.)*'`)
+
+// oneLine words the first few of CUE's errors. The result holds on to no CUE value.
+func oneLine(err error, source string) error {
+	const most = 3
+	var parts []string
+	fromCUE := errors.As(err, new(cueerrors.Error))
+	for _, e := range cueerrors.Errors(err) {
+		text := cueerrors.String(e)
+		if fromCUE {
+			text = withoutInputs(text, source+strings.Join(e.Path(), "."))
+		}
+		if len(parts) < most && !slices.Contains(parts, text) {
+			parts = append(parts, text)
+		}
+	}
+	text := strings.ReplaceAll(strings.Join(parts, "; "), ":; ", ": ")
+	return errors.New(brief.Message(strings.Join(strings.Fields(text), " ")))
+}
+
+// withoutInputs hides each quoted text that is not in public. It came from an input,
+// which a step may have read from a Secret, and the message ends up in a status.
+func withoutInputs(message, public string) string {
+	return quoted.ReplaceAllStringFunc(message, func(literal string) string {
+		if strings.Contains(public, literal[1:len(literal)-1]) {
+			return literal
+		}
+		return `"(hidden)"`
+	})
+}

@@ -1,0 +1,32 @@
+package cue_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeplan/kubeplan/workflow/cue"
+	"github.com/kubeplan/kubeplan/workflow/render"
+)
+
+func TestErrorsQuoteNoInput(t *testing.T) {
+	inputs := map[string]any{"password": "hunter2", "encoded": "aHVudGVyMg==", "key": "a \"b\"\nhunter2\n"}
+	for expression, want := range map[string]string{
+		"password + 1":       "to '+'",
+		"key + 1":            "to '+'",
+		`password & "other"`: `"other"`,
+		"import \"encoding/base64\"\nbase64.Decode(null, encoded) + 1": "to '+'",
+		"import \"strconv\"\nstrconv.Atoi(password)":                   "Atoi",
+	} {
+		t.Run(expression, func(t *testing.T) {
+			_, err := cue.New().Evaluate(expression, inputs)
+			require.ErrorContains(t, err, want)
+			assert.NotContains(t, err.Error(), "hunter2")
+		})
+	}
+
+	_, err := cue.New().EvaluateTemplate(render.Template{Source: "parameter: password: int", Parameter: inputs})
+	require.ErrorContains(t, err, "parameter.password: conflicting values")
+	assert.NotContains(t, err.Error(), "hunter2")
+}
