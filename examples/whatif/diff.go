@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 )
 
 const hidden = "(hidden)"
+
+// recordedSecret matches the kind of a Secret in JSON or YAML, at any depth of quoting.
+var recordedSecret = regexp.MustCompile(`kind[\\"]*: *[\\"']*Secret\b`)
 
 // fieldChange is one field that a write changes. Old or New is nil if it is absent.
 type fieldChange struct {
@@ -91,7 +95,7 @@ func childPath(path, key string) string {
 // conceal hides a Secret's value, and any text that records a whole Secret, as
 // the annotations of last-applied manifests do.
 func conceal(value any, secret bool) any {
-	if value != nil && (secret || strings.Contains(strings.ReplaceAll(jsonText(value), `\`, ""), `"kind":"Secret"`)) {
+	if value != nil && (secret || recordedSecret.MatchString(jsonText(value))) {
 		return hidden
 	}
 	return value

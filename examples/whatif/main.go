@@ -20,6 +20,9 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
 	"github.com/kubeplan/kubeplan/plan"
@@ -42,6 +45,8 @@ type outcome struct {
 	stages  []stage
 	// warnings are about the input files.
 	warnings []string
+	// secrets holds the values of the Secrets in the input files.
+	secrets sets.Set[string]
 	// unrest says why the last stage did not come to rest.
 	unrest error
 	// drain is the answer, if the question was about a drain.
@@ -87,7 +92,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case result.drain != nil && options.json:
 		err = encodeJSON(out, result.drain.document())
 	case result.drain != nil:
-		printer{out}.drain(result.drain)
+		printer{w: out, secrets: strings.NewReplacer()}.drain(result.drain)
 	case options.json:
 		err = writeJSON(ctx, out, result)
 	default:
@@ -104,7 +109,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // simulate runs the stages in order. Its error is one of the input.
 func simulate(ctx context.Context, options options, stdin io.Reader, work *progress) (*outcome, error) {
-	result := &outcome{options: options, cluster: plantest.New(plantest.Options{
+	result := &outcome{options: options, secrets: sets.New[string](), cluster: plantest.New(plantest.Options{
 		Planners:  engines.Planners(),
 		Kinds:     engines.Kinds(),
 		Now:       options.now,
@@ -126,6 +131,9 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 		}
 		if options.drain.asked() {
 			continue
+		}
+		for _, m := range manifests {
+			result.secrets.Insert(secretValues(m.object)...)
 		}
 		settle := result.cluster.Settle
 		if options.once && i == len(options.changes)-1 {

@@ -130,6 +130,14 @@ spec:
 	}
 }
 
+func TestTextShowsNoCopyOfASecret(t *testing.T) {
+	stdout, stderr, status := invoke(t, "", "-f", "testdata/secrets.yaml", "--diff", "--explain")
+	require.Zero(t, status, stderr)
+	assert.Contains(t, stdout, `data.vars: "{\"password\":\"(hidden)\"}"`)
+	assert.Contains(t, stdout, "Secret payments/key")
+	assert.NotContains(t, stdout+stderr, "hunter")
+}
+
 func TestProgressIsWipedAtTheEnd(t *testing.T) {
 	var work progress
 	var shown strings.Builder
