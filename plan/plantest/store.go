@@ -78,12 +78,13 @@ func (s *store) get(ref plan.Ref) *entry {
 }
 
 func (s *store) match(q plan.Query) []*entry {
-	// Where would convert each stored tree again, while List asks it about a kept view.
-	q.Where = nil
+	// Objects are slow to visit, so rest keeps only what no index or reference answers. It
+	// drops Where, which would convert each stored tree again: List asks it about a kept view.
+	rest := plan.Query{Labels: q.Labels, Owner: q.Owner, Node: q.Node}
 	var found []*entry
 	kind := q.GVK.GroupKind()
 	consider := func(e *entry) {
-		if e != nil && e.ref.GVK.GroupKind() == kind && q.Matches(e.obj) {
+		if e != nil && e.ref.GVK.GroupKind() == kind && (q.Namespace == "" || q.Namespace == e.ref.Namespace) && rest.Matches(e.obj) {
 			found = append(found, e)
 		}
 	}
@@ -98,10 +99,12 @@ func (s *store) match(q plan.Query) []*entry {
 	}
 	switch {
 	case q.Name == "" && q.Owner != "":
+		rest.Owner = ""
 		for e := range s.byOwner[q.Owner] {
 			consider(e)
 		}
 	case q.Name == "" && q.Node != "":
+		rest.Node = ""
 		for e := range s.byNode[q.Node] {
 			consider(e)
 		}
