@@ -90,7 +90,7 @@ func Select(in SelectInput) (Selection, error) {
 	}
 	queue := s.queue(func(m *Member) bool { return m.Revision != in.Revision })
 	due := max(len(queue)-kept, 0)
-	selection := s.pick(queue[:due], len(queue))
+	selection := s.pick(queue[:due], len(queue)-min(due, s.limit))
 	message := fmt.Sprintf("the partition keeps %d of %d members on their revision; lower it to go on", min(kept, len(in.Members)), len(in.Members))
 	for _, m := range queue[due:] {
 		if !m.Busy {

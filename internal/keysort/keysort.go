@@ -43,7 +43,8 @@ func (k Key) Text(s string) Key {
 	return append(append(k, strings.ReplaceAll(s, "\x00", "\x00\x01")...), 0, 0)
 }
 
-// Sort orders items by the key that appendKey appends for each. Equal ones keep their order.
+// Sort orders items by the key that appendKey appends for each. Equal ones keep their
+// order. The keys together must be under 4 GiB.
 func Sort[T any](items []T, appendKey func(Key, T) Key) {
 	if len(items) < 2 {
 		return
@@ -53,7 +54,7 @@ func Sort[T any](items []T, appendKey func(Key, T) Key) {
 	for i, item := range items {
 		from := len(keys)
 		keys = appendKey(keys, item)
-		spans[i] = span{item: i, from: from, to: len(keys)}
+		spans[i] = span{item: uint32(i), from: uint32(from), to: uint32(len(keys))}
 		if i == 0 {
 			const slack = 4 // for names that end in a longer number than the first
 			keys = slices.Grow(keys, (len(keys)+slack)*len(items))
@@ -67,7 +68,7 @@ func Sort[T any](items []T, appendKey func(Key, T) Key) {
 }
 
 // span is the part of an item's key that has not been sorted by yet.
-type span struct{ item, from, to int }
+type span struct{ item, from, to uint32 }
 
 // few is how many spans are quicker to compare than to deal into piles.
 const few = 12
@@ -112,7 +113,7 @@ func (k Key) sort(spans, spare []span) {
 	}
 }
 
-func (k Key) sharedPrefix(spans []span) int {
+func (k Key) sharedPrefix(spans []span) uint32 {
 	prefix := k[spans[0].from:spans[0].to]
 	for _, s := range spans {
 		for !bytes.HasPrefix(k[s.from:s.to], prefix) {
@@ -122,5 +123,5 @@ func (k Key) sharedPrefix(spans []span) int {
 			break
 		}
 	}
-	return len(prefix)
+	return uint32(len(prefix))
 }
