@@ -68,5 +68,5 @@ func BenchmarkFleet(b *testing.B) {
 func TestAllocations(t *testing.T) {
 	admit, fleet := admitInput(5000), fleetInput(100)
 	assert.LessOrEqual(t, testing.AllocsPerRun(1, func() { _, _ = nodeops.Admit(admit) }), 3000.0, "Admit")
-	assert.LessOrEqual(t, testing.AllocsPerRun(1, func() { _, _ = nodeops.PlanFleet(fleet) }), 8.0*float64(len(fleet.Snapshot.Pods)), "PlanFleet")
+	assert.LessOrEqual(t, testing.AllocsPerRun(1, func() { _, _ = nodeops.PlanFleet(fleet) }), 5.0*float64(len(fleet.Snapshot.Pods)), "PlanFleet")
 }

@@ -110,6 +110,28 @@ func TestPlanFleetExplainsEachNode(t *testing.T) {
 	assert.Equal(t, []string{"ad:pool"}, wavesOf(fleet), "a node that is out already weighs nothing")
 }
 
+func TestFindingsAndBlameFollowThePodsNames(t *testing.T) {
+	in := fleetOf("a", 0, spread{1, "aa"}, spread{1, "aa"}, spread{1, "aa"})
+	for i, name := range []string{"b", "c", "f", "a", "d", "e"} {
+		pod := in.Snapshot.Pods[i]
+		pod.Name = name
+		nt.Annotated("karpenter.sh/do-not-disrupt", "true")(pod)
+	}
+	random := rand.New(rand.NewPCG(1, 0))
+	for range 20 {
+		pods := in.Snapshot.Pods
+		random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })
+		fleet, err := nodeops.PlanFleet(in)
+		require.NoError(t, err)
+		flagged := ""
+		for _, finding := range fleet.Nodes[0].Findings {
+			flagged += finding.Ref.Name
+		}
+		assert.Equal(t, "abcdef", flagged)
+		assert.Equal(t, "app1", fleet.Nodes[0].RoundsLimit.Name, "the budget of pod a")
+	}
+}
+
 // fewestWaves tries every way to put the letters into waves.
 func fewestWaves(letters string, waves []string, fits func(wave string) bool) int {
 	if letters == "" {
