@@ -20,6 +20,8 @@ WITH_CONTROL_PLANE = assets=$$(sh internal/tools/control-plane.sh "$(BIN)" $(KUB
 .PHONY: test test-newest race explore fuzz lint generate check-generated check-api api-baseline bench
 
 test: ## Run every test, those on a real API server included.
+	@# The installation test works offline, and needs more of the module graph than a build fetches.
+	go mod download
 	$(WITH_CONTROL_PLANE) TEST_INSTALL=true go test -timeout 30m ./...
 
 test-newest: ## Build everything on the newest libraries, and run the tests outside internal/e2e.
