@@ -20,41 +20,6 @@ const (
 	root    = "../../.."
 )
 
-const program = `package main
-
-import (
-	"context"
-	"fmt"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	_ "` + module + `/decoration"
-	_ "` + module + `/lifecycle"
-	_ "` + module + `/nodeops"
-	_ "` + module + `/override"
-	"` + module + `/plan"
-	"` + module + `/plan/plantest"
-	"` + module + `/rollout/collaset"
-	_ "` + module + `/schedule"
-	_ "` + module + `/transition"
-	kusion "` + module + `/types/kusionstack/v1alpha1"
-	"` + module + `/types/kube"
-	_ "` + module + `/workflow"
-)
-
-func main() {
-	set, replicas := &kusion.CollaSet{ObjectMeta: metav1.ObjectMeta{Name: "web"}}, int32(2)
-	set.Spec.Template.Labels = map[string]string{"app": "web"}
-	set.Spec.Replicas, set.Spec.Selector = &replicas, metav1.SetAsLabelSelector(set.Spec.Template.Labels)
-	set.Spec.Template.Spec.Containers = []corev1.Container{{Name: "app", Image: "app"}}
-	cluster := plantest.New(plantest.Options{Planners: []plan.Planner{collaset.Planner{}}})
-	loadErr := cluster.Load(set)
-	_, err := cluster.Settle(context.Background())
-	fmt.Print(len(plantest.List(cluster, kube.Pod, plan.Query{})), " pods ", loadErr, err)
-}
-`
-
 // shell runs programs in one folder, with more in their environment.
 type shell struct {
 	t   *testing.T
@@ -147,7 +112,7 @@ func TestFromOutsideTheCheckout(t *testing.T) {
 			bin := t.TempDir()
 			// -trimpath lets builds from different module caches share the build cache.
 			user := shell{t, t.TempDir(), append(env, "GOMODCACHE="+t.TempDir(), "GOBIN="+bin, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-mod=mod -modcacherw -trimpath")}
-			write(t, filepath.Join(user.dir, "main.go"), []byte(program))
+			write(t, filepath.Join(user.dir, "main.go"), files["internal/e2e/install/operator/main.go"])
 			user.run("go", "mod", "init", "example.com/operator")
 			user.run("go", "get", module+"@"+version)
 			assert.Equal(t, "2 pods <nil> <nil>", user.run("go", "run", "."))
