@@ -18,5 +18,6 @@ func TestSidecar(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, []corev1.Container{own, added}, got.Pod.Spec.Containers)
+	assert.Equal(t, "7696db69f6", decoration.Sidecar(added).Revision, "pods carry it, so a change would restart them")
 	assert.NotEqual(t, decoration.Sidecar(added).Revision, decoration.Sidecar(corev1.Container{Name: "exporter", Image: "exporter:2"}).Revision)
 }

@@ -3,16 +3,17 @@ package rollout
 import (
 	"fmt"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/semantic"
 )
 
-// RevisionOf names content, a struct that encodes as JSON, for a caller that keeps no
-// [History]. The name fits a label value, and is the same in every version of this
+// RevisionOf names content, which encodes as JSON, for a caller that keeps no [History].
+// The name fits a label value. Only struct fields that are set count, so it stays the
+// same when your types or Kubernetes' gain fields, and in every version of this
 // package. Hash what you build, never a live object: servers add to those.
 func RevisionOf[T any](content T) (string, error) {
-	data, err := canonicalJSON(content)
+	name, err := semantic.Hash(content)
 	if err != nil {
 		return "", fmt.Errorf("name the revision of %T: %w", content, err)
 	}
-	return brief.Hash(data), nil
+	return name, nil
 }

@@ -41,10 +41,7 @@ func (w *walker) compare(path string, a, b reflect.Value) {
 		}
 	case isRecord(t):
 		for i := range t.NumField() {
-			name, _, _ := strings.Cut(t.Field(i).Tag.Get("json"), ",")
-			if name == "" && !t.Field(i).Anonymous {
-				name = t.Field(i).Name
-			}
+			name := jsonName(t.Field(i))
 			if t.Field(i).IsExported() && name != "-" && !strings.HasPrefix(name, "$") {
 				w.compare(strings.Trim(path+"."+name, "."), a.Field(i), b.Field(i))
 			}
@@ -54,14 +51,17 @@ func (w *walker) compare(path string, a, b reflect.Value) {
 	}
 }
 
-// isRecord tells a struct of JSON fields from one that encodes itself, as a quantity does.
-func isRecord(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct {
-		return false
+// jsonName is empty for a field that is inlined.
+func jsonName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	if name == "" && !field.Anonymous {
+		return field.Name
 	}
-	_, encodesItself := reflect.PointerTo(t).MethodByName("MarshalJSON")
-	return !encodesItself
+	return name
 }
+
+// isRecord tells a struct of JSON fields from one that encodes itself, as a quantity does.
+func isRecord(t reflect.Type) bool { return t.Kind() == reflect.Struct && !encodesItself(t) }
 
 func pointee(pointer reflect.Value) reflect.Value {
 	if pointer.IsNil() {
