@@ -26,6 +26,9 @@ const deleteNoticePeriod = 5 * time.Second
 // with no ID. A fault that old has too is let through, so that the kubelet and
 // cooperators can still write to such a pod.
 func Admit(pod, old *corev1.Pod, now time.Time) (*corev1.Pod, error) {
+	if pod == nil || now.IsZero() {
+		return nil, errors.New("admit a pod: the pod and the time are required")
+	}
 	if !managed(pod) {
 		return pod, nil
 	}

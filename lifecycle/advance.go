@@ -48,8 +48,8 @@ type Progress struct {
 // or undoes a graceful deletion. Call it whenever the pod or its verdict changes. It
 // leaves a pod alone that is uncontrolled or terminating.
 func Advance(in AdvanceInput) (Progress, error) {
-	if in.Pod == nil {
-		return Progress{}, errors.New("advance the lifecycle: Pod is required")
+	if in.Pod == nil || in.Now.IsZero() {
+		return Progress{}, errors.New("advance the lifecycle: Pod and Now are required")
 	}
 	if !managed(in.Pod) {
 		return Progress{Pod: in.Pod}, nil

@@ -153,7 +153,7 @@ func TestAdvance(t *testing.T) {
 
 func TestAdvanceNeedsAPod(t *testing.T) {
 	_, err := lifecycle.Advance(lifecycle.AdvanceInput{})
-	require.ErrorContains(t, err, "Pod is required")
+	require.ErrorContains(t, err, "Pod and Now are required")
 }
 
 func TestAdvanceDropsStaleServices(t *testing.T) {

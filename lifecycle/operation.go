@@ -43,7 +43,15 @@ type Operation struct {
 
 // Begin asks for the operation, dropping what an earlier round of its ID left. If
 // it is in progress already, Begin adds at most the notice that Deletes asks for.
+// The pod must be [Controlled].
 func (o Operation) Begin(pod *corev1.Pod, now time.Time) (*corev1.Pod, error) {
+	if pod == nil || now.IsZero() {
+		return nil, fmt.Errorf("begin operation %q: a pod and the time are required", o.ID)
+	}
+	if !Controlled(pod) {
+		return nil, fmt.Errorf("begin operation %q on pod %s/%s: nothing would advance it without the label %s=true; see OptIn",
+			o.ID, pod.Namespace, pod.Name, v1alpha1.ControlledByKusionStackLabelKey)
+	}
 	if o.InProgress(pod) {
 		if !o.Deletes {
 			return pod, nil

@@ -134,6 +134,9 @@ func (d *Decision) set(action Action, reason plan.Reason, message string) {
 // PlanDrain decides on every pod of the targets. It plans only evictions that the
 // API server would accept if they were all sent now, in order.
 func PlanDrain(in DrainInput) (Drain, error) {
+	if in.Now.IsZero() {
+		return Drain{}, field.Required(field.NewPath("Now"), "grace periods need the time")
+	}
 	names := make([]string, len(in.Targets))
 	for i, target := range in.Targets {
 		names[i] = target.Node

@@ -228,6 +228,7 @@ func TestPlanDrainRefusesBadInput(t *testing.T) {
 		`Options.Block[0]: Unsupported`:   {Options: nodeops.DrainOptions{Block: []plan.Reason{"Typo"}}},
 		`Options.Rules[0].Action: Unsupp`: {Options: nodeops.DrainOptions{Rules: []nodeops.Rule{{Action: nodeops.Delete}}}},
 	} {
+		in.Now = nt.Now
 		_, err := nodeops.PlanDrain(in)
 		assert.ErrorContains(t, err, want)
 	}
@@ -295,7 +296,7 @@ func TestCoresTakeRandomObjects(t *testing.T) {
 			Nodes: []*corev1.Node{nt.Node("a"), node}, Pods: podList{pod}, PodBudgets: budgetList{budget},
 			NodeBudgets: []*api.NodeDisruptionBudget{apitest.Random(api.NodeDisruptionBudgetKind.KindInfo, seed).(*api.NodeDisruptionBudget)},
 		}
-		_, err := nodeops.PlanDrain(nodeops.DrainInput{Snapshot: s, Targets: []nodeops.Target{{Node: "a"}}})
+		_, err := nodeops.PlanDrain(nodeops.DrainInput{Snapshot: s, Targets: []nodeops.Target{{Node: "a"}}, Now: nt.Now})
 		require.NoError(t, err)
 		_, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: s, Nodes: []string{"a", "b"}, Options: nodeops.DrainOptions{RequireRoom: true}})
 		require.NoError(t, err)

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -14,6 +15,7 @@ import (
 
 // Finding is something that stands, or may stand, in the way of a drain.
 type Finding struct {
+	_ grow.Room
 	// Ref is the pod, or in an audit the budget. On is the budget at fault, if any.
 	Ref, On plan.Ref
 	Reason  plan.Reason

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/editcheck"
 	"github.com/kubeplan/kubeplan/internal/embedded"
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/pointer"
 )
 
@@ -22,6 +23,7 @@ type Field struct {
 
 // FieldOperation is a [Plaintext] edit inside the document of a [Field].
 type FieldOperation struct {
+	_ grow.Room
 	// SubPath is a JSON Pointer. Empty means the whole document.
 	SubPath  string
 	Operator Operator

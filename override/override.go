@@ -1,8 +1,10 @@
 package override
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -111,7 +113,14 @@ type Overridden struct {
 }
 
 // Into stores the result in a typed object. Fields that its type lacks are dropped.
+// It is an error if obj is one of Kubernetes' own types, and of another kind.
 func (r Overridden) Into(obj plan.Object) error {
+	if r.Object == nil || check.IsNil(obj) {
+		return errors.New("store an overridden object: there is none, or nothing to store it in")
+	}
+	if t := reflect.Indirect(reflect.ValueOf(obj)).Type(); strings.HasPrefix(t.PkgPath(), "k8s.io/api/") && t.Name() != r.Object.GetKind() {
+		return fmt.Errorf("store %s %s: a %T cannot hold it", r.Object.GetKind(), r.Object.GetName(), obj)
+	}
 	return runtime.DefaultUnstructuredConverter.FromUnstructured(r.Object.Object, obj)
 }
 
@@ -124,11 +133,11 @@ type ApplyInput struct {
 
 // Apply is [Compile] and [Compiled.Apply] in one.
 func Apply(in ApplyInput) (Overridden, error) {
-	program, err := Compile(in.Rules, in.Options)
+	compiled, err := Compile(in.Rules, in.Options)
 	if err != nil {
 		return Overridden{}, err
 	}
-	return program.Apply(in.Object)
+	return compiled.Apply(in.Object)
 }
 
 // Compiled is a list of rules, checked and ready to run.
@@ -149,22 +158,22 @@ type settings struct {
 }
 
 // Compile checks the rules and options, and names every invalid field. The
-// program is not affected by later changes to either.
+// compiled is not affected by later changes to either.
 func Compile(rules []Rule, options Options) (*Compiled, error) {
 	settings, errs := options.compile()
-	program := &Compiled{settings: settings}
+	compiled := &Compiled{settings: settings}
 	for i, rule := range rules {
 		path := field.NewPath("rules").Index(i)
 		if rule.Name == "" {
 			rule.Name = path.String()
 		}
 		edits, invalid := rule.compile(path, plan.Ref{})
-		program.edits, errs = append(program.edits, edits...), append(errs, invalid...)
+		compiled.edits, errs = append(compiled.edits, edits...), append(errs, invalid...)
 	}
 	if len(errs) > 0 {
 		return nil, errs.ToAggregate()
 	}
-	return program, nil
+	return compiled, nil
 }
 
 func (o Options) compile() (s settings, errs field.ErrorList) {
@@ -181,7 +190,7 @@ func (r Rule) compile(path *field.Path, policy plan.Ref) (edits []edit, errs fie
 	counts := map[string]int{}
 	for i, overrider := range r.Overriders {
 		path := path.Child("overriders").Index(i)
-		if overrider == nil {
+		if check.IsNil(overrider) {
 			errs = append(errs, field.Required(path, "give an overrider"))
 			continue
 		}

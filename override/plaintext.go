@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/editcheck"
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/pointer"
 )
 
@@ -14,6 +15,7 @@ import (
 // counts from the end of a list, and Add makes a missing labels or annotations map
 // under any metadata. Any other missing parent is a failure.
 type Plaintext struct {
+	_ grow.Room
 	// Path is a JSON Pointer.
 	Path     string
 	Operator Operator

@@ -72,11 +72,13 @@ func ResultOf(step Step, stored Object, err error) Result {
 // and returns their results in order. Steps that change nothing are dropped.
 //
 // A later step on an object that an earlier one wrote is given the new
-// resourceVersion, so a plan may write one object several times.
+// resourceVersion, so a plan may write one object several times. If both change
+// the same list, give the later the After of the earlier as its Before: otherwise it
+// is Stale, since it would undo that change.
 func Execute(ctx context.Context, w Writer, p Plan) []Result {
 	var (
 		results = make([]Result, 0, len(p.Steps))
-		written = map[Ref]Object{}
+		done    = map[Ref]written{}
 		broken  = map[string]bool{} // lanes with a step that was not done; "" is a barrier's
 	)
 	for _, step := range p.Steps {
@@ -89,29 +91,14 @@ func Execute(ctx context.Context, w Writer, p Plan) []Result {
 		case ctx.Err() != nil:
 			result.Outcome, result.Err = Failed, ctx.Err()
 		default:
-			result = w.Write(ctx, rebase(step, written[step.Ref]))
+			result = w.Write(ctx, done[step.Ref].rebase(step))
 		}
 		if result.Outcome != Done {
 			broken[step.Lane] = true
 		} else if result.Object != nil {
-			written[step.Ref] = result.Object
+			done[step.Ref] = written{latest: result.Object, steps: append(done[step.Ref].steps, step)}
 		}
 		results = append(results, result)
 	}
 	return results
-}
-
-// rebase gives a step the preconditions of the object as this plan last wrote it.
-func rebase(step Step, latest Object) Step {
-	if latest == nil || step.Before == nil {
-		return step
-	}
-	if uid := step.Before.GetUID(); uid != "" && uid != latest.GetUID() {
-		return step
-	}
-	before := step.Before.DeepCopyObject().(Object)
-	before.SetUID(latest.GetUID())
-	before.SetResourceVersion(latest.GetResourceVersion())
-	step.Before = before
-	return step
 }

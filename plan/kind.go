@@ -27,7 +27,8 @@ type KindInfo struct {
 }
 
 // Kind reads objects of one kind as T, and builds the steps that write them.
-// Each types package exports one for each of its kinds; [NewKind] makes your own.
+// Each types package exports one for each of its kinds; [NewKind] makes your own,
+// and a literal does not work.
 type Kind[T Object] struct {
 	KindInfo
 	cluster string

@@ -33,6 +33,7 @@ type Query struct {
 	Name      string
 	Labels    labels.Selector
 	// Owner selects objects with an owner reference to this UID, controller or not.
+	// Mind that an owner which is not stored yet has no UID, and so selects everything.
 	Owner types.UID
 	// Node selects the pods bound to this node.
 	Node string

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -125,7 +126,12 @@ type Answer struct {
 	Body       []byte
 }
 
-// Caller makes calls. An error means that no answer came.
+// ErrNoCaller is the error of a call that was not made, since no [Caller] is there for it.
+var ErrNoCaller = errors.New("no caller is installed")
+
+// Caller makes calls. An error means that no answer came, which a webhook's failure
+// policy may take for an approval. To refuse a call, such as one to a host that you do
+// not allow, wrap [ErrNoCaller]: that never approves.
 type Caller interface {
 	Call(context.Context, Call) (Answer, error)
 }

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/internal/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -57,7 +58,7 @@ type History[T any] struct {
 // meaning and not by bytes, so a change of encoding makes no new one: null, empty
 // and missing are alike, and quantities compare by value.
 func Revise[T any](in ReviseInput[T]) (History[T], error) {
-	if in.Owner == nil || in.Owner.GetUID() == "" || in.OwnerKind.Kind == "" {
+	if check.IsNil(in.Owner) || in.Owner.GetUID() == "" || in.OwnerKind.Kind == "" {
 		return History[T]{}, errors.New("revise: Owner must be a stored object, with a UID, and OwnerKind its kind")
 	}
 	h := History[T]{CollisionCount: in.CollisionCount}
@@ -114,7 +115,7 @@ func Revise[T any](in ReviseInput[T]) (History[T], error) {
 // ReadHistory is [Revise] with the revisions read for you. Those that the owner's
 // members still use are named by inUse: if a cache lacks one, it is read afresh.
 func ReadHistory[T any](ctx context.Context, r plan.Reader, in ReviseInput[T], inUse ...string) (History[T], error) {
-	if in.Owner == nil || in.Owner.GetUID() == "" {
+	if check.IsNil(in.Owner) || in.Owner.GetUID() == "" {
 		return Revise(in)
 	}
 	namespace := in.Owner.GetNamespace()

@@ -7,12 +7,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubeplan/kubeplan/internal/grow"
 	"github.com/kubeplan/kubeplan/internal/keysort"
 	"github.com/kubeplan/kubeplan/internal/pods"
 )
 
 // Member is one of the things being rolled.
 type Member struct {
+	_ grow.Room
 	// Name is unique among the members.
 	Name     string
 	Revision string

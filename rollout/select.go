@@ -19,7 +19,7 @@ type SelectInput struct {
 	// Members lists every member, in any order. List one that should exist and does
 	// not as not ready, or its absence will not count against the budget.
 	Members []Member
-	// Revision is the one to reach.
+	// Revision is the one to reach. It must not be empty.
 	Revision string
 	// Partition is how many members stay as they are: a number, or a percentage of
 	// the members that is rounded up. Raising it rolls nothing back.
@@ -31,7 +31,7 @@ type SelectInput struct {
 type VictimInput struct {
 	// Members lists every member, in any order. Mark as busy those already leaving.
 	Members []Member
-	// Keep is how many members stay.
+	// Keep is how many members stay. With 0, all go.
 	Keep int
 	Pace
 }
@@ -84,6 +84,9 @@ type Wait struct {
 // whenever a member changes. It fails only on invalid input.
 func Select(in SelectInput) (Selection, error) {
 	kept, errs := resolve(field.NewPath("Partition"), &in.Partition, len(in.Members))
+	if in.Revision == "" {
+		errs = append(errs, field.Required(field.NewPath("Revision"), "name the revision to reach"))
+	}
 	s, more := newSelector(in.Members, in.Pace)
 	if errs = append(errs, more...); len(errs) > 0 {
 		return Selection{}, fmt.Errorf("select members: %w", errs.ToAggregate())
@@ -142,7 +145,7 @@ func newSelector(members []Member, pace Pace) (selector, field.ErrorList) {
 	}
 	for i, gate := range pace.Gates {
 		if gate.Name == "" || gate.Check == nil {
-			errs = append(errs, field.Required(field.NewPath("Gates").Index(i), "a gate needs a Name and an Admit function"))
+			errs = append(errs, field.Required(field.NewPath("Gates").Index(i), "a gate needs a Name and a Check function"))
 		}
 	}
 	return s, errs

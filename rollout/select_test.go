@@ -220,7 +220,7 @@ func TestSelectOverWholeRollouts(t *testing.T) {
 			busy, unavailable, busyGroups := []int{}, 0, sets.New[string]()
 			for i := range in.Members {
 				m := &in.Members[i]
-				if m.Busy = m.Busy || slices.Contains(got.Picked, *m); m.Busy {
+				if m.Busy = m.Busy || slices.ContainsFunc(got.Picked, func(picked rollout.Member) bool { return picked.Name == m.Name }); m.Busy {
 					busy = append(busy, i)
 					busyGroups.Insert(m.Group)
 				}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -21,14 +20,8 @@ type matcher struct {
 }
 
 func compileAffinity(a Affinity, path *field.Path) (matcher, field.ErrorList) {
-	m := matcher{name: a.Name, names: sets.New(a.Names...), exclude: sets.New(a.Exclude...), fields: a.Fields}
+	m := matcher{name: a.Name, names: sets.New(a.Names...), exclude: sets.New(a.Exclude...), labels: a.Labels, fields: a.Fields}
 	var errs field.ErrorList
-	if a.Labels != nil {
-		var err error
-		if m.labels, err = metav1.LabelSelectorAsSelector(a.Labels); err != nil {
-			errs = append(errs, field.Invalid(path.Child("labels"), field.OmitValueType{}, err.Error()))
-		}
-	}
 	for i, requirement := range a.Fields {
 		if keys := []Field{FieldProvider, FieldRegion, FieldZone}; !slices.Contains(keys, Field(requirement.Key)) {
 			errs = append(errs, field.NotSupported(path.Child("fields").Index(i).Child("key"), requirement.Key, keys))

@@ -7,7 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/schedule"
 )
@@ -46,7 +47,7 @@ var benchmarks = []benchmark{
 func (bm benchmark) input(t testing.TB) schedule.PlaceInput {
 	w := schedule.Workload{Replicas: 1000, Request: resources("cpu", "500m", "memory", "1Gi"), Mode: schedule.DynamicWeights, Spread: bm.spread}
 	if bm.spread == nil {
-		w.Affinities = []schedule.Affinity{{Labels: &metav1.LabelSelector{MatchLabels: map[string]string{"env": "prod"}}}}
+		w.Affinities = []schedule.Affinity{{Labels: labels.Set{"env": "prod"}.AsSelector()}}
 	}
 	in := schedule.PlaceInput{Targets: largeFleet(bm.size, bm.regions), Workload: w}
 	requireWithinBounds(t, in, place(t, in.Targets, w))

@@ -45,6 +45,9 @@ func randomInput(r *rand.Rand) schedule.PlaceInput {
 		in.Targets, total = append(in.Targets, t), total+room
 	}
 	w.Mode = []schedule.Mode{schedule.Duplicated, schedule.StaticWeights, schedule.DynamicWeights, schedule.DynamicWeights, schedule.Aggregated}[r.IntN(5)]
+	if w.Mode != schedule.StaticWeights {
+		w.Weights = nil
+	}
 	w.Replicas, w.TieBreaker = r.Int32N(int32(total*3/4+2)), fmt.Sprint(r.IntN(4))
 	odds := []int{70, 70, 25, 15, 15}
 	for i, s := range []schedule.Spread{{}, {Field: schedule.FieldRegion}, {Field: schedule.FieldZone}, {Field: schedule.FieldProvider}, {Label: "rack"}} {

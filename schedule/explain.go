@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/kubeplan/kubeplan/internal/grow"
 )
 
 // Explanation is a placement, and how it came about.
@@ -23,6 +25,7 @@ type Explanation struct {
 
 // Decision is what became of one target.
 type Decision struct {
+	_    grow.Room
 	Name string
 	// Failed names the first filter that the target fails: one of the Filter
 	// constants, or a [Filter] of the caller's.

@@ -94,9 +94,10 @@ type bounds struct {
 
 func (f *Fleet) newPlacer(w Workload) (*placer, error) {
 	path := field.NewPath("workload")
+	w.Mode = cmp.Or(w.Mode, Duplicated)
 	errs := w.validate(path)
 	if w.NoReplicas {
-		w.Mode, w.Replicas = Duplicated, 0
+		w.Mode = Duplicated
 	}
 	w.SearchSteps = cmp.Or(w.SearchSteps, defaultSearchSteps)
 	p := &placer{Workload: w, fleet: f}

@@ -13,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/kubeplan/kubeplan/schedule"
 )
 
@@ -54,7 +56,7 @@ func TestPlace(t *testing.T) {
 			want: shares{"a": 4, "b": 2, "c": 1},
 		},
 		"a weight by label": {
-			w:    workload{Replicas: 4, Mode: static, Weights: []schedule.StaticWeight{{Weight: 1, Targets: schedule.Affinity{Labels: &metav1.LabelSelector{MatchLabels: map[string]string{"rack": "x"}}}}}},
+			w:    workload{Replicas: 4, Mode: static, Weights: []schedule.StaticWeight{{Weight: 1, Targets: schedule.Affinity{Labels: labels.Set{"rack": "x"}.AsSelector()}}}},
 			want: shares{"a": 2, "b": 2},
 		},
 		"dynamic weights follow room":        {w: workload{Replicas: 10, Mode: dynamic}, want: shares{"a": 4, "b": 3, "c": 2, "d": 1}},
@@ -127,7 +129,7 @@ func TestFilters(t *testing.T) {
 		wantWake   time.Duration
 	}{
 		"exclude beats names":                {w: affinity(schedule.Affinity{Names: []string{"a"}, Exclude: []string{"a"}}), wantFailed: "affinity"},
-		"labels":                             {w: affinity(schedule.Affinity{Labels: &metav1.LabelSelector{MatchLabels: map[string]string{"env": "prod"}}}), wantFailed: "affinity"},
+		"labels":                             {w: affinity(schedule.Affinity{Labels: labels.Set{"env": "prod"}.AsSelector()}), wantFailed: "affinity"},
 		"In needs one zone":                  {w: fields("zone", "In", "z2")},
 		"NotIn needs every zone":             {w: fields("zone", "NotIn", "z2"), wantFailed: "affinity"},
 		"NotIn passes an unset field":        {w: fields("provider", "NotIn", "", "x")},
@@ -263,7 +265,6 @@ func TestInvalidInput(t *testing.T) {
 		"spread[0].max":                    spread(byRegion(3, 2)),
 		"spread[1]":                        spread(schedule.Spread{}, schedule.Spread{Field: schedule.FieldTarget}),
 		"affinities[1].name":               affinities(schedule.Affinity{}, schedule.Affinity{}),
-		"affinities[0].labels":             affinities(schedule.Affinity{Labels: &metav1.LabelSelector{MatchLabels: map[string]string{"": ""}}}),
 		"affinities[0].fields[0].key":      affinities(schedule.Affinity{Fields: []corev1.NodeSelectorRequirement{{Key: "rack", Operator: "Exists"}}}),
 		"affinities[0].fields[0].operator": affinities(schedule.Affinity{Fields: []corev1.NodeSelectorRequirement{{Key: "zone", Operator: "Gt"}}}),
 	} {

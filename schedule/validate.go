@@ -18,6 +18,15 @@ func (w *Workload) validate(path *field.Path) field.ErrorList {
 	if w.Replicas < 0 {
 		errs = append(errs, field.Invalid(path.Child("replicas"), w.Replicas, notNegative))
 	}
+	if w.NoReplicas && w.Replicas != 0 {
+		errs = append(errs, field.Invalid(path.Child("replicas"), w.Replicas, "must be 0 under NoReplicas"))
+	}
+	if len(w.Weights) > 0 && w.Mode != StaticWeights {
+		errs = append(errs, field.Forbidden(path.Child("weights"), "they need the mode StaticWeights"))
+	}
+	if w.Now.IsZero() && slices.ContainsFunc(w.Tolerations, func(t corev1.Toleration) bool { return t.TolerationSeconds != nil }) {
+		errs = append(errs, field.Required(path.Child("now"), "tolerationSeconds need the time"))
+	}
 	if w.SearchSteps < 0 {
 		errs = append(errs, field.Invalid(path.Child("searchSteps"), w.SearchSteps, notNegative))
 	}
@@ -36,7 +45,7 @@ func (w *Workload) validate(path *field.Path) field.ErrorList {
 	}
 	for i, filter := range w.Filters {
 		if filter.Name == "" || filter.Check == nil {
-			errs = append(errs, field.Required(path.Child("filters").Index(i), "a filter needs a Name and an Admit function"))
+			errs = append(errs, field.Required(path.Child("filters").Index(i), "a filter needs a Name and a Check function"))
 		}
 	}
 	return slices.Concat(errs, validateSpread(w.Spread, path.Child("spread")), validateShares(w.Current, path.Child("current")))

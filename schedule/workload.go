@@ -5,7 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/internal/grow"
 )
@@ -15,12 +15,14 @@ import (
 type Workload struct {
 	Replicas int32
 	// NoReplicas marks something that is not counted in replicas, such as a
-	// ConfigMap. It is Duplicated, room plays no part, and its shares are 0.
+	// ConfigMap. It is Duplicated whatever Mode says, room plays no part, and its
+	// shares are 0, as Replicas must be.
 	NoReplicas bool
 	// Request is what one replica needs; see [PodRequest].
 	Request corev1.ResourceList
-	Mode    Mode
-	// Weights is read under StaticWeights. A target weighs as much as the heaviest
+	// Mode defaults to Duplicated.
+	Mode Mode
+	// Weights is for StaticWeights only. A target weighs as much as the heaviest
 	// entry that matches it. If no candidate has a weight, all weigh 1.
 	Weights []StaticWeight
 
@@ -43,7 +45,7 @@ type Workload struct {
 	Rebalance bool
 	// TieBreaker is as in [DivideInput].
 	TieBreaker string
-	// Now is the time against which tolerationSeconds lapse.
+	// Now is the time against which tolerationSeconds lapse. It is needed if any is set.
 	Now time.Time
 
 	// Filters are asked in order, about targets that pass affinity and taints.
@@ -65,8 +67,8 @@ type Workload struct {
 type Mode string
 
 const (
-	// Duplicated, the zero Mode, gives every target all replicas. It does not check room.
-	Duplicated Mode = ""
+	// Duplicated gives every target all replicas. It does not check room.
+	Duplicated Mode = "Duplicated"
 	// StaticWeights divides by [Workload.Weights], always anew. It does not check room.
 	// With no weights it spreads the replicas evenly.
 	StaticWeights Mode = "StaticWeights"
@@ -83,7 +85,7 @@ type Affinity struct {
 	Name string
 	// Names lists the targets that may pass, and Exclude those that may not.
 	Names, Exclude []string
-	Labels         *metav1.LabelSelector
+	Labels         labels.Selector
 	// Fields tests the keys provider, region and zone with In, NotIn, Exists or
 	// DoesNotExist. In needs one of a target's zones listed, and NotIn none.
 	Fields []corev1.NodeSelectorRequirement
@@ -140,6 +142,7 @@ type Filter struct {
 
 // Candidate is a target that has passed the filters.
 type Candidate struct {
+	_ grow.Room
 	// Target must not be changed.
 	Target *Target
 	// InUse says that [Workload.Current] lists the target, with Current replicas.

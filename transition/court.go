@@ -64,11 +64,17 @@ type finding struct {
 func newCourt(in EvaluateInput) (*court, error) {
 	c := &court{EvaluateInput: in, byName: make(map[string]int, len(in.Members)), rules: make([]ruleState, len(in.Rules))}
 	errs := validateRules(in.Rules)
+	if in.Now.IsZero() && slices.ContainsFunc(in.Rules, func(r Rule) bool { return len(r.Windows) > 0 }) {
+		errs = append(errs, field.Required(field.NewPath("Now"), "a rule with Windows needs the time"))
+	}
 	for i := range in.Members {
 		name := in.Members[i].Name
 		known := len(c.byName)
 		if c.byName[name] = i; name == "" || len(c.byName) == known {
 			errs = append(errs, field.Invalid(field.NewPath("Members").Index(i).Child("Name"), name, "each member needs a name of its own"))
+		}
+		if stage := in.Members[i].Stage; misspelt(stage) {
+			errs = append(errs, invalidStage(field.NewPath("Members").Index(i), stage))
 		}
 	}
 	if len(errs) > 0 {

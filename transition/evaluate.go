@@ -14,7 +14,7 @@ type EvaluateInput struct {
 	Members []Member
 	// Rules are reported, and their approvals asked for, in this order.
 	Rules []Rule
-	// Now matters to Windows only.
+	// Now is needed if a rule has Windows.
 	Now time.Time
 }
 

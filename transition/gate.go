@@ -2,6 +2,7 @@ package transition
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 )
 
@@ -12,7 +13,10 @@ import (
 // A candidate is judged as if it waited at its Stage, or at [PreCheck] if it has none.
 // The picked members count as unavailable, like those that hold a slot. The function
 // is safe for concurrent use, and takes time in proportion to len(picked).
-func Gate[M any](in EvaluateInput, name func(M) string) (admit func(candidate M, picked []M) (ok bool, why string), err error) {
+func Gate[M any](in EvaluateInput, name func(M) string) (check func(candidate M, picked []M) (ok bool, why string), err error) {
+	if name == nil {
+		return nil, errors.New("make a gate: name is required")
+	}
 	c, err := newCourt(in)
 	if err != nil {
 		return nil, err

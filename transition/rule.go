@@ -3,6 +3,7 @@ package transition
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -12,7 +13,8 @@ import (
 	"github.com/kubeplan/kubeplan/internal/check"
 )
 
-// The stages of the pod lifecycle. Any other name works as well.
+// The stages of the pod lifecycle. Any other name works as well; a member at a
+// stage that no rule has passes.
 const (
 	// PreCheck comes before a disruption.
 	PreCheck = "PreCheck"
@@ -95,11 +97,23 @@ func (r *Rule) Validate(path *field.Path) (errs field.ErrorList) {
 	if checks != 1 {
 		errs = append(errs, field.Invalid(path, r.Name, "set exactly one of Requires, Windows, Check, Budget and Approval"))
 	}
+	if misspelt(r.Stage) {
+		errs = append(errs, invalidStage(path, r.Stage))
+	}
 	if r.Budget != nil {
 		errs = append(errs, r.Budget.validate(path.Child("Budget"))...)
 	}
 	errs = append(errs, r.Windows.Validate(path.Child("Windows"))...)
 	return errs
+}
+
+// misspelt finds a built-in stage in other letter case, at which no rule would judge.
+func misspelt(stage string) bool {
+	return stage != PreCheck && stage != PostCheck && (strings.EqualFold(stage, PreCheck) || strings.EqualFold(stage, PostCheck))
+}
+
+func invalidStage(parent *field.Path, stage string) *field.Error {
+	return field.Invalid(parent.Child("Stage"), stage, "must be spelt "+PreCheck+" or "+PostCheck)
 }
 
 func validateRules(rules []Rule) (errs field.ErrorList) {

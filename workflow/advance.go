@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -72,9 +74,12 @@ type Progress struct {
 // Advance takes a run as far as it can go now. A step that fails does not end the
 // run: the steps that rely on it are skipped, and the others go on.
 //
-// The error is that of [Validate], of unreadable variables, or of a step type.
+// The error is that of [Validate], of a zero Now, of unreadable variables, or of a step type.
 func Advance(in AdvanceInput) (Progress, error) {
 	laidOut, errs := layOut(in, nil)
+	if in.Now.IsZero() {
+		errs = append(errs, field.Required(field.NewPath("Now"), "timeouts and retries need the time"))
+	}
 	if len(errs) > 0 {
 		return Progress{}, fmt.Errorf("invalid workflow: %w", errs.ToAggregate())
 	}

@@ -243,7 +243,7 @@ func TestPlan(t *testing.T) {
 func TestErrorOfAStepTypeAborts(t *testing.T) {
 	cause := errors.New("no route")
 	_, err := workflow.Advance(workflow.AdvanceInput{
-		Steps: steps{step("a", "read")},
+		Steps: steps{step("a", "read")}, Now: start,
 		Types: map[string]workflow.StepType{"read": func(workflow.StepInput) (workflow.StepResult, error) { return workflow.StepResult{}, cause }},
 	})
 	require.ErrorIs(t, err, cause)
@@ -308,4 +308,14 @@ func randomSteps(random *rand.Rand) (list steps) {
 		}
 	}
 	return list
+}
+
+func TestSuspendWarnsOfAnUnknownProperty(t *testing.T) {
+	progress, err := workflow.Advance(workflow.AdvanceInput{
+		Now: start, Steps: steps{{Name: "pause", Type: workflow.TypeSuspend, Properties: map[string]any{"duraton": "1m", "message": "soak"}}},
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []plan.Warning{{
+		Reason: plan.ReasonUnsupported, Message: "step pause: the property duraton is ignored; suspend knows duration and message",
+	}}, progress.Plan.Warnings)
 }

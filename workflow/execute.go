@@ -3,6 +3,8 @@ package workflow
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -40,7 +42,7 @@ func (r *run) runStep(n *node) error {
 func (r *run) typeOf(n *node) StepType {
 	switch n.Type {
 	case TypeSuspend:
-		return suspendStep
+		return r.suspendStep
 	case TypeGroup:
 		// A group gets here once its sub-steps are through, for the sake of its outputs.
 		return func(StepInput) (StepResult, error) { return Succeed(nil), nil }
@@ -101,7 +103,12 @@ func (r *run) hold(n *node, on plan.Ref) {
 	r.plan.WaitOn(r.Owner, on, n.entry.Reason, "step %s %s%s", name, verb, n.entry.Message)
 }
 
-func suspendStep(call StepInput) (StepResult, error) {
+func (r *run) suspendStep(call StepInput) (StepResult, error) {
+	for _, key := range slices.Sorted(maps.Keys(call.Properties)) {
+		if key != "duration" && key != "message" {
+			r.plan.Warn(r.Owner, plan.ReasonUnsupported, "step %s: the property %s is ignored; suspend knows duration and message", call.Entry.Name, key)
+		}
+	}
 	pause, err := pauseOf(call.Properties)
 	if err != nil {
 		return Fail(ReasonInput, "duration: %v", err), nil

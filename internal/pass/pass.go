@@ -11,6 +11,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -22,9 +23,6 @@ const (
 	// shortDelay is the pause when only a fresher view or another round is needed.
 	shortDelay = time.Second
 )
-
-// ErrNoCaller marks the result of a call that nobody was there to make.
-var ErrNoCaller = errors.New("no caller is installed")
 
 // Pass holds what a pass needs.
 type Pass struct {
@@ -94,7 +92,7 @@ func conclude(planned plan.Plan, results []plan.Result, now time.Time) Report {
 	report := Report{Plan: planned}
 	report.Plan.Waiting = slices.Clip(planned.Waiting)
 	for _, r := range results {
-		if errors.Is(r.Err, ErrNoCaller) {
+		if errors.Is(r.Err, plan.ErrNoCaller) {
 			report.Plan.Wait(r.Step.Ref, plan.ReasonNoCaller, "a webhook must answer, and no caller is installed: %s", r.Step.Message)
 		}
 		if !isNews(r) {
@@ -129,13 +127,24 @@ func Invoke(ctx context.Context, caller plan.Caller, step plan.Step) plan.Result
 	case step.Call == nil:
 		return plan.Result{Step: step, Outcome: plan.Failed, Err: errors.New("the step has no Call")}
 	case caller == nil:
-		return plan.Result{Step: step, Outcome: plan.Skipped, Err: ErrNoCaller}
+		return plan.Result{Step: step, Outcome: plan.Skipped, Err: plan.ErrNoCaller}
 	}
 	answer, err := caller.Call(ctx, *step.Call)
 	if err != nil {
 		return plan.Result{Step: step, Outcome: plan.Failed, Err: err}
 	}
 	return plan.Result{Step: step, Outcome: plan.Done, Answer: answer}
+}
+
+// CheckInfo refuses a planner that could not be run.
+func CheckInfo(planner plan.Planner) error {
+	if check.IsNil(planner) {
+		return errors.New("a planner is nil")
+	}
+	if info := planner.Info(); info.Name == "" || len(info.For) == 0 {
+		return fmt.Errorf("planner %T: its Info needs a Name and a kind in For", planner)
+	}
+	return nil
 }
 
 // Check refuses a write that lacks what its verb needs.
@@ -153,7 +162,7 @@ func Check(step plan.Step) error {
 	switch {
 	case step.Ref.Name == "":
 		return fmt.Errorf("%s %s: metadata.name is required; compute one instead of using generateName", step.Verb, step.Ref)
-	case needsBefore && step.Before == nil, needsAfter && step.After == nil:
+	case needsBefore && check.IsNil(step.Before), needsAfter && check.IsNil(step.After):
 		return fmt.Errorf("%s %s: the step lacks its object; build it with a plan.Kind", step.Verb, step.Ref)
 	}
 	return nil

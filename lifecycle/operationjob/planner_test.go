@@ -92,7 +92,10 @@ func TestOwnAction(t *testing.T) {
 		return operationjob.ActionResult{Record: []byte(`"asked"`), Steps: []plan.Step{kube.ConfigMapKind.Create(request)}}, err
 	})
 	for _, action := range []string{"Dump", "Restart", "Replace"} {
-		planner := operationjob.Planner{Actions: map[string]operationjob.Action{action: dump}}
+		planner := operationjob.Planner{
+			Actions: map[string]operationjob.Action{action: dump},
+			Reads:   []plan.KindInfo{kube.ConfigMapKind.KindInfo}, Writes: []plan.Access{kube.ConfigMapKind.Allow(plan.Create)},
+		}
 		w := newWorld(t, plantest.Options{Planners: []plan.Planner{planner}}, pod("a"), pod("b"))
 		w.add(job("j", `{action: `+action+`, targets: [{name: a}, {name: b}]}`))
 		assert.Equal(t, "Failed: Succeeded, Failed NoHeap", w.progress("j"), action)

@@ -347,15 +347,15 @@ func TestEndedDrainLeavesNoLabel(t *testing.T) {
 
 func TestLabelsGoWhereTheLifecycleDoesNotClear(t *testing.T) {
 	begun := func(pod *corev1.Pod) {
-		after, err := lifecycle.Operation{ID: "node-drain", Type: "delete", Deletes: true, KeepsTraffic: true}.Begin(pod, nt.Now)
+		after, err := lifecycle.Operation{ID: "node-drain", Type: "delete", Deletes: true, KeepsTraffic: true}.Begin(lifecycle.OptIn(pod), nt.Now)
 		require.NoError(t, err)
 		pod.Labels = after.Labels
 		pod.Labels[kusion.PodOperationPermissionLabelPrefix+"/delete"], pod.Labels[kusion.PodPreCheckedLabelPrefix+"/node-drain"] = "1", "1"
 	}
-	controlled := func(pod *corev1.Pod) { pod.Labels[kusion.ControlledByKusionStackLabelKey] = "true" }
+	optedOut := func(pod *corev1.Pod) { delete(pod.Labels, kusion.ControlledByKusionStackLabelKey) }
 	for name, pod := range map[string]*corev1.Pod{
-		"no longer controlled": nt.Pod("web-1", "a", begun),
-		"terminating":          nt.Pod("web-1", "a", controlled, begun, nt.Terminating(0, "example.com/hold")),
+		"no longer controlled": nt.Pod("web-1", "a", begun, optedOut),
+		"terminating":          nt.Pod("web-1", "a", begun, nt.Terminating(0, "example.com/hold")),
 	} {
 		t.Run(name, func(t *testing.T) {
 			cluster := load(t, plantest.Options{}, nt.Node("a"), pod)

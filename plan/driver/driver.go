@@ -12,8 +12,8 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -21,6 +21,11 @@ import (
 	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan"
 )
+
+// EventRecorder records an Event on an object. client-go's record.EventRecorder is one.
+type EventRecorder interface {
+	Event(object runtime.Object, eventType, reason, message string)
+}
 
 // Options configure the driver. The zero value works.
 type Options struct {
@@ -32,7 +37,7 @@ type Options struct {
 	// Register sets it.
 	Discovery discovery.DiscoveryInterface
 	// Recorder records Events. Without it there are none. Register sets it.
-	Recorder record.EventRecorder
+	Recorder EventRecorder
 	// WaitEventDelay is how long a wait must stand before it makes an Event, since
 	// most are over in a moment. It defaults to 10 seconds.
 	WaitEventDelay time.Duration

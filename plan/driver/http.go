@@ -16,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -59,7 +58,7 @@ func (h HTTPCaller) Call(ctx context.Context, call plan.Call) (plan.Answer, erro
 		return plan.Answer{}, fmt.Errorf("make the request: %w", withoutURL(err))
 	}
 	if !slices.ContainsFunc(h.Hosts, func(pattern string) bool { return matchesHost(pattern, req.URL) }) {
-		return plan.Answer{}, fmt.Errorf("%w for %s: add it to the allowed hosts", pass.ErrNoCaller, req.URL.Host)
+		return plan.Answer{}, fmt.Errorf("%w for %s: add it to the allowed hosts", plan.ErrNoCaller, req.URL.Host)
 	}
 	if len(call.Body) > 0 {
 		req.Header.Set("Content-Type", "application/json")

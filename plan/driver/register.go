@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/internal/wake"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -26,10 +27,10 @@ const defaultWorkers = 4
 // picks up a CRD that is installed later. A kind need not be in the manager's
 // scheme, but is cheaper to read if it is.
 func Register(mgr manager.Manager, planner plan.Planner, options Options) error {
-	info := planner.Info()
-	if info.Name == "" || len(info.For) == 0 {
-		return fmt.Errorf("register %T: its Info needs a Name and a kind in For", planner)
+	if err := pass.CheckInfo(planner); err != nil {
+		return fmt.Errorf("register: %w", err)
 	}
+	info := planner.Info()
 	if options.Fresh == nil {
 		options.Fresh = mgr.GetAPIReader()
 	}

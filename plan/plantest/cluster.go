@@ -56,6 +56,8 @@ type Cluster struct {
 	stores  map[string]*store // by cluster name; "" is the cluster itself
 	// faults is set only under Explore.
 	faults *faults
+	// checksLoans is set in its run without faults only, since it copies all that is read.
+	checksLoans bool
 	runner
 }
 

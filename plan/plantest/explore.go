@@ -79,10 +79,14 @@ func (e *ExploreError) Unwrap() error { return e.Err }
 //
 // It returns an [*ExploreError] for the first run in which a check of Watch fails,
 // or a stage does not come to rest, rests in another State than without faults, or
-// has something left to write after a restart.
+// has something left to write after a restart; or in which a planner changes an
+// object that it read.
 func Explore(ctx context.Context, scenario Scenario, schedules Schedules) (Exploration, error) {
 	if len(scenario.Stages) == 0 {
 		return Exploration{}, errors.New("explore: Scenario.Stages needs at least one stage")
+	}
+	if schedules.Count < 0 {
+		return Exploration{}, fmt.Errorf("explore: Schedules.Count is %d, and must not be negative", schedules.Count)
 	}
 	x := &explorer{Scenario: scenario}
 	if err := x.run(ctx, 0); err != nil {
@@ -129,6 +133,7 @@ func (x *explorer) run(ctx context.Context, seed uint64) error {
 	}
 	c := New(options)
 	c.faults = newFaults(seed, x.writes, &x.counts, func(line string) { note(func() string { return line }) })
+	c.checksLoans = seed == 0
 	if x.Watch != nil {
 		check = x.Watch(c)
 	}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/internal/patch"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -114,6 +115,9 @@ func (c *Cluster) take(cluster string, objects []plan.Object, prepare func(plan.
 	s, err := c.store(cluster)
 	if err != nil {
 		return err
+	}
+	if i := slices.IndexFunc(objects, check.IsNil); i >= 0 {
+		return &InputError{Index: i, Err: fmt.Errorf("object %d is nil", i)}
 	}
 	for _, obj := range objects {
 		if c.kinds.define(c.kinds.kindOf(obj), obj) {

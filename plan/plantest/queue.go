@@ -2,6 +2,7 @@ package plantest
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/internal/wake"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -49,6 +51,8 @@ type standing struct {
 // runner decides which request is planned next.
 type runner struct {
 	planners []planner
+	// unusable tells of the planners that were left out.
+	unusable error
 	byKind   map[schema.GroupKind][]plannerFor
 	reads    wake.Index[request]
 
@@ -66,10 +70,14 @@ func newRunner(engines, standIns []plan.Planner) runner {
 		standings: map[request]standing{},
 	}
 	for i, p := range slices.Concat(engines, standIns) {
+		if err := pass.CheckInfo(p); err != nil {
+			r.unusable = errors.Join(r.unusable, err)
+			continue
+		}
 		info := p.Info()
 		r.planners = append(r.planners, planner{Planner: p, info: info, standIn: i >= len(engines)})
 		for _, kind := range info.For {
-			r.byKind[kind.GVK.GroupKind()] = append(r.byKind[kind.GVK.GroupKind()], plannerFor{i, kind.GVK})
+			r.byKind[kind.GVK.GroupKind()] = append(r.byKind[kind.GVK.GroupKind()], plannerFor{len(r.planners) - 1, kind.GVK})
 		}
 	}
 	return r

@@ -64,7 +64,8 @@ type Report struct {
 
 // Settle runs the planners and stand-ins until nothing changes, jumping the clock
 // to each wake-up for 24 hours at most. The error is [ErrNoRest], or those of
-// planners that still fail at the end. The report is valid either way.
+// planners that still fail at the end. A planner fails if it reads or writes what
+// its Info does not list, as it would under RBAC. The report is valid either way.
 func (c *Cluster) Settle(ctx context.Context) (Report, error) {
 	return c.runUntil(ctx, c.now.Add(settleHorizon))
 }
@@ -81,7 +82,7 @@ func (c *Cluster) Advance(ctx context.Context, d time.Duration) (Report, error) 
 // and writes nothing.
 func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 	var report Report
-	var errs []error
+	errs := []error{c.unusable}
 	requests := slices.Clone(c.engineQueue)
 	seen := maps.Clone(c.queued)
 	for i := 0; i < len(requests); i++ {
@@ -110,16 +111,17 @@ func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 // run is the state of one call of Settle or Advance.
 type run struct {
 	*Cluster
-	report   Report
-	warned   map[Warning]bool
-	writes   map[plan.Ref]int
-	total    int
-	restless error
+	report Report
+	warned map[Warning]bool
+	writes map[plan.Ref]int
+	total  int
+	// fatal ends the run.
+	fatal error
 }
 
 func (c *Cluster) runUntil(ctx context.Context, end time.Time) (Report, error) {
 	r := &run{Cluster: c, writes: map[plan.Ref]int{}, warned: map[Warning]bool{}}
-	errs := []error{r.loop(ctx, end)}
+	errs := []error{c.unusable, r.loop(ctx, end)}
 	r.report.Warnings = slices.Collect(maps.Keys(r.warned))
 	for _, req := range slices.SortedFunc(maps.Keys(c.standings), request.compare) {
 		left := c.standings[req]
@@ -160,7 +162,7 @@ func (r *run) loop(ctx context.Context, end time.Time) error {
 
 func (r *run) drain(ctx context.Context, queue *[]request) error {
 	for len(*queue) > 0 {
-		if err := cmp.Or(ctx.Err(), r.restless); err != nil {
+		if err := cmp.Or(ctx.Err(), r.fatal); err != nil {
 			return err
 		}
 		from := queue
@@ -175,17 +177,21 @@ func (r *run) drain(ctx context.Context, queue *[]request) error {
 			r.recover()
 		}
 	}
-	return nil
+	return r.fatal
 }
 
 func (r *run) plan(ctx context.Context, req request) {
 	p := r.planners[req.planner]
 	access := requestAccess{run: r, request: req}
+	if r.checksLoans {
+		access.lent = loans{}
+	}
 	r.reads.Forget(req)
 	if req.ref.Name != "" {
 		r.reads.Add(req, plan.Query{Cluster: cmp.Or(req.ref.Cluster, req.home), GVK: req.ref.GVK, Namespace: req.ref.Namespace, Name: req.ref.Name})
 	}
 	report := pass.Pass{Planner: p.Planner, Reader: access, Writer: access, Now: r.Now}.Run(ctx, req.ref)
+	r.fatal = cmp.Or(r.fatal, access.lent.check(p.info.Name))
 
 	left := standing{waiting: report.Plan.Waiting, warnings: report.Plan.Warnings, err: report.Err}
 	if report.RetryAfter > 0 {
@@ -224,7 +230,7 @@ func (r *run) record(p planner, step plan.Step) {
 	r.total++
 	r.writes[step.Ref]++
 	if count := r.writes[step.Ref]; count > baseWrites+writesPerObject*len(r.writes) || r.total > maxWrites {
-		r.restless = fmt.Errorf("%w: after %d writes, %d of them to %s, %s still plans to %s it (%s)",
+		r.fatal = fmt.Errorf("%w: after %d writes, %d of them to %s, %s still plans to %s it (%s)",
 			ErrNoRest, r.total, count, step.Ref, p.info.Name, step.Verb, step.Reason)
 	}
 	if r.options.Observe != nil {
@@ -257,13 +263,22 @@ func (r *Report) tidy() {
 type requestAccess struct {
 	run     *run
 	request request
+	// lent is nil unless the planner is checked for changing what it reads.
+	lent loans
 }
 
 func (a requestAccess) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
 	q.Cluster = cmp.Or(q.Cluster, a.request.home)
+	if err := a.run.planners[a.request.planner].mayRead(q); err != nil {
+		return nil, err
+	}
 	a.run.reads.Add(a.request, q)
 	if a.faulty() {
-		return a.run.readWithFaults(q)
+		objects, err := a.run.readWithFaults(q)
+		if a.lent != nil {
+			a.lent.add(objects)
+		}
+		return objects, err
 	}
 	return a.run.Read(ctx, q)
 }
@@ -278,6 +293,9 @@ func (a requestAccess) Write(ctx context.Context, given plan.Step) plan.Result {
 	p := a.run.planners[a.request.planner]
 	step := given
 	step.Ref.Cluster = cmp.Or(step.Ref.Cluster, a.request.home)
+	if err := p.mayWrite(step); err != nil {
+		return plan.Result{Step: given, Outcome: plan.Failed, Err: err}
+	}
 	if intercept := a.run.options.Intercept; intercept != nil && step.Verb != plan.Invoke {
 		if err := intercept(p.info.Name, step); err != nil {
 			return plan.ResultOf(given, nil, err)

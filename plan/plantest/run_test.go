@@ -19,7 +19,7 @@ import (
 type scripted func(context.Context, plan.Reader, plan.Request) (plan.Plan, error)
 
 func (scripted) Info() plan.Info {
-	return plan.Info{Name: "scripted", For: []plan.KindInfo{kube.ConfigMapKind.KindInfo}}
+	return plan.Info{Name: "scripted", For: []plan.KindInfo{kube.ConfigMapKind.KindInfo}, AnyKind: true}
 }
 
 func (s scripted) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {

@@ -29,7 +29,13 @@ type PlacementPlanner struct {
 	// Customize, if set, may change a binding's workload before it is placed, for
 	// example to add filters or a ranking. It must be pure, and may append to the
 	// workload's slices but not change what they hold.
-	Customize func(binding plan.Ref, workload *schedule.Workload)
+	Customize func(Binding, *schedule.Workload)
+}
+
+// Binding is what [PlacementPlanner.Customize] is told of a binding. Its maps are shared.
+type Binding struct {
+	Ref, Template       plan.Ref
+	Labels, Annotations map[string]string
 }
 
 // Info implements [plan.Planner].
@@ -117,7 +123,9 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	}
 	kind := b.template().GVK
 	workload := workloadOf(b, req.Now)
-	workload.NoReplicas = !p.Interpreters.hasReplicas(kind.GroupKind())
+	if !p.Interpreters.hasReplicas(kind.GroupKind()) {
+		workload.NoReplicas, workload.Replicas = true, 0
+	}
 	if b.legacy() && !workload.NoReplicas {
 		template, err := readTemplate(ctx, r, b.template())
 		if template == nil {
@@ -138,7 +146,7 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	workload.Filters = []schedule.Filter{clusters.serving(kind)}
 	if p.Customize != nil {
 		workload.Tolerations = slices.Clip(workload.Tolerations)
-		p.Customize(b.ref, &workload)
+		p.Customize(Binding{Ref: b.ref, Template: b.template(), Labels: b.Labels, Annotations: b.Annotations}, &workload)
 	}
 	return &placementTask{binding: b, clusters: clusters, workload: workload}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeplan/kubeplan/schedule/hub"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 func TestScheduling(t *testing.T) {
@@ -139,7 +140,8 @@ func TestPlacementIsRecorded(t *testing.T) {
 }
 
 func TestCustomizeAndExplain(t *testing.T) {
-	planner := hub.PlacementPlanner{Customize: func(_ plan.Ref, workload *schedule.Workload) {
+	planner := hub.PlacementPlanner{Customize: func(binding hub.Binding, workload *schedule.Workload) {
+		assert.Equal(t, kube.DeploymentKind.GVK, binding.Template.GVK)
 		workload.Filters = append(workload.Filters, schedule.Filter{Name: "not a", Check: func(target *schedule.Target, _ bool) (bool, string) { return target.Name != "a", "" }})
 	}}
 	w := newWorld(t, plantest.Options{Planners: []plan.Planner{hub.BindingPlanner{}, planner, hub.WorkPlanner{}}},

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/schedule"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
@@ -62,7 +63,10 @@ func modeOf(strategy *policyapi.ReplicaSchedulingStrategy) schedule.Mode {
 }
 
 func affinityOf(name string, a *policyapi.ClusterAffinity) schedule.Affinity {
-	affinity := schedule.Affinity{Name: name, Names: a.ClusterNames, Exclude: a.ExcludeClusters, Labels: a.LabelSelector}
+	affinity := schedule.Affinity{Name: name, Names: a.ClusterNames, Exclude: a.ExcludeClusters}
+	if a.LabelSelector != nil {
+		affinity.Labels, _ = metav1.LabelSelectorAsSelector(a.LabelSelector) // The placement is validated.
+	}
 	if a.FieldSelector != nil {
 		affinity.Fields = a.FieldSelector.MatchExpressions
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -138,7 +137,7 @@ func decode[T any](result plan.Result, into *T) error {
 // does not allow must not turn into an approval.
 func messageOf(said string, err error) string {
 	switch {
-	case errors.Is(err, pass.ErrNoCaller):
+	case errors.Is(err, plan.ErrNoCaller):
 		said = "not called: " + err.Error()
 	case err != nil:
 		said = failurePrefix + err.Error()

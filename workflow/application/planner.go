@@ -73,15 +73,14 @@ type Cluster struct {
 }
 
 // StepType is a step type of your own. It follows the rules of [workflow.StepType].
-type StepType func(context.Context, StepInput) (StepResult, error)
+// A change to what it reads through the Reader wakes the Application.
+type StepType func(context.Context, plan.Reader, StepInput) (StepResult, error)
 
 // StepInput is what a [StepType] is given.
 type StepInput struct {
 	workflow.StepInput
 	// Application is shared: never change it.
 	Application *oam.Application
-	// Reader wakes the Application when something that was read through it changes.
-	Reader plan.Reader
 }
 
 // StepResult is how a step of your own stands.

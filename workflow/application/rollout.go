@@ -77,7 +77,7 @@ func (p *pass) advanceBatches(component string, workload render.Object) (batch.P
 			}
 		}
 	}
-	return batch.Advance(in), nil
+	return batch.Advance(in)
 }
 
 // concludeRollout lets the batches move only while every component can be applied.

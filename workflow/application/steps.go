@@ -77,7 +77,7 @@ func (p *pass) stepTypes(effective oam.Workflow) map[string]workflow.StepType {
 
 func (p *pass) customStep(run StepType) stepFunc {
 	return func(call stepCall) (workflow.StepResult, error) {
-		result, err := run(p.ctx, StepInput{StepInput: call.StepInput, Application: p.app, Reader: p.reader})
+		result, err := run(p.ctx, p.reader, StepInput{StepInput: call.StepInput, Application: p.app})
 		if err != nil {
 			return workflow.StepResult{}, err
 		}

@@ -120,7 +120,7 @@ func TestFieldThatTheServerDropsHoldsNoStep(t *testing.T) {
 
 func TestOwnStepType(t *testing.T) {
 	planner := newPlanner()
-	planner.StepTypes = map[string]application.StepType{"ticket": func(_ context.Context, call application.StepInput) (application.StepResult, error) {
+	planner.StepTypes = map[string]application.StepType{"ticket": func(_ context.Context, _ plan.Reader, call application.StepInput) (application.StepResult, error) {
 		if !call.Entry.Resumed {
 			return application.StepResult{StepResult: workflow.Suspend("sign for %s", call.Application.Name)}, nil
 		}

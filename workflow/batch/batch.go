@@ -69,20 +69,20 @@ type rollout struct {
 
 // Advance takes a rollout as far as it can go now. A plan that cannot be carried out
 // gives the state rolloutFailed, which lasts until the revision or targetSize changes.
-func Advance(in AdvanceInput) Progress {
+// An error means that Rendered or Now is missing.
+func Advance(in AdvanceInput) (Progress, error) {
+	if in.Rendered == nil || in.Now.IsZero() {
+		return Progress{}, fmt.Errorf("advance the rollout of %s: Rendered and Now are required", in.Owner)
+	}
 	result := Progress{Status: *in.Status.DeepCopy()}
 	r := rollout{AdvanceInput: in, status: &result.Status, out: &result.Plan}
-	if in.Rendered == nil {
-		r.hold(plan.ReasonInvalid, "there is no workload to roll out: spec.rolloutPlan needs a component")
-		return result
-	}
 	r.warnUnsupported()
 	if r.retargeted() {
 		r.restart()
 		if r.status.RollingState == oam.RolloutAbandoningState {
 			// Stored by itself, so that whoever watches can see it.
 			r.hold(ReasonAbandoned, "the unfinished rollout is given up for revision %s", r.Revision)
-			return result
+			return result, nil
 		}
 	}
 	for r.step() {
@@ -90,7 +90,7 @@ func Advance(in AdvanceInput) Progress {
 	}
 	r.status.UpgradedReadyReplicas = readyReplicas(r.Target)
 	result.Target = r.manifest()
-	return result
+	return result, nil
 }
 
 func (r *rollout) retargeted() bool {

@@ -78,7 +78,9 @@ func (w *world) pass() (busy bool) {
 			w.in.Sources = append(w.in.Sources, live)
 		}
 	}
-	w.last = batch.Advance(w.in)
+	var err error
+	w.last, err = batch.Advance(w.in)
+	require.NoError(w.t, err)
 	w.in.Previous = nil
 	if w.lose() {
 		return true
@@ -390,10 +392,14 @@ func ExampleAdvance() {
 	live := target.DeepCopy()
 	live.Object["spec"] = map[string]any{"replicas": int64(0)}
 
-	result := batch.Advance(batch.AdvanceInput{
+	result, err := batch.Advance(batch.AdvanceInput{
 		Plan:     oam.RolloutPlan{TargetSize: ptr.To[int32](6), NumBatches: ptr.To[int32](3)},
-		Revision: "store-v2", Rendered: target, Target: live,
+		Revision: "store-v2", Rendered: target, Target: live, Now: time.Now(),
 	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
 	fmt.Println(result.Status.RollingState, count(result.Target, "spec", "replicas"))
 	fmt.Println(result.Plan.Waiting[0].Message)
 	// Output:

@@ -65,6 +65,7 @@ type Rendered struct {
 
 // Object is a rendered object, named and labelled.
 type Object struct {
+	_   grow.Room
 	Ref plan.Ref
 	// Manifest belongs to the caller.
 	Manifest *unstructured.Unstructured
