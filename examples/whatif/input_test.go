@@ -89,6 +89,7 @@ func TestWarningsOfTheInput(t *testing.T) {
 		"another version":       {edited("v1alpha1", "v1"), "they know CollaSet in apps.kusionstack.io/v1alpha1"},
 		"a name with a space":   {edited("name: web", "name: my web"), "CollaSet my web: metadata.name"},
 		"a list's misspelt key": {"{kind: List, Items: [{}]}", `unknown field "Items"`},
+		"a kind that cannot be": {"{apiVersion: v1, kind: 'Node ', metadata: {name: a}}", `no API server has a kind "Node "`},
 		"a failed export":       {"", "standard input: it holds no object"},
 		"a foreign kind":        {"{apiVersion: x.io/v1, kind: Widget, metadata: {name: 'a:b'}, any: 1}", ""},
 	}
@@ -130,6 +131,7 @@ func TestBadInputIsRefusedByName(t *testing.T) {
 		"a no-break space":          {edited("replicas: ", "replicas:\u00a0"), "line 6: CollaSet web: replicas: it has a no-break"},
 		"a Markdown fence":          {"```yaml\n" + cleanSet + "```", "line 1: an object: a value: this is a Markdown fence"},
 		"broken JSON":               {"{}\n{\n\t\"a\": 1\n\t\"b\": 2}", "line 4: this is not valid JSON"},
+		"a comment in JSON":         {"// saved\n{\n\"a\": 1}", "line 1: this is not valid JSON"},
 		"JSON cut short":            {"{\n\"a\": [", "line 2: this is not valid JSON: unexpected end"},
 		"Latin-1":                   {inJSON("\"caf\xe9\""), "save it as UTF-8"},
 		"infinity":                  {widget + "a: .inf", "line 4: Widget w: a: YAML reads this as"},

@@ -32,6 +32,8 @@ func (l *loader) warnOfIdentity(ref plan.Ref) {
 	l.unknownKinds.Insert(ref.GVK)
 	if alike := l.kindsLike(ref.GVK); len(alike) > 0 {
 		l.warn(ref, "the engines know no kind %q in apiVersion %q; they know %s", ref.GVK.Kind, ref.GVK.GroupVersion(), strings.Join(alike, ", "))
+	} else if len(validation.IsDNS1035Label(strings.ToLower(ref.GVK.Kind))) > 0 {
+		l.warn(ref, "kind: no API server has a kind %q; a kind is one word of ASCII letters and digits", ref.GVK.Kind)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	looksLikeJSON = regexp.MustCompile(`^\s*\{\s*(["}]|//|/\*)`)
+	looksLikeJSON = regexp.MustCompile(`^\s*(\{\s*["}]|\{?\s*/[/*])`)
 	errorLine     = regexp.MustCompile(`line (\d+)`)
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)'`)
 	keyOfLine     = regexp.MustCompile(`^[\s\pZ-]*([\w./-]+):(?:[\s\pZ]|$)`)
