@@ -94,6 +94,37 @@ func BenchmarkDecoratedSet(b *testing.B) {
 	}
 }
 
+// BenchmarkTenDecoratedSets plans ten sets of 500 pods in turn. They take as much memory
+// as one of 5,000, so beside that it shows the growth that is not due to the processor's cache.
+func BenchmarkTenDecoratedSets(b *testing.B) {
+	const size = 500
+	worlds := make([]world, 10)
+	for i := range worlds {
+		worlds[i] = decoratedSet(b, size)
+	}
+	run := func(name string) {
+		var passes []func() int
+		for _, w := range worlds {
+			pass := onePass(w)
+			require.Zero(b, pass())
+			passes = append(passes, pass)
+		}
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, pass := range passes {
+					pass()
+				}
+			}
+		})
+	}
+	run("at-rest")
+	for _, w := range worlds {
+		stall(w, size)
+	}
+	run("mid-change")
+}
+
 func TestAllocationsForEachPod(t *testing.T) {
 	const size = 100
 	w := decoratedSet(t, size)

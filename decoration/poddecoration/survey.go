@@ -24,16 +24,26 @@ type survey struct {
 	view       *decorate.View
 	decoration *decorate.Decoration
 	ref        plan.Ref
-	label      string
 	// selected is sorted by CollaSet and pod name.
-	selected []*decorate.Instance
+	selected []selected
+}
+
+// selected is an instance, and what its pod's labels say.
+type selected struct {
+	*decorate.Instance
+	// revision is the decoration's, if it is injected.
+	revision            string
+	injected, available bool
 }
 
 func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
-	s := &survey{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object), label: marks.Label(object.Name)}
-	for _, in := range view.Instances(s.decoration) {
+	s := &survey{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object)}
+	label, instances := marks.Label(object.Name), view.Instances(s.decoration)
+	s.selected = make([]selected, 0, len(instances))
+	for _, in := range instances {
 		if in.Pod != nil && view.Selects(s.decoration, in) {
-			s.selected = append(s.selected, in)
+			revision, injected := in.Pod.Labels[label]
+			s.selected = append(s.selected, selected{in, revision, injected, lifecycle.Available(in.Pod)})
 		}
 	}
 	return s
@@ -49,20 +59,19 @@ func (s *survey) count(p *plan.Plan) {
 	}
 	listPods := !s.decoration.Spec.DisablePodDetail && s.podListFits(p)
 	for i, in := range s.selected {
-		revision, injected := in.Pod.Labels[s.label]
-		updated := revision == status.UpdatedRevision
+		updated := in.revision == status.UpdatedRevision
 		status.MatchedPods++
-		tally(&status.InjectedPods, injected)
+		tally(&status.InjectedPods, in.injected)
 		tally(&status.UpdatedPods, updated)
 		tally(&status.UpdatedReadyPods, updated && pods.Ready(in.Pod))
-		tally(&status.UpdatedAvailablePods, updated && lifecycle.Available(in.Pod))
+		tally(&status.UpdatedAvailablePods, updated && in.available)
 
 		if i == 0 || s.selected[i-1].Set != in.Set {
 			status.Details = append(status.Details, kusion.PodDecorationWorkloadDetail{CollaSet: in.Set.Name})
 		}
 		detail := &status.Details[len(status.Details)-1]
 		if detail.AffectedReplicas++; listPods {
-			detail.Pods = append(detail.Pods, kusion.PodDecorationPodInfo{Name: in.Pod.Name, Revision: revision, Escaped: !injected})
+			detail.Pods = append(detail.Pods, kusion.PodDecorationPodInfo{Name: in.Pod.Name, Revision: in.revision, Escaped: !in.injected})
 		}
 	}
 	if status.CurrentRevision != status.UpdatedRevision && status.UpdatedPods == status.MatchedPods && !s.view.AwaitsPod(s.decoration) {
@@ -84,7 +93,7 @@ func (s *survey) podListFits(p *plan.Plan) bool {
 func (s *survey) reportHeld(p *plan.Plan) {
 	var held []string
 	for _, in := range s.selected {
-		if !in.Extra && in.Pod.Labels[s.label] != s.decoration.Status.UpdatedRevision && !s.view.Releases(s.decoration, in, in.Revision()) {
+		if !in.Extra && in.revision != s.decoration.Status.UpdatedRevision && !s.view.Releases(s.decoration, in.Instance, in.Revision()) {
 			held = append(held, in.Pod.Name)
 		}
 	}
@@ -104,7 +113,7 @@ func (s *survey) warn(p *plan.Plan) {
 	seen := map[version]bool{}
 	for _, in := range s.selected {
 		v := version{in.Set.Name, in.Revision(), in.Decorations()}
-		if seen[v] || in.Pod.Labels[s.label] != s.decoration.Status.UpdatedRevision {
+		if seen[v] || in.revision != s.decoration.Status.UpdatedRevision {
 			continue
 		}
 		seen[v] = true

@@ -52,7 +52,7 @@ func (s *pass) readDecorations() {
 		instances[i] = &u.instance
 	}
 	acts := func(u *unit) bool {
-		return u.pod == nil || s.decorationsDue(u) || updateOp.InProgress(u.pod) || wantsReplacing(u.pod)
+		return u.pod == nil || s.decorationsDue(u) || u.summary().updating || u.summary().singledOut && wantsReplacing(u.pod)
 	}
 	for _, fresh := range []bool{false, true} {
 		options := decorate.Options{Namespace: s.set.Namespace, PartitionHolds: s.DecorationPartitionHolds, Fresh: fresh}

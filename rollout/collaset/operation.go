@@ -57,7 +57,7 @@ func (s *pass) allowed(u *unit, op lifecycle.Operation, delaySeconds int32, reas
 // windDown ends an update that is no longer due: it is finished if it was acted on
 // and has taken effect, and cancelled if it was only begun.
 func (s *pass) windDown(u *unit, whyCancelled string) {
-	if u.pod == nil || !updateOp.InProgress(u.pod) {
+	if !u.summary().updating {
 		return
 	}
 	applied, pending := rollout.InPlaceProgress(u.pod)

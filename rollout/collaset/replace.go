@@ -59,7 +59,7 @@ func (s *pass) linkPairs() {
 		if text := u.data[keyNewID]; text != "" {
 			link(u, named(text))
 		}
-		if wantsReplacing(u.pod) {
+		if u.summary().singledOut && wantsReplacing(u.pod) {
 			replaced[u.pod.Name] = u
 		}
 	}
@@ -67,7 +67,7 @@ func (s *pass) linkPairs() {
 		if text := u.data[keyOriginID]; text != "" {
 			link(named(text), u)
 		}
-		if hasLabel(u.pod, kusion.PodReplacePairOriginName) && !lifecycle.MarkedForDeletion(u.pod) {
+		if u.summary().singledOut && hasLabel(u.pod, kusion.PodReplacePairOriginName) && !lifecycle.MarkedForDeletion(u.pod) {
 			link(replaced[u.pod.Labels[kusion.PodReplacePairOriginName]], u)
 		}
 	}
@@ -82,7 +82,7 @@ func (s *pass) linkPairs() {
 // they wait for: others read them to tell that a replace is over.
 func (s *pass) clearEndedPairs() {
 	for _, u := range s.units {
-		if u.pod != nil && !u.paired() {
+		if u.summary().singledOut && !u.paired() {
 			s.patchPod(u, withoutLabels(u.pod, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName), ReasonRelabelled, "its replace pair has ended")
 		}
 	}
@@ -93,7 +93,7 @@ func (s *pass) clearEndedPairs() {
 // a pair without it is cancelled.
 func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 	switch {
-	case operating(u.pod):
+	case u.summary().updating, u.summary().scalingIn:
 	case due && !wantsReplacing(u.pod):
 		s.markReplaceUpdate(u, wanted)
 	case !due && hasLabel(u.pod, replaceUpdateLabels...):

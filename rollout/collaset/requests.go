@@ -93,7 +93,7 @@ func (s *pass) unitFor(pod *corev1.Pod) *unit {
 func (s *pass) exclude() {
 	listed := sets.New(s.set.Spec.ScaleStrategy.PodToExclude...)
 	for _, u := range s.units {
-		if u.pod == nil || !listed.Has(u.pod.Name) && !hasLabel(u.pod, kusion.PodExcludeIndicationLabelKey) {
+		if u.pod == nil || !listed.Has(u.pod.Name) && (!u.summary().singledOut || !hasLabel(u.pod, kusion.PodExcludeIndicationLabelKey)) {
 			continue
 		}
 		ref := kube.PodKind.RefOf(u.pod)
@@ -143,7 +143,7 @@ func (s *pass) markForDeletion() {
 	for _, u := range s.units {
 		switch {
 		case u.pod == nil:
-		case lifecycle.MarkedForDeletion(u.pod):
+		case u.summary().singledOut && lifecycle.MarkedForDeletion(u.pod):
 			s.requestDeletion(u, "it is labelled for deletion")
 		case listed.Has(u.pod.Name) && !u.marked(keyScaleIn):
 			s.requestDeletion(u, "it is in podToDelete")

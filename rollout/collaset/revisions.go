@@ -29,6 +29,8 @@ type content struct {
 // revisions is the set's history, and what has been worked out from it. Thousands
 // of pods share a few versions, so each is decoded, rendered and compared once.
 type revisions struct {
+	// podRevisions names those that the pods have.
+	podRevisions    sets.Set[string]
 	history         rollout.History[content]
 	currentRevision string
 	contents        map[string]*content
@@ -56,7 +58,10 @@ func (s *pass) readRevisions() {
 	in.Content.Spec.Template.Patch = "replace"
 	in.Content.Spec.Template.PodTemplateSpec = s.set.Spec.Template
 	in.Content.Spec.VolumeClaimTemplates = s.set.Spec.VolumeClaimTemplates
-	s.currentRevision = s.set.Status.CurrentRevision
+	s.currentRevision, s.podRevisions = s.set.Status.CurrentRevision, sets.New[string]()
+	for _, pod := range s.pods {
+		s.podRevisions.Insert(pod.Labels[appsv1.ControllerRevisionHashLabelKey])
+	}
 	s.history, s.err = rollout.ReadHistory(s.ctx, s.reader, in, s.revisionsInUse()...)
 
 	s.contents, s.renderings, s.changes = map[string]*content{}, map[version]rendering{}, map[[2]version]rollout.InPlace{}
@@ -66,10 +71,7 @@ func (s *pass) readRevisions() {
 }
 
 func (s *pass) revisionsInUse() []string {
-	names := sets.New(s.currentRevision)
-	for _, pod := range s.pods {
-		names.Insert(pod.Labels[appsv1.ControllerRevisionHashLabelKey])
-	}
+	names := s.podRevisions.Clone().Insert(s.currentRevision)
 	for _, u := range s.units {
 		names.Insert(u.data[keyRevision])
 	}

@@ -94,7 +94,7 @@ func (s *pass) spare(u *unit, why string) {
 		return
 	}
 	u.mark(keyScaleIn, false)
-	if scaleInOp.InProgress(u.pod) {
+	if u.summary().scalingIn {
 		s.patchPod(u, scaleInOp.Undo(u.pod), ReasonCancelled, "cancel its scale-in: %s", why)
 	}
 }

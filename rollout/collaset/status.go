@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -77,7 +78,7 @@ func (s *pass) count() (status kusion.CollaSetStatus, settled int32) {
 		if !pods.Live(pod) {
 			continue
 		}
-		updated, ready := versionOf(pod).revision == s.history.Updated, pods.Ready(pod)
+		updated, ready := pod.Labels[appsv1.ControllerRevisionHashLabelKey] == s.history.Updated, pods.Ready(pod)
 		available, busy := lifecycle.Available(pod), operating(pod)
 		status.Replicas++
 		tally(&status.UpdatedReplicas, updated)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/decorate"
 	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -38,9 +39,8 @@ type unit struct {
 
 	// pod is the live pod, with this plan's patches applied. It may be nil.
 	pod *corev1.Pod
-	// examined is the pod whose version was last read. A pass asks for it many times.
-	examined        *corev1.Pod
-	examinedVersion version
+	// examined sums up the pod as it was last looked at.
+	examined summary
 	// dying holds the ID's terminating and finished pods.
 	dying []*corev1.Pod
 	// unsettled is set if the view of the ID's pods is behind, or this plan takes its
@@ -85,10 +85,33 @@ func (u *unit) running() version {
 	if u.pod == nil {
 		return u.recorded()
 	}
-	if u.examined != u.pod {
-		u.examined, u.examinedVersion = u.pod, versionOf(u.pod)
+	return u.summary().version
+}
+
+// summary is what many parts of a pass ask of every pod. In a large set, each visit to
+// a pod's labels misses the processor's cache, so they are read in one.
+type summary struct {
+	of      *corev1.Pod
+	version version
+	// singledOut is set if a label asks to delete, replace or exclude it, or ties it to a pair.
+	singledOut          bool
+	updating, scalingIn bool
+}
+
+// summary returns that of the live pod, which is empty if there is none.
+func (u *unit) summary() *summary {
+	switch pod := u.pod; pod {
+	case u.examined.of:
+	case nil:
+		u.examined = summary{}
+	default:
+		u.examined = summary{
+			of: pod, version: versionOf(pod), updating: updateOp.InProgress(pod), scalingIn: scaleInOp.InProgress(pod),
+			singledOut: lifecycle.MarkedForDeletion(pod) || wantsReplacing(pod) ||
+				hasLabel(pod, kusion.PodExcludeIndicationLabelKey, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName),
+		}
 	}
-	return u.examinedVersion
+	return &u.examined
 }
 
 // put sets a key of the entry, or removes it if the value is empty.

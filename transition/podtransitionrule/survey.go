@@ -102,6 +102,7 @@ func (s *survey) addPods(ctx context.Context, v *view) (err error) {
 		s.members[i] = transition.Member{Name: stored.Name, Labels: stored.Labels, Available: available(stored)}
 		s.pods[i] = pod{Pod: stored, member: &s.members[i]}
 		s.byName[stored.Name] = &s.pods[i]
+		s.pods[i].findCheckpoint()
 		ref := metav1.GetControllerOfNoCopy(stored)
 		if ref == nil {
 			continue
@@ -171,13 +172,16 @@ func (s *survey) addObject(p Planner, object *v1alpha1.PodTransitionRule) {
 
 func (o *ruleObject) ref() plan.Ref { return v1alpha1.PodTransitionRuleKind.RefOf(o.PodTransitionRule) }
 
-// locate finds the stage that a pod waits in, and what decides which rules judge it.
+func (p *pod) findCheckpoint() {
+	if at, waiting := lifecycle.WaitingAt(p.Pod); waiting {
+		p.member.Stage, p.member.Since, p.member.Conditions = at.Stage, at.First, at.Types
+		p.arrived, p.atCheckpoint = at.Last, true
+	}
+}
+
+// locate finds any other stage that a pod waits in, and what decides which rules judge it.
 func (s *survey) locate(target *pod, p Planner, conditions []string) {
 	m := target.member
-	if at, waiting := lifecycle.WaitingAt(target.Pod); waiting {
-		m.Stage, m.Since, m.Conditions, target.arrived = at.Stage, at.First, at.Types, at.Last
-		target.atCheckpoint = true
-	}
 	for _, stage := range p.Stages {
 		if !target.waiting() && target.DeletionTimestamp == nil && stage.Waiting != nil {
 			if since, waiting := stage.Waiting(target.Pod); waiting {
