@@ -23,9 +23,10 @@ func TestExplore(t *testing.T) {
 			namingStrategy: {podNamingSuffixPolicy: PersistentSequence}, selector: {matchLabels: {app: web}},
 			template: {metadata: {labels: {app: web}}, spec: {nodeName: node, containers: [{name: app, %s}]}}}}`, size, container)
 	}
-	ruleObject := func(name, rules string) string {
-		return fmt.Sprintf(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodTransitionRule, metadata: {name: %s}, spec: {selector: {}, rules: [%s]}}`, name, rules)
+	selecting := func(name, selector, rules string) string {
+		return fmt.Sprintf(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodTransitionRule, metadata: {name: %s}, spec: {selector: {%s}, rules: [%s]}}`, name, selector, rules)
 	}
+	ruleObject := func(name, rules string) string { return selecting(name, "", rules) }
 	const (
 		oneAtATime = `{name: budget, availablePolicy: {maxUnavailableValue: 1}}`
 		keepOne    = `{name: floor, availablePolicy: {minAvailableValue: 1}}`
@@ -37,6 +38,11 @@ func TestExplore(t *testing.T) {
 			apply(set("image: v1"), ruleObject("a", oneAtATime), ruleObject("b", keepOne)),
 			apply(set("image: v2")),
 			exploretest.Delete(ruleObject("a", ""), ruleObject("b", "")),
+		},
+		"objects with different selectors pace a recreate": {
+			apply(set("image: v1"), selecting("a", "matchLabels: {app: web}", oneAtATime),
+				selecting("b", `matchExpressions: [{key: collaset.kusionstack.io/instance-id, operator: In, values: ["0", "1"]}]`, keepOne)),
+			apply(set("image: v2, args: [--fast]")),
 		},
 		"a budget and a polled webhook pace a recreate": {
 			apply(set("image: v1"), ruleObject("a", oneAtATime+","+approval)),
