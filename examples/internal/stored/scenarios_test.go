@@ -1,0 +1,157 @@
+package stored
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/nodeops/operation"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/edge"
+)
+
+const longJobName = "bounce-with-a-name-that-is-too-long-for-a-label-or-for-the-key-of-one"
+
+// scenarios stop in mid-work, where the records are. Golden files of released formats
+// go with them, so neither a scenario's name nor its files may change: add another.
+var scenarios = []scenario{
+	{
+		name: "collaset-updating",
+		effects: []string{
+			"1s: restart Pod shop/db-g6nzm",
+			"1s: delete Pod shop/web-nx245",
+			"1s: create Pod shop/queue-with-a-name-so-long-that-those-of-its-pods-must-be-shor-0",
+			"1s: delete ResourceContext shop/cache",
+		},
+		ends: map[string]string{
+			"CollaSet shop/db .status.updatedAvailableReplicas":  "2",
+			"CollaSet shop/web .status.updatedAvailableReplicas": "1",
+		},
+	},
+	{
+		name:    "decoration-half-done",
+		effects: []string{"1s: restart Pod shop/cart-0"},
+		ends: map[string]string{
+			"PodDecoration shop/logs .status.updatedPods": "2",
+		},
+	},
+	{
+		name:    "jobs-under-way",
+		effects: []string{"1s: delete Pod shop/cart-1"},
+		ends: map[string]string{
+			"OperationJob shop/" + longJobName + " .status.progress": "Succeeded",
+			"OperationJob shop/swap .status.progress":                "Failed",
+		},
+	},
+	{
+		name:       "webhook-task",
+		held:       approver(plan.Answer{StatusCode: http.StatusBadGateway}),
+		lifted:     approver(plan.Answer{StatusCode: http.StatusOK, Body: []byte(`{"success":true,"finished":true}`)}),
+		stopsAfter: 7 * time.Second,
+		effects: []string{
+			"3s: GET https://approver.example/task?task-id=7",
+			"3s: delete Pod shop/web-1",
+			"3s: POST https://approver.example/check",
+			"8s: GET https://approver.example/task?task-id=7",
+			"8s: delete Pod shop/web-0",
+		},
+	},
+	{
+		name: "drain-under-way",
+		planner: operation.Planner{Drain: nodeops.DrainOptions{
+			Replace: func(pod *corev1.Pod) bool { return pod.Labels["app"] == "single" },
+		}},
+		held:       refuseEvictionOf("guarded"),
+		stopsAfter: 20 * time.Second,
+		effects: []string{
+			"1s: delete Pod shop/single-0",
+			"25s: evict Pod shop/guarded",
+			"25s: create Job ops/nodeops-patch-a-73ca4a5939",
+		},
+		ends: map[string]string{
+			"NodeOperation patch-a .status.phase": "Completed",
+			"Node node-a .spec.taints[0].key":     "",
+		},
+	},
+	{
+		name: "remediation-uncured",
+		ends: map[string]string{
+			"NodeRemediation deadlock-node-a-fdee05821b .status.nodeStatus": "OK",
+			"Node node-a .spec.taints[0].key":                               "",
+		},
+	},
+	{
+		name: "karmada",
+		ends: map[string]string{
+			"east: ConfigMap shop/settings .data.BANNER": "",
+			"east: ConfigMap shop/settings .data.THEME":  "dark",
+		},
+	},
+	{
+		name: "karmada-v0.2.0",
+		ends: map[string]string{
+			"east: ConfigMap shop/settings .data.BANNER": "",
+			"east: ConfigMap shop/settings .data.THEME":  "dark",
+		},
+	},
+	{
+		name:    "edge-selectors",
+		planner: edge.ApplicationPlanner{AllowClusterScoped: true},
+		effects: []string{"1s: delete Deployment shop/till-harbour"},
+	},
+	{
+		name:       "workflow-under-way",
+		stopsAfter: 70 * time.Second,
+		effects: []string{
+			"1s: create Deployment shop/mailer",
+			"50s: create ResourceTracker front-v1-shop",
+		},
+		ends: map[string]string{
+			"Application shop/front .status.status":                            "running",
+			"Application shop/store .status.status":                            "running",
+			"Deployment shop/db .spec.template.spec.containers[0].args[0]":     "store",
+			"Deployment shop/mailer .spec.template.spec.containers[0].args[0]": "db",
+		},
+	},
+	{
+		name: "batches-half-done",
+		effects: []string{
+			"1s: delete Deployment shop/web-v1",
+			"1s: delete ResourceTracker store-v1-shop",
+		},
+		ends: map[string]string{
+			"Deployment shop/web-v2 .spec.replicas":               "4",
+			"Application shop/store .status.rollout.rollingState": "rolloutSucceed",
+		},
+	},
+}
+
+// approver starts a task for every request, and gives each poll this answer.
+func approver(poll plan.Answer) func(*plantest.Options) {
+	return func(options *plantest.Options) {
+		options.Caller = plan.CallerFunc(func(_ context.Context, call plan.Call) (plan.Answer, error) {
+			if call.Method == http.MethodGet {
+				return poll, nil
+			}
+			return plan.Answer{StatusCode: http.StatusOK, Body: []byte(`{"success":true,"poll":true,"taskId":"7"}`)}, nil
+		})
+	}
+}
+
+// refuseEvictionOf plays an admission webhook.
+func refuseEvictionOf(pod string) func(*plantest.Options) {
+	return func(options *plantest.Options) {
+		options.Intercept = func(_ string, step plan.Step) error {
+			if step.Verb == plan.Evict && step.Ref.Name == pod {
+				return apierrors.NewForbidden(corev1.Resource("pods"), pod, errors.New("not now"))
+			}
+			return nil
+		}
+	}
+}

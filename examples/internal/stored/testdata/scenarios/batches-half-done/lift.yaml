@@ -1,0 +1,6 @@
+# The second may go.
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata: {name: store, namespace: shop}
+spec:
+  rolloutPlan: {batchPartition: null}

@@ -1,0 +1,6 @@
+# So does the other.
+apiVersion: apps.kusionstack.io/v1alpha1
+kind: PodDecoration
+metadata: {name: logs, namespace: shop}
+spec:
+  updateStrategy: {rollingUpdate: {partition: 2}}

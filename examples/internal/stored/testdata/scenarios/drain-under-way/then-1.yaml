@@ -1,0 +1,13 @@
+# The drain begins.
+apiVersion: nodeops.k8s.preferred.jp/v1alpha1
+kind: NodeOperation
+metadata: {name: patch-a}
+spec:
+  nodeName: node-a
+  jobTemplate:
+    metadata: {namespace: ops}
+    spec:
+      template:
+        spec:
+          restartPolicy: Never
+          containers: [{name: work, image: "example.com/reboot:1"}]
