@@ -28,12 +28,12 @@ type survey struct {
 	selected []selected
 }
 
-// selected is an instance, and what its pod's labels say.
+// selected is an instance, and what its pod says.
 type selected struct {
 	*decorate.Instance
 	// revision is the decoration's, if it is injected.
-	revision            string
-	injected, available bool
+	revision                   string
+	injected, ready, available bool
 }
 
 func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
@@ -43,7 +43,7 @@ func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
 	for _, in := range instances {
 		if in.Pod != nil && view.Selects(s.decoration, in) {
 			revision, injected := in.Pod.Labels[label]
-			s.selected = append(s.selected, selected{in, revision, injected, lifecycle.Available(in.Pod)})
+			s.selected = append(s.selected, selected{in, revision, injected, pods.Ready(in.Pod), lifecycle.Available(in.Pod)})
 		}
 	}
 	return s
@@ -63,7 +63,7 @@ func (s *survey) count(p *plan.Plan) {
 		status.MatchedPods++
 		tally(&status.InjectedPods, in.injected)
 		tally(&status.UpdatedPods, updated)
-		tally(&status.UpdatedReadyPods, updated && pods.Ready(in.Pod))
+		tally(&status.UpdatedReadyPods, updated && in.ready)
 		tally(&status.UpdatedAvailablePods, updated && in.available)
 
 		if i == 0 || s.selected[i-1].Set != in.Set {

@@ -60,6 +60,11 @@ func (in *Instance) Decorations() string {
 	return in.decorations
 }
 
+// Runs gives Revision and Decorations their answers, for a caller that has read them already.
+func (in *Instance) Runs(revision, decorations string) {
+	in.examined, in.revision, in.decorations = true, revision, decorations
+}
+
 func (in *Instance) examine() {
 	switch {
 	case in.examined:
@@ -140,6 +145,7 @@ func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
 			in = &Instance{Set: set, ID: id, Extra: in != nil}
 		}
 		in.Pod, instances = pod, append(instances, in)
+		in.examine() // while the pod is in the processor's cache
 	}
 	for i := range ids {
 		if ids[i].Pod == nil {

@@ -46,13 +46,15 @@ func (s *pass) readDecorations() {
 	instances := make([]*decorate.Instance, len(units))
 	for i, u := range units {
 		u.instance = decorate.Instance{Set: &set, ID: u.id, Pod: u.pod, Entry: u.data}
+		running := u.running()
+		u.instance.Runs(running.revision, running.decorations)
 		if u.replacement != nil {
 			u.instance.Replacement = u.replacement.data
 		}
 		instances[i] = &u.instance
 	}
 	acts := func(u *unit) bool {
-		return u.pod == nil || s.decorationsDue(u) || u.summary().updating || u.summary().singledOut && wantsReplacing(u.pod)
+		return u.pod == nil || s.decorationsDue(u) || u.summary().updating || u.summary().toReplace
 	}
 	for _, fresh := range []bool{false, true} {
 		options := decorate.Options{Namespace: s.set.Namespace, PartitionHolds: s.DecorationPartitionHolds, Fresh: fresh}
@@ -128,9 +130,9 @@ func (s *pass) successorID(u *unit) int {
 	switch {
 	case u.replacement != nil:
 		return u.replacement.id
-	case u.pod == nil || lifecycle.MarkedForDeletion(u.pod):
+	case u.pod == nil || u.summary().toDelete:
 		return u.id
-	case wantsReplacing(u.pod) || s.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType:
+	case u.summary().toReplace || s.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType:
 		return s.lowestFree()
 	}
 	return u.id
@@ -147,7 +149,7 @@ func (s *pass) chooseDecorations(u *unit, revision string, want decorate.Want) v
 			policy != kusion.CollaSetReplacePodUpdateStrategyType && s.inPlace(u, have, v).Possible()
 	}
 	switch {
-	case u.pod == nil, u.replacement != nil, wantsReplacing(u.pod), lifecycle.MarkedForDeletion(u.pod):
+	case u.pod == nil, u.replacement != nil, u.summary().toReplace, u.summary().toDelete:
 		return successor
 	case staying == successor, keepsPod(staying):
 		return staying

@@ -21,10 +21,10 @@ func (s *pass) finalize() (p plan.Plan) {
 	if !slices.Contains(s.stored.Finalizers, kusion.CollaSetFinalizer) {
 		return p
 	}
-	s.readPods()
+	s.readPods(plan.Query{})
 	last := len(s.pods) == 0
 	if last {
-		s.pods = s.ownPods(plan.Query{Fresh: true})
+		s.readPods(plan.Query{Fresh: true})
 	}
 	if s.set.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy.WhenDeleted != kusion.DeletePersistentVolumeClaimRetentionPolicyType {
 		for _, claim := range list(s, kube.PersistentVolumeClaimKind, plan.Query{Owner: s.set.UID, Fresh: last}) {
@@ -50,7 +50,8 @@ func (s *pass) finalize() (p plan.Plan) {
 func (s *pass) dismissPods(p *plan.Plan) {
 	orphaning := slices.Contains(s.stored.Finalizers, metav1.FinalizerOrphanDependents)
 	var names []string
-	for _, pod := range s.pods {
+	for _, own := range s.pods {
+		pod := own.of
 		names = append(names, pod.Name)
 		var step plan.Step
 		own := withoutDecorationOwners(pod, nil)

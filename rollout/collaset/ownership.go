@@ -29,17 +29,17 @@ func (s *pass) assignPods() {
 	for _, u := range s.units {
 		byName[u.data[keyPodName]] = u
 	}
-	selector := s.selector()
 	var unnamed []*corev1.Pod
-	for _, pod := range s.pods {
+	for _, own := range s.pods {
+		pod := own.of
 		named := byName[pod.Name]
 		switch {
-		case !pods.Live(pod):
+		case !own.live:
 			s.assignDying(cmp.Or(named, s.labelledUnit(pod)), pod)
-		case !selector.Matches(labels.Set(pod.Labels)):
+		case !own.selected:
 			s.letGo(cmp.Or(named, s.labelledUnit(pod)), pod)
 		case named != nil:
-			named.pod = pod
+			named.pod, named.examined = pod, own.summary
 		default:
 			unnamed = append(unnamed, pod)
 		}
@@ -49,7 +49,9 @@ func (s *pass) assignPods() {
 		if u.pod == nil {
 			continue
 		}
-		s.patchPod(u, withLabel(u.pod, kusion.PodInstanceIDLabelKey, u.idText()), ReasonRelabelled, "give it instance ID %d", u.id)
+		if u.summary().id != u.id {
+			s.patchPod(u, withLabel(u.pod, kusion.PodInstanceIDLabelKey, u.idText()), ReasonRelabelled, "give it instance ID %d", u.id)
+		}
 		u.mark(keyJustCreated, false)
 		if u.running() == u.recorded() {
 			u.mark(keyRecreating, false)

@@ -16,7 +16,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/internal/grow"
@@ -94,7 +93,7 @@ type pass struct {
 	// stored is the set as read, and set a copy with defaults.
 	stored, set *kusion.CollaSet
 	// pods are the set's own, as read.
-	pods []*corev1.Pod
+	pods []ownPod
 	ids
 	revisions
 	claims
@@ -110,7 +109,7 @@ type pass struct {
 }
 
 func (s *pass) reconcile() plan.Plan {
-	s.readPods()
+	s.readPods(plan.Query{})
 	s.readIDs()
 	s.readRevisions()
 	s.readClaims()
@@ -185,16 +184,6 @@ func (s *pass) setPatch() plan.Step {
 	}
 	after.Finalizers = append(after.Finalizers, kusion.CollaSetFinalizer)
 	return kusion.CollaSetKind.Patch(s.stored, after).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that pods are drained when it is deleted")
-}
-
-func (s *pass) readPods() {
-	s.pods = s.ownPods(plan.Query{})
-}
-
-// ownPods reads the pods that the set controls.
-func (s *pass) ownPods(q plan.Query) []*corev1.Pod {
-	q.Owner = s.set.UID
-	return slices.DeleteFunc(list(s, kube.PodKind, q), func(pod *corev1.Pod) bool { return !s.controls(pod) })
 }
 
 func (s *pass) controls(obj metav1.Object) bool { return metav1.IsControlledBy(obj, s.set) }

@@ -59,7 +59,7 @@ func (s *pass) linkPairs() {
 		if text := u.data[keyNewID]; text != "" {
 			link(u, named(text))
 		}
-		if u.summary().singledOut && wantsReplacing(u.pod) {
+		if u.summary().toReplace {
 			replaced[u.pod.Name] = u
 		}
 	}

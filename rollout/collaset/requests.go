@@ -143,7 +143,7 @@ func (s *pass) markForDeletion() {
 	for _, u := range s.units {
 		switch {
 		case u.pod == nil:
-		case u.summary().singledOut && lifecycle.MarkedForDeletion(u.pod):
+		case u.summary().toDelete:
 			s.requestDeletion(u, "it is labelled for deletion")
 		case listed.Has(u.pod.Name) && !u.marked(keyScaleIn):
 			s.requestDeletion(u, "it is in podToDelete")
@@ -162,8 +162,8 @@ func (s *pass) dropServedRequests(strategy *kusion.ScaleStrategy) {
 		return
 	}
 	live := map[string]*corev1.Pod{}
-	for _, pod := range s.pods {
-		if pods.Live(pod) {
+	for _, own := range s.pods {
+		if pod := own.of; own.live {
 			live[pod.Name] = pod
 		}
 	}

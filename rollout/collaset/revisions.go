@@ -60,7 +60,7 @@ func (s *pass) readRevisions() {
 	in.Content.Spec.VolumeClaimTemplates = s.set.Spec.VolumeClaimTemplates
 	s.currentRevision, s.podRevisions = s.set.Status.CurrentRevision, sets.New[string]()
 	for _, pod := range s.pods {
-		s.podRevisions.Insert(pod.Labels[appsv1.ControllerRevisionHashLabelKey])
+		s.podRevisions.Insert(pod.version.revision)
 	}
 	s.history, s.err = rollout.ReadHistory(s.ctx, s.reader, in, s.revisionsInUse()...)
 

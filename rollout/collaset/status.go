@@ -6,14 +6,11 @@ import (
 	"slices"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/pods"
-	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -74,15 +71,15 @@ func (s *pass) count() (status kusion.CollaSetStatus, settled int32) {
 	}
 	var unready []string
 	for _, pod := range s.pods {
-		tally(&status.TerminatingReplicas, pod.DeletionTimestamp != nil)
-		if !pods.Live(pod) {
+		tally(&status.TerminatingReplicas, pod.terminating)
+		if !pod.live {
 			continue
 		}
-		updated, ready := pod.Labels[appsv1.ControllerRevisionHashLabelKey] == s.history.Updated, pods.Ready(pod)
-		available, busy := lifecycle.Available(pod), operating(pod)
+		updated, ready := pod.version.revision == s.history.Updated, pod.ready
+		available, busy := pod.available, pod.updating || pod.scalingIn
 		status.Replicas++
 		tally(&status.UpdatedReplicas, updated)
-		tally(&status.ScheduledReplicas, pods.Status(pod, corev1.PodScheduled) == corev1.ConditionTrue)
+		tally(&status.ScheduledReplicas, pod.scheduled)
 		tally(&status.ReadyReplicas, ready)
 		tally(&status.AvailableReplicas, available)
 		tally(&status.UpdatedReadyReplicas, updated && ready)
@@ -90,7 +87,7 @@ func (s *pass) count() (status kusion.CollaSetStatus, settled int32) {
 		tally(&status.OperatingReplicas, busy)
 		tally(&settled, updated && ready && !busy)
 		if updated && !ready && !busy && s.currentRevision != s.history.Updated {
-			unready = append(unready, pod.Name)
+			unready = append(unready, pod.of.Name)
 		}
 	}
 	if len(unready) > 0 {

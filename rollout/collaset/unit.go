@@ -11,7 +11,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/decorate"
 	"github.com/kubeplan/kubeplan/internal/marks"
-	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -88,32 +87,6 @@ func (u *unit) running() version {
 	return u.summary().version
 }
 
-// summary is what many parts of a pass ask of every pod. In a large set, each visit to
-// a pod's labels misses the processor's cache, so they are read in one.
-type summary struct {
-	of      *corev1.Pod
-	version version
-	// singledOut is set if a label asks to delete, replace or exclude it, or ties it to a pair.
-	singledOut          bool
-	updating, scalingIn bool
-}
-
-// summary returns that of the live pod, which is empty if there is none.
-func (u *unit) summary() *summary {
-	switch pod := u.pod; pod {
-	case u.examined.of:
-	case nil:
-		u.examined = summary{}
-	default:
-		u.examined = summary{
-			of: pod, version: versionOf(pod), updating: updateOp.InProgress(pod), scalingIn: scaleInOp.InProgress(pod),
-			singledOut: lifecycle.MarkedForDeletion(pod) || wantsReplacing(pod) ||
-				hasLabel(pod, kusion.PodExcludeIndicationLabelKey, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName),
-		}
-	}
-	return &u.examined
-}
-
 // put sets a key of the entry, or removes it if the value is empty.
 func (u *unit) put(key, value string) {
 	if u.data[key] == value {
@@ -177,8 +150,9 @@ func (s *pass) vacant(u *unit) bool {
 		if q.Name == "" {
 			q.Labels = labels.SelectorFromSet(labels.Set{kusion.PodInstanceIDLabelKey: u.idText()})
 		}
-		for _, pod := range s.ownPods(q) {
-			u.unsettled = u.unsettled || !u.sees(pod)
+		q.Owner = s.set.UID
+		for _, pod := range list(s, kube.PodKind, q) {
+			u.unsettled = u.unsettled || s.controls(pod) && !u.sees(pod)
 		}
 	}
 	return !u.unsettled

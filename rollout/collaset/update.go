@@ -9,8 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/pods"
-	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -104,9 +102,9 @@ func (s *pass) scope(units []*unit) func(*unit) bool {
 				u.running().revision == s.history.Updated,
 				hasPod && (updateOp.InProgress(u.pod) || hasLabel(u.pod, replaceUpdateLabels...)),
 				hasPod,
-				hasPod && !pods.Ready(u.pod),
+				hasPod && !u.summary().ready,
 				s.decorationsDue(u),
-				hasPod && !lifecycle.Available(u.pod),
+				hasPod && !u.summary().available,
 			}
 		}),
 	})
@@ -130,7 +128,7 @@ func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
 	due := have != wanted || inScope && !s.mountsClaims(u.pod, wanted)
 	policy := s.set.Spec.UpdateStrategy.PodUpdatePolicy
 	switch {
-	case lifecycle.MarkedForDeletion(u.pod):
+	case u.summary().toDelete:
 		// The lifecycle deletes it, so its successor may as well be up to date.
 		u.record(wanted)
 		s.windDown(u, "it is being deleted")
@@ -140,7 +138,7 @@ func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
 		s.beginReplace(u, wanted, false)
 	case !s.renders(wanted, kusion.CollaSetUpdate):
 		s.windDown(u, "its new version cannot be rendered")
-	case policy == kusion.CollaSetReplacePodUpdateStrategyType || wantsReplacing(u.pod):
+	case policy == kusion.CollaSetReplacePodUpdateStrategyType || u.summary().toReplace:
 		s.windDown(u, "it is to be replaced")
 		s.beginReplace(u, wanted, true)
 	default:

@@ -15,7 +15,6 @@ import (
 // annotate shows each object's verdict on its targets, in one patch a pod, and takes it
 // off all other pods.
 func (s *survey) annotate() error {
-	byKey := make(map[string]*ruleObject, len(s.objects))
 	changed := map[*pod]map[string]string{}
 	edit := func(target *pod) map[string]string {
 		if changed[target] == nil {
@@ -23,17 +22,14 @@ func (s *survey) annotate() error {
 		}
 		return changed[target]
 	}
-	// Two long names can share a hash. The first keeps the key, or both would rewrite it.
 	for _, o := range s.objects {
-		key := rulenote.Key(o.Name)
-		if byKey[key] != nil {
+		if s.keeperOf(o.noteKey) != o {
 			continue
 		}
-		byKey[key] = o
 		adds := false
-		err := o.eachNote(func(target *pod, note string) {
-			if had := target.Annotations[key]; target.DeletionTimestamp == nil && had != note {
-				edit(target)[key], adds = note, adds || had == ""
+		err := o.eachNote(func(target *pod, had, note string) {
+			if had != note && target.DeletionTimestamp == nil {
+				edit(target)[o.noteKey], adds = note, adds || had == ""
 			}
 		})
 		if err != nil {
@@ -46,10 +42,8 @@ func (s *survey) annotate() error {
 	}
 	for i := range s.pods {
 		target := &s.pods[i]
-		for key := range target.Annotations {
-			if rulenote.IsKey(key) && (byKey[key] == nil || !byKey[key].selector.Matches(labels.Set(target.Labels))) {
-				delete(edit(target), key)
-			}
+		for _, key := range target.strayNotes {
+			delete(edit(target), key)
 		}
 		if annotations, ok := changed[target]; ok {
 			after := *target.Pod
@@ -63,17 +57,17 @@ func (s *survey) annotate() error {
 	return nil
 }
 
-// eachNote visits the targets with the annotation that they should have. It leaves out
+// eachNote visits the targets with the annotation that they have and should have. It leaves out
 // a pod that the lifecycle is about to let through: the note would hold for a moment,
 // and its write would conflict with the lifecycle's.
-func (o *ruleObject) eachNote(visit func(*pod, string)) error {
+func (o *ruleObject) eachNote(visit func(target *pod, had, note string)) error {
 	if o.unstored {
 		return nil
 	}
 	details, last, note := o.next.Details, &v1alpha1.PodTransitionDetail{}, ""
-	for _, target := range o.targets {
+	for i, target := range o.targets {
 		if !target.waiting() {
-			visit(target, rulenote.NotWaiting)
+			visit(target, o.notes[i], rulenote.NotWaiting)
 			continue
 		}
 		detail := details[0]
@@ -87,7 +81,7 @@ func (o *ruleObject) eachNote(visit func(*pod, string)) error {
 			}
 			last, note = detail, string(data)
 		}
-		visit(target, note)
+		visit(target, o.notes[i], note)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/brief"
 	"github.com/kubeplan/kubeplan/internal/pods"
 	"github.com/kubeplan/kubeplan/internal/rulefield"
+	"github.com/kubeplan/kubeplan/internal/rulenote"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/transition"
@@ -43,6 +44,9 @@ type ruleObject struct {
 	selector labels.Selector
 	faults   field.ErrorList
 	targets  []*pod
+	// notes lines up with targets, and holds what each has under the annotation noteKey.
+	notes    []string
+	noteKey  string
 	missing  int
 	webhooks []*webhook
 	// next is the status to store, and unstored is set if it is too large for that.
@@ -69,19 +73,24 @@ type pod struct {
 	// atCheckpoint is set if that stage is one of the lifecycle's.
 	atCheckpoint bool
 	verdict      *transition.Decision
+	// strayNotes lists its annotations of objects that are gone or do not select it.
+	strayNotes []string
 }
 
 func (p *pod) waiting() bool { return p.member.Stage != "" }
 
 func (p Planner) survey(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, now time.Time) (*survey, error) {
 	s := &survey{now: now, origins: map[string]origin{}}
+	for _, object := range objects {
+		if object.DeletionTimestamp == nil {
+			s.objects = append(s.objects, &ruleObject{PodTransitionRule: object, selector: selectorOf(object.Spec.Selector), noteKey: rulenote.Key(object.Name)})
+		}
+	}
 	if err := s.addPods(ctx, v); err != nil {
 		return nil, err
 	}
-	for _, object := range objects {
-		if object.DeletionTimestamp == nil {
-			s.addObject(p, object)
-		}
+	for _, o := range s.objects {
+		s.addRules(p, o)
 	}
 	conditions := slices.Sorted(maps.Keys(p.Conditions))
 	for i := range s.pods {
@@ -103,6 +112,7 @@ func (s *survey) addPods(ctx context.Context, v *view) (err error) {
 		s.pods[i] = pod{Pod: stored, member: &s.members[i]}
 		s.byName[stored.Name] = &s.pods[i]
 		s.pods[i].findCheckpoint()
+		s.enlist(&s.pods[i])
 		ref := metav1.GetControllerOfNoCopy(stored)
 		if ref == nil {
 			continue
@@ -136,21 +146,44 @@ func available(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp == nil && pods.Ready(pod) && (!lifecycle.Controlled(pod) || lifecycle.Available(pod))
 }
 
-func (s *survey) addObject(p Planner, object *v1alpha1.PodTransitionRule) {
-	o := &ruleObject{PodTransitionRule: object, selector: selectorOf(object.Spec.Selector)}
-	s.objects = append(s.objects, o)
+// enlist adds a pod to the targets of the objects that select it. It reads the pod's
+// notes too, since a second visit to thousands of pods would miss the processor's cache.
+func (s *survey) enlist(target *pod) {
+	for _, o := range s.objects {
+		if o.selector.Matches(labels.Set(target.Labels)) {
+			o.targets, o.notes = append(o.targets, target), append(o.notes, target.Annotations[o.noteKey])
+		}
+	}
+	for key := range target.Annotations {
+		if !rulenote.IsKey(key) {
+			continue
+		}
+		o := s.keeperOf(key)
+		if o == nil || len(o.targets) == 0 || o.targets[len(o.targets)-1] != target {
+			target.strayNotes = append(target.strayNotes, key)
+		}
+	}
+}
+
+// keeperOf returns the object whose notes go under a key, or nil. Two long names can
+// share a hash. The first keeps the key, or both would rewrite it.
+func (s *survey) keeperOf(key string) *ruleObject {
+	if i := slices.IndexFunc(s.objects, func(o *ruleObject) bool { return o.noteKey == key }); i >= 0 {
+		return s.objects[i]
+	}
+	return nil
+}
+
+func (s *survey) addRules(p Planner, o *ruleObject) {
 	counted := map[*owner]bool{}
-	for i := range s.pods {
-		if target := &s.pods[i]; o.selector.Matches(labels.Set(target.Labels)) {
-			o.targets = append(o.targets, target)
-			if target.owner != nil && !counted[target.owner] {
-				counted[target.owner] = true
-				o.missing += target.owner.missing
-			}
+	for _, target := range o.targets {
+		if target.owner != nil && !counted[target.owner] {
+			counted[target.owner] = true
+			o.missing += target.owner.missing
 		}
 	}
 	var extra []transition.Rule
-	if extra, o.faults = p.check(object); len(o.faults) > 0 {
+	if extra, o.faults = p.check(o.PodTransitionRule); len(o.faults) > 0 {
 		s.plan.Wait(o.ref(), plan.ReasonInvalid, "holds every pod that it selects until it is mended: %s", brief.Message(o.faults.ToAggregate().Error()))
 		for _, rule := range refusalsOf(o, p.allStageNames()) {
 			s.rules, s.origins[rule.Name] = append(s.rules, rule), origin{object: o}
