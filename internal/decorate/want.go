@@ -127,11 +127,14 @@ func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 			candidates = append(candidates, v.candidate(d, in))
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b *candidate) int {
+	slices.SortFunc(candidates, func(a, b *candidate) int {
 		if a.rank != b.rank {
 			return cmp.Compare(a.rank, b.rank)
 		}
-		return cmp.Or(rollout.CompareHealth(a.health, b.health), cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID))
+		if order := rollout.CompareHealth(a.health, b.health); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.health.Name, b.health.Name))
 	})
 	quota := min(max(int(*d.partition), 0), len(candidates))
 	if v.options.PartitionHolds {
