@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
+	"github.com/kubeplan/kubeplan/internal/passbench"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -78,12 +79,7 @@ func BenchmarkDecoratedSet(b *testing.B) {
 			run := func(name string, atRest bool) {
 				pass := onePass(w)
 				require.Equal(b, atRest, pass() == 0)
-				b.Run(name, func(b *testing.B) {
-					b.ReportAllocs()
-					for b.Loop() {
-						pass()
-					}
-				})
+				passbench.Run(b, name, func() { pass() })
 			}
 			run("at-rest", true)
 			stall(w, size)
@@ -92,37 +88,6 @@ func BenchmarkDecoratedSet(b *testing.B) {
 			run("beginning-on-all", false)
 		})
 	}
-}
-
-// BenchmarkTenDecoratedSets plans ten sets of 500 pods in turn. They take as much memory
-// as one of 5,000, so beside that it shows the growth that is not due to the processor's cache.
-func BenchmarkTenDecoratedSets(b *testing.B) {
-	const size = 500
-	worlds := make([]world, 10)
-	for i := range worlds {
-		worlds[i] = decoratedSet(b, size)
-	}
-	run := func(name string) {
-		var passes []func() int
-		for _, w := range worlds {
-			pass := onePass(w)
-			require.Zero(b, pass())
-			passes = append(passes, pass)
-		}
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				for _, pass := range passes {
-					pass()
-				}
-			}
-		})
-	}
-	run("at-rest")
-	for _, w := range worlds {
-		stall(w, size)
-	}
-	run("mid-change")
 }
 
 func TestAllocationsForEachPod(t *testing.T) {

@@ -46,6 +46,12 @@ type Instance struct {
 	// examined is set once revision and decorations have been read.
 	examined              bool
 	revision, decorations string
+	// The rest saves further visits to the pod, each of which misses the processor's cache.
+	// selected is the answer for the decoration that asked last.
+	askedBy  *Decoration
+	selected bool
+	// health is nil until a partition needs it.
+	health *health
 }
 
 // Revision returns the CollaSet revision of the pod, or else of the next one.

@@ -68,7 +68,10 @@ func (v *View) labelsOf(in *Instance, revision string) labels.Labels {
 
 // Selects reports whether the decoration selects the instance as it is.
 func (v *View) Selects(d *Decoration, in *Instance) bool {
-	return d.selector.Matches(v.labelsOf(in, in.Revision()))
+	if in.askedBy != d {
+		in.askedBy, in.selected = d, d.selector.Matches(v.labelsOf(in, in.Revision()))
+	}
+	return in.selected
 }
 
 type rendering struct {

@@ -28,7 +28,10 @@ func (v *View) Want(in *Instance, revision string, successorID int) (want Want) 
 	has := in.Decorations()
 	for _, d := range v.decorations {
 		successor := d.selector.Matches(v.labelsOf(&Instance{Set: in.Set, ID: successorID}, revision))
-		staying := d.selector.Matches(v.labelsOf(in, revision))
+		staying := v.Selects(d, in)
+		if revision != in.Revision() {
+			staying = d.selector.Matches(v.labelsOf(in, revision))
+		}
 		own := v.Marks(has).Get(d.Name)
 		// A mistake in a spec must not take the decoration off.
 		if !successor && !staying && (own == "" || !d.invalid) {
@@ -116,22 +119,34 @@ func (v *View) Releases(d *Decoration, in *Instance, revision string) bool {
 type candidate struct {
 	*Instance
 	// rank is lower for one that goes earlier.
-	rank   int
-	health rollout.Member
+	rank int
+}
+
+// health is what a partition asks of an instance's pod.
+type health struct {
+	rollout.Member
+	available bool
+}
+
+func healthOf(pod *corev1.Pod) *health {
+	if pod == nil {
+		return &health{Member: rollout.Member{Health: rollout.Health{Unscheduled: true, Phase: corev1.PodPending}}}
+	}
+	return &health{rollout.MemberOf(pod), lifecycle.Available(pod)}
 }
 
 func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
-	var candidates []*candidate
+	var candidates []candidate
 	for _, in := range v.Instances(d) {
 		if !in.Extra && v.Selects(d, in) {
 			candidates = append(candidates, v.candidate(d, in))
 		}
 	}
-	slices.SortFunc(candidates, func(a, b *candidate) int {
+	slices.SortFunc(candidates, func(a, b candidate) int {
 		if a.rank != b.rank {
 			return cmp.Compare(a.rank, b.rank)
 		}
-		if order := rollout.CompareHealth(a.health, b.health); order != 0 {
+		if order := rollout.CompareHealth(a.health.Member, b.health.Member); order != 0 {
 			return order
 		}
 		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.health.Name, b.health.Name))
@@ -147,8 +162,11 @@ func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 	return released
 }
 
-func (v *View) candidate(d *Decoration, in *Instance) *candidate {
-	c := &candidate{Instance: in}
+func (v *View) candidate(d *Decoration, in *Instance) candidate {
+	if in.health == nil {
+		in.health = healthOf(in.Pod)
+	}
+	c := candidate{Instance: in}
 	updated := func(text string) bool { return v.Marks(text).Get(d.Name) == d.Status.UpdatedRevision }
 	running := updated(in.Decorations())
 	for _, first := range []bool{
@@ -156,14 +174,11 @@ func (v *View) candidate(d *Decoration, in *Instance) *candidate {
 		// Of those, the ones with nothing left to do: the others would exceed the quota.
 		running,
 		in.Revision() == in.Set.Status.UpdatedRevision,
-		in.Pod == nil || !lifecycle.Available(in.Pod),
+		!in.health.available,
 	} {
 		if c.rank <<= 1; !first {
 			c.rank++
 		}
-	}
-	if c.health.Health = (rollout.Health{Unscheduled: true, Phase: corev1.PodPending}); in.Pod != nil {
-		c.health = rollout.MemberOf(in.Pod)
 	}
 	return c
 }

@@ -20,8 +20,6 @@ var (
 	scaleInOp  = lifecycle.Operation{ID: "collaset", Type: "scale-in", TakeOver: true, Deletes: true}
 )
 
-func operating(pod *corev1.Pod) bool { return updateOp.InProgress(pod) || scaleInOp.InProgress(pod) }
-
 // controlled returns the pod with the control label, without which the lifecycle
 // would never answer.
 func controlled(pod *corev1.Pod) *corev1.Pod {

@@ -94,6 +94,7 @@ func (s *pass) clearEndedPairs() {
 func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 	switch {
 	case u.summary().updating, u.summary().scalingIn:
+	case !due && !u.summary().singledOut:
 	case due && !wantsReplacing(u.pod):
 		s.markReplaceUpdate(u, wanted)
 	case !due && hasLabel(u.pod, replaceUpdateLabels...):

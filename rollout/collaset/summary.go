@@ -38,7 +38,7 @@ func summaryOf(pod *corev1.Pod) summary {
 	if id, ok := parseID(pod.Labels[kusion.PodInstanceIDLabelKey]); ok {
 		s.id = id
 	}
-	s.singledOut = s.toDelete || s.toReplace ||
+	s.singledOut = s.toDelete || s.toReplace || hasLabel(pod, replaceUpdateLabels...) ||
 		hasLabel(pod, kusion.PodExcludeIndicationLabelKey, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName)
 	return s
 }
