@@ -40,7 +40,6 @@ func (m *merger) addInitContainers(containers []*corev1.Container) error {
 }
 
 func (m *merger) addContainers(patches []*kusion.ContainerPatch) error {
-	m.spec.Containers = slices.Grow(m.spec.Containers, len(patches))
 	front := 0
 	for _, patch := range patches {
 		if indexOfContainer(m.spec.InitContainers, patch.Name) >= 0 {

@@ -100,7 +100,9 @@ type Compiled struct {
 	layers []layer
 	// annotation records all layers.
 	annotation string
-	options    Options
+	// sidecars counts the containers that they bring.
+	sidecars int
+	options  Options
 }
 
 // layer is a decoration with its defaults filled in and its metadata parsed.
@@ -132,6 +134,7 @@ func Compile(decorations []Decoration, options Options) (*Compiled, error) {
 		}
 		revisions = revisions.With(d.Name, d.Revision)
 		compiled.layers = append(compiled.layers, l)
+		compiled.sidecars += len(d.Template.Containers)
 	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
@@ -175,10 +178,16 @@ func (c *Compiled) merge(target Target, explain bool) (Merged, error) {
 	case (target.Pod == nil) == (target.Template == nil):
 		return Merged{}, errors.New("decoration target: set exactly one of Pod and Template")
 	case target.Pod != nil:
-		result.Pod = target.Pod.DeepCopy()
+		pod := *target.Pod
+		pod.Spec.Containers = nil
+		result.Pod = pod.DeepCopy()
+		result.Pod.Spec.Containers = c.copyWithRoom(target.Pod.Spec.Containers)
 		m.meta, m.spec = &result.Pod.ObjectMeta, &result.Pod.Spec
 	default:
-		result.Template = target.Template.DeepCopy()
+		template := *target.Template
+		template.Spec.Containers = nil
+		result.Template = template.DeepCopy()
+		result.Template.Spec.Containers = c.copyWithRoom(target.Template.Spec.Containers)
 		m.meta, m.spec = &result.Template.ObjectMeta, &result.Template.Spec
 	}
 	m.primaries = len(m.spec.Containers)
@@ -200,6 +209,15 @@ func (c *Compiled) merge(target Target, explain bool) (Merged, error) {
 		result.Changes, result.Warnings = m.log.changes, m.log.warnings
 	}
 	return result, nil
+}
+
+// copyWithRoom leaves room for the sidecars, since containers are costly to move.
+func (c *Compiled) copyWithRoom(containers []corev1.Container) []corev1.Container {
+	copies := slices.Grow(containers[:0:0], len(containers)+c.sidecars)[:len(containers)]
+	for i := range containers {
+		containers[i].DeepCopyInto(&copies[i])
+	}
+	return copies
 }
 
 func (c *Compiled) applyAll(m *merger) error {
