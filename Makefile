@@ -35,9 +35,9 @@ race: ## Run the concurrent packages under the race detector.
 
 explore: ## Run 50,000 fault schedules or more, and add up the counts.
 	@GOGC=400 go test -timeout 2h -v -run '^TestExplore' $(EXPLORE_PACKAGES) -effort $(EFFORT) | awk ' \
-		$$2 == "explored:" { n++; s += $$3; w += $$5; p += $$7; l += $$9; o += $$12; next } \
+		$$2 == "explored:" { n++; s += $$3; w += $$5; p += $$7; l += $$9; o += $$12; v += $$15; next } \
 		/^FAIL/ { failed = 1 } !/^=== / { print; fflush() } \
-		END { printf "%d scenarios: %d schedules, %d writes, %d stops, %d lost replies, %d old views\n", n, s, w, p, l, o; exit failed || !n }'
+		END { printf "%d scenarios: %d schedules, %d writes, %d stops, %d lost replies, %d old views, %d slow passes\n", n, s, w, p, l, o, v; exit failed || !n }'
 
 fuzz: ## Run each fuzz target for FUZZ_TIME.
 	@grep -rHo --include='*_test.go' --exclude-dir=.bin '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \

@@ -48,5 +48,6 @@ func Run(t *testing.T, scenario plantest.Scenario) {
 	}
 	got, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: *firstSeed, Count: count})
 	require.NoError(t, err)
-	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views", got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews)
+	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views, %d slow passes",
+		got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews, got.SlowPasses)
 }

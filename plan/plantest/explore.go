@@ -49,7 +49,7 @@ type Exploration struct {
 	// Schedules counts the runs with faults, and Writes the steps done in all runs.
 	Schedules, Writes int
 	// These count the faults.
-	Stops, LostReplies, OldViews int
+	Stops, LostReplies, OldViews, SlowPasses int
 }
 
 // ExploreError is a run that went wrong.
@@ -74,8 +74,9 @@ func (e *ExploreError) Unwrap() error { return e.Err }
 
 // Explore runs a scenario once without faults, and then once for each schedule. The
 // planners meet stops after a write, lost requests and replies, old views of any
-// kind (but never in a Fresh read), and shuffled order. Every fourth seed has a
-// single stop, one write later than the one before.
+// kind (but never in a Fresh read), shuffled order, and slow passes, between whose
+// reads and writes other requests run. Every fourth seed has a single stop, one write
+// later than the one before.
 //
 // It returns an [*ExploreError] for the first run in which a check of Watch fails,
 // or a stage does not come to rest, rests in another State than without faults, or

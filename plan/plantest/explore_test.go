@@ -106,5 +106,24 @@ func TestExplorePassesASoundPlanner(t *testing.T) {
 	got, err := plantest.Explore(t.Context(), keeper{}.scenario(), plantest.Schedules{Count: 200})
 	require.NoError(t, err)
 	assert.Equal(t, 200, got.Schedules)
-	assert.Positive(t, min(got.Stops, got.LostReplies, got.OldViews), "every kind of fault struck: %+v", got)
+	assert.Positive(t, min(got.Stops, got.LostReplies, got.OldViews, got.SlowPasses), "every kind of fault struck: %+v", got)
+}
+
+func TestExploreFindsACheckThatIsOvertaken(t *testing.T) {
+	// Each ConfigMap takes the only Secret if a fresh read shows none. That is sound until two do at once.
+	greedy := func(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
+		secrets, err := kube.SecretKind.List(ctx, r, plan.Query{Fresh: true})
+		if len(secrets) == 0 {
+			p.Add(kube.SecretKind.Create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: req.Ref.Namespace, Name: req.Ref.Name}}))
+		}
+		return p, err
+	}
+	scenario := keeper{}.scenario()
+	scenario.Options.Planners = []plan.Planner{scripted(greedy)}
+	scenario.Stages[0] = func(c *plantest.Cluster) error {
+		return c.Load(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "a"}}, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "b"}})
+	}
+	_, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 200})
+	require.ErrorIs(t, err, errTwoSecrets)
+	assert.ErrorContains(t, err, "pauses")
 }

@@ -1,6 +1,7 @@
 package plantest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,6 +15,8 @@ const (
 	faultsPerStage = 30
 	// maxLag is how many changes to its kind a view may be behind.
 	maxLag = 40
+	// maxOvertakers is how many passes may run between two reads or writes of a slow one.
+	maxOvertakers = 12
 )
 
 var (
@@ -26,23 +29,32 @@ type faults struct {
 	random *rand.Rand
 	// stopAfter is the number of the write after which the planners stop, or 0.
 	stopAfter int
-	// These are the chances of a fault at each write, or each kind that a pass reads.
-	stopChance, lossChance, lagChance float64
-	shuffles                          bool
+	// These are the chances of a fault at each write, each kind that a pass reads, or each pass.
+	stopChance, lossChance, lagChance, slowChance float64
+	shuffles                                      bool
 
 	left    int // faults that this stage may still have
 	writes  int
 	stopped bool
 	// past holds, for each kind of each cluster, what each change replaced.
 	past map[plan.Ref][]pastVersion
-	// views holds, for each kind that this pass read, how many of its changes the pass
-	// sees; or -1 if it sees all.
-	views map[plan.Ref]int
-	// behind lists the kinds with an old view, in the order read.
-	behind []plan.Ref
+	passFaults
 
 	counts *Exploration
 	trace  func(string)
+}
+
+// passFaults are the faults of the pass that is running.
+type passFaults struct {
+	// views holds, for each kind that the pass read, how many of its changes it sees;
+	// or -1 if it sees all.
+	views map[plan.Ref]int
+	// behind lists the kinds with an old view, in the order read.
+	behind []plan.Ref
+	// accesses counts its reads and writes.
+	accesses int
+	// slow is set if other passes run between those, and overtaking if it is such another.
+	slow, overtaking bool
 }
 
 type pastVersion struct {
@@ -54,7 +66,7 @@ type pastVersion struct {
 // newFaults derives a schedule from its seed. Seed 0 has no fault. Every fourth
 // seed has one stop, a write later each time; the others mix all faults at random.
 func newFaults(seed uint64, writes int, counts *Exploration, trace func(string)) *faults {
-	f := &faults{random: rand.New(rand.NewPCG(seed, 0)), past: map[plan.Ref][]pastVersion{}, views: map[plan.Ref]int{}, counts: counts, trace: trace}
+	f := &faults{random: rand.New(rand.NewPCG(seed, 0)), past: map[plan.Ref][]pastVersion{}, counts: counts, trace: trace}
 	chance := func(choices ...float64) float64 { return choices[f.random.IntN(len(choices))] }
 	switch {
 	case seed == 0:
@@ -62,6 +74,7 @@ func newFaults(seed uint64, writes int, counts *Exploration, trace func(string))
 		f.stopAfter = 1 + int(seed/4%uint64(max(writes, 1)))
 	default:
 		f.stopChance, f.lossChance, f.lagChance = chance(0, 0.02, 0.15), chance(0, 0.02, 0.15), chance(0.02, 0.1, 0.3)
+		f.slowChance = chance(0, 0.05, 0.3)
 		f.shuffles = f.random.IntN(4) > 0
 	}
 	return f
@@ -165,19 +178,49 @@ func (f *faults) viewOf(kind plan.Ref) int {
 	return f.views[kind]
 }
 
-// recover follows a pass: the changes that its views missed arrive, and stopped
-// planners start again.
-func (c *Cluster) recover() {
-	f := c.faults
+// planWithFaults runs a pass, and then delivers the changes that its views missed.
+func (r *run) planWithFaults(ctx context.Context, req request, overtaking bool) {
+	f := r.faults
+	f.passFaults = passFaults{views: map[plan.Ref]int{}, overtaking: overtaking}
+	r.plan(ctx, req)
 	for _, kind := range f.behind {
 		for _, missed := range f.past[kind][f.views[kind]:] {
-			c.changed(missed.ref, objectOf(missed.entry), objectOf(c.stores[kind.Cluster].get(missed.ref)))
+			r.changed(missed.ref, objectOf(missed.entry), objectOf(r.stores[kind.Cluster].get(missed.ref)))
 		}
 	}
-	clear(f.views)
-	if f.behind = nil; f.stopped {
+	if f.stopped && !overtaking {
 		f.stopped = false
-		c.Restart()
+		r.Restart()
+	}
+}
+
+// overtake comes before each read and write of a pass. If the pass is a slow one, it
+// lets other requests run, as other controllers and workers would.
+func (r *run) overtake(ctx context.Context, slow request) {
+	f := r.faults
+	if f.accesses++; f.accesses == 2 && !f.overtaking && f.strikes(f.slowChance) {
+		f.slow = true
+		f.counts.SlowPasses++
+	}
+	if !f.slow || f.random.IntN(2) == 0 {
+		return
+	}
+	paused, overtaken := f.passFaults, false
+	for range 1 + f.random.IntN(1+f.random.IntN(maxOvertakers)) {
+		others := slices.DeleteFunc(slices.Concat(r.engineQueue, r.standInQueue), func(req request) bool { return req == slow })
+		if len(others) == 0 || f.stopped || ctx.Err() != nil {
+			break
+		}
+		if !overtaken {
+			overtaken = true
+			f.trace(fmt.Sprintf("fault: the pass of %s for %s pauses", r.planners[slow.planner].info.Name, slow.ref))
+		}
+		next := others[f.random.IntN(len(others))]
+		r.dequeue(next)
+		r.planWithFaults(ctx, next, true)
+	}
+	if f.passFaults = paused; overtaken {
+		f.trace("the paused pass goes on")
 	}
 }
 

@@ -108,6 +108,13 @@ func (r *runner) enqueue(requests ...request) {
 	}
 }
 
+// dequeue takes a request out of its queue, wherever it stands.
+func (r *runner) dequeue(req request) {
+	same := func(other request) bool { return other == req }
+	r.engineQueue, r.standInQueue = slices.DeleteFunc(r.engineQueue, same), slices.DeleteFunc(r.standInQueue, same)
+	r.queued.Delete(req)
+}
+
 // changed wakes the requests that either version of an object could affect.
 func (r *runner) changed(ref plan.Ref, old, obj plan.Object) {
 	var woken []request

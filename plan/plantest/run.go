@@ -172,9 +172,10 @@ func (r *run) drain(ctx context.Context, queue *[]request) error {
 		req := (*from)[0]
 		*from = (*from)[1:]
 		r.queued.Delete(req)
-		r.plan(ctx, req)
 		if r.faults != nil {
-			r.recover()
+			r.planWithFaults(ctx, req, false)
+		} else {
+			r.plan(ctx, req)
 		}
 	}
 	return r.fatal
@@ -274,6 +275,7 @@ func (a requestAccess) Read(ctx context.Context, q plan.Query) ([]plan.Object, e
 	}
 	a.run.reads.Add(a.request, q)
 	if a.faulty() {
+		a.run.overtake(ctx, a.request)
 		objects, err := a.run.readWithFaults(q)
 		if a.lent != nil {
 			a.lent.add(objects)
@@ -310,6 +312,7 @@ func (a requestAccess) Write(ctx context.Context, given plan.Step) plan.Result {
 	}
 	var result plan.Result
 	if a.faulty() {
+		a.run.overtake(ctx, a.request)
 		result = a.run.faults.write(step, write)
 	} else {
 		result = write()

@@ -18,11 +18,12 @@ import (
 
 func TestExplore(t *testing.T) {
 	const size = 3
-	set := func(container string) string {
+	setOf := func(size int, container string) string {
 		return fmt.Sprintf(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: CollaSet, metadata: {name: web}, spec: {replicas: %d,
 			namingStrategy: {podNamingSuffixPolicy: PersistentSequence}, selector: {matchLabels: {app: web}},
 			template: {metadata: {labels: {app: web}}, spec: {nodeName: node, containers: [{name: app, %s}]}}}}`, size, container)
 	}
+	set := func(container string) string { return setOf(size, container) }
 	selecting := func(name, selector, rules string) string {
 		return fmt.Sprintf(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodTransitionRule, metadata: {name: %s}, spec: {selector: {%s}, rules: [%s]}}`, name, selector, rules)
 	}
@@ -33,21 +34,29 @@ func TestExplore(t *testing.T) {
 		approval   = `{name: ask, webhook: {failurePolicy: Fail, clientConfig: {url: "https://approver.example", poll: {url: "https://approver.example"}}}}`
 	)
 	apply := exploretest.Apply
-	scenarios := map[string][]exploretest.Stage{
-		"two objects pace an update in place": {
+	scenarios := map[string]struct {
+		size, budget int
+		stages       []exploretest.Stage
+	}{
+		"two objects pace an update in place": {size, 1, []exploretest.Stage{
 			apply(set("image: v1"), ruleObject("a", oneAtATime), ruleObject("b", keepOne)),
 			apply(set("image: v2")),
 			exploretest.Delete(ruleObject("a", ""), ruleObject("b", "")),
-		},
-		"objects with different selectors pace a recreate": {
+		}},
+		"objects with different selectors pace a recreate": {size, 1, []exploretest.Stage{
 			apply(set("image: v1"), selecting("a", "matchLabels: {app: web}", oneAtATime),
 				selecting("b", `matchExpressions: [{key: collaset.kusionstack.io/instance-id, operator: In, values: ["0", "1"]}]`, keepOne)),
 			apply(set("image: v2, args: [--fast]")),
-		},
-		"a budget and a polled webhook pace a recreate": {
+		}},
+		"a budget and a polled webhook pace a recreate": {size, 1, []exploretest.Stage{
 			apply(set("image: v1"), ruleObject("a", oneAtATime+","+approval)),
 			apply(set("image: v2, args: [--fast]")),
-		},
+		}},
+		// Only a budget of several grants a slot while another pod is being replaced.
+		"a budget of three paces a recreate": {6, 3, []exploretest.Stage{
+			apply(setOf(6, "image: v1"), ruleObject("a", `{name: budget, availablePolicy: {maxUnavailableValue: 3}}`)),
+			apply(setOf(6, "image: v2, args: [--fast]")),
+		}},
 	}
 	// No request leaves the test: this function is the approver.
 	approver := plan.CallerFunc(func(_ context.Context, call plan.Call) (plan.Answer, error) {
@@ -57,14 +66,14 @@ func TestExplore(t *testing.T) {
 		}
 		return plan.Answer{StatusCode: http.StatusOK, Body: []byte(body)}, nil
 	})
-	for name, stages := range scenarios {
+	for name, tc := range scenarios {
 		t.Run(name, func(t *testing.T) {
 			exploretest.Run(t, plantest.Scenario{
 				Options: plantest.Options{
 					Planners: []plan.Planner{collaset.Planner{}, podlifecycle.Planner{}, podtransitionrule.Planner{}},
 					StandIns: []plan.Planner{exploretest.Balancer{}}, Caller: approver,
 				},
-				Stages: stages, State: exploretest.Metadata,
+				Stages: tc.stages, State: exploretest.Metadata,
 				Watch: func(c *plantest.Cluster) exploretest.Check {
 					started := false
 					return func(record plantest.Record) error {
@@ -78,8 +87,8 @@ func TestExplore(t *testing.T) {
 								serving++
 							}
 						}
-						if started = started || serving == size; started && serving < size-1 {
-							return fmt.Errorf("only %d of %d pods are in service", serving, size)
+						if started = started || serving == tc.size; started && serving < tc.size-tc.budget {
+							return fmt.Errorf("only %d of %d pods are in service", serving, tc.size)
 						}
 						return err
 					}

@@ -131,7 +131,7 @@ func (s *survey) addPods(ctx context.Context, v *view) (err error) {
 	}
 	for _, o := range owners {
 		if o != nil && o.missing > 0 {
-			others, err := v.countOthers(ctx, o.set, s.byName)
+			others, err := s.countOthers(ctx, v, o.set)
 			if err != nil {
 				return err
 			}

@@ -103,11 +103,15 @@ func (v *view) readOwner(ctx context.Context, ref *metav1.OwnerReference) (*owne
 	return o, nil
 }
 
-// countOthers counts the pods of a set that are not in view. They make room in a
-// budget, so a view that is being confirmed does not take the cache's word for them.
-func (v *view) countOthers(ctx context.Context, set *v1alpha1.CollaSet, inView map[string]*pod) (int, error) {
+// countOthers counts the pods of a set that are not in view and need not be. They make
+// room in a budget, so a view that is being confirmed does not take the cache's word for them.
+//
+// A selected pod that is newer than the view is left out, and so stays missing: no
+// budget would count it as unavailable.
+func (s *survey) countOthers(ctx context.Context, v *view, set *v1alpha1.CollaSet) (int, error) {
 	q := plan.Query{Namespace: v.namespace, Owner: set.UID, Where: func(pod plan.Object) bool {
-		return inView[pod.GetName()] == nil && metav1.IsControlledBy(pod, set)
+		selects := func(o *ruleObject) bool { return o.selector.Matches(labels.Set(pod.GetLabels())) }
+		return s.byName[pod.GetName()] == nil && metav1.IsControlledBy(pod, set) && !slices.ContainsFunc(s.objects, selects)
 	}}
 	others, err := kube.PodKind.List(ctx, v.reader, q)
 	if len(others) > 0 && len(v.confirmed) > 0 {

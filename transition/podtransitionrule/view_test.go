@@ -8,10 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
+	nt "github.com/kubeplan/kubeplan/internal/nodetest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/transition/podtransitionrule"
 	"github.com/kubeplan/kubeplan/types/kube"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // podQueries is a Reader that keeps the queries for pods.
@@ -62,4 +66,40 @@ func TestARelabelledPodKeepsItsSlotInAnotherObject(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, p.Steps)
 	assert.False(t, slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Ref.Name == "other" }))
+}
+
+// overtaken is a Reader under which the cluster changes after a number of reads.
+type overtaken struct {
+	plan.Reader
+	reads  int
+	change func()
+}
+
+func (r *overtaken) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	objects, err := r.Reader.Read(ctx, q)
+	if r.reads--; r.reads == 0 {
+		r.change()
+	}
+	return objects, err
+}
+
+func TestAReplacementThatComesBetweenTwoReadsFreesNoSlot(t *testing.T) {
+	for reads, changed := 1, true; changed; reads++ {
+		f := load(t, only(podtransitionrule.Planner{}), object(t, "guard", `[{name: budget, availablePolicy: {maxUnavailableValue: 2}}]`),
+			nt.CollaSet("web", 3, func(set *kusion.CollaSet) { set.Namespace, set.UID = namespace, "set" }))
+		owned := func(pod *corev1.Pod) *corev1.Pod {
+			pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: kusion.GroupVersion.String(), Kind: "CollaSet", Name: "web", UID: "set", Controller: ptr.To(true)}}
+			return pod
+		}
+		require.NoError(t, f.Load(owned(waiting(t, "a", epoch)), owned(waiting(t, "b", epoch))))
+
+		changed = false
+		p, err := podtransitionrule.Planner{}.Plan(t.Context(), &overtaken{f, reads, func() {
+			changed = true
+			require.NoError(t, f.Load(owned(nt.With(serving("c"), nt.Unready))))
+		}}, request(epoch))
+		require.NoError(t, err)
+		plan.Execute(t.Context(), f, p)
+		assert.Equal(t, []string{"a"}, f.passed(), "with the replacement after read %d", reads)
+	}
 }
