@@ -1,7 +1,6 @@
 package operationjob_test
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -155,20 +154,6 @@ func waits(report plantest.Report) (reasons []plan.Reason) {
 		}
 	}
 	return reasons
-}
-
-// staleView shows old objects of one kind, except to a fresh read.
-type staleView struct {
-	plan.Reader
-	kind plan.KindInfo
-	old  []plan.Object
-}
-
-func (v staleView) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.GVK == v.kind.GVK && !q.Fresh {
-		return v.old, nil
-	}
-	return v.Reader.Read(ctx, q)
 }
 
 // planFrom plans a job from another view, and carries that plan out.

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/operationjob"
 	"github.com/kubeplan/kubeplan/plan"
@@ -143,7 +144,7 @@ func TestRandomJobsCauseNoPanic(t *testing.T) {
 			random.Spec = job("", `{action: `+[]string{"Restart", "Replace"}[seed%3-1]+`, targets: [{name: a}]}`).Spec
 		}
 		random.Name, random.Namespace = "j", namespace
-		w.planFrom(staleView{w, kusion.OperationJobKind.KindInfo, []plan.Object{random}}, "j")
+		w.planFrom(exploretest.OldView(w, "OperationJob", random), "j")
 		require.Empty(t, lifecycle.Operations(w.pod("a")), "seed %d: a job that is not stored touches no pod", seed)
 	}
 }

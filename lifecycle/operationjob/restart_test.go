@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/operationjob"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
-	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -133,17 +133,17 @@ func TestOldViewsDoNoHarm(t *testing.T) {
 	w := newWorld(t, plantest.Options{}, pod("a"))
 	untouched := w.pod("a")
 	require.NoError(t, w.Load(job("j", `{action: Restart, targets: [{name: a}], operationDelaySeconds: 30}`)))
-	w.planFrom(staleView{w, kube.PodKind.KindInfo, nil}, "j")
+	w.planFrom(exploretest.OldView(w, "Pod"), "j")
 	require.Equal(t, "Processing: Processing", w.progress("j"), "a pod that the cache lacks is not missing")
 
 	processing := w.job("j")
 	w.wait(time.Minute)
-	w.planFrom(staleView{w, kusion.OperationJobKind.KindInfo, []plan.Object{processing}}, "j")
+	w.planFrom(exploretest.OldView(w, "OperationJob", processing), "j")
 	assert.Empty(t, lifecycle.Operations(w.pod("a")), "an old view of the job begins nothing")
 
 	w.add(job("k", `{action: Restart, targets: [{name: a}], operationDelaySeconds: 30}`))
 	require.NoError(t, w.Delete(w.job("k")))
-	w.planFrom(staleView{w, kube.PodKind.KindInfo, []plan.Object{untouched}}, "k")
+	w.planFrom(exploretest.OldView(w, "Pod", untouched), "k")
 	w.wait(0)
 	assert.Empty(t, lifecycle.Operations(w.pod("a")), "an old view of the pod leaves no operation behind")
 }

@@ -1,7 +1,6 @@
 package podlifecycle_test
 
 import (
-	"context"
 	"errors"
 	"testing"
 	"time"
@@ -12,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"
@@ -194,16 +194,6 @@ func TestStoredVerdict(t *testing.T) {
 	}
 }
 
-// lagging is a cache that has not seen any Service yet.
-type lagging struct{ plan.Reader }
-
-func (l lagging) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.GVK == kube.ServiceKind.GVK && !q.Fresh {
-		return nil, nil
-	}
-	return l.Reader.Read(ctx, q)
-}
-
 func TestAwaitedService(t *testing.T) {
 	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web"}}
 	f := start(t, plantest.Options{}, func(pod *corev1.Pod) {
@@ -211,7 +201,7 @@ func TestAwaitedService(t *testing.T) {
 	}, service)
 	request := plan.Request{Ref: kube.PodKind.Ref("shop", "web"), Now: f.Now()}
 
-	p, err := podlifecycle.Planner{}.Plan(t.Context(), lagging{f}, request)
+	p, err := podlifecycle.Planner{}.Plan(t.Context(), exploretest.OldView(f, "Service"), request)
 	require.NoError(t, err)
 	assert.Empty(t, p.Steps, "a Service that only the cache lacks is still awaited")
 

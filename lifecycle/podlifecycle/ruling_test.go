@@ -1,7 +1,6 @@
 package podlifecycle_test
 
 import (
-	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	nt "github.com/kubeplan/kubeplan/internal/nodetest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
@@ -17,19 +17,6 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
-
-// cachedRule is a reader whose cache holds an earlier version of the rule object.
-type cachedRule struct {
-	plan.Reader
-	rule *kusion.PodTransitionRule
-}
-
-func (c cachedRule) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.GVK == kusion.PodTransitionRuleKind.GVK && !q.Fresh {
-		return []plan.Object{c.rule}, nil
-	}
-	return c.Reader.Read(ctx, q)
-}
 
 func TestAnOldViewOfARuleThatDidNotSelectThePod(t *testing.T) {
 	for name, tc := range map[string]struct {
@@ -48,7 +35,7 @@ func TestAnOldViewOfARuleThatDidNotSelectThePod(t *testing.T) {
 				require.NoError(t, err)
 				*pod = *lifecycle.Anticipate(begun, f.Now())
 			}))
-			planned, err := podlifecycle.Planner{}.Plan(t.Context(), cachedRule{f.Cluster, old}, plan.Request{Ref: kube.PodKind.RefOf(f.pod()), Now: f.Now()})
+			planned, err := podlifecycle.Planner{}.Plan(t.Context(), exploretest.OldView(f, "PodTransitionRule", old), plan.Request{Ref: kube.PodKind.RefOf(f.pod()), Now: f.Now()})
 			require.NoError(t, err)
 			assert.Equal(t, tc.admits, len(planned.Steps) > 0)
 		})
@@ -67,7 +54,7 @@ func TestPassThatWasTakenBackAdmitsNothing(t *testing.T) {
 		ObservedGeneration: old.Generation, UpdateTime: &metav1.Time{Time: f.Now()},
 		Details: []*kusion.PodTransitionDetail{{Name: "web", Stage: kusion.PodOpsLifecyclePreCheckStage, Passed: true}},
 	}
-	planned, err := podlifecycle.Planner{}.Plan(t.Context(), cachedRule{f.Cluster, old}, plan.Request{Ref: kube.PodKind.RefOf(f.pod()), Now: f.Now()})
+	planned, err := podlifecycle.Planner{}.Plan(t.Context(), exploretest.OldView(f, "PodTransitionRule", old), plan.Request{Ref: kube.PodKind.RefOf(f.pod()), Now: f.Now()})
 	require.NoError(t, err)
 	assert.Empty(t, planned.Steps)
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -204,12 +205,12 @@ func TestOldViews(t *testing.T) {
 	settle(t, c)
 	old := theApp(c)
 	settle(t, c, application(twoGroups, web("web:2", ""), settings))
-	p, err := edge.ApplicationPlanner{}.Plan(t.Context(), lagging(t, c, "EdgeApplication", old), appRequest)
+	p, err := edge.ApplicationPlanner{}.Plan(t.Context(), exploretest.OldView(c, "EdgeApplication", old), appRequest)
 	require.NoError(t, err)
 	assert.Empty(t, p.Steps, "an old application rolls nothing back")
 
 	require.NoError(t, c.Apply(objects(t, application(twoGroups, web("web:2", "")))...))
-	p, err = edge.ApplicationPlanner{}.Plan(t.Context(), lagging(t, c, "ConfigMap"), appRequest)
+	p, err = edge.ApplicationPlanner{}.Plan(t.Context(), exploretest.OldView(c, "ConfigMap"), appRequest)
 	require.NoError(t, err)
 	assert.Equal(t, edge.ReasonPruned, p.Steps[0].Reason, "an object that the cache lacks is not forgotten")
 }
@@ -274,14 +275,14 @@ func TestApplicationsThatGetNoStep(t *testing.T) {
 	c := load(t, alone(), application(north, settings))
 	deleted := theApp(c)
 	deleted.DeletionTimestamp = &metav1.Time{Time: c.Now()}
-	p, err := edge.ApplicationPlanner{}.Plan(t.Context(), lagging(t, c, "EdgeApplication", deleted), appRequest)
+	p, err := edge.ApplicationPlanner{}.Plan(t.Context(), exploretest.OldView(c, "EdgeApplication", deleted), appRequest)
 	require.NoError(t, err)
 	assert.Zero(t, p)
 
 	for seed := range int64(20) {
 		random := apitest.Random(kubeedge.EdgeApplicationKind.KindInfo, 2*seed).(*kubeedge.EdgeApplication)
 		random.Namespace, random.Name = "shop", "app"
-		p, err := edge.ApplicationPlanner{}.Plan(t.Context(), lagging(t, c, "EdgeApplication", random), appRequest)
+		p, err := edge.ApplicationPlanner{}.Plan(t.Context(), exploretest.OldView(c, "EdgeApplication", random), appRequest)
 		require.NoError(t, err)
 		assert.Empty(t, p.Steps)
 		assert.Equal(t, plan.ReasonInvalid, p.Waiting[0].Reason)

@@ -72,13 +72,3 @@ type view struct {
 }
 
 func (v view) Read(_ context.Context, q plan.Query) ([]plan.Object, error) { return v.read(q) }
-
-// lagging shows these objects for one kind, except to fresh reads.
-func lagging(t *testing.T, c *plantest.Cluster, kind string, old ...plan.Object) view {
-	return view{c, func(q plan.Query) ([]plan.Object, error) {
-		if q.GVK.Kind == kind && !q.Fresh {
-			return old, nil
-		}
-		return c.Read(t.Context(), q)
-	}}
-}

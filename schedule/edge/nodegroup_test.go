@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/edge"
@@ -166,7 +167,7 @@ func TestGroupDeletion(t *testing.T) {
 	settle(t, c)
 	require.NoError(t, c.Delete(objects(t, group("g", 2020, ""))...))
 
-	p, err := edge.NodeGroupPlanner{}.Plan(t.Context(), lagging(t, c, "Node"), plan.Request{})
+	p, err := edge.NodeGroupPlanner{}.Plan(t.Context(), exploretest.OldView(c, "Node"), plan.Request{})
 	require.NoError(t, err)
 	assert.False(t, slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Reason == plan.ReasonFinalizerRemoved }))
 
@@ -184,16 +185,10 @@ func TestGroupsOnABadView(t *testing.T) {
 	invalid := plantest.Get(c, kubeedge.NodeGroupKind, "", "g")
 	invalid.Spec = kubeedge.NodeGroupSpec{MatchLabels: map[string]string{"a b": ""}}
 
-	bothOld := lagging(t, c, "Node", oldNode)
 	for name, reader := range map[string]plan.Reader{
-		"an old group":     lagging(t, c, "NodeGroup", oldGroup),
-		"an invalid group": lagging(t, c, "NodeGroup", invalid),
-		"an old group and node": view{c, func(q plan.Query) ([]plan.Object, error) {
-			if q.GVK.Kind == "NodeGroup" && !q.Fresh {
-				return []plan.Object{oldGroup}, nil
-			}
-			return bothOld.read(q)
-		}},
+		"an old group":          exploretest.OldView(c, "NodeGroup", oldGroup),
+		"an invalid group":      exploretest.OldView(c, "NodeGroup", invalid),
+		"an old group and node": exploretest.OldView(exploretest.OldView(c, "Node", oldNode), "NodeGroup", oldGroup),
 	} {
 		p, err := edge.NodeGroupPlanner{}.Plan(t.Context(), reader, plan.Request{})
 		require.NoError(t, err)

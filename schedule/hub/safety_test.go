@@ -1,7 +1,6 @@
 package hub_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
@@ -24,19 +24,6 @@ import (
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
-// blindReader is a cache that has no object of one kind.
-type blindReader struct {
-	plan.Reader
-	kind string
-}
-
-func (r blindReader) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.GVK.Kind == r.kind && !q.Fresh {
-		return nil, nil
-	}
-	return r.Reader.Read(ctx, q)
-}
-
 func TestWhatACacheLacksIsNotActedOn(t *testing.T) {
 	for name, sends := range map[string]string{
 		"today":  policy("p", selectsWeb+on("a")+"association: true"),
@@ -45,30 +32,17 @@ func TestWhatACacheLacksIsNotActedOn(t *testing.T) {
 		for _, kind := range []string{"Deployment", "ConfigMap", "PropagationPolicy", "Cluster"} {
 			t.Run(name+" without "+kind, func(t *testing.T) {
 				w := start(t, configMap("conf"), deployment("web", 2, mounts("conf")), sends)
-				w.requireRestWith(blindReader{w, kind})
+				w.requireRestWith(exploretest.OldView(w, kind))
 			})
 		}
 	}
-}
-
-// lateReader is a cache that still has an older version of one object.
-type lateReader struct {
-	plan.Reader
-	old *clusterapi.Cluster
-}
-
-func (r lateReader) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.GVK == clusterapi.ClusterKind.GVK && !q.Fresh {
-		return []plan.Object{r.old}, nil
-	}
-	return r.Reader.Read(ctx, q)
 }
 
 func TestALiftedTaintEvictsNothing(t *testing.T) {
 	w := start(t, deployment("web", 2, ""), policy("p", selectsWeb+on("a")))
 	old := plantest.Get(w.Cluster, clusterapi.ClusterKind, "", "a")
 	old.Spec.Taints = []corev1.Taint{{Key: "k", Effect: corev1.TaintEffectNoExecute}}
-	w.requireRestWith(lateReader{w, old})
+	w.requireRestWith(exploretest.OldView(w, "Cluster", old))
 }
 
 // A seeded walk through edits of both dialects must come to rest after each, leave
