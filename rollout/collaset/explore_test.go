@@ -1,6 +1,7 @@
 package collaset_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,6 +50,12 @@ func TestExplore(t *testing.T) {
 		orphans := slices.DeleteFunc(plantest.List(c, kube.PodKind, plan.Query{}), func(p *corev1.Pod) bool { return p.Labels[kusion.PodOrphanedIndicateLabelKey] == "" })
 		return editSet(replicas(3), toInclude(orphans[0].Name))(c)
 	}
+	excludeByLabel := func(name string) stage {
+		return func(c *plantest.Cluster) error {
+			label := func(pod *corev1.Pod) { pod.Labels[kusion.PodExcludeIndicationLabelKey] = "true" }
+			return errors.Join(plantest.Edit(c, kube.PodKind, namespace, name, label), editSet(replicas(1))(c))
+		}
+	}
 	deleteSet := func(c *plantest.Cluster) error { return c.Delete(webSet()) }
 	unbound := func(s *kusion.CollaSet) { s.Spec.Template.Spec.NodeName = "" }
 	scenarios := map[string][]stage{
@@ -68,6 +75,7 @@ func TestExplore(t *testing.T) {
 		"excluding and including": {
 			loadSet(storage("1Gi")), onPod(1, func(name string) stage { return editSet(replicas(2), toExclude(name)) }), takeBack,
 		},
+		"excluding by label, beside a scale-in": {loadSet(storage("1Gi")), onPod(2, excludeByLabel), editSet(replicas(2))},
 	}
 	for name, stages := range scenarios {
 		t.Run(name, func(t *testing.T) {

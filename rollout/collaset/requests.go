@@ -101,7 +101,7 @@ func (s *pass) exclude() {
 		case s.namesBySequence():
 			s.work.Wait(ref, ReasonCannotExclude, "under PersistentSequence its name belongs to its instance ID; use podNamingSuffixPolicy Random")
 			continue
-		case u.marked(keyScaleIn) || lifecycle.MarkedForDeletion(u.pod):
+		case s.beingDeleted(u):
 			s.work.Wait(ref, ReasonCannotExclude, "it is being deleted")
 			continue
 		case u.paired() || wantsReplacing(u.pod):
@@ -123,7 +123,14 @@ func (s *pass) exclude() {
 		leave(&after.ObjectMeta)
 		s.patchPod(u, after, ReasonExcluded, "it leaves %s and lives on", s.set.Name)
 		u.pod, u.leaving, u.unsettled = nil, true, true
+		u.mark(keyScaleIn, false)
 	}
+}
+
+// beingDeleted reports whether it is too late to exclude a unit's pod. To be picked for
+// a scale-in is not enough: an old view may have lacked the pod, or its request.
+func (s *pass) beingDeleted(u *unit) bool {
+	return lifecycle.MarkedForDeletion(u.pod) || u.marked(keyScaleIn) && (u.paired() || u.summary().scalingIn || !s.current(u.pod))
 }
 
 // wasExcluded reports whether the pod that an entry names has left the set.

@@ -13,8 +13,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/exploretest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/rollout/collaset"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -265,6 +267,31 @@ func TestLongNamesFit(t *testing.T) {
 			w := newWorld(t, naming, func(s *kusion.CollaSet) { s.Name = strings.Repeat("long.", 30) + "web" })
 			assert.Equal(t, threePods, w.pods())
 			assert.LessOrEqual(t, len(w.pod(0).Name), 63)
+		})
+	}
+}
+
+func TestAnOldViewDoesNotScaleInAnExcludedPod(t *testing.T) {
+	for name, byLabel := range map[string]bool{"it lacks a listed pod": false, "it lacks the pod's label": true} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, storage("1Gi"))
+			// Of equal pods, the one with the highest ID is scaled in.
+			pod, cached := w.pod(2), []plan.Object{w.pod(0), w.pod(1)}
+			request := toExclude(pod.Name)
+			if byLabel {
+				request, cached = toExclude(), append(cached, pod)
+				require.NoError(t, plantest.Edit(w.Cluster, kube.PodKind, namespace, pod.Name, func(p *corev1.Pod) { p.Labels[kusion.PodExcludeIndicationLabelKey] = "true" }))
+			}
+			require.NoError(t, editSet(replicas(2), request)(w.Cluster))
+			p, err := collaset.Planner{}.Plan(t.Context(), exploretest.OldView(w, "Pod", cached...), plan.Request{Ref: kusion.CollaSetKind.Ref(namespace, "web"), Now: w.Now()})
+			require.NoError(t, err)
+			plan.Execute(t.Context(), w, p)
+
+			assert.Equal(t, "0:1Gi 1:1Gi 2:1Gi!", w.settle().claims())
+			left := plantest.Get(w.Cluster, kube.PodKind, namespace, pod.Name)
+			require.NotNil(t, left)
+			assert.Empty(t, left.OwnerReferences)
+			assert.Equal(t, []int{0, 1}, w.ids())
 		})
 	}
 }

@@ -38,6 +38,10 @@ func uids(all []*corev1.Pod, test func(*corev1.Pod) bool) sets.Set[types.UID] {
 
 func onDrainedNode(pod *corev1.Pod) bool { return pod.Spec.NodeName == drainedNode }
 
+func drained(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(lifecycle.Operations(pod), func(op lifecycle.Operation) bool { return op.ID == "node-drain" })
+}
+
 // limits say how many pods may be unavailable.
 type limits struct {
 	// rule and budget are those of the PodTransitionRule and the PodDisruptionBudget.
@@ -50,7 +54,8 @@ type limits struct {
 // watch judges the stored pods, never a planner's view or a status.
 func (l limits) watch(c *plantest.Cluster) exploretest.Check {
 	var serving, takenOut sets.Set[types.UID]
-	started := false
+	// lastStayed holds the number of the last write after which each pod was Ready, and to stay so.
+	lastStayed, writes, started := map[types.UID]int{}, 0, false
 	return func(record plantest.Record) error {
 		if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.JobKind.GVK && slices.ContainsFunc(webPods(c), onDrainedNode) {
 			return errors.New("the Job was created while a pod was left on its node")
@@ -68,6 +73,10 @@ func (l limits) watch(c *plantest.Cluster) exploretest.Check {
 			return !serving.Has(pod.UID) && (before.Has(pod.UID) || takenOut.Has(pod.UID))
 		})
 		staying := uids(all, func(pod *corev1.Pod) bool { return pods.Ready(pod) && !lifecycle.Out(pod) })
+		writes++
+		for uid := range staying {
+			lastStayed[uid] = writes
+		}
 		started = started || len(serving) == replicas
 
 		switch {
@@ -83,7 +92,12 @@ func (l limits) watch(c *plantest.Cluster) exploretest.Check {
 		if stored := plantest.Get(c, kube.PodKind, nt.Namespace, record.Step.Ref.Name); stored != nil && exploretest.Protected(stored) {
 			return fmt.Errorf("%s was evicted while a cooperator held it", stored.Name)
 		}
-		if healthy := len(uids(all, pods.Ready)); healthy < replicas-int(l.budget) {
+		// A rollout does not heed the budget, and may take a pod out while the eviction of
+		// one that is out already is on its way.
+		counts := func(pod *corev1.Pod) bool {
+			return pods.Ready(pod) || !drained(pod) && lastStayed[pod.UID] > lastStayed[record.Step.Before.GetUID()]
+		}
+		if healthy := len(uids(all, counts)); healthy < replicas-int(l.budget) {
 			return fmt.Errorf("an eviction left %d of %d pods Ready, and the budget allows %d fewer", healthy, replicas, l.budget)
 		}
 		return nil
