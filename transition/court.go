@@ -159,6 +159,9 @@ func (c *court) openLedgers(queue []hearing) {
 
 // allot is the second round. It sorts the queue.
 func (c *court) allot(queue []hearing) {
+	if len(queue) == 0 {
+		return
+	}
 	keysort.Sort(queue, func(key keysort.Key, h hearing) keysort.Key { return key.Bool(!h.holder).Time(h.Since).Text(h.Name) })
 	c.openLedgers(queue)
 	for i := range queue {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
 	"github.com/kubeplan/kubeplan/internal/passbench"
+	"github.com/kubeplan/kubeplan/internal/pods"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -72,6 +73,21 @@ func onePass(w world) func() (steps int) {
 	}
 }
 
+// glanceAtEachPod returns the least that any pass must do. How its time grows with the
+// size is the machine's doing.
+func glanceAtEachPod(w world) func() (serving int) {
+	all, err := kube.PodKind.List(w.t.Context(), w, plan.Query{})
+	require.NoError(w.t, err)
+	return func() (serving int) {
+		for _, pod := range all {
+			if lifecycle.Available(pod) && pods.Ready(pod) {
+				serving++
+			}
+		}
+		return serving
+	}
+}
+
 func BenchmarkDecoratedSet(b *testing.B) {
 	for _, size := range []int{500, 5000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
@@ -81,6 +97,9 @@ func BenchmarkDecoratedSet(b *testing.B) {
 				require.Equal(b, atRest, pass() == 0)
 				passbench.Run(b, name, func() { pass() })
 			}
+			glance := glanceAtEachPod(w)
+			require.Equal(b, size, glance())
+			passbench.Run(b, "floor", func() { glance() })
 			run("at-rest", true)
 			stall(w, size)
 			run("mid-change", true)
