@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"sigs.k8s.io/yaml"
@@ -17,7 +18,7 @@ var lineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
 
 // splitDocuments returns each document of a file as JSON, read as kubectl reads it.
 func splitDocuments(text []byte) ([][]byte, error) {
-	if !utf8.Valid(text) {
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("it is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8")
 	}
 	if document := unindented(text); json.Valid(document) {
@@ -39,7 +40,9 @@ func splitDocuments(text []byte) ([][]byte, error) {
 	starts, end := lineStarts(text), len(text)
 	for i := len(firstLines) - 1; i >= 0; i-- {
 		start := starts[firstLines[i]-1]
-		if documents[i], err = yaml.YAMLToJSON(text[start:end]); err != nil {
+		if documents[i], err = yaml.YAMLToJSON(text[start:end]); err != nil && strings.Contains(err.Error(), "excessive aliasing") {
+			return nil, fmt.Errorf("line %d: nearly all of this document comes from aliases, which kubectl refuses too; write the content out, or split the document", firstLines[i])
+		} else if err != nil {
 			return nil, fmt.Errorf("document %d: %w", i+1, err)
 		}
 		end = start

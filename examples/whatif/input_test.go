@@ -81,7 +81,17 @@ func TestAMisspeltKeyGetsAWarning(t *testing.T) {
 	assert.Contains(t, stderr, `"spec.template.spec.containers[0].Args"`)
 }
 
+func TestAMisspeltKeyIsNamedWhenTheInputIsRefused(t *testing.T) {
+	_, stderr, status := invoke(t, edited("image", "imgae"), "-f", "-")
+	assert.Equal(t, exitInvalid, status)
+	assert.Regexp(t, `(?s)unknown field "spec.template.spec.containers\[0\].imgae".*image: Required`, stderr)
+}
+
 func TestWarningsOfTheInput(t *testing.T) {
+	embedding := func(ports string) string {
+		return `{apiVersion: apps.kubeedge.io/v1alpha1, kind: EdgeApplication, metadata: {name: a}, spec: {workloadTemplate: {manifests: [
+			{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [` + ports + `]}}]}}}`
+	}
 	tests := map[string]struct{ input, want string }{
 		"a kind's case":         {edited("CollaSet", "Collaset"), `no kind "Collaset" in apiVersion "apps.kusionstack.io/v1alpha1"; they know CollaSet in`},
 		"a misspelt kind":       {edited("CollaSet", "ColaSet"), "they know CollaSet, OperationJob"},
@@ -91,6 +101,9 @@ func TestWarningsOfTheInput(t *testing.T) {
 		"a list's misspelt key": {"{kind: List, Items: [{}]}", `unknown field "Items"`},
 		"a kind that cannot be": {"{apiVersion: v1, kind: 'Node ', metadata: {name: a}}", `no API server has a kind "Node "`},
 		"a failed export":       {"", "standard input: it holds no object"},
+		"a key in a manifest":   {embedding("{prot: 80}"), `EdgeApplication a: spec.workloadTemplate.manifests[0]: unknown field "spec.ports[0].prot" in this Service`},
+		"a type in a manifest":  {embedding("{port: eighty}"), "manifests[0]: an API server would refuse this Service: spec.ports[0].port: must be a number"},
+		"a sound manifest":      {embedding("{port: 80}"), ""},
 		"a foreign kind":        {"{apiVersion: x.io/v1, kind: Widget, metadata: {name: 'a:b'}, any: 1}", ""},
 	}
 	for name, tc := range tests {
@@ -128,6 +141,11 @@ func TestBadInputIsRefusedByName(t *testing.T) {
 		"a duplicate object":        {cleanSet + "---\n" + cleanSet, "CollaSet default/web: metadata.name"},
 		"one key in two spellings":  {widget + "a: {on: 1, yes: 2}", "Widget w: a.yes: this key is also on line 4"},
 		"a tab in a list":           {"kind: List\nitems:\n- kind: Pod\n  metadata:\n    name: a\n\tlabels: {}", "line 6: Pod a: labels: it is indented with a tab"},
+		"a tab after a long value":  {widget + "a: |\n  b\n  \tc\n  d\n  e\n\tf: 1\ng: 2", "line 9: Widget w: f: it is indented with a tab"},
+		"a control character":       {widget + "a: 1\nb: c\x1b[31m\nd: 2", "line 5: Widget w: b: it has a control character"},
+		"UTF-16 without a mark":     {"a\x00:\x00", "save it as UTF-8"},
+		"a mapping for items":       {"{kind: List, items: {a: b}}", "List: items: must be a list"},
+		"a document of aliases":     {widget + "a: &a [" + strings.Repeat("x,", 1000) + "]\nb: [" + strings.Repeat("*a,", 500) + "]", "line 1: nearly all of this document comes from aliases"},
 		"a no-break space":          {edited("replicas: ", "replicas:\u00a0"), "line 6: CollaSet web: replicas: it has a no-break"},
 		"a Markdown fence":          {"```yaml\n" + cleanSet + "```", "line 1: an object: a value: this is a Markdown fence"},
 		"broken JSON":               {"{}\n{\n\t\"a\": 1\n\t\"b\": 2}", "line 4: this is not valid JSON"},

@@ -20,7 +20,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -80,11 +79,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	stop := work.showOn(stderr)
 	result, err := simulate(ctx, options, stdin, &work)
 	stop()
-	if err != nil {
-		return fail(exitInvalid, err)
-	}
+	// A misspelt key is often why the input is refused.
 	for _, warning := range result.warnings {
 		fmt.Fprintln(stderr, "whatif: warning:", printable(warning))
+	}
+	if err != nil {
+		return fail(exitInvalid, secretsOf(result).hideIn(err))
 	}
 
 	out := bufio.NewWriter(stdout)
@@ -92,7 +92,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case result.drain != nil && options.json:
 		err = encodeJSON(out, result.drain.document())
 	case result.drain != nil:
-		printer{w: out, secrets: strings.NewReplacer()}.drain(result.drain)
+		printer{w: out, secrets: newHider(nil)}.drain(result.drain)
 	case options.json:
 		err = writeJSON(ctx, out, result)
 	default:
@@ -102,12 +102,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return fail(exitInvalid, err)
 	}
 	if result.unrest != nil {
-		return fail(exitNoRest, result.unrest)
+		return fail(exitNoRest, secretsOf(result).hideIn(result.unrest))
 	}
 	return 0
 }
 
-// simulate runs the stages in order. Its error is one of the input.
+// simulate runs the stages in order. Its error is one of the input, and comes with the outcome so far.
 func simulate(ctx context.Context, options options, stdin io.Reader, work *progress) (*outcome, error) {
 	result := &outcome{options: options, secrets: sets.New[string](), cluster: plantest.New(plantest.Options{
 		Planners:  engines.Planners(),
@@ -118,22 +118,22 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 	})}
 	kinds, err := result.cluster.Kinds(ctx, "")
 	if err != nil {
-		return nil, err
+		return result, err
 	}
 	files := newLoader(kinds, stdin, work)
 	for i, change := range options.changes {
 		manifests, err := files.load(change)
-		if err != nil {
-			return nil, err
-		}
-		if err := change.apply(result.cluster, manifests); err != nil {
-			return nil, err
-		}
-		if options.drain.asked() {
-			continue
+		if result.warnings = files.warnings; err != nil {
+			return result, err
 		}
 		for _, m := range manifests {
 			result.secrets.Insert(secretValues(m.object)...)
+		}
+		if err := change.apply(result.cluster, manifests); err != nil {
+			return result, err
+		}
+		if options.drain.asked() {
+			continue
 		}
 		settle := result.cluster.Settle
 		if options.once && i == len(options.changes)-1 {
@@ -146,7 +146,6 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 			break
 		}
 	}
-	result.warnings = files.warnings
 	if options.drain.asked() {
 		result.drain, err = answerDrain(ctx, result.cluster, options, work)
 	}

@@ -70,6 +70,9 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		l.work.objects.Add(1)
 		return append(objects, object), nil
 	}
+	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+		err = fmt.Errorf("%s: must be %s", mismatch.Field, describeType(mismatch.Type))
+	}
 	if err := errors.Join(append(repeated, err)...); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
@@ -155,10 +158,11 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 		}
 		return nil, explainType(tree.Object, newTyped, typeErr)
 	}
-	for _, key := range unknown {
-		if known {
+	if known {
+		for _, key := range unknown {
 			l.warn(ref, "%v, which no engine reads", key)
 		}
+		l.warnOfManifests(ref, "spec", tree.Object["spec"])
 	}
 	tree.SetGroupVersionKind(ref.GVK)
 	tree.SetManagedFields(nil)

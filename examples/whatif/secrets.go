@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -15,9 +18,19 @@ import (
 // minSecretLength keeps values such as 1 and true from being hidden wherever they occur.
 const minSecretLength = 6
 
-// secretHider hides the values of the run's Secrets in any text, since steps and
-// overrides copy them to places that do not look like a Secret.
-func secretHider(result *outcome) *strings.Replacer {
+// ellipsis ends a message that an engine has cut short.
+const ellipsis = "..."
+
+// hider hides values in any text, since steps and overrides copy those of Secrets to
+// places that do not look like one.
+type hider struct {
+	// spellings has the longest first.
+	spellings []string
+	whole     *strings.Replacer
+}
+
+// secretsOf returns the hider of the run's Secrets.
+func secretsOf(result *outcome) hider {
 	objects := result.cluster.Objects("")
 	for _, s := range result.stages {
 		for _, record := range s.Steps {
@@ -32,21 +45,62 @@ func secretHider(result *outcome) *strings.Replacer {
 		}
 	}
 	// A value that is also a name, as in a service account's token, is no secret.
-	spellings := sets.New[string]()
-	for value := range values.Difference(names) {
-		once := inJSONText(value)
-		spellings.Insert(value, once, inJSONText(once), base64.StdEncoding.EncodeToString([]byte(value)))
-	}
-	var pairs []string
-	for _, text := range slices.SortedFunc(slices.Values(sets.List(spellings)), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		pairs = append(pairs, text, hidden)
-	}
-	return strings.NewReplacer(pairs...)
+	return newHider(values.Difference(names))
 }
 
-func inJSONText(value string) string {
-	text := jsonText(value)
-	return text[1 : len(text)-1]
+func newHider(values sets.Set[string]) hider {
+	spellings := sets.New[string]()
+	for value := range values {
+		spellings.Insert(base64.StdEncoding.EncodeToString([]byte(value)))
+		// A record of a manifest quotes it, and a diff quotes the record.
+		for _, once := range quotings(value) {
+			spellings.Insert(quotings(once)...)
+		}
+	}
+	h := hider{spellings: slices.SortedStableFunc(slices.Values(sets.List(spellings)), func(a, b string) int { return cmp.Compare(len(b), len(a)) })}
+	var pairs []string
+	for _, text := range h.spellings {
+		pairs = append(pairs, text, hidden)
+	}
+	h.whole = strings.NewReplacer(pairs...)
+	return h
+}
+
+// quotings returns a value as it is, and as it stands between the quotes of JSON and of Go.
+func quotings(value string) []string {
+	escapingHTML, _ := json.Marshal(value) // Any string can be encoded.
+	all := []string{value}
+	for _, quoted := range []string{jsonText(value), string(escapingHTML), strconv.Quote(value)} {
+		all = append(all, quoted[1:len(quoted)-1])
+	}
+	return all
+}
+
+func (h hider) hide(text string) string {
+	if strings.Contains(text, ellipsis) {
+		for _, spelling := range h.spellings {
+			text = hideCutShort(text, spelling)
+		}
+	}
+	return h.whole.Replace(text)
+}
+
+func (h hider) hideIn(err error) error { return errors.New(h.hide(err.Error())) }
+
+// hideCutShort hides each beginning of a value that an ellipsis follows.
+func hideCutShort(text, value string) string {
+	for end := len(text); ; {
+		if end = strings.LastIndex(text[:end], ellipsis); end < 0 {
+			return text
+		}
+		for start := max(end-len(value), 0); start <= end-minSecretLength; start++ {
+			// The value may have the dots itself.
+			if strings.HasPrefix(value, text[start:end]) && !strings.HasPrefix(text[start:], value) {
+				text, end = text[:start]+hidden+text[end:], start
+				break
+			}
+		}
+	}
 }
 
 // secretValues returns those that are long enough to hide, if obj is a Secret.

@@ -17,12 +17,12 @@ import (
 // a control character.
 type printer struct {
 	w       io.Writer
-	secrets *strings.Replacer
+	secrets hider
 }
 
 // line prints one line, formatted as by [fmt.Sprintf].
 func (p printer) line(format string, args ...any) {
-	fmt.Fprintln(p.w, strings.TrimRight(printable(p.secrets.Replace(fmt.Sprintf(format, args...))), " "))
+	fmt.Fprintln(p.w, strings.TrimRight(printable(p.secrets.hide(fmt.Sprintf(format, args...))), " "))
 }
 
 // printable spells out the characters that a terminal would act on.
@@ -47,7 +47,7 @@ func printableLines(text string) string {
 }
 
 func writeText(ctx context.Context, w io.Writer, result *outcome) error {
-	p := printer{w, secretHider(result)}
+	p := printer{w, secretsOf(result)}
 	for _, s := range result.shown() {
 		if err := p.stage(s, result.options); err != nil {
 			return err

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
+	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
 	"github.com/kubeplan/kubeplan/plan"
@@ -63,6 +65,34 @@ func (l *loader) warnOfListKeys(data []byte, ref plan.Ref) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "items"}, key) {
 			l.warn(ref, "unknown field %q; a list holds its objects in items", key)
+		}
+	}
+}
+
+// warnOfManifests checks the manifests of known kinds that stand anywhere in a value. A
+// wrong type in one is no error, since a server stores the object around it.
+func (l *loader) warnOfManifests(ref plan.Ref, path string, value any) {
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			l.warnOfManifests(ref, fmt.Sprintf("%s[%d]", path, i), item)
+		}
+	case map[string]any:
+		manifest := unstructured.Unstructured{Object: value}
+		if value["metadata"] == nil || l.kinds[manifest.GroupVersionKind()].New == nil {
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				l.warnOfManifests(ref, childPath(path, key), value[key])
+			}
+			return
+		}
+		newTyped := l.kinds[manifest.GroupVersionKind()].New
+		data, _ := json.Marshal(value) // It came from JSON.
+		unknown, err := strictjson.UnmarshalStrict(data, newTyped())
+		if err != nil {
+			l.warn(ref, "%s: an API server would refuse this %s: %v", path, manifest.GetKind(), explainType(value, newTyped, err))
+		}
+		for _, key := range unknown {
+			l.warn(ref, "%s: %v in this %s", path, key, manifest.GetKind())
 		}
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"sort"
 	"strconv"
+	"strings"
 
 	yamlnodes "go.yaml.in/yaml/v3"
 )
@@ -26,6 +28,7 @@ type syntaxCause struct {
 var syntaxCauses = []syntaxCause{
 	{regexp.MustCompile(`^ *\t`), "it is indented with a tab; YAML needs spaces"},
 	{regexp.MustCompile(`(^[ -]*|:)[^\PZ ]`), "it has a no-break or wide space, as text from a web page may; YAML needs plain spaces"},
+	{regexp.MustCompile(`[^\PC\t\r\n\x{85}\p{Cf}\p{Co}]`), `it has a control character; remove it, or write it as in "\e"`},
 	{regexp.MustCompile("^ *```"), "this is a Markdown fence; remove it"},
 }
 
@@ -44,6 +47,14 @@ func explainSyntax(text []byte, yamlErr, jsonErr error) error {
 		// Here it gives no line, and quotes what may be a password.
 		first, last = 1, len(starts)
 		causes = []syntaxCause{{regexp.MustCompile(`\*` + regexp.QuoteMeta(found[1])), "this alias has no anchor; put text that starts with * in quotes"}}
+	}
+	if message := yamlErr.Error(); strings.Contains(message, "tab character") || strings.Contains(message, "control characters") {
+		// Here it gives no line, or the first of a long value, which may hold tabs rightly.
+		first = sort.Search(len(starts), func(lines int) bool {
+			_, err := checkYAML(text[:starts[lines]])
+			return err != nil && err.Error() == message
+		})
+		last = first
 	}
 	for line := max(first, 1); line <= min(last, len(starts)-1); line++ {
 		content := text[starts[line-1]:starts[line]]

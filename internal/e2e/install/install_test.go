@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -111,10 +112,14 @@ func TestFromOutsideTheCheckout(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bin := t.TempDir()
 			// -trimpath lets builds from different module caches share the build cache.
-			user := shell{t, t.TempDir(), append(env, "GOMODCACHE="+t.TempDir(), "GOBIN="+bin, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-mod=mod -modcacherw -trimpath")}
+			user := shell{t, t.TempDir(), append(env, "GOMODCACHE="+t.TempDir(), "GOBIN="+bin, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-modcacherw -trimpath")}
 			write(t, filepath.Join(user.dir, "main.go"), files["internal/e2e/install/operator/main.go"])
 			user.run("go", "mod", "init", "example.com/operator")
-			user.run("go", "get", module+"@"+version)
+			get := []string{"get"}
+			for _, imported := range regexp.MustCompile(module+`[\w/]+`).FindAll(files["internal/e2e/install/operator/main.go"], -1) {
+				get = append(get, string(imported)+"@"+version)
+			}
+			user.run("go", get...)
 			assert.Equal(t, "2 pods <nil> <nil>", user.run("go", "run", "."))
 
 			user.dir = t.TempDir()
