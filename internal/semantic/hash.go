@@ -1,11 +1,13 @@
 package semantic
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
@@ -56,9 +58,10 @@ func setParts(v reflect.Value) (tree any, err error) {
 		}
 		return items, nil
 	}
-	addressable := reflect.New(v.Type())
-	addressable.Elem().Set(v)
-	data, err := json.Marshal(addressable.Interface())
+	if !v.CanInterface() {
+		return nil, fmt.Errorf("%s is embedded and encodes itself; export it", v.Type())
+	}
+	data, err := json.Marshal(pointerTo(v))
 	if err == nil {
 		err = utiljson.Unmarshal(data, &tree)
 	}
@@ -66,37 +69,85 @@ func setParts(v reflect.Value) (tree any, err error) {
 }
 
 func setFields(v reflect.Value) (map[string]any, error) {
-	fields, encoded := map[string]any{}, false
-	for i := range v.NumField() {
-		declared, field := v.Type().Field(i), v.Field(i)
-		name := jsonName(declared)
-		if name == "-" || !declared.IsExported() && (name != "" || field.Kind() != reflect.Struct) {
-			continue
-		}
-		if encoded = true; field.IsZero() {
+	fields, err := encodedFields(v)
+	if err != nil {
+		return nil, err
+	}
+	if len(fields) == 0 && !v.IsZero() {
+		return nil, fmt.Errorf("%s has no field that JSON encodes; export those that matter", v.Type())
+	}
+	set := map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		field := fields[name]
+		if unset(field) {
 			continue
 		}
 		tree, err := setParts(field)
 		if err != nil {
 			return nil, err
 		}
-		inner, isMap := tree.(map[string]any)
-		switch {
-		case isMap && name == "":
-			maps.Copy(fields, inner)
 		// A pointer to an empty struct says something, as in emptyDir: {}.
-		case isMap && len(inner) == 0 && field.Kind() != reflect.Pointer:
-		case field.Kind() == reflect.Slice && field.Len() == 0:
-		case name == "":
-			fields[declared.Name] = tree
-		default:
-			fields[name] = tree
+		if inner, isMap := tree.(map[string]any); !isMap || len(inner) > 0 || field.Kind() == reflect.Pointer {
+			set[name] = tree
 		}
 	}
-	if !encoded && !v.IsZero() {
-		return nil, fmt.Errorf("%s has no field that JSON encodes; export those that matter", v.Type())
+	return set, nil
+}
+
+// encodedFields returns a struct's fields by their JSON names, with those of embedded
+// structs. Of two with one name, the less deeply embedded hides the other.
+func encodedFields(v reflect.Value) (map[string]reflect.Value, error) {
+	fields := map[string]reflect.Value{}
+	for level := []reflect.Value{v}; len(level) > 0; {
+		var embedded []reflect.Value
+		shallower := maps.Clone(fields)
+		for _, holder := range level {
+			for i := range holder.NumField() {
+				declared, field := holder.Type().Field(i), holder.Field(i)
+				embedsStruct := declared.Anonymous && pointeeType(declared.Type).Kind() == reflect.Struct
+				switch name := cmp.Or(jsonName(declared), declared.Name); {
+				case declared.Tag.Get("json") == "-", !declared.IsExported() && !embedsStruct:
+				case embedsStruct && jsonName(declared) == "":
+					if inner := reflect.Indirect(field); inner.IsValid() {
+						embedded = append(embedded, inner)
+					}
+				case shallower[name].IsValid():
+				case fields[name].IsValid():
+					return nil, fmt.Errorf("%s has two fields that JSON calls %q; rename one", v.Type(), name)
+				default:
+					fields[name] = field
+				}
+			}
+		}
+		level = embedded
 	}
 	return fields, nil
+}
+
+func pointeeType(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+// unset also asks a value that encodes itself: a quantity comes back from JSON as a
+// zero that is not Go's.
+func unset(field reflect.Value) bool {
+	if field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0 {
+		return true
+	}
+	if !encodesItself(field.Type()) || !field.CanInterface() {
+		return false
+	}
+	value, ok := pointerTo(field).(interface{ IsZero() bool })
+	return ok && value.IsZero()
+}
+
+func pointerTo(v reflect.Value) any {
+	pointer := reflect.New(v.Type())
+	pointer.Elem().Set(v)
+	return pointer.Interface()
 }
 
 func encodesItself(t reflect.Type) bool {

@@ -22,6 +22,14 @@ func TestHash(t *testing.T) {
 		Paused bool   `json:"paused"`
 		Cache  string `json:"-"`
 	}
+	type byPointer struct{ *older }
+	type tagged struct {
+		older `json:"inner"`
+	}
+	type hiding struct {
+		Image string `json:"image"`
+		older
+	}
 	db := corev1.Container{Name: "db", Image: "db:1"}
 	cpu := func(amount string) corev1.ResourceList { return corev1.ResourceList{"cpu": resource.MustParse(amount)} }
 	tests := map[string]struct {
@@ -33,6 +41,10 @@ func TestHash(t *testing.T) {
 		"empty is as missing": {db, corev1.Container{
 			Name: "db", Image: "db:1", Args: []string{}, Resources: corev1.ResourceRequirements{Limits: corev1.ResourceList{}},
 		}, true},
+		"an embedded pointer is inlined":  {byPointer{&older{"db", "db:1"}}, db, true},
+		"an embedded struct with a name":  {tagged{older{"db", "db:1"}}, map[string]older{"inner": {"db", "db:1"}}, true},
+		"an outer field hides an inner":   {hiding{"db:1", older{"db", "other"}}, db, true},
+		"a zero comes back from JSON":     {corev1.ResourceFieldSelector{}, corev1.ResourceFieldSelector{Divisor: resource.MustParse("0")}, true},
 		"a quantity is respelt":           {cpu("0.5"), cpu("500m"), true},
 		"a quantity changes":              {cpu("1"), cpu("2"), false},
 		"a pointer to zero is set":        {corev1.SecurityContext{}, corev1.SecurityContext{RunAsUser: ptr.To[int64](0)}, false},
@@ -54,9 +66,15 @@ func TestHash(t *testing.T) {
 
 func TestHashRefusesWhatItCannotSee(t *testing.T) {
 	type loop struct{ Next *loop }
+	type app struct{ Image string }
+	type sidecar struct{ Image string }
+	type both struct {
+		app
+		sidecar
+	}
 	cycle := &loop{}
 	cycle.Next = cycle
-	for want, value := range map[string]any{"export": struct{ image string }{"db:1"}, "cycle": cycle, "func": func() {}} {
+	for want, value := range map[string]any{"export": struct{ image string }{"db:1"}, "cycle": cycle, "func": func() {}, "two fields": both{app{"a"}, sidecar{"b"}}} {
 		_, err := semantic.Hash(value)
 		assert.ErrorContains(t, err, want)
 	}
