@@ -69,6 +69,41 @@ func TestExecuteCarriesVersionsAndDropsIdleSteps(t *testing.T) {
 	assert.Equal(t, "1", before.ResourceVersion, "the plan's objects are unchanged")
 }
 
+func TestExecuteLetsNoStepUndoAnother(t *testing.T) {
+	with := func(before *corev1.Pod, finalizer string) *corev1.Pod {
+		after := before.DeepCopy()
+		after.Finalizers = append(after.Finalizers, finalizer)
+		return after
+	}
+	read, patch := pod("shop", "a"), kube.PodKind.Patch
+	first, labelled := with(read, "first"), read.DeepCopy()
+	second := with(first, "second")
+	labelled.Labels = map[string]string{"a": "b"}
+	tests := map[string]struct {
+		later []plan.Step
+		// want is the resourceVersion that the last step is sent with. The one read makes it Stale.
+		want string
+	}{
+		"it builds on the first":        {[]plan.Step{patch(first, second)}, "2"},
+		"on a copy of it, in two steps": {[]plan.Step{patch(first.DeepCopy(), second), patch(second, with(second, "third"))}, "3"},
+		"it has not seen the first":     {[]plan.Step{patch(read, with(read, "second"))}, "1"},
+		"nor with a fence between":      {[]plan.Step{patch(read, read).AsFence(), patch(read, with(read, "second"))}, "1"},
+		"nor with another patch":        {[]plan.Step{patch(read, labelled), patch(labelled, with(labelled, "second"))}, "1"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			var sent []string
+			plan.Execute(t.Context(), plan.WriterFunc(func(_ context.Context, step plan.Step) plan.Result {
+				sent = append(sent, step.Before.GetResourceVersion())
+				stored := pod("shop", "a")
+				stored.ResourceVersion = strconv.Itoa(len(sent) + 1)
+				return plan.ResultOf(step, stored, nil)
+			}), plan.Plan{Steps: append([]plan.Step{patch(read, first)}, tc.later...)})
+			assert.Equal(t, tc.want, sent[len(sent)-1])
+		})
+	}
+}
+
 func TestResultOf(t *testing.T) {
 	pods, cause := corev1.Resource("pods"), errors.New("cause")
 	tests := map[string]struct {

@@ -23,11 +23,14 @@ func (w written) rebase(step Step) Step {
 	if uid := step.Before.GetUID(); uid != "" && uid != w.latest.GetUID() {
 		return step
 	}
+	// chain is the step, joined with the earlier ones that it builds on.
+	chain := step
 	for _, earlier := range slices.Backward(w.steps) {
-		if earlier.Verb == step.Verb && earlier.After == step.Before {
-			break
-		}
-		if earlier.Verb == step.Verb && overwrites(earlier, step) {
+		switch {
+		case earlier.Verb != step.Verb:
+		case earlier.After == chain.Before:
+			chain.Before = earlier.Before
+		case overwrites(earlier, chain):
 			return step
 		}
 	}
