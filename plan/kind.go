@@ -98,6 +98,7 @@ func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 		return nil, nil
 	}
 	q.GVK, q.As, q.Cluster = k.GVK, k.New(), cmp.Or(q.Cluster, k.cluster)
+	q.MetadataOnly = q.MetadataOnly && q.Node == "" && q.Where == nil
 	if k.ClusterScoped {
 		q.Namespace = ""
 	}

@@ -44,7 +44,7 @@ type Query struct {
 	// Fresh skips caches. Use it before concluding that something does not exist.
 	Fresh bool
 	// MetadataOnly lets a Reader leave out all but the objects' metadata. It makes a
-	// fresh read of large objects cheap.
+	// fresh read of large objects cheap. [Kind.List] drops it beside Node or Where, which need more.
 	MetadataOnly bool
 	// As is an empty object of the Go type that the caller wants; nil means
 	// unstructured. A Reader that honours it saves the caller a conversion.

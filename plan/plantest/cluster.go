@@ -15,6 +15,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -102,6 +103,11 @@ func (c *Cluster) views(entries []*entry, q plan.Query) ([]plan.Object, error) {
 		obj, err := e.view(q.GVK, q.As)
 		if err != nil {
 			return nil, err
+		}
+		// As the driver does, so that a planner which needs more fails here too.
+		if q.MetadataOnly && q.Fresh {
+			obj = meta.AsPartialObjectMetadata(obj)
+			obj.GetObjectKind().SetGroupVersionKind(q.GVK)
 		}
 		objects = append(objects, obj)
 	}

@@ -194,3 +194,24 @@ func TestKubeletFollowsGatesAndImages(t *testing.T) {
 	assert.NotEqual(t, started.Status.ContainerStatuses[0].ContainerID, restarted.Status.ContainerStatuses[0].ContainerID)
 	assert.False(t, pods.Ready(after(func(p *corev1.Pod) { p.Spec.Containers[0].Image = "app:bad" })))
 }
+
+func TestMetadataOnly(t *testing.T) {
+	c := plantest.New(plantest.Options{})
+	require.NoError(t, c.Load(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "a"}, Spec: corev1.PodSpec{NodeName: "n1"}}))
+	tests := map[string]struct {
+		query    plan.Query
+		wantNode string
+	}{
+		"it leaves out the spec": {plan.Query{}, ""},
+		"but not beside Node":    {plan.Query{Node: "n1"}, "n1"},
+		"nor beside Where":       {plan.Query{Where: kube.PodKind.Where(func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "n1" })}, "n1"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			tc.query.Fresh, tc.query.MetadataOnly = true, true
+			found := plantest.List(c, kube.PodKind, tc.query)
+			require.Len(t, found, 1)
+			assert.Equal(t, tc.wantNode, found[0].Spec.NodeName)
+		})
+	}
+}
