@@ -24,6 +24,13 @@ func Covers(updateTime *metav1.Time, arrived time.Time) bool {
 	return arrived.IsZero() || updateTime != nil && !arrived.Truncate(time.Second).After(updateTime.Time)
 }
 
+// Supersedes reports whether an operation that reached its stage at arrived is later
+// than the one that an entry judged. Covers cannot tell if the status was written from
+// an old view, or while the operation's own write was on its way.
+func Supersedes(arrived time.Time, judged *metav1.MicroTime) bool {
+	return judged != nil && arrived.Truncate(time.Microsecond).After(judged.Time)
+}
+
 // ExpFunc returns the coefficient and the power of an expFunc. It fails if either is
 // not a finite number, or the coefficient is negative.
 func ExpFunc(coeffText, powText *string) (coeff, pow float64, err error) {

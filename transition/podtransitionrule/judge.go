@@ -80,6 +80,10 @@ func (s *survey) detailOf(o *ruleObject, target *pod) *v1alpha1.PodTransitionDet
 	}
 	detail.Passed = len(detail.RejectInfo) == 0 &&
 		!slices.ContainsFunc(target.verdict.Undecided, func(id string) bool { return s.origins[id].object == o })
+	// Only a pass or an approval must not be inherited, and room is short.
+	if (detail.Passed || len(o.webhooks) > 0) && !target.arrived.IsZero() {
+		detail.ArrivalTime = &metav1.MicroTime{Time: target.arrived.Truncate(time.Microsecond)}
+	}
 	return detail
 }
 

@@ -101,7 +101,7 @@ func (p Planner) judgeSafely(ctx context.Context, v *view, objects []*v1alpha1.P
 			return nil, fmt.Errorf("namespace %s: %w", v.namespace, err)
 		}
 		doubted, err := s.doubted(ctx, v)
-		if err != nil || len(doubted) == 0 {
+		if err != nil || len(doubted) == 0 && !s.mixesViewsOfASet(v) {
 			return s, err
 		}
 		if err := v.confirm(ctx, coverOf(doubted)); err != nil {

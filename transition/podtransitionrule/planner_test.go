@@ -34,7 +34,7 @@ func TestStatusAnnotationsAndDeletion(t *testing.T) {
 	status := f.guard().Status
 	assert.Equal(t, []string{"a", "b", "c"}, status.Targets)
 	assert.Equal(t, []*kusion.PodTransitionDetail{
-		{Name: "a", Stage: "PreCheck", Passed: true, PassedRules: []string{"budget"}},
+		{Name: "a", Stage: "PreCheck", Passed: true, PassedRules: []string{"budget"}, ArrivalTime: &metav1.MicroTime{Time: epoch}},
 		{Name: "b", Stage: "PreCheck", RejectInfo: []kusion.RejectInfo{{RuleName: "budget", Reason: full}}},
 	}, status.Details)
 	assert.Empty(t, f.pod("a").Annotations, "it is about to move on")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -36,9 +37,30 @@ func (s *survey) doubted(ctx context.Context, v *view) (objects []*ruleObject, e
 	return objects, nil
 }
 
-// coverOf returns a selector by which one list has the pods of all the objects.
+// mixesViewsOfASet reports whether a confirmed object's CollaSets have pods in view that
+// were not listed with its own. One of those that is gone would hide a missing pod.
+func (s *survey) mixesViewsOfASet(v *view) bool {
+	if v.isConfirmed(labels.Everything()) {
+		return false
+	}
+	return slices.ContainsFunc(s.objects, func(o *ruleObject) bool {
+		if !v.isConfirmed(o.selector) {
+			return false
+		}
+		owners := sets.New[*owner]()
+		for _, target := range o.targets {
+			owners.Insert(target.owner)
+		}
+		return slices.ContainsFunc(s.pods, func(p pod) bool {
+			return p.owner != nil && owners.Has(p.owner) && !o.selector.Matches(labels.Set(p.Labels))
+		})
+	})
+}
+
+// coverOf returns a selector by which one list has the pods of all the objects. For
+// no object it is that of the namespace.
 func coverOf(objects []*ruleObject) labels.Selector {
-	if slices.ContainsFunc(objects, func(o *ruleObject) bool { return o.selector.String() != objects[0].selector.String() }) {
+	if len(objects) == 0 || slices.ContainsFunc(objects, func(o *ruleObject) bool { return o.selector.String() != objects[0].selector.String() }) {
 		return labels.Everything()
 	}
 	return objects[0].selector

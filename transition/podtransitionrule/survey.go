@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/brief"
@@ -49,6 +50,8 @@ type ruleObject struct {
 	noteKey  string
 	missing  int
 	webhooks []*webhook
+	// superseded holds the pods whose stored entries are about an earlier operation.
+	superseded sets.Set[*pod]
 	// next is the status to store, and unstored is set if it is too large for that.
 	next     v1alpha1.PodTransitionRuleStatus
 	unstored bool
@@ -255,11 +258,16 @@ func (s *survey) skippedBy(pod *corev1.Pod) []string {
 
 // recall gives waiting pods the slots and approvals that an object has on record.
 func (s *survey) recall(o *ruleObject) {
+	o.superseded = sets.New[*pod]()
 	for _, detail := range o.Status.Details {
 		if detail == nil {
 			continue
 		}
-		if target := s.byName[detail.Name]; o.remembers(target) && detail.Stage == target.member.Stage {
+		target := s.byName[detail.Name]
+		if target != nil && rulefield.Supersedes(target.arrived, detail.ArrivalTime) {
+			o.superseded.Insert(target)
+		}
+		if o.remembers(target) && detail.Stage == target.member.Stage {
 			for _, name := range detail.PassedRules {
 				target.member.PassedRules = append(target.member.PassedRules, ruleID(o.Name, name))
 			}
@@ -270,5 +278,5 @@ func (s *survey) recall(o *ruleObject) {
 // remembers reports whether what the stored status says under a pod's name is about
 // its present wait.
 func (o *ruleObject) remembers(target *pod) bool {
-	return target != nil && target.waiting() && rulefield.Covers(o.Status.UpdateTime, target.arrived)
+	return target != nil && target.waiting() && rulefield.Covers(o.Status.UpdateTime, target.arrived) && !o.superseded.Has(target)
 }

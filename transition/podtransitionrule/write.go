@@ -116,8 +116,8 @@ func shrinkToFit(object *v1alpha1.PodTransitionRule) (size int, err error) {
 	}
 }
 
-// sameStatus compares all but the time. It is written out, since reflection would take
-// most of a pass at rest.
+// sameStatus compares all but the times, so a CRD that drops arrivalTime causes no write.
+// It is written out, since reflection would take most of a pass at rest.
 func sameStatus(a, b *v1alpha1.PodTransitionRuleStatus) bool {
 	return a.ObservedGeneration == b.ObservedGeneration && slices.Equal(a.Targets, b.Targets) &&
 		equality.Semantic.DeepEqual(a.RuleStates, b.RuleStates) &&

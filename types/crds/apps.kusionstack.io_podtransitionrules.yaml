@@ -233,6 +233,9 @@ spec:
               details:
                 items:
                   properties:
+                    arrivalTime:
+                      format: date-time
+                      type: string
                     name:
                       type: string
                     passed:

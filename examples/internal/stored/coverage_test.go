@@ -36,6 +36,7 @@ var otherRows = []string{
 	`^ResourceContext .*\.PodName=`,
 	`^ControllerRevision .*\.clearsAffinity=true`,
 	`^OperationJob .*\.extraInfo\.PodUID=`,
+	`^PodTransitionRule .*\.arrivalTime=`,
 	`^PodTransitionRule .*\.message=call failed: `,
 	`^Application .*\.attempts=`,
 	`^Application .*\.nextAttemptTime=`,

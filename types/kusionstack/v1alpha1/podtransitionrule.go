@@ -176,6 +176,9 @@ type PodTransitionDetail struct {
 	Passed      bool         `json:"passed"`
 	PassedRules []string     `json:"passedRules,omitempty"`
 	RejectInfo  []RejectInfo `json:"rejectInfo,omitempty"`
+	// ArrivalTime is when the latest operation that was judged reached the stage. The
+	// entry is void for one that came later. If it is unset, status.updateTime decides.
+	ArrivalTime *metav1.MicroTime `json:"arrivalTime,omitempty"`
 }
 
 // RejectInfo says why a rule holds a pod.

@@ -21,7 +21,7 @@ func (r *PodTransitionRule) VerdictOn(pod, stage string, arrived time.Time) *Pod
 		}
 		return strings.Compare(detail.Name, pod)
 	})
-	if !found || r.Status.Details[i].Stage != stage {
+	if !found || r.Status.Details[i].Stage != stage || rulefield.Supersedes(arrived, r.Status.Details[i].ArrivalTime) {
 		return nil
 	}
 	return r.Status.Details[i]
