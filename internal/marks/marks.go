@@ -105,7 +105,7 @@ func wordAfter(text, prefix string) (word, rest string) {
 	if !ok {
 		return "", ""
 	}
-	rest = strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz0123456789-.")
+	rest = strings.TrimLeftFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' || r == '.' })
 	return text[:len(text)-len(rest)], rest
 }
 
