@@ -101,10 +101,17 @@ func (p Planner) judgeSafely(ctx context.Context, v *view, objects []*v1alpha1.P
 			return nil, fmt.Errorf("namespace %s: %w", v.namespace, err)
 		}
 		doubted, err := s.doubted(ctx, v)
-		if err != nil || len(doubted) == 0 && !s.mixesViewsOfASet(v) {
-			return s, err
+		switch {
+		case err != nil:
+			return nil, err
+		case len(doubted) > 0:
+			err = v.confirm(ctx, coverOf(doubted))
+		case s.mixesViewsOfASet(v):
+			err = v.confirm(ctx, labels.Everything())
+		default:
+			return s, nil
 		}
-		if err := v.confirm(ctx, coverOf(doubted)); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}

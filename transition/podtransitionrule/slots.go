@@ -57,10 +57,9 @@ func (s *survey) mixesViewsOfASet(v *view) bool {
 	})
 }
 
-// coverOf returns a selector by which one list has the pods of all the objects. For
-// no object it is that of the namespace.
+// coverOf returns a selector by which one list has the pods of all the objects.
 func coverOf(objects []*ruleObject) labels.Selector {
-	if len(objects) == 0 || slices.ContainsFunc(objects, func(o *ruleObject) bool { return o.selector.String() != objects[0].selector.String() }) {
+	if slices.ContainsFunc(objects, func(o *ruleObject) bool { return o.selector.String() != objects[0].selector.String() }) {
 		return labels.Everything()
 	}
 	return objects[0].selector
