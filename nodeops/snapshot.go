@@ -3,13 +3,13 @@ package nodeops
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/internal/eviction"
 	"github.com/kubeplan/kubeplan/internal/nodefit"
 	"github.com/kubeplan/kubeplan/plan"
@@ -62,7 +62,7 @@ func newView(s Snapshot) (*view, error) {
 	}
 	v.budgets.Add(s.PodBudgets...)
 	for i, owner := range s.Owners {
-		if isNil(owner) {
+		if check.IsNil(owner) {
 			return nil, field.Required(path.Child("Owners").Index(i), "must not be nil")
 		}
 		if err := v.owners.Add(owner); err != nil {
@@ -72,15 +72,10 @@ func newView(s Snapshot) (*view, error) {
 	return v, nil
 }
 
-func isNil(obj plan.Object) bool {
-	value := reflect.ValueOf(obj)
-	return obj == nil || value.Kind() == reflect.Pointer && value.IsNil()
-}
-
 func checkObjects[T plan.Object](path *field.Path, objects []T) error {
 	seen := make(map[types.NamespacedName]struct{}, len(objects))
 	for i, obj := range objects {
-		if isNil(obj) {
+		if check.IsNil(obj) {
 			return field.Required(path.Index(i), "must not be nil")
 		}
 		name := types.NamespacedName{Namespace: obj.GetNamespace(), Name: obj.GetName()}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -59,13 +60,8 @@ func (e *Editor) tree() map[string]any { return e.object.Object }
 
 var errNoObject = errors.New("the object is nil")
 
-func isNil(obj plan.Object) bool {
-	value := reflect.ValueOf(obj)
-	return !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil()
-}
-
 func newEditor(obj plan.Object, settings *settings) (*Editor, error) {
-	if isNil(obj) {
+	if check.IsNil(obj) {
 		return nil, errNoObject
 	}
 	e := &Editor{settings: settings}

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/check"
 	"github.com/kubeplan/kubeplan/plan"
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	karmadav02 "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
@@ -70,7 +71,7 @@ func CompilePolicies(objects []plan.Object, options Options) *Policies {
 }
 
 func compilePolicy(obj plan.Object) (*policy, error) {
-	if isNil(obj) {
+	if check.IsNil(obj) {
 		return nil, errNoObject
 	}
 	switch typed := obj.(type) {
