@@ -24,11 +24,11 @@ test: ## Run every test, those on a real API server included.
 	go mod download
 	$(WITH_CONTROL_PLANE) TEST_INSTALL=true go test -timeout 30m ./...
 
-test-newest: ## Build everything on the newest libraries, and run the tests outside internal/e2e.
+test-newest: ## Build everything on the newest libraries, and run the tests outside internal/test/e2e.
 	mkdir -p $(BIN)/newest && cp go.mod go.sum $(BIN)/newest
 	go get -modfile=$(BIN)/newest/go.mod $(NEWEST)
 	$(WITH_CONTROL_PLANE) && export KUBEBUILDER_ASSETS GOFLAGS="$$(go env GOFLAGS) -mod=mod -modfile=$(BIN)/newest/go.mod" && \
-		go vet ./... && go test -timeout 30m $$(go list ./... | grep -v /internal/e2e/)
+		go vet ./... && go test -timeout 30m $$(go list ./... | grep -v /internal/test/e2e/)
 
 race: ## Run the concurrent packages under the race detector.
 	$(WITH_CONTROL_PLANE) go test -race -timeout 30m $(RACE_PACKAGES)

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -34,7 +34,7 @@ type Decoration struct {
 // Target is what to decorate. Set either Pod or Template. Its containers are the
 // primary ones.
 type Target struct {
-	_        grow.Room
+	_        base.Room
 	Pod      *corev1.Pod
 	Template *corev1.PodTemplateSpec
 	// Selector, if set, is that of the pod's workload. Decorations that make the
@@ -44,7 +44,7 @@ type Target struct {
 
 // Options say what a merge reports. The zero value works.
 type Options struct {
-	_ grow.Room
+	_ base.Room
 	// Explain fills in [Merged.Changes] and [Merged.Warnings].
 	Explain bool
 }
@@ -121,7 +121,7 @@ func Compile(decorations []Decoration, options Options) (*Compiled, error) {
 	})
 	compiled := &Compiled{layers: make([]layer, 0, len(decorations)), options: options}
 	var (
-		revisions marks.Set
+		revisions podrecord.Decorations
 		errs      []error
 	)
 	for _, d := range decorations {
@@ -161,7 +161,7 @@ func newLayer(d Decoration) (layer, error) {
 	kusion.SetDefaultPodDecoration(&object)
 	d.Template = object.Spec.Template
 	metadata, err := parseMetadata(d.Template.Metadata)
-	return layer{Decoration: d, label: marks.Label(d.Name), metadata: metadata}, err
+	return layer{Decoration: d, label: podrecord.DecorationLabel(d.Name), metadata: metadata}, err
 }
 
 // Merge is [Merge] with the compiled decorations.
@@ -221,7 +221,7 @@ func (c *Compiled) copyWithRoom(containers []corev1.Container) []corev1.Containe
 }
 
 func (c *Compiled) applyAll(m *merger) error {
-	recorded := marks.Of(m.meta)
+	recorded := podrecord.DecorationsOf(m.meta)
 	fresh, changed := len(recorded) == 0, false
 	for i := range c.layers {
 		m.layer = &c.layers[i]

@@ -5,8 +5,8 @@ import (
 
 	policyv1 "k8s.io/api/policy/v1"
 
-	"github.com/kubeplan/kubeplan/internal/eviction"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
-	"github.com/kubeplan/kubeplan/internal/nodetest"
+	"github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )

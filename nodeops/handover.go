@@ -7,9 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
-	"github.com/kubeplan/kubeplan/internal/eviction"
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
@@ -20,7 +20,7 @@ import (
 // now, and spends the pod's budget from then on. If a pod whose handover has begun
 // gets the action [Wait] or [Skip], put it back in service.
 type Handover struct {
-	_ grow.Room
+	_ base.Room
 	// Needed gives the pod the action [HandOver] until it is Done.
 	Needed      bool
 	Begun, Done bool

@@ -8,9 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/eviction"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 

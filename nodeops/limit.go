@@ -8,7 +8,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 )
 
 // limit is what a PodDisruptionBudget allows at best.

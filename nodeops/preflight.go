@@ -7,15 +7,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/keysort"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // Finding is something that stands, or may stand, in the way of a drain.
 type Finding struct {
-	_ grow.Room
+	_ base.Room
 	// Ref is the pod, or in an audit the budget. On is the budget at fault, if any.
 	Ref, On plan.Ref
 	Reason  plan.Reason

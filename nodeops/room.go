@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/nodefit"
+	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 

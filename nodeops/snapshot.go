@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/eviction"
-	"github.com/kubeplan/kubeplan/internal/nodefit"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
+	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/plan"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )

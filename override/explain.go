@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/pointer"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/pointer"
 )
 
 // Change is one write. In order, the changes of a result are a JSON Patch from the
 // input to the output. They hold the object's values, so mind a Secret's.
 type Change struct {
-	_ grow.Room
+	_ base.Room
 	// Path is a JSON Pointer into the object as it was at the time of the write.
 	Path     string
 	Operator Operator

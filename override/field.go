@@ -5,10 +5,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
-	"github.com/kubeplan/kubeplan/internal/embedded"
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/pointer"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/override/internal/embedded"
 )
 
 // Field edits a JSON or YAML document that the object holds as a string, such as a
@@ -23,7 +23,7 @@ type Field struct {
 
 // FieldOperation is a [Plaintext] edit inside the document of a [Field].
 type FieldOperation struct {
-	_ grow.Room
+	_ base.Room
 	// SubPath is a JSON Pointer. Empty means the whole document.
 	SubPath  string
 	Operator Operator

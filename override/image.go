@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/imageref"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/kube/imageref"
 )
 
 // Component is a part of an image, [registry/]repository[:tag][@digest].
@@ -26,7 +26,7 @@ const (
 // component, with no separator. Only an edit of the Tag drops a digest. An image
 // that is invalid, before or after, is a failure.
 type Image struct {
-	_ grow.Room
+	_ base.Room
 	// Path is a JSON Pointer to one image, in an object of any kind. Empty means
 	// the image of every container.
 	Path      string

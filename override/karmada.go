@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubeplan/kubeplan/internal/embedded"
+	"github.com/kubeplan/kubeplan/override/internal/embedded"
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 )
 

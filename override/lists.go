@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
 )
 
 // Command edits a container's command. Add appends the values, and Remove drops

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/topology"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 )
 
@@ -109,6 +109,6 @@ func (s *clusterSelector) matches(cluster *Cluster) bool {
 		(len(s.names) == 0 || slices.Contains(s.names, cluster.Name)) &&
 		s.labels.Matches(labels.Set(cluster.Labels)) &&
 		!slices.ContainsFunc(s.fields, func(r corev1.NodeSelectorRequirement) bool {
-			return !topology.Meets(r, cluster.Provider, cluster.Region, cluster.Zones)
+			return !match.Topology(r, cluster.Provider, cluster.Region, cluster.Zones)
 		})
 }

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
 )
 
 // Labels edits the object's own labels, never a pod template's. Add sets each key,

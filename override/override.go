@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/editcheck"
-	"github.com/kubeplan/kubeplan/internal/pointer"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/base/pointer"
 	"github.com/kubeplan/kubeplan/plan"
 )
 

@@ -6,16 +6,16 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/pointer"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/pointer"
 )
 
 // Plaintext is a JSON Patch operation (RFC 6902). Beyond the RFC, a negative index
 // counts from the end of a list, and Add makes a missing labels or annotations map
 // under any metadata. Any other missing parent is a failure.
 type Plaintext struct {
-	_ grow.Room
+	_ base.Room
 	// Path is a JSON Pointer.
 	Path     string
 	Operator Operator

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/plan"
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	karmadav02 "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"

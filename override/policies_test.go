@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	karmada "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/pointer"
 	"github.com/kubeplan/kubeplan/override"
 )
 

@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
 )
 
 // Replicas sets /spec/replicas, whether or not the object has it.

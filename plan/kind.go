@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubeplan/kubeplan/internal/keysort"
+	"github.com/kubeplan/kubeplan/internal/base/keysort"
 )
 
 // KindInfo describes a kind as an API server serves it.

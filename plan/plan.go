@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kubeplan/kubeplan/internal/deadline"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 // Plan is what a planner wants done now. At rest it has no steps.
@@ -60,7 +60,7 @@ func (p *Plan) Warn(ref Ref, reason Reason, format string, args ...any) {
 }
 
 // WakeBy moves WakeAt to t if that is earlier. It ignores the zero time.
-func (p *Plan) WakeBy(t time.Time) { p.WakeAt = deadline.Earliest(p.WakeAt, t) }
+func (p *Plan) WakeBy(t time.Time) { p.WakeAt = base.Earliest(p.WakeAt, t) }
 
 // Append adds all of other to the plan.
 func (p *Plan) Append(other Plan) {

@@ -8,8 +8,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/semantic"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
 )
 
 // Verb says what a step does.
@@ -54,7 +54,7 @@ const (
 
 // Step is one write or call. Build writes with the methods of a [Kind].
 type Step struct {
-	_    grow.Room
+	_    base.Room
 	Verb Verb
 	// Ref is the object written, or the one on whose behalf a call is made.
 	Ref Ref

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/images"
-	"github.com/kubeplan/kubeplan/internal/semantic"
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
+	"github.com/kubeplan/kubeplan/internal/kube/imageref"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -115,7 +115,7 @@ func pendingContainers(pod *corev1.Pod) map[string]containerState {
 			status.ImageID != "" && status.ImageID != was.LastImageID ||
 			// A record without a container ID says nothing of a container that had an image ID.
 			status.ContainerID != "" && status.ContainerID != was.LastContainerID && (was.LastContainerID != "" || was.LastImageID == "") ||
-			status.Image != "" && images.Same(status.Image, was.LatestImage)
+			status.Image != "" && imageref.Same(status.Image, was.LatestImage)
 	})
 	return record.ContainerStates
 }

@@ -7,14 +7,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/keysort"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/keysort"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 )
 
 // Member is one of the things being rolled.
 type Member struct {
-	_ grow.Room
+	_ base.Room
 	// Name is unique among the members.
 	Name     string
 	Revision string

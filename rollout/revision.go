@@ -3,7 +3,7 @@ package rollout
 import (
 	"fmt"
 
-	"github.com/kubeplan/kubeplan/internal/semantic"
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
 )
 
 // RevisionOf names content, which encodes as JSON, for a caller that keeps no [History].

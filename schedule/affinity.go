@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/topology"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 )
 
 // matcher is a compiled Affinity.
@@ -45,7 +45,7 @@ func (m *matcher) refuse(t *Target) refusal {
 		return refusal{FilterAffinity, "its labels do not match", ""}
 	}
 	for _, requirement := range m.fields {
-		if !topology.Meets(requirement, t.Provider, t.Region, t.Zones) {
+		if !match.Topology(requirement, t.Provider, t.Region, t.Zones) {
 			return refusal{FilterAffinity, "it does not match on ", requirement.Key}
 		}
 	}

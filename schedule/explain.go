@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 // Explanation is a placement, and how it came about.
@@ -25,7 +25,7 @@ type Explanation struct {
 
 // Decision is what became of one target.
 type Decision struct {
-	_    grow.Room
+	_    base.Room
 	Name string
 	// Failed names the first filter that the target fails: one of the Filter
 	// constants, or a [Filter] of the caller's.

@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubeplan/kubeplan/internal/deadline"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 // The built-in filters, as [Decision.Failed] names them, in the order in which
@@ -64,7 +64,7 @@ func (p *placer) refuse(affinity *matcher, target int) (refusal, time.Time) {
 		if !tolerated {
 			return refusal{FilterTaints, "the workload does not tolerate ", taint.Key}, time.Time{}
 		}
-		lapse = deadline.Earliest(lapse, until)
+		lapse = base.Earliest(lapse, until)
 	}
 	for _, filter := range p.Filters {
 		switch ok, why := filter.Check(t, inUse); {
@@ -110,7 +110,7 @@ func (p *placer) candidates(affinity *matcher) []candidate {
 		if r.filter != "" {
 			continue
 		}
-		p.wakeAt = deadline.Earliest(p.wakeAt, lapse)
+		p.wakeAt = base.Earliest(p.wakeAt, lapse)
 		c := candidate{target: int32(target), current: p.current[target]}
 		if !p.NoReplicas {
 			c.room = p.available(target) + c.replicas()

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/deadline"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -213,7 +213,7 @@ func (p *placer) standing() (inUse []candidate, ok bool) {
 		if r.filter != "" {
 			return nil, false
 		}
-		p.wakeAt = deadline.Earliest(p.wakeAt, lapse)
+		p.wakeAt = base.Earliest(p.wakeAt, lapse)
 		sum += int64(share.Replicas)
 		inUse = append(inUse, candidate{target: int32(target), current: share.Replicas})
 	}

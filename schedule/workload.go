@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 // Workload is what to place, and the rules for it. The zero value goes to every
@@ -111,7 +111,7 @@ const (
 // Spread bounds how many groups the selected targets span. A group is one value
 // of the field or label, and a target that has none is not a candidate.
 type Spread struct {
-	_ grow.Room
+	_ base.Room
 	// Set Field or Label. Neither means FieldTarget.
 	Field Field
 	Label string
@@ -142,7 +142,7 @@ type Filter struct {
 
 // Candidate is a target that has passed the filters.
 type Candidate struct {
-	_ grow.Room
+	_ base.Room
 	// Target must not be changed.
 	Target *Target
 	// InUse says that [Workload.Current] lists the target, with Current replicas.

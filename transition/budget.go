@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 )
 
 // Budget limits how many members are unavailable at once. It needs at least one limit,

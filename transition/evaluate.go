@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kubeplan/kubeplan/internal/deadline"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -97,7 +97,7 @@ func (c *court) conclude(queue []hearing) Evaluation {
 	for i := range queue {
 		h, start := &queue[i], len(rejections)
 		for _, f := range h.findings {
-			evaluation.WakeAt = deadline.Earliest(evaluation.WakeAt, c.rules[f.rule].changesAt)
+			evaluation.WakeAt = base.Earliest(evaluation.WakeAt, c.rules[f.rule].changesAt)
 			if f.outcome == rejected {
 				rejections = append(rejections, c.rejection(f))
 			}

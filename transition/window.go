@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/deadline"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 const (
@@ -67,9 +67,9 @@ func (windows Windows) OpenAt(now time.Time) (open bool, change time.Time) {
 			}
 			start := time.Date(year, month, date, 0, 0, int(w.Start/time.Second), int(w.Start%time.Second), location)
 			if end := start.Add(w.Length); start.After(now) {
-				opens = deadline.Earliest(opens, start)
+				opens = base.Earliest(opens, start)
 			} else if end.After(now) {
-				closes = deadline.Earliest(closes, end)
+				closes = base.Earliest(closes, end)
 			}
 		}
 	}

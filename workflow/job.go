@@ -5,7 +5,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 
-	"github.com/kubeplan/kubeplan/internal/jobs"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -28,9 +28,9 @@ func RunJob(job *batchv1.Job, stored []*batchv1.Job) StepResult {
 	switch i := slices.IndexFunc(stored, func(other *batchv1.Job) bool { return kube.JobKind.RefOf(other) == ref }); {
 	case i < 0:
 		return waiting.With(kube.JobKind.Create(job).InLane(ref.String()).Because(ReasonJobCreated, "its step's turn has come"))
-	case stored[i].DeletionTimestamp != nil, jobs.Unfinished(stored[i]):
+	case stored[i].DeletionTimestamp != nil, workload.JobUnfinished(stored[i]):
 		return waiting
-	case jobs.Failed(stored[i]):
+	case workload.JobFailed(stored[i]):
 		return Fail(ReasonJobFailed, "Job %s failed", job.Name)
 	default:
 		return Succeed(nil)

@@ -9,8 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 )
 
 // Validate lists everything for which [Advance] would refuse the workflow: names

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
-	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/decorate"
-	"github.com/kubeplan/kubeplan/internal/marks"
-	"github.com/kubeplan/kubeplan/internal/owners"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -28,7 +28,7 @@ func usersOf(ctx context.Context, r plan.Reader, d *kusion.PodDecoration, fresh 
 	if err != nil {
 		return nil, err
 	}
-	label := marks.Label(d.Name)
+	label := podrecord.DecorationLabel(d.Name)
 	// A name too long for a label is on no pod.
 	if labelled, invalid := labels.Parse(label); invalid == nil {
 		pods, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: d.Namespace, Labels: labelled, Fresh: fresh})
@@ -36,7 +36,7 @@ func usersOf(ctx context.Context, r plan.Reader, d *kusion.PodDecoration, fresh 
 			return nil, err
 		}
 		for _, pod := range pods {
-			if owners.ControlledBy(pod, kusion.CollaSetKind.GVK) {
+			if match.ControlledBy(pod, kusion.CollaSetKind.GVK) {
 				users = append(users, user{"pod " + pod.Name, pod.Labels[label]})
 			}
 		}

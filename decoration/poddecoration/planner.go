@@ -10,9 +10,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/decorate"
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -21,7 +21,7 @@ import (
 
 // Planner plans one PodDecoration at a time. Its zero value works.
 type Planner struct {
-	_ grow.Room
+	_ base.Room
 	// PartitionHolds reads rollingUpdate.partition as Kuperator does: as the number of
 	// pods to hold back, not to update. Give the CollaSet planner's
 	// DecorationPartitionHolds the same value.

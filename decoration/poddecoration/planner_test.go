@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/decoration"
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
-	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout/collaset"

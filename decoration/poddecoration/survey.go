@@ -6,10 +6,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/decoration"
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/decorate"
-	"github.com/kubeplan/kubeplan/internal/marks"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
@@ -38,7 +38,7 @@ type selected struct {
 
 func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
 	s := &survey{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object)}
-	label, instances := marks.Label(object.Name), view.Instances(s.decoration)
+	label, instances := podrecord.DecorationLabel(object.Name), view.Instances(s.decoration)
 	s.selected = make([]selected, 0, len(instances))
 	for _, in := range instances {
 		if in.Pod != nil && view.Selects(s.decoration, in) {

@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeplan/kubeplan/examples/dboperator/api"
-	"github.com/kubeplan/kubeplan/internal/controlplane"
+	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/driver"

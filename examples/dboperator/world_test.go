@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeplan/kubeplan/examples/dboperator/api"
-	"github.com/kubeplan/kubeplan/internal/exploretest"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/test/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/controlplane"
+	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 	"github.com/kubeplan/kubeplan/plan/driver"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 )

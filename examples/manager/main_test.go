@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubeplan/kubeplan/internal/controlplane"
+	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 )
 
 func printed(t *testing.T, what, planners string) (objects []*unstructured.Unstructured) {

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
-	"github.com/kubeplan/kubeplan/internal/controlplane"
+	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 	nodeops "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"

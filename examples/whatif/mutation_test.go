@@ -18,7 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
-	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	"github.com/kubeplan/kubeplan/plan"
 )
 

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubeplan/kubeplan/internal/owners"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -34,7 +34,7 @@ func (r *run) replace(ctx context.Context, t *target) error {
 		return nil
 	case pod == nil:
 		return r.awaitReplacement(ctx, t)
-	case pod.DeletionTimestamp == nil && !owners.ControlledBy(pod, kusion.CollaSetKind.GVK):
+	case pod.DeletionTimestamp == nil && !match.ControlledBy(pod, kusion.CollaSetKind.GVK):
 		t.fail(r.request.Now, ReasonNotReplaceable, "only a pod that a CollaSet controls can be replaced")
 		return nil
 	}

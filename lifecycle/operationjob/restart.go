@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/images"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/imageref"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -128,7 +128,7 @@ func respell(image, imageID string) (string, bool) {
 	}
 	repository, digest, _ := strings.Cut(strings.TrimPrefix(imageID, "docker-pullable://"), "@")
 	pinned, err := reference.ParseNormalizedNamed(image + "@" + digest)
-	return image + "@" + digest, err == nil && images.Same(pinned.Name(), repository)
+	return image + "@" + digest, err == nil && imageref.Same(pinned.Name(), repository)
 }
 
 // findContainer returns the container or restartable init container of this name, or nil.

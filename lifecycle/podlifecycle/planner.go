@@ -10,7 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -20,7 +20,7 @@ import (
 // Planner keeps the lifecycle labels and the readiness gate of pods, and deletes those
 // that are marked for deletion once they are drained. The zero value works.
 type Planner struct {
-	_ grow.Room
+	_ base.Room
 	// IgnoreServices reads no Services. A pod then keeps waiting for the finalizer of
 	// one that is gone.
 	IgnoreServices bool

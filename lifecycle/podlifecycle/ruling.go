@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/rulenote"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -88,8 +88,8 @@ func selects(object *v1alpha1.PodTransitionRule, pod *corev1.Pod) bool {
 // not write to it. It adds no note, since the object may be gone by then.
 func (r ruling) resetNotes(pod *corev1.Pod) {
 	for _, object := range r.passedBy {
-		if key := rulenote.Key(object); pod.Annotations[key] != "" {
-			pod.Annotations[key] = rulenote.NotWaiting
+		if key := podrecord.VerdictKey(object); pod.Annotations[key] != "" {
+			pod.Annotations[key] = podrecord.VerdictNotWaiting
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/exploretest"
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	"github.com/kubeplan/kubeplan/internal/test/exploretest"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"

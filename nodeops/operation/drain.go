@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/eviction"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/nodeops/internal/family"
 	"github.com/kubeplan/kubeplan/plan"

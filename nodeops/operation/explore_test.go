@@ -3,8 +3,8 @@ package operation_test
 import (
 	"testing"
 
-	"github.com/kubeplan/kubeplan/internal/exploretest"
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	"github.com/kubeplan/kubeplan/internal/test/exploretest"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/owners"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
@@ -33,7 +33,7 @@ func (p Planner) replaceable() func(*corev1.Pod) bool {
 	return func(pod *corev1.Pod) bool {
 		// A successor is not replaced before its own pair ends, which takes it to be in service.
 		stuck := metav1.HasLabel(pod.ObjectMeta, kusion.PodReplacePairOriginName) && !lifecycle.Available(pod)
-		return (p.Replace || p.Drain.Replace != nil && p.Drain.Replace(pod)) && owners.ControlledBy(pod, kusion.CollaSetKind.GVK) && !stuck
+		return (p.Replace || p.Drain.Replace != nil && p.Drain.Replace(pod)) && match.ControlledBy(pod, kusion.CollaSetKind.GVK) && !stuck
 	}
 }
 

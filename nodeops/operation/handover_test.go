@@ -15,9 +15,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/exploretest"
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/test/exploretest"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/nodeops"

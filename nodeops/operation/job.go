@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/jobs"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/nodeops/internal/family"
 	"github.com/kubeplan/kubeplan/plan"
@@ -90,7 +90,7 @@ func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 }
 
 func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Job) error {
-	if i := slices.IndexFunc(owned, jobs.Unfinished); i >= 0 {
+	if i := slices.IndexFunc(owned, workload.JobUnfinished); i >= 0 {
 		ref := kube.JobKind.RefOf(owned[i])
 		ps.out.WaitOn(op.ref(), ref, ReasonJobRunning, "%s has yet to end", ref)
 		return nil
@@ -99,7 +99,7 @@ func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Jo
 	case len(owned) > 1:
 		ps.fail(op, textSeveralJobs, "it controls several Jobs, so the work may have been done twice")
 		return nil
-	case jobs.Failed(owned[0]):
+	case workload.JobFailed(owned[0]):
 		ps.fail(op, textJobFailed, "its Job has failed")
 		return nil
 	}

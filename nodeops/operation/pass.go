@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/jobs"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/nodeops/internal/family"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -98,7 +98,7 @@ func (ps *pass) triage(ctx context.Context, op *operation) (api.NodeOperationPha
 	switch {
 	case op.DeletionTimestamp != nil && op.active:
 		owned, err := family.Jobs(ctx, ps.reader, op.NodeOperation)
-		op.active = slices.ContainsFunc(owned, jobs.Unfinished)
+		op.active = slices.ContainsFunc(owned, workload.JobUnfinished)
 		op.wasActive = op.active
 		return "", err
 	case op.DeletionTimestamp != nil:

@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/nodeops/internal/family"
 	"github.com/kubeplan/kubeplan/plan"
@@ -23,7 +23,7 @@ import (
 // Planner plans one NodeRemediation. It makes one attempt for each time that the
 // node turns Bad: only OK arms it again.
 type Planner struct {
-	_ grow.Room
+	_ base.Room
 	// MinDuration is how long all of the rule's conditions must have held, by their
 	// lastTransitionTime, before a repair starts.
 	MinDuration time.Duration

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/nodeops/remediation"
 	"github.com/kubeplan/kubeplan/plan"

@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
-	"github.com/kubeplan/kubeplan/internal/jobs"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/nodeops/internal/family"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -22,7 +22,7 @@ import (
 
 // TemplatePlanner keeps exactly one NodeRemediation for each node that a
 // NodeRemediationTemplate selects.
-type TemplatePlanner struct{ _ grow.Room }
+type TemplatePlanner struct{ _ base.Room }
 
 // Info implements [plan.Planner].
 func (TemplatePlanner) Info() plan.Info {
@@ -174,7 +174,7 @@ func (s *stamper) working(ctx context.Context, remediations []*api.NodeRemediati
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(owned, jobs.Unfinished); i >= 0 {
+		if i := slices.IndexFunc(owned, workload.JobUnfinished); i >= 0 {
 			working[byUID[controller.UID]] = ptr.To(kube.JobKind.RefOf(owned[i]))
 		}
 	}

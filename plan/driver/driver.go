@@ -18,8 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
 
 // EventRecorder records an Event on an object. client-go's record.EventRecorder is one.

@@ -28,7 +28,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/kubeplan/kubeplan/internal/controlplane"
+	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/driver"
 	"github.com/kubeplan/kubeplan/types/kube"

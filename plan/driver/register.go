@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
-	"github.com/kubeplan/kubeplan/internal/wake"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
+	"github.com/kubeplan/kubeplan/plan/internal/wake"
 )
 
 const defaultWorkers = 4

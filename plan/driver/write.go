@@ -9,9 +9,9 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
-	"github.com/kubeplan/kubeplan/internal/patch"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
+	"github.com/kubeplan/kubeplan/plan/internal/patch"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/pods"
-	"github.com/kubeplan/kubeplan/internal/semantic"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/kubeplan/kubeplan/internal/semantic"
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/diff"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 // traceLines is how much of a failed run an [ExploreError] tells.
@@ -38,7 +38,7 @@ type Scenario struct {
 
 // Schedules picks the fault schedules of an exploration. Each seed is one.
 type Schedules struct {
-	_ grow.Room
+	_ base.Room
 	// FirstSeed defaults to 1, and Count to 100.
 	FirstSeed uint64
 	Count     int

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/jobs"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -25,7 +25,7 @@ func (jobStatus) Info() plan.Info {
 
 func (j jobStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
 	job, found, err := kube.JobKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
-	if err != nil || !found || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.Suspend, false) || !jobs.Unfinished(job) {
+	if err != nil || !found || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.Suspend, false) || !workload.JobUnfinished(job) {
 		return p, err
 	}
 	now, after := metav1.NewTime(req.Now.Truncate(time.Second)), job.DeepCopy()

@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/images"
-	"github.com/kubeplan/kubeplan/internal/nodefit"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/kube/imageref"
+	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -122,7 +122,7 @@ func (k Kubelet) containerStatuses(pod *corev1.Pod, containers []corev1.Containe
 		if i := slices.IndexFunc(old, func(s corev1.ContainerStatus) bool { return s.Name == c.Name }); i >= 0 {
 			status = old[i]
 		}
-		restart := status.ContainerID != "" && status.Image != "" && !images.Same(status.Image, c.Image)
+		restart := status.ContainerID != "" && status.Image != "" && !imageref.Same(status.Image, c.Image)
 		if restart {
 			status.RestartCount++
 		}

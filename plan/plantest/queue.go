@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
-	"github.com/kubeplan/kubeplan/internal/wake"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
+	"github.com/kubeplan/kubeplan/plan/internal/wake"
 )
 
 type planner struct {

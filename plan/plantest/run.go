@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/pass"
-	"github.com/kubeplan/kubeplan/internal/patch"
-	"github.com/kubeplan/kubeplan/internal/semantic"
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
+	"github.com/kubeplan/kubeplan/plan/internal/patch"
 )
 
 // Write implements [plan.Writer], as an API server with no admission webhook

@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
-	"github.com/kubeplan/kubeplan/internal/pods"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"

@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/decoration"
-	"github.com/kubeplan/kubeplan/internal/decorate"
-	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -184,7 +184,7 @@ func (s *pass) awaitDecoration(u *unit, d *decorate.Decoration) {
 // decorate applies decoration revisions to a template, which it may change.
 func (s *pass) decorate(template *corev1.PodTemplateSpec, text string) (*corev1.PodTemplateSpec, error) {
 	// A template that was copied from a pod has that pod's marks.
-	marks.Strip(&template.ObjectMeta)
+	podrecord.StripDecorations(&template.ObjectMeta)
 	if text == "" {
 		return template, nil
 	}
@@ -202,7 +202,7 @@ func (s *pass) decorationOf(err error) plan.Ref {
 
 // withoutDecorationOwners drops the owner references that Kuperator gives a pod for
 // its decorations, but for those to keep. They would keep the pod alive without its set.
-func withoutDecorationOwners(pod *corev1.Pod, keep marks.Set) *corev1.Pod {
+func withoutDecorationOwners(pod *corev1.Pod, keep podrecord.Decorations) *corev1.Pod {
 	drop := func(owner metav1.OwnerReference) bool {
 		return owner.Kind == kusion.PodDecorationKind.GVK.Kind && owner.APIVersion == kusion.GroupVersion.String() && keep.Get(owner.Name) == ""
 	}

@@ -18,7 +18,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -26,7 +26,7 @@ import (
 
 // Planner plans one CollaSet at a time. Its zero value works.
 type Planner struct {
-	_ grow.Room
+	_ base.Room
 	// DecorationPartitionHolds reads a PodDecoration's partition as Kuperator does: as
 	// the number of pods to hold back, not to update. Give the PodDecoration planner's
 	// PartitionHolds the same value.

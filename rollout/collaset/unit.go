@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/decorate"
-	"github.com/kubeplan/kubeplan/internal/marks"
+	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -64,12 +64,12 @@ type version struct {
 }
 
 func versionOf(pod *corev1.Pod) version {
-	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], marks.Canonical(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
+	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], podrecord.CanonicalDecorations(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
 }
 
 // recorded returns what the ID's next pod is made from.
 func (u *unit) recorded() version {
-	return version{u.data[keyRevision], marks.Canonical(u.data[keyDecorations])}
+	return version{u.data[keyRevision], podrecord.CanonicalDecorations(u.data[keyDecorations])}
 }
 
 func (u *unit) record(v version) {

@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/apitest"
-	"github.com/kubeplan/kubeplan/internal/exploretest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/exploretest"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
@@ -17,7 +17,7 @@ import (
 
 // NodeGroupPlanner plans all NodeGroups together, so that who gets a contested node
 // does not depend on timing. The zero value works.
-type NodeGroupPlanner struct{ _ grow.Room }
+type NodeGroupPlanner struct{ _ base.Room }
 
 // Info implements [plan.Planner].
 func (NodeGroupPlanner) Info() plan.Info {

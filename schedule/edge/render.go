@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubeplan/kubeplan/internal/owners"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -100,7 +100,7 @@ func baseOf(app *kubeedge.EdgeApplication, manifest kubeedge.Manifest, served se
 		unstructured.RemoveNestedField(base.Object, "metadata", key)
 	}
 	references := slices.DeleteFunc(base.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
-		return owners.Names(owner, kubeedge.EdgeApplicationKind.GVK, app.Name)
+		return match.NamesOwner(owner, kubeedge.EdgeApplicationKind.GVK, app.Name)
 	})
 	if served.clusterScoped(base.GroupVersionKind().GroupKind()) {
 		err = annotate(base, ApplicationAnnotation, applicationKey(app))

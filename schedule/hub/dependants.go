@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"

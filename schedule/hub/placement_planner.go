@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"

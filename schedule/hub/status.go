@@ -15,7 +15,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubeplan/kubeplan/internal/health"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
@@ -47,8 +47,8 @@ func (s *pass) fault(live *unstructured.Unstructured) string {
 	rule := s.Health[live.GroupVersionKind().GroupKind()]
 	switch {
 	case rule == nil, live.GetDeletionTimestamp() != nil:
-		rule = health.Of
-	case !health.Current(live):
+		rule = workload.Health
+	case !workload.Current(live):
 		return "its controller has not seen the latest spec"
 	}
 	if healthy, why := rule(live); !healthy {
@@ -62,7 +62,7 @@ func (s *pass) fault(live *unstructured.Unstructured) string {
 func (s *pass) rawStatus(live *unstructured.Unstructured) *runtime.RawExtension {
 	given, _ := live.Object["status"].(map[string]any)
 	status := withoutNulls(given).(map[string]any)
-	if kind := live.GroupVersionKind().GroupKind(); health.IsWorkload(kind) || s.Health[kind] != nil {
+	if kind := live.GroupVersionKind().GroupKind(); workload.IsWorkload(kind) || s.Health[kind] != nil {
 		status["generation"] = live.GetGeneration()
 		// The object's own annotation, not the manifest's, since that may not be applied yet.
 		if generation, err := strconv.ParseInt(annotation(live.Object, workv1alpha1.TemplateGenerationAnnotation), 10, 64); err == nil {

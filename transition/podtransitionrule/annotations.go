@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/rulenote"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -67,7 +67,7 @@ func (o *ruleObject) eachNote(visit func(target *pod, had, note string)) error {
 	details, last, note := o.next.Details, &v1alpha1.PodTransitionDetail{}, ""
 	for i, target := range o.targets {
 		if !target.waiting() {
-			visit(target, o.notes[i], rulenote.NotWaiting)
+			visit(target, o.notes[i], podrecord.VerdictNotWaiting)
 			continue
 		}
 		detail := details[0]

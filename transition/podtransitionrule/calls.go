@@ -10,8 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/rulefield"
+	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/kubeplan/kubeplan/internal/exploretest"
+	"github.com/kubeplan/kubeplan/internal/test/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
 	"github.com/kubeplan/kubeplan/plan"

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/rulefield"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
 	"github.com/kubeplan/kubeplan/transition"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )

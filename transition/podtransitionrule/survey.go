@@ -14,10 +14,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/pods"
-	"github.com/kubeplan/kubeplan/internal/rulefield"
-	"github.com/kubeplan/kubeplan/internal/rulenote"
+	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/transition"
@@ -86,7 +86,7 @@ func (p Planner) survey(ctx context.Context, v *view, objects []*v1alpha1.PodTra
 	s := &survey{now: now, origins: map[string]origin{}}
 	for _, object := range objects {
 		if object.DeletionTimestamp == nil {
-			s.objects = append(s.objects, &ruleObject{PodTransitionRule: object, selector: selectorOf(object.Spec.Selector), noteKey: rulenote.Key(object.Name)})
+			s.objects = append(s.objects, &ruleObject{PodTransitionRule: object, selector: selectorOf(object.Spec.Selector), noteKey: podrecord.VerdictKey(object.Name)})
 		}
 	}
 	if err := s.addPods(ctx, v); err != nil {
@@ -158,7 +158,7 @@ func (s *survey) enlist(target *pod) {
 		}
 	}
 	for key := range target.Annotations {
-		if !rulenote.IsKey(key) {
+		if !podrecord.IsVerdictKey(key) {
 			continue
 		}
 		o := s.keeperOf(key)

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/rulenote"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -37,7 +37,7 @@ func (v *view) read(ctx context.Context, objects []*v1alpha1.PodTransitionRule) 
 			return true
 		}
 		for key := range pod.GetAnnotations() {
-			if rulenote.IsKey(key) {
+			if podrecord.IsVerdictKey(key) {
 				return true
 			}
 		}

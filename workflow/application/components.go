@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
-	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 	"github.com/kubeplan/kubeplan/workflow/internal/keypath"

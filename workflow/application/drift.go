@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
 )

@@ -6,7 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	oamv1alpha1 "github.com/kubeplan/kubeplan/types/oam/v1alpha1"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 )
 
 func TestAWorkflowOf200StepsFits(t *testing.T) {

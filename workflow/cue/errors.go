@@ -8,7 +8,7 @@ import (
 
 	cueerrors "cuelang.org/go/cue/errors"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 )
 
 // quoted matches a literal of text or bytes.

@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -28,7 +28,7 @@ type Checker interface {
 
 // Planner gives each new spec of a definition a DefinitionRevision.
 type Planner struct {
-	_ grow.Room
+	_ base.Room
 	// CUE, if set, makes a definition invalid when its CUE does not parse.
 	CUE Checker
 	// RevisionLimit is how many revisions of a definition are kept, beside older ones

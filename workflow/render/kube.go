@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 

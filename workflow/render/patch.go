@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 )
 
 // The values of the patchStrategy directive.

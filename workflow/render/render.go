@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubeplan/kubeplan/internal/brief"
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -20,7 +20,7 @@ import (
 // Renderer renders components and judges their health. The zero value knows every
 // schematic but CUE.
 type Renderer struct {
-	_ grow.Room
+	_ base.Room
 	// CUE runs templates, health policies and custom statuses. Without it, a
 	// definition that has any of them does not render.
 	CUE Evaluator
@@ -65,7 +65,7 @@ type Rendered struct {
 
 // Object is a rendered object, named and labelled.
 type Object struct {
-	_   grow.Room
+	_   base.Room
 	Ref plan.Ref
 	// Manifest belongs to the caller.
 	Manifest *unstructured.Unstructured

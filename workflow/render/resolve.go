@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/grow"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -19,7 +19,7 @@ import (
 // Resolver finds definitions: in an Application's namespace, then in the system
 // namespace, then among those that have none.
 type Resolver struct {
-	_ grow.Room
+	_ base.Room
 	// SystemNamespace defaults to vela-system.
 	SystemNamespace string
 }

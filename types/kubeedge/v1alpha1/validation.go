@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/editcheck"
-	"github.com/kubeplan/kubeplan/internal/owners"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -125,7 +125,7 @@ func (a *EdgeApplication) validateManifest(path *field.Path, manifest Manifest) 
 		errs = append(errs, field.Invalid(path.Child("namespace"), head.Namespace, fmt.Sprintf("must be empty or the application's own, %q", a.Namespace)))
 	}
 	for i, owner := range head.OwnerReferences {
-		if owner.Controller != nil && *owner.Controller && !owners.Names(owner, EdgeApplicationKind.GVK, a.Name) {
+		if owner.Controller != nil && *owner.Controller && !match.NamesOwner(owner, EdgeApplicationKind.GVK, a.Name) {
 			errs = append(errs, field.Forbidden(path.Child("ownerReferences").Index(i), "the application controls what it generates; drop this reference or its controller flag"))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubeplan/kubeplan/internal/rulefield"
+	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
 )
 
 // VerdictOn returns the stored verdict on a pod whose latest operation reached the

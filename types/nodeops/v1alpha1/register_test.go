@@ -5,7 +5,7 @@ import (
 
 	"sigs.k8s.io/randfill"
 
-	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 

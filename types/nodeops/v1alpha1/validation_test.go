@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
-	nt "github.com/kubeplan/kubeplan/internal/nodetest"
+	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/plan"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )

@@ -3,7 +3,7 @@ package v1alpha2_test
 import (
 	"testing"
 
-	"github.com/kubeplan/kubeplan/internal/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1alpha2"
 )
 

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/stepgraph"
+	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 )
 
 // The step types that need no definition.

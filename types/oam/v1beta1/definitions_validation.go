@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 	"github.com/kubeplan/kubeplan/plan"
 )
 

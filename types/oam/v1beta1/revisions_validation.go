@@ -3,7 +3,7 @@ package v1beta1
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/plan"
 )
 

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 )
 
 // maxBatches bounds the work of one pass over a rollout plan.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 )
 
 // Validate lists the invalid fields of a workflow that stands at path. Nil is valid.

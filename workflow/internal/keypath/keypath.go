@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kubeplan/kubeplan/internal/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
 )
 
 // Get returns the value at the path. Everything below a null is null.

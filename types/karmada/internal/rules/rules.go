@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/check"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 )
 
 // Spread checks a list of spread constraints, one at a time.

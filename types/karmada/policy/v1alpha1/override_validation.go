@@ -4,7 +4,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/editcheck"
+	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
 	"github.com/kubeplan/kubeplan/plan"
 )
 

@@ -1,6 +1,0 @@
-// Package grow keeps exported structs open to new fields.
-package grow
-
-// Room takes no space as a struct's first field, named _, and rules out == and
-// literals without keys. A later func, map or slice field then breaks no caller.
-type Room [0]func()

@@ -1,0 +1,20 @@
+package workload
+
+import (
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// JobFailed reports whether the condition Failed is True.
+func JobFailed(job *batchv1.Job) bool { return holds(job, batchv1.JobFailed) }
+
+// JobUnfinished reports whether the Job has neither failed nor completed.
+func JobUnfinished(job *batchv1.Job) bool { return !JobFailed(job) && !holds(job, batchv1.JobComplete) }
+
+func holds(job *batchv1.Job, kind batchv1.JobConditionType) bool {
+	return slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool {
+		return c.Type == kind && c.Status == corev1.ConditionTrue
+	})
+}

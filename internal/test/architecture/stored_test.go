@@ -1,0 +1,36 @@
+package architecture_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// Most of our keys are gone from a cluster at rest, so no stored sample would show
+// that one was respelt.
+func TestStoredKeysAreTheDocumentedOnes(t *testing.T) {
+	const key = `(kubeplan\.io/[a-z-]+|[a-z-]+\.kubeplan\.io)`
+	keysIn := func(pattern *regexp.Regexp, file string) (keys []string) {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for _, match := range pattern.FindAllStringSubmatch(string(text), -1) {
+			keys = append(keys, match[1])
+		}
+		return keys
+	}
+	inSource, literal := sets.New[string](), regexp.MustCompile(`"`+key)
+	for path, p := range packages(t) {
+		for _, name := range p.GoFiles {
+			if isEngine(path) {
+				inSource.Insert(keysIn(literal, filepath.Join(p.Dir, name))...)
+			}
+		}
+	}
+	require.NotEmpty(t, inSource)
+	assert.ElementsMatch(t, keysIn(regexp.MustCompile("`"+key), "../../../docs/stored.md"), sets.List(inSource))
+}
