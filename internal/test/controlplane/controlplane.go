@@ -56,6 +56,9 @@ var silenceLogs = sync.OnceFunc(func() { log.SetLogger(logr.Discard()) })
 // KUBEBUILDER_ASSETS it skips the test, or fails it under CI=true.
 func Start(t testing.TB, options Options) *ControlPlane {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped: -short starts no control plane")
+	}
 	silenceLogs()
 	program(t, "kube-apiserver")
 	program(t, "etcd")

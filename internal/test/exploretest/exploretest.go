@@ -25,6 +25,9 @@ type Check = func(plantest.Record) error
 // logs the counts. Name the test TestExplore..., for make explore to find it.
 func Run(t *testing.T, scenario plantest.Scenario) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped: -short explores no fault schedules")
+	}
 	own := scenario.Watch
 	scenario.Watch = func(c *plantest.Cluster) Check {
 		checks := []Check{oneLivePodForEachID(c), cooperatorsAreHeeded(), jobsRunOnce(), bystandersAreLeftAlone()}
