@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 var (
-	podSpecOfPod      = pointer.Pointer{"spec"}
-	podSpecOfWorkload = pointer.Pointer{"spec", "template", "spec"}
-	podSpecOfCronJob  = pointer.Pointer{"spec", "jobTemplate", "spec", "template", "spec"}
+	podSpecOfPod      = tree.Pointer{"spec"}
+	podSpecOfWorkload = tree.Pointer{"spec", "template", "spec"}
+	podSpecOfCronJob  = tree.Pointer{"spec", "jobTemplate", "spec", "template", "spec"}
 )
 
 // podSpecPath returns where the object's kind keeps its pod spec, or nil.
-func (e *Editor) podSpecPath() pointer.Pointer {
+func (e *Editor) podSpecPath() tree.Pointer {
 	if len(e.settings.podSpecs) > 0 {
 		if path, ok := e.settings.podSpecs[e.object.GroupVersionKind().GroupKind()]; ok {
 			return path
@@ -47,7 +47,7 @@ func (e *Editor) editContainers(name string, edit func(container map[string]any)
 		return false, nil
 	}
 	// An object without a pod spec has no containers, which is no failure.
-	node, _ := pointer.Get(pointer.Tree(), any(e.tree()), path)
+	node, _ := tree.Get(tree.JSON(), any(e.tree()), path)
 	podSpec, _ := node.(map[string]any)
 	lists := []string{"containers", "initContainers"}
 	if !e.settings.InitContainers {

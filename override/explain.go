@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/kubeplan/kubeplan/internal/base"
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Change is one write. In order, the changes of a result are a JSON Patch from the
@@ -30,10 +30,10 @@ type history struct {
 	changes []Change
 	// places has the present place of each change's value, which moves when a list
 	// grows or shrinks. It is nil once nothing of the change is left to hide.
-	places []pointer.Pointer
+	places []tree.Pointer
 }
 
-func (h *history) compare(source Source, at pointer.Pointer, before, after any) {
+func (h *history) compare(source Source, at tree.Pointer, before, after any) {
 	switch old := before.(type) {
 	case map[string]any:
 		if now, ok := after.(map[string]any); ok {
@@ -51,7 +51,7 @@ func (h *history) compare(source Source, at pointer.Pointer, before, after any) 
 	}
 }
 
-func (h *history) compareMaps(source Source, at pointer.Pointer, before, after map[string]any) {
+func (h *history) compareMaps(source Source, at tree.Pointer, before, after map[string]any) {
 	for _, key := range slices.Sorted(maps.Keys(before)) {
 		if value, kept := after[key]; kept {
 			h.compare(source, at.Child(key), before[key], value)
@@ -68,7 +68,7 @@ func (h *history) compareMaps(source Source, at pointer.Pointer, before, after m
 
 // compareLists takes an item that differs as removed or inserted while the lengths
 // differ, and as edited once they agree.
-func (h *history) compareLists(source Source, at pointer.Pointer, before, after []any) {
+func (h *history) compareLists(source Source, at tree.Pointer, before, after []any) {
 	for index := 0; len(before)+len(after) > 0; {
 		place := at.Child(strconv.Itoa(index))
 		switch {
@@ -90,7 +90,7 @@ func alike(before, after []any) bool {
 	return reflect.DeepEqual(before[0], after[0]) || nameOf(before[0]) != "" && nameOf(before[0]) == nameOf(after[0])
 }
 
-func (h *history) record(at pointer.Pointer, movesItems bool, change Change) {
+func (h *history) record(at tree.Pointer, movesItems bool, change Change) {
 	inserts := movesItems && change.Operator == Add
 	for i, place := range h.places {
 		switch depth := len(at) - 1; {
@@ -120,6 +120,6 @@ func moved(item, other string, inserted bool) string {
 	return strconv.Itoa(index - 1)
 }
 
-func hasPrefix(p, prefix pointer.Pointer) bool {
+func hasPrefix(p, prefix tree.Pointer) bool {
 	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
 }

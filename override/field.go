@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
 	"github.com/kubeplan/kubeplan/internal/base"
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/override/internal/embedded"
 )
 
@@ -46,7 +46,7 @@ func (o Field) compile(path *field.Path) (string, action, field.ErrorList) {
 		if err != nil {
 			errs = append(errs, notJSON(path, err))
 		}
-		operations[i] = embedded.Operation{Op: pointer.Op(operation.Operator), Path: checked(operation.SubPath), Value: value}
+		operations[i] = embedded.Operation{Op: tree.Op(operation.Operator), Path: checked(operation.SubPath), Value: value}
 	}
 	target := checked(o.FieldPath)
 	return "field", func(e *Editor) (bool, error) {

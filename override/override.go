@@ -15,7 +15,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -154,7 +154,7 @@ type edit struct {
 // settings are checked Options.
 type settings struct {
 	Options
-	podSpecs map[schema.GroupKind]pointer.Pointer
+	podSpecs map[schema.GroupKind]tree.Pointer
 }
 
 // Compile checks the rules and options, and names every invalid field. The
@@ -178,7 +178,7 @@ func Compile(rules []Rule, options Options) (*Compiled, error) {
 
 func (o Options) compile() (s settings, errs field.ErrorList) {
 	o.PodSpecPaths = maps.Clone(o.PodSpecPaths)
-	s = settings{Options: o, podSpecs: map[schema.GroupKind]pointer.Pointer{}}
+	s = settings{Options: o, podSpecs: map[schema.GroupKind]tree.Pointer{}}
 	for kind, text := range o.PodSpecPaths {
 		errs = append(errs, editcheck.Pointer(field.NewPath("options", "podSpecPaths").Key(kind.String()), text)...)
 		s.podSpecs[kind] = checked(text)
@@ -204,8 +204,8 @@ func (r Rule) compile(path *field.Path, policy plan.Ref) (edits []edit, errs fie
 }
 
 // checked parses a pointer whose faults are reported by editcheck.
-func checked(text string) pointer.Pointer {
-	parsed, _ := pointer.Parse(text)
+func checked(text string) tree.Pointer {
+	parsed, _ := tree.ParsePointer(text)
 	return parsed
 }
 

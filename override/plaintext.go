@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
 	"github.com/kubeplan/kubeplan/internal/base"
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Plaintext is a JSON Patch operation (RFC 6902). Beyond the RFC, a negative index
@@ -29,13 +29,13 @@ func (o Plaintext) compile(path *field.Path) (string, action, field.ErrorList) {
 	if err != nil {
 		errs = append(errs, notJSON(path, err))
 	}
-	target, op := checked(o.Path), pointer.Op(o.Operator)
+	target, op := checked(o.Path), tree.Op(o.Operator)
 	return "plaintext", func(e *Editor) (bool, error) {
 		root := any(e.tree())
-		if op != pointer.Remove && holds(root, op, target, value) {
+		if op != tree.Remove && holds(root, op, target, value) {
 			return false, nil
 		}
-		if _, err := pointer.Edit(pointer.Tree(), root, op, target, clone(value)); err != nil {
+		if _, err := tree.Edit(tree.JSON(), root, op, target, clone(value)); err != nil {
 			return false, fmt.Errorf("%s %s: %w", op, target, err)
 		}
 		return true, nil
@@ -43,14 +43,14 @@ func (o Plaintext) compile(path *field.Path) (string, action, field.ErrorList) {
 }
 
 // holds reports whether an add or replace would only write the value that is there.
-func holds(root any, op pointer.Op, target pointer.Pointer, value any) bool {
-	if op == pointer.Add {
-		parent, _ := pointer.Get(pointer.Tree(), root, target[:len(target)-1])
+func holds(root any, op tree.Op, target tree.Pointer, value any) bool {
+	if op == tree.Add {
+		parent, _ := tree.Get(tree.JSON(), root, target[:len(target)-1])
 		fields, _ := parent.(map[string]any)
 		old, found := fields[target[len(target)-1]]
 		return found && reflect.DeepEqual(old, value)
 	}
-	old, err := pointer.Get(pointer.Tree(), root, target)
+	old, err := tree.Get(tree.JSON(), root, target)
 	return err == nil && reflect.DeepEqual(old, value)
 }
 
@@ -59,8 +59,8 @@ func notJSON(path *field.Path, err error) *field.Error {
 }
 
 // editText replaces the string at target with what rewrite makes of it.
-func (e *Editor) editText(target pointer.Pointer, rewrite func(string) (string, error)) (changed bool, err error) {
-	node, err := pointer.Get(pointer.Tree(), any(e.tree()), target)
+func (e *Editor) editText(target tree.Pointer, rewrite func(string) (string, error)) (changed bool, err error) {
+	node, err := tree.Get(tree.JSON(), any(e.tree()), target)
 	if err != nil {
 		return false, fmt.Errorf("%s: %w", target, err)
 	}
@@ -72,6 +72,6 @@ func (e *Editor) editText(target pointer.Pointer, rewrite func(string) (string, 
 	if err != nil {
 		return false, fmt.Errorf("%s: %w", target, err)
 	}
-	_, err = pointer.Edit(pointer.Tree(), any(e.tree()), pointer.Replace, target, any(text))
+	_, err = tree.Edit(tree.JSON(), any(e.tree()), tree.Replace, target, any(text))
 	return text != old, err
 }

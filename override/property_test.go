@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/override"
 )
 
@@ -33,7 +33,7 @@ func randomValue(r *rand.Rand, depth int) any {
 }
 
 // randomPath mostly follows the tree, and sometimes leaves it.
-func randomPath(r *rand.Rand, node any) (path pointer.Pointer) {
+func randomPath(r *rand.Rand, node any) (path tree.Pointer) {
 	for len(path) == 0 || r.IntN(2) > 0 {
 		token := pick(r, tokens...)
 		if fields, _ := node.(map[string]any); len(fields) > 0 && r.IntN(4) > 0 {
@@ -42,7 +42,7 @@ func randomPath(r *rand.Rand, node any) (path pointer.Pointer) {
 			token = strconv.Itoa(r.IntN(len(list)))
 		}
 		path = append(path, token)
-		node, _ = pointer.Get(pointer.Tree(), node, pointer.Pointer{token})
+		node, _ = tree.Get(tree.JSON(), node, tree.Pointer{token})
 	}
 	return path
 }

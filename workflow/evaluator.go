@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Evaluator is the language of [Step.If] and [Output.ValueFrom]. Package cue has
@@ -48,7 +48,7 @@ func (p Paths) Evaluate(expression string, scope map[string]any) (any, error) {
 	if path == "true" || path == "false" {
 		return (path == "true") != negated, nil
 	}
-	value, err := keypath.Lookup(scope, path)
+	value, err := tree.Lookup(scope, path)
 	if err != nil || !negated {
 		return value, err
 	}
@@ -62,13 +62,13 @@ func (p Paths) Evaluate(expression string, scope map[string]any) (any, error) {
 // asTree returns the JSON tree of values that may hold any Go type, as it will be
 // read back from a status.
 func asTree(values map[string]any) (map[string]any, error) {
-	tree := map[string]any{}
+	fields := map[string]any{}
 	if len(values) == 0 {
-		return tree, nil
+		return fields, nil
 	}
 	data, err := json.Marshal(values)
 	if err != nil {
 		return nil, err
 	}
-	return tree, json.Unmarshal(data, &tree)
+	return fields, json.Unmarshal(data, &fields)
 }

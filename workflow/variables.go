@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
-	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 func (r *run) contextOf(n *node) map[string]any {
@@ -32,7 +31,7 @@ func (r *run) read(n *node, context map[string]any, from string) (any, error) {
 	if name := stepgraph.Variable(from); name != "" {
 		sources[name] = r.variables[name]
 	}
-	return keypath.Lookup(sources, from)
+	return tree.Lookup(sources, from)
 }
 
 // prepare fills in a step's inputs.
@@ -50,9 +49,9 @@ func (r *run) prepare(n *node) (StepInput, error) {
 		if input.ParameterKey == "" {
 			continue
 		}
-		path, err := fieldpath.Parse(input.ParameterKey)
+		path, err := tree.ParsePath(input.ParameterKey)
 		if err == nil {
-			call.Properties, err = keypath.With(call.Properties, path, value)
+			call.Properties, err = path.With(call.Properties, value)
 		}
 		if err != nil {
 			return StepInput{}, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)

@@ -8,10 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
-	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
 )
 
 // round is one look at several components, at one placement after another.
@@ -137,7 +136,7 @@ func (r *round) read(component oam.ApplicationComponent, variables map[string]an
 	if name := stepgraph.Variable(from); name != "" {
 		sources[name] = variables[name]
 	}
-	return keypath.Lookup(sources, from)
+	return tree.Lookup(sources, from)
 }
 
 const (
@@ -177,18 +176,18 @@ func withInputs(component oam.ApplicationComponent, inputs oam.StepInputs, read 
 	fail := func(err error) (oam.ApplicationComponent, error) {
 		return component, fmt.Errorf("component %s: %w", component.Name, err)
 	}
-	var tree map[string]any
-	if _, err := decode(map[string]any{"properties": component.Properties, "traits": component.Traits}, &tree); err != nil {
+	var fields map[string]any
+	if _, err := decode(map[string]any{"properties": component.Properties, "traits": component.Traits}, &fields); err != nil {
 		return fail(err)
 	}
 	for _, input := range inputs {
 		var err error
-		if tree, err = withInput(tree, input, read); err != nil {
+		if fields, err = withInput(fields, input, read); err != nil {
 			return fail(err)
 		}
 	}
 	var changed settable
-	_, err := decode(tree, &changed)
+	_, err := decode(fields, &changed)
 	if err == nil {
 		component.Traits = changed.Traits
 		component.Properties, err = rawOf(mergeMaps(nil, changed.Properties))
@@ -199,23 +198,23 @@ func withInputs(component oam.ApplicationComponent, inputs oam.StepInputs, read 
 	return component, nil
 }
 
-func withInput(tree map[string]any, input oam.InputItem, read func(from string) (any, error)) (map[string]any, error) {
+func withInput(fields map[string]any, input oam.InputItem, read func(from string) (any, error)) (map[string]any, error) {
 	if input.ParameterKey == "" {
-		return tree, nil
+		return fields, nil
 	}
 	value, err := read(input.From)
 	if err != nil {
 		return nil, fmt.Errorf("input from %q: %w", input.From, err)
 	}
-	path, err := fieldpath.Parse(input.ParameterKey)
+	path, err := tree.ParsePath(input.ParameterKey)
 	if err == nil {
 		if first := path[0].Key; first != "properties" && first != "traits" {
-			path = append(fieldpath.Path{{Key: "properties"}}, path...)
+			path = append(tree.Path{{Key: "properties"}}, path...)
 		}
-		tree, err = keypath.With(tree, path, value)
+		fields, err = path.With(fields, value)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("parameterKey %q: %w", input.ParameterKey, err)
 	}
-	return tree, nil
+	return fields, nil
 }

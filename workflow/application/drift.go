@@ -5,17 +5,16 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/workflow/internal/keypath"
 )
 
 // repairDrift puts back what is missing from the objects of the current tracker.
 func (p *pass) repairDrift() error {
 	for _, entry := range p.trackers.entries {
 		ref := refOf(entry.ClusterObjectReference)
-		tree, _ := treeOf(entry.Data)
-		if tree == nil || entry.Deleted || p.superseded(entry) {
+		fields, _ := treeOf(entry.Data)
+		if fields == nil || entry.Deleted || p.superseded(entry) {
 			continue
 		}
 		reachable, err := p.reachable(ref.Cluster)
@@ -39,7 +38,7 @@ func (p *pass) repairDrift() error {
 		case live != nil && !p.owns(live):
 			p.warn(ReasonNotOwned, "the labels of %s no longer name this Application, so it is left alone", ref)
 		case live == nil || live.GetDeletionTimestamp() == nil:
-			if write := p.repair(ref, &unstructured.Unstructured{Object: tree}, live); write != nil {
+			if write := p.repair(ref, &unstructured.Unstructured{Object: fields}, live); write != nil {
 				p.last.Add(*write)
 			}
 		}
@@ -70,17 +69,17 @@ func (p *pass) repair(ref plan.Ref, manifest, live *unstructured.Unstructured) *
 
 // keepLiveValue makes the manifest agree with the live object at one path.
 func keepLiveValue(manifest, live *unstructured.Unstructured, text string) {
-	path, err := fieldpath.Parse(text)
+	path, err := tree.ParsePath(text)
 	if err != nil {
 		return
 	}
-	if value, err := keypath.Get(live.Object, path); err == nil && value != nil {
-		if changed, err := keypath.With(manifest.Object, path, value); err == nil {
+	if value, err := path.Get(live.Object); err == nil && value != nil {
+		if changed, err := path.With(manifest.Object, value); err == nil {
 			manifest.Object = changed
 		}
 		return
 	}
-	parent, _ := keypath.Get(manifest.Object, path[:len(path)-1])
+	parent, _ := path[:len(path)-1].Get(manifest.Object)
 	if fields, ok := parent.(map[string]any); ok {
 		delete(fields, path[len(path)-1].Key)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
@@ -162,7 +162,7 @@ type applyOnce struct {
 func (a *applyOnce) check() error {
 	for i, rule := range a.Rules {
 		for j, path := range rule.Strategy.Path {
-			if _, err := fieldpath.Parse(path); err != nil {
+			if _, err := tree.ParsePath(path); err != nil {
 				return fmt.Errorf("rules[%d].strategy.path[%d]: %w", i, j, err)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // maxLength is the longest list or map that CUE is given. Its time grows with the square
@@ -20,7 +20,7 @@ func checkInputs(inputs map[string]any) error {
 }
 
 type inputMeter struct {
-	path fieldpath.Path
+	path tree.Path
 	room int
 }
 
@@ -31,29 +31,29 @@ func (m *inputMeter) check(value any) error {
 	case []any:
 		err := m.take(len(value))
 		for i := 0; err == nil && i < len(value); i++ {
-			err = m.checkAt(fieldpath.Segment{Index: i, IsIndex: true}, value[i])
+			err = m.checkAt(tree.Segment{Index: i, IsIndex: true}, value[i])
 		}
 		return err
 	case map[string]any:
 		err, keys := m.take(len(value)), slices.Sorted(maps.Keys(value))
 		for i := 0; err == nil && i < len(keys); i++ {
-			err = m.checkAt(fieldpath.Segment{Key: keys[i]}, value[keys[i]])
+			err = m.checkAt(tree.Segment{Key: keys[i]}, value[keys[i]])
 		}
 		return err
 	default:
-		var tree any
+		var decoded any
 		data, err := json.Marshal(value)
 		if err == nil {
-			err = json.Unmarshal(data, &tree)
+			err = json.Unmarshal(data, &decoded)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.path, err)
 		}
-		return m.check(tree)
+		return m.check(decoded)
 	}
 }
 
-func (m *inputMeter) checkAt(at fieldpath.Segment, value any) error {
+func (m *inputMeter) checkAt(at tree.Segment, value any) error {
 	m.path = append(m.path, at)
 	err := m.check(value)
 	m.path = m.path[:len(m.path)-1]

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -127,7 +127,7 @@ func (g *rendering) finishOther(other draft, workload plan.Ref) (Object, error) 
 	if err != nil || maker.WorkloadRefPath == "" {
 		return object, err
 	}
-	path, err := fieldpath.Parse(maker.WorkloadRefPath)
+	path, err := tree.ParsePath(maker.WorkloadRefPath)
 	if err == nil {
 		apiVersion, kind := workload.GVK.ToAPIVersionAndKind()
 		err = path.Set(object.Manifest.Object, map[string]any{"apiVersion": apiVersion, "kind": kind, "name": workload.Name})

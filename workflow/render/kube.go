@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
@@ -46,7 +46,7 @@ func setParameter(object map[string]any, parameter oam.KubeParameter, properties
 		return fmt.Errorf("must be a %s, not a %s", parameter.ValueType, typeOf(value))
 	}
 	for _, text := range parameter.FieldPaths {
-		path, err := fieldpath.Parse(text)
+		path, err := tree.ParsePath(text)
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // The values of the patchStrategy directive.
@@ -72,13 +72,13 @@ func patchAsJSON(base, patch *Value, apply func(document, patch []byte) ([]byte,
 
 // merger merges a patch into a base field by field.
 type merger struct {
-	path fieldpath.Path
+	path tree.Path
 	// secret keeps values out of messages.
 	secret bool
 }
 
 // merge returns the merge of two values at the given segment. key is the patchKey in force.
-func (m *merger) merge(at fieldpath.Segment, base, patch *Value, key string) (*Value, error) {
+func (m *merger) merge(at tree.Segment, base, patch *Value, key string) (*Value, error) {
 	m.path = append(m.path, at)
 	defer func() { m.path = m.path[:len(m.path)-1] }()
 	key = cmp.Or(patch.PatchKey, key)
@@ -110,7 +110,7 @@ func (m *merger) merge(at fieldpath.Segment, base, patch *Value, key string) (*V
 func (m *merger) mergeFields(base, patch *Value, key string) error {
 	// Sorted, so that of several conflicts the same one is always reported.
 	for _, name := range slices.Sorted(maps.Keys(patch.Fields)) {
-		merged, err := m.merge(fieldpath.Segment{Key: name}, base.Fields[name], patch.Fields[name], key)
+		merged, err := m.merge(tree.Segment{Key: name}, base.Fields[name], patch.Fields[name], key)
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (m *merger) mergeFields(base, patch *Value, key string) error {
 }
 
 func (m *merger) mergeItem(list *Value, i int, patch *Value, key string) (err error) {
-	list.Items[i], err = m.merge(fieldpath.Segment{Index: i, IsIndex: true}, list.Items[i], patch, key)
+	list.Items[i], err = m.merge(tree.Segment{Index: i, IsIndex: true}, list.Items[i], patch, key)
 	return err
 }
 

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/imageref"
 )
 
@@ -33,7 +33,7 @@ func Pointer(path *field.Path, text string) field.ErrorList {
 	if text == "" {
 		return field.ErrorList{field.Required(path, "give a JSON Pointer, such as /spec/replicas")}
 	}
-	if _, err := pointer.Parse(text); err != nil {
+	if _, err := tree.ParsePointer(text); err != nil {
 		return field.ErrorList{field.Invalid(path, text, err.Error())}
 	}
 	return nil

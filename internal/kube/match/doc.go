@@ -1,3 +1,3 @@
 // Package match has Kubernetes' rules for what selects or refers to what: label
-// selectors, owner references and topology requirements.
+// selectors, tolerations, owner references and topology requirements.
 package match

@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Limits on what aliases may expand to. The size counts text, and a little for each node.
@@ -18,7 +18,7 @@ const (
 
 // touchesAliases reports whether an edit at path would show in another place too,
 // break an alias, or miss a key that a merge brings in.
-func touchesAliases(node *yaml.Node, path pointer.Pointer) bool {
+func touchesAliases(node *yaml.Node, path tree.Pointer) bool {
 	for depth := range path {
 		if node.Anchor != "" || node.Kind == yaml.AliasNode || slices.ContainsFunc(node.Content, isMergeKey) {
 			return true
@@ -26,7 +26,7 @@ func touchesAliases(node *yaml.Node, path pointer.Pointer) bool {
 		if i := keyIndex(node, path[depth]); node.Kind == yaml.MappingNode && i >= 0 && node.Content[i].Anchor != "" {
 			return true
 		}
-		next, err := pointer.Get[*yaml.Node](nodes{}, node, path[depth:depth+1])
+		next, err := tree.Get[*yaml.Node](nodes{}, node, path[depth:depth+1])
 		if err != nil {
 			return false
 		}

@@ -9,26 +9,26 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Operation is one edit of a document.
 type Operation struct {
-	Op   pointer.Op
-	Path pointer.Pointer
+	Op   tree.Op
+	Path tree.Pointer
 	// Value comes from [Canonical].
 	Value []byte
 }
 
 func (o Operation) apply(root, value *yaml.Node) (*yaml.Node, error) {
-	root, err := pointer.Edit[*yaml.Node](nodes{}, root, o.Op, o.Path, value)
+	root, err := tree.Edit[*yaml.Node](nodes{}, root, o.Op, o.Path, value)
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w", o.Op, o.Path, err)
 	}
 	return root, nil
 }
 
-// nodes is the [pointer.Model] of both formats, since YAML's nodes keep keys in order.
+// nodes is the [tree.Model] of both formats, since YAML's nodes keep keys in order.
 type nodes struct{}
 
 const (
@@ -37,16 +37,16 @@ const (
 	mergeTag  = "!!merge"
 )
 
-func (nodes) Shape(node *yaml.Node) pointer.Shape {
+func (nodes) Shape(node *yaml.Node) tree.Shape {
 	switch {
 	case node.Kind == yaml.MappingNode:
-		return pointer.Map
+		return tree.Map
 	case node.Kind == yaml.SequenceNode:
-		return pointer.List
+		return tree.List
 	case node.Tag == nullTag:
-		return pointer.Null
+		return tree.Null
 	}
-	return pointer.Scalar
+	return tree.Scalar
 }
 
 // keyIndex finds the last of repeated keys, which is the one that readers heed.

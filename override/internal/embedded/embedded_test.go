@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/override/internal/embedded"
 )
 
@@ -17,11 +17,11 @@ import (
 func operation(t *testing.T, text string) []embedded.Operation {
 	t.Helper()
 	words := append(strings.SplitN(text, " ", 3), "null")
-	path, err := pointer.Parse(words[1])
+	path, err := tree.ParsePointer(words[1])
 	require.NoError(t, err)
 	value, err := embedded.Canonical(json.RawMessage(words[2]))
 	require.NoError(t, err)
-	return []embedded.Operation{{Op: pointer.Op(words[0]), Path: path, Value: value}}
+	return []embedded.Operation{{Op: tree.Op(words[0]), Path: path, Value: value}}
 }
 
 type patchCase struct{ text, edit, want, wantErr string }
@@ -85,13 +85,13 @@ func FuzzPatch(f *testing.F) {
 		f.Add(text, "/z", " two\nlines")
 	}
 	f.Fuzz(func(t *testing.T, text, pathText, word string) {
-		path, err := pointer.Parse(pathText)
+		path, err := tree.ParsePointer(pathText)
 		if err != nil {
 			return
 		}
 		value, err := embedded.Canonical(word)
 		require.NoError(t, err)
-		add := []embedded.Operation{{Op: pointer.Add, Path: path, Value: value}}
+		add := []embedded.Operation{{Op: tree.Add, Path: path, Value: value}}
 		if got, err := embedded.PatchJSON(text, add); err == nil {
 			require.True(t, json.Valid([]byte(got)), got)
 		}

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -154,7 +154,7 @@ func (k *Kube) validate(path *field.Path) field.ErrorList {
 }
 
 func validateFieldPath(path *field.Path, text string) field.ErrorList {
-	if _, err := fieldpath.Parse(text); err != nil {
+	if _, err := tree.ParsePath(text); err != nil {
 		return field.ErrorList{field.Invalid(path, text, err.Error())}
 	}
 	return nil

@@ -1,7 +1,4 @@
-// Package pointer reads and edits documents by JSON Pointer (RFC 6901), with the
-// add, replace and remove of RFC 6902. Beyond those, a negative index counts from
-// the end of a list, and add makes a missing labels or annotations map under metadata.
-package pointer
+package tree
 
 import (
 	"errors"
@@ -10,11 +7,12 @@ import (
 	"strings"
 )
 
-// Pointer is a decoded JSON Pointer. The empty one is the whole document.
+// Pointer is a decoded JSON Pointer (RFC 6901). The empty one is the whole document.
+// Beyond the RFC, a negative index counts from the end of a list.
 type Pointer []string
 
-// Parse decodes a pointer.
-func Parse(text string) (Pointer, error) {
+// ParsePointer decodes a pointer.
+func ParsePointer(text string) (Pointer, error) {
 	if text == "" {
 		return nil, nil
 	}
@@ -57,16 +55,18 @@ const (
 // Get returns the node that p points at.
 func Get[N any](m Model[N], node N, p Pointer) (N, error) {
 	for depth := range p {
-		var err error
-		if node, _, err = child(m, node, p, depth); err != nil {
-			return node, err
+		next, _, err := child(m, node, p, depth)
+		if err != nil {
+			return next, err
 		}
+		node = next
 	}
 	return node, nil
 }
 
 // Edit changes a document in place and returns its root, which may be a new one.
-// The document takes value over. After an error it is unchanged.
+// The document takes value over. After an error it is unchanged. Beyond RFC 6902,
+// add makes a missing labels or annotations map under metadata.
 func Edit[N any](m Model[N], root N, op Op, p Pointer, value N) (N, error) {
 	switch {
 	case len(p) > 0:
@@ -89,7 +89,8 @@ func edit[N any](m Model[N], node N, op Op, p Pointer, depth int, value N) (N, e
 	if err == nil && !last {
 		value, err = edit(m, next, op, p, depth+1, value)
 	}
-	switch removes := last && op == Remove; {
+	removes := last && op == Remove
+	switch {
 	case err != nil:
 		return node, err
 	case removes && m.Shape(node) == Map:

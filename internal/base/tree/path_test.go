@@ -1,4 +1,4 @@
-package fieldpath_test
+package tree_test
 
 import (
 	"encoding/json"
@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/base/fieldpath"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
-func tree() map[string]any { return map[string]any{"l": []any{"a"}, "s": "text"} }
+func sample() map[string]any { return map[string]any{"l": []any{"a"}, "s": "text"} }
 
 func TestSet(t *testing.T) {
 	for path, want := range map[string]string{
@@ -23,9 +23,9 @@ func TestSet(t *testing.T) {
 		`m["0"]['[]']`: `{"l":["a"],"m":{"0":{"[]":1}},"s":"text"}`,
 	} {
 		t.Run(path, func(t *testing.T) {
-			parsed, err := fieldpath.Parse(path)
+			parsed, err := tree.ParsePath(path)
 			require.NoError(t, err)
-			got := tree()
+			got := sample()
 			require.NoError(t, parsed.Set(got, 1))
 			data, err := json.Marshal(got)
 			require.NoError(t, err)
@@ -36,7 +36,7 @@ func TestSet(t *testing.T) {
 
 func TestParseRefuses(t *testing.T) {
 	for _, path := range []string{"", ".a", "a.", "a..b", "a[", "a[]", "a]", `a["b]`, "a[0]b", "a[-1]", "a[99999999999999999999]", strings.Repeat("a.", 200) + "a"} {
-		_, err := fieldpath.Parse(path)
+		_, err := tree.ParsePath(path)
 		assert.Error(t, err, path)
 	}
 }
@@ -46,12 +46,12 @@ func FuzzSet(f *testing.F) {
 		f.Add(path)
 	}
 	f.Fuzz(func(t *testing.T, path string) {
-		parsed, err := fieldpath.Parse(path)
+		parsed, err := tree.ParsePath(path)
 		if err != nil {
 			return
 		}
-		got := tree()
+		got := sample()
 		err = parsed.Set(got, 1)
-		assert.Equal(t, err != nil, assert.ObjectsAreEqual(tree(), got), "the tree is unchanged exactly when Set fails")
+		assert.Equal(t, err != nil, assert.ObjectsAreEqual(sample(), got), "the tree is unchanged exactly when Set fails")
 	})
 }

@@ -1,10 +1,10 @@
-// Package fieldpath reads paths such as spec.containers[0].image and
-// labels["example.com/key"], and writes values at them in JSON trees.
-package fieldpath
+package tree
 
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,12 +19,13 @@ type Segment struct {
 	IsIndex bool
 }
 
-// Path leads from the root of a tree to a value.
+// Path leads from the root of a tree to a value. Users write it as
+// spec.containers[0].image or labels["example.com/key"].
 type Path []Segment
 
-// Parse reads a path. In brackets, digits are an index and all else is a key,
+// ParsePath reads a path. In brackets, digits are an index and all else is a key,
 // with or without quotes.
-func Parse(text string) (Path, error) {
+func ParsePath(text string) (Path, error) {
 	var path Path
 	for rest := text; ; {
 		if len(path) == maxSegments {
@@ -34,16 +35,18 @@ func Parse(text string) (Path, error) {
 		if strings.HasPrefix(rest, "[") {
 			read = readBrackets
 		} else if len(path) > 0 {
-			var dotted bool
-			if rest, dotted = strings.CutPrefix(rest, "."); !dotted {
+			if !strings.HasPrefix(rest, ".") {
 				return nil, errors.New(`must have "." or "[" between segments, as in a.b[0].c`)
 			}
+			rest = rest[1:]
 		}
 		segment, after, err := read(rest)
 		if err != nil {
 			return nil, err
 		}
-		if path, rest = append(path, segment), after; rest == "" {
+		path = append(path, segment)
+		rest = after
+		if rest == "" {
 			return path, nil
 		}
 	}
@@ -146,4 +149,67 @@ func (p Path) setItem(depth int, node, value any) (any, error) {
 	}
 	items[index] = child
 	return items, nil
+}
+
+// With is [Path.Set] on a copy, which shares all that is off the path.
+func (p Path) With(tree map[string]any, value any) (map[string]any, error) {
+	copied := p.copyAlong(tree).(map[string]any)
+	return copied, p.Set(copied, value)
+}
+
+func (p Path) copyAlong(node any) any {
+	if len(p) == 0 {
+		return node
+	}
+	below, found := p[0].in(node)
+	switch node := node.(type) {
+	case map[string]any:
+		copied := make(map[string]any, len(node)+1)
+		maps.Copy(copied, node)
+		if found {
+			copied[p[0].Key] = p[1:].copyAlong(below)
+		}
+		return copied
+	case []any:
+		copied := slices.Clone(node)
+		if found {
+			copied[p[0].Index] = p[1:].copyAlong(below)
+		}
+		return copied
+	}
+	return node
+}
+
+// Get returns the value at the path. Everything below a null is null.
+func (p Path) Get(node any) (any, error) {
+	for depth, segment := range p {
+		if node == nil {
+			return nil, nil
+		}
+		below, found := segment.in(node)
+		if !found {
+			return nil, fmt.Errorf("there is no %s", p[:depth+1])
+		}
+		node = below
+	}
+	return node, nil
+}
+
+// Lookup parses a path and gets its value.
+func Lookup(node any, text string) (any, error) {
+	path, err := ParsePath(text)
+	if err != nil {
+		return nil, err
+	}
+	return path.Get(node)
+}
+
+func (s Segment) in(node any) (value any, found bool) {
+	if list, ok := node.([]any); ok && s.IsIndex && s.Index < len(list) {
+		return list[s.Index], true
+	}
+	if fields, ok := node.(map[string]any); ok && !s.IsIndex {
+		value, found = fields[s.Key]
+	}
+	return value, found
 }

@@ -1,4 +1,4 @@
-package pointer_test
+package tree_test
 
 import (
 	"encoding/json"
@@ -7,25 +7,25 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/internal/base/pointer"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
-func TestParse(t *testing.T) {
+func TestParsePointer(t *testing.T) {
 	tests := map[string]struct {
-		want  pointer.Pointer
+		want  tree.Pointer
 		fails bool
 	}{
 		"":         {},
-		"/":        {want: pointer.Pointer{""}},
-		"/a~1b/~0": {want: pointer.Pointer{"a/b", "~"}},
-		"/~01":     {want: pointer.Pointer{"~1"}},
+		"/":        {want: tree.Pointer{""}},
+		"/a~1b/~0": {want: tree.Pointer{"a/b", "~"}},
+		"/~01":     {want: tree.Pointer{"~1"}},
 		"a":        {fails: true},
 		"/a~":      {fails: true},
 		"/~~0":     {fails: true},
 		"/~2":      {fails: true},
 	}
 	for text, tc := range tests {
-		got, err := pointer.Parse(text)
+		got, err := tree.ParsePointer(text)
 		assert.Equal(t, tc.fails, err != nil, text)
 		assert.Equal(t, tc.want, got, text)
 	}
@@ -39,23 +39,23 @@ func FuzzEdit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, document, text string, choice uint8) {
 		var root, before any
-		path, err := pointer.Parse(text)
+		path, err := tree.ParsePointer(text)
 		if err != nil || json.Unmarshal([]byte(document), &root) != nil {
 			return
 		}
 		require.Equal(t, text, path.String())
 		require.NoError(t, json.Unmarshal([]byte(document), &before))
-		_, missing := pointer.Get(pointer.Tree(), root, path)
+		_, missing := tree.Get(tree.JSON(), root, path)
 
-		op := []pointer.Op{pointer.Add, pointer.Replace, pointer.Remove}[choice%3]
-		root, err = pointer.Edit(pointer.Tree(), root, op, path, "new")
-		if op == pointer.Replace {
+		op := []tree.Op{tree.Add, tree.Replace, tree.Remove}[choice%3]
+		root, err = tree.Edit(tree.JSON(), root, op, path, "new")
+		if op == tree.Replace {
 			require.Equal(t, missing == nil, err == nil, "replace works exactly where there is a value")
 		}
 		if err != nil {
 			require.Equal(t, before, root, "a failed edit changes nothing")
-		} else if op != pointer.Remove && (len(path) == 0 || path[len(path)-1] != "-") {
-			got, err := pointer.Get(pointer.Tree(), root, path)
+		} else if op != tree.Remove && (len(path) == 0 || path[len(path)-1] != "-") {
+			got, err := tree.Get(tree.JSON(), root, path)
 			require.NoError(t, err)
 			require.Equal(t, "new", got)
 		}
