@@ -1,5 +1,15 @@
 package render
 
+import "errors"
+
+// ErrLimitExceeded is wrapped by the error of CUE that went past its time or memory.
+// The same input would do so again, so do not retry until it changes.
+var ErrLimitExceeded = errors.New("the template went past its limit")
+
+// ErrUnavailable is wrapped by the error of an [Evaluator] that could not run the CUE,
+// through no fault of the CUE or its input. Try again later.
+var ErrUnavailable = errors.New("the evaluator is unavailable")
+
 // Evaluator runs the CUE in definitions. It must do no I/O, leave its arguments
 // unchanged, and be safe for concurrent use.
 type Evaluator interface {
