@@ -2,13 +2,13 @@ package edge
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -143,58 +143,43 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 	if err != nil {
 		return false, err
 	}
-	if exists && !a.owns(live) {
-		a.plan.WaitOn(o.ref, a.ref(), ReasonNotOwned, "it exists and is not controlled by %s; delete it, or rename manifests[%d]", a.ref(), o.ordinal)
-		return false, nil
+	in := apply.Input{Live: live, Mode: threeway.ChangesOnly, Record: lastApplied}
+	if exists && a.owns(live) {
+		in.Claim = apply.Owned
 	}
-	if exists && live.GetDeletionTimestamp() != nil {
-		a.contents = append(a.contents, contentOf(o.ordinal, o.ref))
-		a.plan.WaitOn(o.ref, a.ref(), ReasonTerminating, "it is being deleted, and is made again once it is gone")
-		return false, nil
-	}
-	step, err := a.stepFor(o, live)
-	if exists || err == nil {
+	result, err := a.decide(o, in)
+	if in.Claim == apply.Owned || result.Step != nil {
 		a.contents = append(a.contents, contentOf(o.ordinal, o.ref))
 	}
-	switch {
-	case errors.Is(err, threeway.ErrTooLarge):
-		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonTooLarge, "%v; make manifests[%d] smaller", err, o.ordinal)
-	case err != nil:
+	if err != nil {
 		a.plan.WaitOn(o.ref, a.ref(), override.ReasonOverrideFailed, "%v", err)
-	case step.Verb != "":
-		a.plan.Add(step.InLane(laneOf(o.ref)))
-	default:
+	}
+	switch result.Outcome {
+	case apply.InSync:
 		return o.target == nil || rolledOut(live), nil
+	case apply.Create:
+		a.plan.Add(result.Step.Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, o.purpose()))
+	case apply.Update, apply.Repair:
+		a.plan.Add(result.Step.Because(ReasonRenderingChanged, "manifest %d of %s has changed for %s", o.ordinal, a.app.Name, o.purpose()))
+	case apply.NotOwned:
+		a.plan.WaitOn(o.ref, a.ref(), ReasonNotOwned, "it exists and is not controlled by %s; delete it, or rename manifests[%d]", a.ref(), o.ordinal)
+	case apply.Terminating:
+		a.plan.WaitOn(o.ref, a.ref(), ReasonTerminating, "it %s", result.Why)
+	case apply.TooLarge:
+		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonTooLarge, "it %s; make manifests[%d] smaller", result.Why, o.ordinal)
 	}
 	return false, nil
 }
 
-// stepFor returns the zero step if live, which may be nil, needs no write.
-func (a *applicationPass) stepFor(o output, live *unstructured.Unstructured) (plan.Step, error) {
+// decide renders the object, and fails if that does.
+func (a *applicationPass) decide(o output, in apply.Input) (apply.Result, error) {
 	rendered, warnings, err := o.render()
 	if err != nil {
-		return plan.Step{}, err
+		return apply.Result{}, err
 	}
 	for _, warning := range warnings {
 		a.plan.Warn(o.ref, warning.Reason, "%s", warning)
 	}
-	kind, purpose := plan.Unstructured(o.ref.GVK), "all targets"
-	if o.target != nil {
-		purpose = o.target.title
-	}
-	if live == nil {
-		stamped, err := lastApplied.Stamp(rendered)
-		if err != nil {
-			return plan.Step{}, err
-		}
-		return kind.Create(stamped).Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, purpose), nil
-	}
-	after, changed, err := lastApplied.Apply(threeway.ChangesOnly, rendered, live)
-	if err != nil || !changed {
-		return plan.Step{}, err
-	}
-	return kind.Patch(live, after).Because(ReasonRenderingChanged, "manifest %d of %s has changed for %s", o.ordinal, a.app.Name, purpose), nil
+	in.Manifest = rendered
+	return apply.Decide(in)
 }
-
-// laneOf gives each object a lane, so that one refused write stops no other.
-func laneOf(ref plan.Ref) string { return ref.GVK.GroupKind().String() + "/" + ref.Name }

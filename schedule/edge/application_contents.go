@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
@@ -105,9 +106,8 @@ func (a *applicationPass) prunable(gvk schema.GroupVersionKind) bool {
 }
 
 func (a *applicationPass) remove(live *unstructured.Unstructured) {
-	if live.GetDeletionTimestamp() == nil {
-		step := plan.Unstructured(live.GroupVersionKind()).Delete(live)
-		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name).InLane(laneOf(step.Ref)))
+	if step := apply.Delete("", live); step != nil {
+		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -53,8 +54,16 @@ type output struct {
 	base *unstructured.Unstructured
 	// target is nil for all but Deployments.
 	target *target
-	// fault is set if rendering is known to fail.
-	fault error
+	// oversized is set if base is too large by itself, which saves rendering it for each target.
+	oversized bool
+}
+
+// purpose words the output's target for messages.
+func (o output) purpose() string {
+	if o.target == nil {
+		return "all targets"
+	}
+	return o.target.title
 }
 
 func (o output) clusterScoped() bool { return o.ref.Namespace == "" }
@@ -74,11 +83,10 @@ func outputsOf(app *kubeedge.EdgeApplication, targets []*target, served servedKi
 		case len(targets) == 0:
 			outputs = append(outputs, output{ordinal: ordinal})
 		default:
-			// A manifest that is too large by itself is not copied for each target to find that out.
-			_, fault := lastApplied.Stamp(base)
+			_, _, tooLarge := lastApplied.Apply(threeway.ChangesOnly, base, nil)
 			for _, t := range targets {
 				ref.Name = t.copyName(base.GetName())
-				outputs = append(outputs, output{ordinal: ordinal, ref: ref, base: base, target: t, fault: fault})
+				outputs = append(outputs, output{ordinal: ordinal, ref: ref, base: base, target: t, oversized: tooLarge != nil})
 			}
 		}
 	}
@@ -127,8 +135,8 @@ func annotate(obj *unstructured.Unstructured, key, value string) error {
 
 // render returns the object as it should be. It is read-only.
 func (o output) render() (*unstructured.Unstructured, []override.Warning, error) {
-	if o.target == nil || o.fault != nil {
-		return o.base, nil, o.fault
+	if o.target == nil || o.oversized {
+		return o.base, nil, nil
 	}
 	result, err := o.target.program.Apply(o.base)
 	if err != nil {

@@ -2,7 +2,6 @@ package member
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -88,53 +87,48 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 	if err != nil {
 		return err
 	}
-	owned := s.owns(live)
-	if live != nil && !owned {
-		if may, err := s.mayAdopt(ctx, o, live); err != nil || !may {
-			return err
-		}
-	}
-	o.live = live
-	desired, err := s.desired(o)
-	switch {
-	case errors.Is(err, threeway.ErrTooLarge):
-		s.holdFor(o, plan.ReasonTooLarge, "cannot be applied: %v", err)
-	case err != nil:
+	claim, refusal, err := s.claim(ctx, o, live)
+	if err != nil {
 		return err
-	case live == nil:
-		o.renewed = true
-		o.do(o.kind().Create(desired).Because(ReasonCreated, "from %s", s.work.ref()))
-	case live.GetDeletionTimestamp() != nil:
-		s.holdFor(o, ReasonTerminating, "is being deleted, and is created again once it is gone")
-	default:
-		merged, changed := threeway.Merge(threeway.Restore, record.Last(live), desired.Object, live.Object)
-		step := o.kind().Patch(live, &unstructured.Unstructured{Object: merged})
-		o.renewed = annotation(live.Object, string(record)) != annotation(desired.Object, string(record))
-		if !owned {
-			o.do(step.Because(ReasonAdopted, "%s takes it over", s.work.ref()))
-		} else if changed {
-			o.do(step.Because(ReasonUpdated, "to match %s", s.work.ref()))
-		}
 	}
-	return nil
+	if claim != apply.Foreign {
+		o.live = live
+	}
+	result, err := apply.Decide(apply.Input{Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record})
+	o.renewed = result.Step != nil && result.Outcome != apply.Repair
+	switch result.Outcome {
+	case apply.Create:
+		o.do(result.Step, ReasonCreated, "from %s", s.work.ref())
+	case apply.Adopt:
+		o.do(result.Step, ReasonAdopted, "%s takes it over", s.work.ref())
+	case apply.Update, apply.Repair:
+		o.do(result.Step, ReasonUpdated, "to match %s", s.work.ref())
+	case apply.NotOwned:
+		s.holdFor(o, ReasonNotOwned, "%s", refusal)
+	case apply.Terminating:
+		s.holdFor(o, ReasonTerminating, "%s", result.Why)
+	case apply.TooLarge:
+		s.holdFor(o, plan.ReasonTooLarge, "%s", result.Why)
+	}
+	return err
 }
 
-// mayAdopt holds the object if the answer is no.
-func (s *pass) mayAdopt(ctx context.Context, o *object, live *unstructured.Unstructured) (bool, error) {
-	ref := s.ownerOf(live)
+// claim returns the Work's right to the member's object, and why if it has none.
+func (s *pass) claim(ctx context.Context, o *object, live *unstructured.Unstructured) (claim apply.Claim, refusal string, err error) {
+	if live == nil || s.owns(live) {
+		return apply.Owned, "", nil
+	}
+	may, ref := overwrites(s.work, o), s.ownerOf(live)
 	if ref.Name == "" {
-		if overwrites(s.work, o) || o.ref.GVK == kube.NamespaceKind.GVK && annotation(live.Object, implicitAnnotation) != "" {
-			return true, nil
+		if may || o.ref.GVK == kube.NamespaceKind.GVK && annotation(live.Object, implicitAnnotation) != "" {
+			return apply.Adoptable, "", nil
 		}
-		s.holdFor(o, ReasonNotOwned, "exists and was not made from this Work; delete it, or set the conflict resolution (%s) to overwrite", workv1alpha1.ConflictResolutionAnnotation)
-		return false, nil
+		return apply.Foreign, "exists and was not made from this Work; delete it, or set the conflict resolution (" + workv1alpha1.ConflictResolutionAnnotation + ") to overwrite", nil
 	}
 	owner, err := readWork(ctx, s.reader, ref, false)
-	if err != nil {
-		return false, err
-	}
-	may := overwrites(s.work, o)
 	switch {
+	case err != nil:
+		return apply.Foreign, "", err
 	case owner == nil:
 	case owner.DeletionTimestamp != nil:
 		may = may || ref.GVK == s.work.otherKind() && ref.Namespace == s.work.Namespace
@@ -143,10 +137,10 @@ func (s *pass) mayAdopt(ctx context.Context, o *object, live *unstructured.Unstr
 		theirs := s.carries(owner, o)
 		may = theirs == nil || !overwrites(owner, theirs)
 	}
-	if !may {
-		s.holdFor(o, ReasonNotOwned, "belongs to %s, until that lets it go", ref)
+	if may {
+		return apply.Adoptable, "", nil
 	}
-	return may, nil
+	return apply.Foreign, "belongs to " + ref.String() + ", until that lets it go", nil
 }
 
 // missingNamespaces returns the steps that create those which the Work needs and does not carry.

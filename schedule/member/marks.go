@@ -3,15 +3,14 @@ package member
 import (
 	"maps"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	strategy "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	workv1alpha2 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
-	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // These annotations are stored in member clusters.
@@ -24,45 +23,28 @@ const (
 	implicitAnnotation = "kubeplan.io/created-for-works"
 )
 
-// desired returns the object to apply: the manifest with the Work's marks and the record.
-func (s *pass) desired(o *object) (*unstructured.Unstructured, error) {
-	marked := o.manifest.DeepCopy()
+// marks is every trace of the hub on a member's object.
+var marks = apply.Marks{
+	Labels: []string{workv1alpha1.ManagedLabel, workv1alpha2.ResourceBindingPermanentIDLabel, workv1alpha2.ClusterResourceBindingPermanentIDLabel},
+	Annotations: []string{
+		string(record), legacyWorkAnnotation, implicitAnnotation,
+		workv1alpha1.WorkNameAnnotation, workv1alpha1.WorkNamespaceAnnotation, workv1alpha1.ConflictResolutionAnnotation,
+		workv1alpha1.TemplateUIDAnnotation, workv1alpha1.TemplateGenerationAnnotation,
+		workv1alpha2.ResourceBindingNamespaceAnnotation, workv1alpha2.ResourceBindingNameAnnotation, workv1alpha2.ClusterResourceBindingAnnotation,
+	},
+}
+
+// mark makes a manifest name the Work.
+func (w *work) mark(manifest *unstructured.Unstructured) {
 	annotations := map[string]string{}
-	maps.Copy(annotations, marked.GetAnnotations())
-	if s.work.legacy {
-		annotations[legacyWorkAnnotation] = s.work.Name
+	maps.Copy(annotations, manifest.GetAnnotations())
+	if w.legacy {
+		annotations[legacyWorkAnnotation] = w.Name
 	} else {
-		annotations[workv1alpha1.WorkNameAnnotation], annotations[workv1alpha1.WorkNamespaceAnnotation] = s.work.Name, s.work.Namespace
+		annotations[workv1alpha1.WorkNameAnnotation], annotations[workv1alpha1.WorkNamespaceAnnotation] = w.Name, w.Namespace
 		delete(annotations, legacyWorkAnnotation)
 	}
-	// kubectl's own record would be stored a second time inside ours.
-	kubectlRecord := annotations[corev1.LastAppliedConfigAnnotation]
-	if kubectlRecord != "" {
-		annotations[corev1.LastAppliedConfigAnnotation] = ""
-	}
-	marked.SetAnnotations(annotations)
-
-	// The merge needs only the keys of this data. Its values would put secrets in an
-	// annotation, and a large ConfigMap would not fit in one.
-	payload := map[string]any{}
-	for _, key := range []string{"data", "binaryData", "stringData"} {
-		values, ok := marked.Object[key].(map[string]any)
-		if ok && (o.ref.GVK == kube.ConfigMapKind.GVK || o.ref.GVK == kube.SecretKind.GVK) {
-			payload[key] = maps.Clone(values)
-			for name := range values {
-				values[name] = ""
-			}
-		}
-	}
-	stamped, err := record.Stamp(marked)
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(stamped.Object, payload)
-	if kubectlRecord != "" {
-		err = unstructured.SetNestedField(stamped.Object, kubectlRecord, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
-	}
-	return stamped, err
+	manifest.SetAnnotations(annotations)
 }
 
 func annotation(tree map[string]any, key string) string {
@@ -100,21 +82,4 @@ func overwrites(w *work, o *object) bool {
 		resolution = annotation(o.manifest.Object, workv1alpha1.ConflictResolutionAnnotation)
 	}
 	return resolution == workv1alpha1.ConflictResolutionOverwrite
-}
-
-// unmarked returns a copy of the object with no trace of the hub.
-func unmarked(live *unstructured.Unstructured) *unstructured.Unstructured {
-	after := live.DeepCopy()
-	for _, key := range []string{workv1alpha1.ManagedLabel, workv1alpha2.ResourceBindingPermanentIDLabel, workv1alpha2.ClusterResourceBindingPermanentIDLabel} {
-		unstructured.RemoveNestedField(after.Object, "metadata", "labels", key)
-	}
-	for _, key := range []string{
-		string(record), legacyWorkAnnotation, implicitAnnotation,
-		workv1alpha1.WorkNameAnnotation, workv1alpha1.WorkNamespaceAnnotation, workv1alpha1.ConflictResolutionAnnotation,
-		workv1alpha1.TemplateUIDAnnotation, workv1alpha1.TemplateGenerationAnnotation,
-		workv1alpha2.ResourceBindingNamespaceAnnotation, workv1alpha2.ResourceBindingNameAnnotation, workv1alpha2.ClusterResourceBindingAnnotation,
-	} {
-		unstructured.RemoveNestedField(after.Object, "metadata", "annotations", key)
-	}
-	return after
 }

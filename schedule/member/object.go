@@ -13,7 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
@@ -64,9 +66,8 @@ func (o *object) String() string {
 	return ref.String()
 }
 
-func (o *object) do(step plan.Step) {
-	step = step.InLane(o.ref.GVK.Group + " " + o.String())
-	o.step = &step
+func (o *object) do(step *plan.Step, reason plan.Reason, format string, args ...any) {
+	o.step = ptr.To(step.Because(reason, format, args...))
 }
 
 func (s *pass) holdFor(o *object, reason plan.Reason, format string, args ...any) {
@@ -114,6 +115,7 @@ func (s *pass) manifests(w *work) (objects []*object, invalid error) {
 		}
 		seen.Insert(o.identity())
 		manifest.SetNamespace(o.ref.Namespace)
+		w.mark(manifest)
 		o.manifest, objects = manifest, append(objects, o)
 	}
 	return objects, errs.ToAggregate()
@@ -126,12 +128,8 @@ func decode(raw workv1alpha1.Manifest) (manifest *unstructured.Unstructured, ok 
 	if err != nil || json.Unmarshal(data, &manifest.Object) != nil || json.Unmarshal(data, &metav1.PartialObjectMetadata{}) != nil {
 		return nil, false
 	}
-	delete(manifest.Object, "status")
-	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink", "managedFields"} {
-		unstructured.RemoveNestedField(manifest.Object, "metadata", key)
-	}
 	gvk := manifest.GroupVersionKind()
-	return manifest, gvk.Version != "" && gvk.Kind != "" && manifest.GetName() != ""
+	return threeway.Creatable(manifest), gvk.Version != "" && gvk.Kind != "" && manifest.GetName() != ""
 }
 
 // recorded returns the object that an entry of the Work's status stands for.

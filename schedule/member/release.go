@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -44,9 +45,9 @@ func (s *pass) release(ctx context.Context, objects []*object) (leaving []*objec
 		case heir != nil:
 			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", heir.ref())
 		case ptr.Deref(s.work.Spec.PreserveResourcesOnDeletion, false):
-			o.do(o.kind().Patch(o.live, unmarked(o.live)).Because(ReasonPreserved, "%s lets it go, and preserves it", s.work.ref()))
+			o.do(apply.Release(s.cluster, o.live, marks), ReasonPreserved, "%s lets it go, and preserves it", s.work.ref())
 		default:
-			o.do(o.kind().Delete(o.live).Because(ReasonDeleted, "%s no longer has it", s.work.ref()))
+			o.do(apply.Delete(s.cluster, o.live), ReasonDeleted, "%s no longer has it", s.work.ref())
 		}
 		o.manifest, leaving = nil, append(leaving, o)
 	}

@@ -75,7 +75,7 @@ func (m merger) set(at place, last, want, live []any) ([]any, bool) {
 	}
 	merged := slices.DeleteFunc(slices.Clone(live), func(item any) bool {
 		return slices.ContainsFunc(last, func(old any) bool {
-			return covers(old, item) && !slices.ContainsFunc(want, func(kept any) bool { return equal(kept, old) })
+			return covers(old, item) && !slices.ContainsFunc(want, func(kept any) bool { return Equal(kept, old) })
 		})
 	})
 	for _, item := range want {
@@ -83,7 +83,7 @@ func (m merger) set(at place, last, want, live []any) ([]any, bool) {
 			merged = append(merged, item)
 		}
 	}
-	return merged, !equal(merged, live)
+	return merged, !Equal(merged, live)
 }
 
 // identifies reports whether each item has a value of its own under key.

@@ -13,27 +13,26 @@ import (
 // ErrTooLarge says that a manifest does not fit in an annotation.
 var ErrTooLarge = errors.New("an object's annotations may hold 256 KiB")
 
+// kubectlRecord is where kubectl apply keeps its own copy of a manifest.
+const kubectlRecord = "kubectl.kubernetes.io/last-applied-configuration"
+
 // Record is the key of an annotation in which an object keeps its last manifest.
 type Record string
 
-// Stamp returns the object to create: manifest, with itself as JSON in the
-// annotation. The result shares subtrees with manifest.
+// Stamp returns the object to create under [Restore]: manifest, with its record in
+// the annotation. The result shares subtrees with manifest.
 func (r Record) Stamp(manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	tree := without(manifest.Object)
-	given, _ := tree["metadata"].(map[string]any)
-	metadata := without(given, "annotations")
-	own, _ := given["annotations"].(map[string]any)
-	annotations := without(own, string(r))
-	tree["metadata"] = metadata
-	if len(annotations) > 0 {
-		metadata["annotations"] = annotations
-	}
-	text, err := json.Marshal(tree)
+	return r.stamp(Restore, manifest)
+}
+
+func (r Record) stamp(mode Mode, manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	tree := withAnnotations(manifest.Object, without(annotationsOf(manifest.Object), string(r)))
+	text, err := json.Marshal(recorded(mode, tree))
 	if err != nil {
 		return nil, fmt.Errorf("encode the manifest: %w", err)
 	}
+	annotations := without(annotationsOf(tree))
 	annotations[string(r)] = string(text)
-	metadata["annotations"] = annotations
 
 	size := 0
 	for key, value := range annotations {
@@ -43,7 +42,39 @@ func (r Record) Stamp(manifest *unstructured.Unstructured) (*unstructured.Unstru
 	if size > validation.TotalAnnotationSizeLimitB {
 		return nil, fmt.Errorf("with its record in %s the manifest has %d bytes of annotations: %w", r, size, ErrTooLarge)
 	}
-	return &unstructured.Unstructured{Object: tree}, nil
+	return &unstructured.Unstructured{Object: withAnnotations(tree, annotations)}, nil
+}
+
+// recorded returns what a record holds of a manifest. [Restore] needs only the keys
+// of data, and of kubectl's record: their values could be secret, or too large.
+func recorded(mode Mode, manifest map[string]any) map[string]any {
+	if mode == ChangesOnly {
+		return manifest
+	}
+	if annotations := annotationsOf(manifest); annotations[kubectlRecord] != nil {
+		annotations = without(annotations)
+		annotations[kubectlRecord] = ""
+		manifest = withAnnotations(manifest, annotations)
+	}
+	if isCore(manifest, "ConfigMap") || isCore(manifest, "Secret") {
+		return mapData(manifest, func(string, string, any) any { return "" })
+	}
+	return manifest
+}
+
+// mapData returns a ConfigMap or Secret with each of its values replaced.
+func mapData(manifest map[string]any, replace func(field, key string, value any) any) map[string]any {
+	tree := without(manifest)
+	for _, field := range []string{"data", "binaryData", "stringData"} {
+		if values, ok := tree[field].(map[string]any); ok {
+			replaced := make(map[string]any, len(values))
+			for key, value := range values {
+				replaced[key] = replace(field, key, value)
+			}
+			tree[field] = replaced
+		}
+	}
+	return tree
 }
 
 // Last returns the manifest recorded on live, or nil if none can be read.
@@ -56,18 +87,19 @@ func (r Record) Last(live *unstructured.Unstructured) map[string]any {
 }
 
 // Apply is [Merge] from the manifest recorded on live, and renews the record unless
-// it already means the same. If nothing changed, after is live itself.
+// it already means the same. If nothing changed, after is live itself. If live is
+// nil, after is the object to create.
 func (r Record) Apply(mode Mode, manifest, live *unstructured.Unstructured) (after *unstructured.Unstructured, changed bool, err error) {
-	stamped, err := r.Stamp(manifest)
-	if err != nil {
-		return nil, false, err
+	stamped, err := r.stamp(mode, manifest)
+	if err != nil || live == nil {
+		return stamped, err == nil, err
 	}
 	last := stamped.Object
 	if stored := r.text(live); stored != r.text(stamped) {
 		last = r.Last(live)
-		if equal(last, r.Last(stamped)) {
+		if Equal(last, r.Last(stamped)) {
 			// Another writer spelt the same record differently.
-			stamped.Object["metadata"].(map[string]any)["annotations"].(map[string]any)[string(r)] = stored
+			annotationsOf(stamped.Object)[string(r)] = stored
 			last = stamped.Object
 		}
 	}
@@ -79,6 +111,24 @@ func (r Record) Apply(mode Mode, manifest, live *unstructured.Unstructured) (aft
 }
 
 func (r Record) text(obj *unstructured.Unstructured) string {
-	text, _, _ := unstructured.NestedString(obj.Object, "metadata", "annotations", string(r))
+	text, _ := annotationsOf(obj.Object)[string(r)].(string)
 	return text
+}
+
+func annotationsOf(tree map[string]any) map[string]any {
+	metadata, _ := tree["metadata"].(map[string]any)
+	annotations, _ := metadata["annotations"].(map[string]any)
+	return annotations
+}
+
+// withAnnotations returns a shallow copy that has these annotations.
+func withAnnotations(tree, annotations map[string]any) map[string]any {
+	given, _ := tree["metadata"].(map[string]any)
+	metadata := without(given, "annotations")
+	if len(annotations) > 0 {
+		metadata["annotations"] = annotations
+	}
+	tree = without(tree)
+	tree["metadata"] = metadata
+	return tree
 }

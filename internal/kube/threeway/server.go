@@ -8,21 +8,33 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // This file holds what the merge knows of the API server's habits.
+
+// Creatable returns a manifest without its status and the metadata that only a
+// server sets. The result shares subtrees with manifest.
+func Creatable(manifest *unstructured.Unstructured) *unstructured.Unstructured {
+	tree := without(manifest.Object, "status")
+	if metadata, ok := tree["metadata"].(map[string]any); ok {
+		tree["metadata"] = without(metadata, "uid", "resourceVersion", "generation", "selfLink",
+			"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields")
+	}
+	return &unstructured.Unstructured{Object: tree}
+}
 
 // writable returns the part of a manifest that a client can write and read back.
 func writable(manifest map[string]any) map[string]any {
 	if manifest == nil {
 		return nil
 	}
-	tree := without(manifest, "apiVersion", "kind", "status")
-	if metadata, ok := tree["metadata"].(map[string]any); ok {
-		tree["metadata"] = without(metadata, "name", "namespace", "uid", "resourceVersion", "generation", "selfLink",
-			"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields")
-	}
-	if plain, ok := tree["stringData"].(map[string]any); ok && manifest["apiVersion"] == "v1" && manifest["kind"] == "Secret" {
+	tree := Creatable(&unstructured.Unstructured{Object: manifest}).Object
+	delete(tree, "apiVersion")
+	delete(tree, "kind")
+	unstructured.RemoveNestedField(tree, "metadata", "name")
+	unstructured.RemoveNestedField(tree, "metadata", "namespace")
+	if plain, ok := tree["stringData"].(map[string]any); ok && isCore(manifest, "Secret") {
 		given, _ := tree["data"].(map[string]any)
 		data := without(given)
 		for key, value := range plain {
@@ -45,6 +57,10 @@ func without(fields map[string]any, keys ...string) map[string]any {
 		delete(rest, key)
 	}
 	return rest
+}
+
+func isCore(manifest map[string]any, kind string) bool {
+	return manifest["apiVersion"] == "v1" && manifest["kind"] == kind
 }
 
 func isBuiltIn(manifest map[string]any) bool {
@@ -84,7 +100,7 @@ func droppedByServer(at place, value any) bool {
 	case []any:
 		return len(value) == 0
 	}
-	return value == "" || value == false || equal(value, int64(0))
+	return value == "" || value == false || Equal(value, int64(0))
 }
 
 // leftToServer reports whether value is a zero that the server replaces with its own choice.
@@ -92,7 +108,7 @@ func leftToServer(at place, value any) bool {
 	switch at.key {
 	case "clusterIP", "nodePort", "targetPort", "protocol", "imagePullPolicy", "sessionAffinity", "volumeName",
 		"dnsPolicy", "restartPolicy", "schedulerName", "terminationMessagePath", "terminationMessagePolicy", "apiGroup":
-		return !holdsUserKeys(at.parent) && (value == "" || equal(value, int64(0)))
+		return !holdsUserKeys(at.parent) && (value == "" || Equal(value, int64(0)))
 	}
 	return false
 }
@@ -102,7 +118,7 @@ func leftToServer(at place, value any) bool {
 func isUnion(at place, merged, live map[string]any) bool {
 	switch at.key {
 	case "strategy", "updateStrategy":
-		return live["type"] != nil && !equal(merged["type"], live["type"]) && live["rollingUpdate"] != nil
+		return live["type"] != nil && !Equal(merged["type"], live["type"]) && live["rollingUpdate"] != nil
 	case "env", "volumes":
 		return merged["name"] != nil
 	}

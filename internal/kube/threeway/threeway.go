@@ -78,10 +78,10 @@ func (m merger) fields(at place, last, want, live map[string]any) (map[string]an
 
 // value merges one value that the manifest has. The result means nothing unless it differs.
 func (m merger) value(at place, last, want, live any) (result any, differs bool) {
-	if m.mode == ChangesOnly && equal(last, want) {
+	if m.mode == ChangesOnly && Equal(last, want) {
 		return nil, false
 	}
-	if m.builtIn && (leftToServer(at, want) || live == nil && droppedByServer(at, want) && equal(last, want)) {
+	if m.builtIn && (leftToServer(at, want) || live == nil && droppedByServer(at, want) && Equal(last, want)) {
 		return nil, false
 	}
 	switch want := want.(type) {
@@ -103,11 +103,11 @@ func (m merger) value(at place, last, want, live any) (result any, differs bool)
 			return want, true
 		}
 		if m.mode == ChangesOnly {
-			return want, !equal(want, liveList)
+			return want, !Equal(want, liveList)
 		}
 		return m.list(at, lastList, want, liveList)
 	default:
-		return want, !equal(want, live) && !respelled(at, want, live)
+		return want, !Equal(want, live) && !respelled(at, want, live)
 	}
 }
 
@@ -134,15 +134,15 @@ func (m merger) withdraw(at place, last, live any) (rest any, differs bool) {
 	return nil, true
 }
 
-// equal compares two trees, taking 2 and 2.0 as the same number.
-func equal(a, b any) bool {
+// Equal compares two trees, taking 2 and 2.0 as the same number.
+func Equal(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
 		other, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, other, equal)
+		return ok && maps.EqualFunc(a, other, Equal)
 	case []any:
 		other, ok := b.([]any)
-		return ok && slices.EqualFunc(a, other, equal)
+		return ok && slices.EqualFunc(a, other, Equal)
 	case int64:
 		if other, ok := b.(float64); ok {
 			return float64(a) == other
