@@ -64,6 +64,7 @@ func TestStatus(t *testing.T) {
 		},
 	}, w.mesh().Status)
 
+	w.remove(w.pod("web-1")) // While it is broken, it uses up the set's default budget.
 	w.editMesh(partition(3), `disablePodDetail: true`)
 	assert.Equal(t, firstRevision, w.mesh().Status.CurrentRevision)
 	assert.Equal(t, []kusion.PodDecorationWorkloadDetail{{CollaSet: "api", AffectedReplicas: 1}, {CollaSet: "web", AffectedReplicas: 2}}, w.mesh().Status.Details)

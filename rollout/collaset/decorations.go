@@ -132,8 +132,13 @@ func (s *pass) successorID(u *unit) int {
 		return u.replacement.id
 	case u.pod == nil || u.summary().toDelete:
 		return u.id
-	case u.summary().toReplace || s.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType:
+	case u.summary().toReplace && !hasLabel(u.pod, replaceUpdateLabels...):
 		return s.lowestFree()
+	case u.summary().toReplace || s.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType:
+		for !s.isFree(s.nextReplacement) {
+			s.nextReplacement++
+		}
+		return s.nextReplacement
 	}
 	return u.id
 }

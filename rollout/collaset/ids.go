@@ -33,6 +33,8 @@ type ids struct {
 	byID     map[int]*unit
 	lowest   int // no ID below it is free
 	released []string
+	// nextReplacement is where the search for the ID of a replacing update goes on.
+	nextReplacement int
 	// room is how many more IDs fit, once reserve has worked it out.
 	room *int
 }

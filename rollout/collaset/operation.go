@@ -20,6 +20,9 @@ var (
 	scaleInOp  = lifecycle.Operation{ID: "collaset", Type: "scale-in", TakeOver: true, Deletes: true}
 )
 
+// deleteType is the operation by which the lifecycle deletes the origin of a replace pair.
+const deleteType = "delete"
+
 // controlled returns the pod with the control label, without which the lifecycle
 // would never answer.
 func controlled(pod *corev1.Pod) *corev1.Pod {

@@ -2,6 +2,7 @@ package collaset
 
 import (
 	"cmp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // members describes units for the rollout cores. Each counts as outdated and as
-// costing nothing, since a CollaSet has no budget of its own and its own order.
+// costing nothing, since a CollaSet has its own budget and order.
 func members(units []*unit) []rollout.Member {
 	list := make([]rollout.Member, len(units))
 	for i, u := range units {
@@ -54,4 +55,35 @@ func (s *pass) picked(selection rollout.Selection, err error) sets.Set[*unit] {
 		units.Insert(s.byID[member.Ordinal])
 	}
 	return units
+}
+
+// ordered returns the units with those first for which the first differing trait holds.
+// Ties go by the health of the pods, and then to the higher ID.
+func ordered(units []*unit, traits func(*unit) []bool) []*unit {
+	type standing struct {
+		*unit
+		rank   int
+		health rollout.Member
+	}
+	standings := make([]*standing, len(units))
+	for i, u := range units {
+		standings[i] = &standing{unit: u}
+		for _, holds := range traits(u) {
+			standings[i].rank <<= 1
+			if holds {
+				standings[i].rank++
+			}
+		}
+		if u.pod != nil {
+			standings[i].health = rollout.MemberOf(u.pod)
+		}
+	}
+	slices.SortFunc(standings, func(a, b *standing) int {
+		return cmp.Or(cmp.Compare(b.rank, a.rank), rollout.CompareHealth(a.health, b.health), cmp.Compare(b.id, a.id))
+	})
+	sorted := make([]*unit, len(units))
+	for i, s := range standings {
+		sorted[i] = s.unit
+	}
+	return sorted
 }

@@ -14,13 +14,7 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-func (s *pass) selector() labels.Selector {
-	selector, err := metav1.LabelSelectorAsSelector(s.set.Spec.Selector)
-	if err != nil {
-		return labels.Nothing() // Validation has ruled this out.
-	}
-	return selector
-}
+func (s *pass) selector() labels.Selector { return selectorOf(s.set.Spec.Selector) }
 
 // assignPods gives each of the set's pods its unit. The name in an entry decides
 // before the pod's label, since it is written first.

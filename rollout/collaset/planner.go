@@ -2,8 +2,8 @@
 // updated through the operations lifecycle.
 //
 // Run [Planner] beside the lifecycle's planner, which drains a pod before this one
-// disrupts it. It begins on every pod that is due at once; transition rules set
-// the pace.
+// disrupts it. It updates a quarter of the pods at a time, unless a transition
+// rule with an availablePolicy sets the pace.
 //
 // The planner keeps nothing in memory. What it decides is written to the set's
 // ResourceContext before it acts, so that no ID has two live pods, whatever view it
@@ -17,6 +17,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
@@ -41,6 +42,7 @@ func (Planner) Info() plan.Info {
 		Reads: []plan.KindInfo{
 			kusion.ResourceContextKind.KindInfo, kube.ControllerRevisionKind.KindInfo,
 			kube.PodKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo, kusion.PodDecorationKind.KindInfo,
+			kusion.PodTransitionRuleKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			kusion.CollaSetKind.Allow(plan.Patch, plan.Status),
@@ -60,6 +62,10 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	}
 	if !found {
 		return releaseAbandonedIDs(ctx, r, req.Ref)
+	}
+	if stored.Spec.Replicas == nil {
+		// The number of pods is about to be written down, so it must be today's.
+		r = plan.Fresh(r)
 	}
 	s := &pass{Planner: p, ctx: ctx, reader: r, now: req.Now, previous: req.Previous, stored: stored, set: stored.DeepCopy()}
 	s.ref = kusion.CollaSetKind.RefOf(stored)
@@ -125,6 +131,9 @@ func (s *pass) reconcile() plan.Plan {
 	s.releaseIDs()
 	s.clearEndedPairs()
 	s.tendClaims()
+	if s.set.Spec.Replicas == nil {
+		s.set.Spec.Replicas = ptr.To(countStaying(s.units))
+	}
 	if s.set.Spec.Paused {
 		s.pause()
 		return s.assemble()
@@ -173,13 +182,18 @@ func needsCurrentContext(step plan.Step) bool {
 	return !slices.Contains([]plan.Reason{ReasonUpdateBegun, ReasonUpdateFinished, ReasonCancelled}, step.Reason)
 }
 
-// setPatch adds the finalizer, and drops the requests that need no more attention.
+// setPatch adds the finalizer, fills in replicas, and drops the requests that need no more attention.
 func (s *pass) setPatch() plan.Step {
 	after := s.stored.DeepCopy()
 	if !s.set.Spec.Paused {
 		s.dropServedRequests(&after.Spec.ScaleStrategy)
 	}
+	// The scale subresource, and so autoscalers and disruption budgets, fail without the field.
+	after.Spec.Replicas = s.set.Spec.Replicas
 	if slices.Contains(after.Finalizers, kusion.CollaSetFinalizer) {
+		if s.stored.Spec.Replicas == nil {
+			return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonReplicasKept, "spec.replicas is unset; keep its %d pods", *after.Spec.Replicas)
+		}
 		return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonRequestServed, "drop the pod names that were acted on")
 	}
 	after.Finalizers = append(after.Finalizers, kusion.CollaSetFinalizer)

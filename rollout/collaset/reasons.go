@@ -36,6 +36,8 @@ const (
 	ReasonDeleteRequested plan.Reason = "DeleteRequested"
 	// ReasonRequestServed drops names from podToDelete, podToExclude and podToInclude.
 	ReasonRequestServed plan.Reason = "RequestServed"
+	// ReasonReplicasKept writes the number of pods into an unset spec.replicas.
+	ReasonReplicasKept plan.Reason = "ReplicasKept"
 	// ReasonPodFinished deletes a pod that has Succeeded or Failed.
 	ReasonPodFinished plan.Reason = "PodFinished"
 	// ReasonUpdateBegun asks the lifecycle to drain a pod.
@@ -58,7 +60,8 @@ const (
 	ReasonClaimRetained plan.Reason = "ClaimRetained"
 )
 
-// Reasons of waits. The partition's is [rollout.ReasonPartition].
+// Reasons of waits. The partition's is [rollout.ReasonPartition], and the default
+// budget's [rollout.ReasonBudgetExhausted].
 const (
 	// ReasonPaused holds all work on a paused set.
 	ReasonPaused plan.Reason = "Paused"

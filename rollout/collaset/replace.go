@@ -104,11 +104,22 @@ func (s *pass) beginReplace(u *unit, wanted version, due bool) {
 			s.work.Wait(kube.PodKind.RefOf(u.pod), plan.ReasonTooLarge, "ResourceContext %s has no room for the ID of its replacement until another replace ends", s.set.ContextName())
 			return
 		}
-		replacement := s.allocate()
+		replacement := s.claimID(s.successorID(u))
 		replacement.mark(keyJustCreated, true)
 		pair(u, replacement)
 		s.tendPair(u, wanted)
 	}
+}
+
+// aboveUpdated returns the first ID past those of the pods that are up to date. A replacing
+// update takes its IDs from there on, so that it passes over those that it has just freed.
+func (s *pass) aboveUpdated(units []*unit) (id int) {
+	for _, u := range units {
+		if u.pod != nil && !u.summary().toReplace && u.running().revision == s.history.Updated && !s.decorationsDue(u) {
+			id = max(id, u.id+1)
+		}
+	}
+	return id
 }
 
 func (s *pass) markReplaceUpdate(u *unit, wanted version) {

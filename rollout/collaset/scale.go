@@ -55,6 +55,16 @@ func (s *pass) scale() {
 	}
 }
 
+// countStaying returns the replicas at which the set neither grows nor shrinks.
+func countStaying(units []*unit) (count int32) {
+	for _, u := range units {
+		if u.origin == nil && !u.leaving && !u.marked(keyScaleIn) {
+			count++
+		}
+	}
+	return count
+}
+
 func (s *pass) victims(units []*unit, keep int) sets.Set[*unit] {
 	if len(units) <= keep {
 		return nil

@@ -23,6 +23,8 @@ import (
 
 const threePods = "0:v1 1:v1 2:v1"
 
+func noReplicas(s *kusion.CollaSet) { s.Spec.Replicas = nil }
+
 func toDelete(names ...string) setEdit {
 	return func(s *kusion.CollaSet) { s.Spec.ScaleStrategy.PodToDelete = names }
 }
@@ -46,7 +48,7 @@ func TestScale(t *testing.T) {
 				assert.Equal(t, kusion.CollaSetStatus{
 					ObservedGeneration: 1, CurrentRevision: "web-796cbcc6c4", UpdatedRevision: "web-796cbcc6c4",
 					Replicas: 3, ScheduledReplicas: 3, ReadyReplicas: 3, AvailableReplicas: 3,
-					UpdatedReplicas: 3, UpdatedReadyReplicas: 3, UpdatedAvailableReplicas: 3,
+					UpdatedReplicas: 3, UpdatedReadyReplicas: 3, UpdatedAvailableReplicas: 3, Selector: "app=web",
 				}, status)
 			},
 			wantPods: threePods,
@@ -95,6 +97,21 @@ func TestScale(t *testing.T) {
 			then:     func(_ *testing.T, w *world) { w.edit(replicas(2), toDelete(w.pod(0).Name)).edit(replicas(4)) },
 			wantPods: threePods + " 3:v1",
 		},
+		"unsetting replicas keeps the pods, and writes their number": {
+			then: func(t *testing.T, w *world) {
+				assert.Zero(t, w.edit(noReplicas).count(plan.Delete, "Pod"))
+				assert.Equal(t, ptr.To[int32](3), w.set().Spec.Replicas)
+			},
+			wantPods: threePods,
+		},
+		"unsetting replicas keeps the place of a lost pod, whatever the cache holds": {
+			then: func(t *testing.T, w *world) {
+				require.NoError(t, errors.Join(w.Delete(w.pod(1)), editSet(noReplicas)(w.Cluster)))
+				w.planFrom(exploretest.OldView(exploretest.OldView(w, "Pod"), "ResourceContext")).settle()
+			},
+			wantPods: threePods,
+		},
+		"a new set without replicas has no pod": {start: []setEdit{noReplicas}},
 		"no replicas leave no context": {
 			then: func(t *testing.T, w *world) {
 				assert.Nil(t, plantest.Get(w.edit(replicas(0)).Cluster, kusion.ResourceContextKind, namespace, "web"))

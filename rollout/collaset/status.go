@@ -42,6 +42,7 @@ func (s *pass) refuse(err error) (p plan.Plan) {
 func (s *pass) statusWrite() plan.Step {
 	status, settled := s.count()
 	status.ObservedGeneration = s.set.Generation
+	status.Selector = s.selector().String()
 	status.CurrentRevision, status.UpdatedRevision = s.currentRevision, s.history.Updated
 	if settled >= *s.set.Spec.Replicas {
 		status.CurrentRevision = s.history.Updated

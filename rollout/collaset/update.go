@@ -35,6 +35,7 @@ func (s *pass) onUpdated(u *unit) bool {
 func (s *pass) update() {
 	units := slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return u.origin != nil || u.marked(keyScaleIn) })
 	s.readDecorations()
+	s.nextReplacement = s.aboveUpdated(units)
 	inScope := s.scope(units)
 	running := sets.New[string]()
 	for _, u := range s.units {
@@ -44,6 +45,8 @@ func (s *pass) update() {
 	}
 
 	var heldBack []string
+	var due []*unit
+	targets := map[*unit]version{}
 	for _, u := range units {
 		revision := u.running().revision
 		if u.replacement != nil && committed(u) {
@@ -66,11 +69,84 @@ func (s *pass) update() {
 			s.tendPair(u, wanted)
 		case u.pod == nil:
 			u.record(wanted)
+		case s.needsBudget(u, wanted, inScope(u)):
+			due, targets[u] = append(due, u), wanted
 		default:
 			s.updatePod(u, wanted, inScope(u))
 		}
 	}
+	held := s.heldByBudget(units, due)
+	for _, u := range due {
+		if held.Has(u) {
+			s.windDown(u, "the default budget is used up")
+		} else {
+			s.updatePod(u, targets[u], inScope(u))
+		}
+	}
 	s.reportHeldBack(heldBack)
+}
+
+// needsBudget reports whether updating the pod would disrupt it. One that is labelled for
+// deletion or replacement goes anyway.
+func (s *pass) needsBudget(u *unit, wanted version, inScope bool) bool {
+	have := u.running()
+	if u.summary().toDelete || u.summary().toReplace || have == wanted && (!inScope || s.mountsClaims(u.pod, wanted)) {
+		return false
+	}
+	if _, err := s.render(wanted); err != nil {
+		return false
+	}
+	return s.set.Spec.UpdateStrategy.PodUpdatePolicy != kusion.CollaSetInPlaceOnlyPodUpdateStrategyType || s.inPlace(u, have, wanted).Possible()
+}
+
+// heldByBudget returns the due units that must wait. What lets a serving pod through
+// is confirmed past the cache.
+func (s *pass) heldByBudget(units, due []*unit) sets.Set[*unit] {
+	if len(due) == 0 {
+		return nil
+	}
+	operationType := updateOp.Type
+	if s.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType {
+		operationType = deleteType
+	}
+	rules := list(s, kusion.PodTransitionRuleKind, plan.Query{})
+	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType)}
+	result := applyBudget(in)
+	if result.defers {
+		current := list(s, kusion.PodTransitionRuleKind, plan.Query{Fresh: true, MetadataOnly: true})
+		in.checks = preChecksOf(slices.DeleteFunc(rules, func(seen *kusion.PodTransitionRule) bool {
+			return !slices.ContainsFunc(current, func(now *kusion.PodTransitionRule) bool {
+				return now.UID == seen.UID && now.Generation == seen.Generation && now.DeletionTimestamp == nil
+			})
+		}), operationType)
+		result = applyBudget(in)
+	}
+	if result.spends {
+		in.changed = s.changedPods()
+		result = applyBudget(in)
+	}
+	if len(result.held) > 0 {
+		s.work.Wait(s.ref, rollout.ReasonBudgetExhausted,
+			"an update may leave %d of its pods unavailable, so %d more wait for %s; a PodTransitionRule with an availablePolicy sets another budget",
+			result.limit, len(result.held), brief.List(result.unavailable.UnsortedList()))
+	}
+	return result.held
+}
+
+// changedPods names the set's pods that were written, made or deleted after the view was taken.
+func (s *pass) changedPods() sets.Set[string] {
+	seen := make(map[string]string, len(s.pods))
+	for _, pod := range s.pods {
+		seen[pod.of.Name] = pod.of.ResourceVersion
+	}
+	changed := sets.New[string]()
+	for _, pod := range list(s, kube.PodKind, plan.Query{Owner: s.set.UID, Fresh: true, MetadataOnly: true}) {
+		if s.controls(pod) && seen[pod.Name] != pod.ResourceVersion {
+			changed.Insert(pod.Name)
+		}
+		delete(seen, pod.Name)
+	}
+	return changed.Union(sets.KeySet(seen))
 }
 
 // neverRan reports whether an ID awaits a pod of a revision that no pod runs. The

@@ -97,8 +97,9 @@ func TestUpdate(t *testing.T) {
 		"the delay is waited out between draining and updating": {
 			start: []setEdit{func(s *kusion.CollaSet) { s.Spec.UpdateStrategy.OperationDelaySeconds = ptr.To[int32](10) }},
 			then: func(t *testing.T, w *world) {
-				assert.Equal(t, "0:v1! 1:v1! 2:v1!", w.edit(image("v2")).advance(9*time.Second).pods())
-				w.advance(time.Second)
+				assert.Equal(t, "0:v1 1:v1 2:v1!", w.edit(image("v2")).advance(9*time.Second).pods())
+				assert.Equal(t, "0:v1 1:v1! 2:v2", w.advance(time.Second).pods())
+				w.advance(20 * time.Second)
 			},
 			wantPods: threeUpdated,
 		},

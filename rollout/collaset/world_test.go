@@ -21,6 +21,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout/collaset"
+	"github.com/kubeplan/kubeplan/transition/podtransitionrule"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -90,7 +91,9 @@ type world struct {
 	intercept func(plan.Step) error
 }
 
-func webPlanners() []plan.Planner { return []plan.Planner{collaset.Planner{}, podlifecycle.Planner{}} }
+func webPlanners() []plan.Planner {
+	return []plan.Planner{collaset.Planner{}, podlifecycle.Planner{}, podtransitionrule.Planner{}}
+}
 
 func newWorld(t testing.TB, edits ...setEdit) *world {
 	w := &world{t: t}
@@ -235,6 +238,13 @@ func (w *world) waits() string {
 		}
 	}
 	return sortedWords(slices.Compact(slices.Sorted(slices.Values(words))))
+}
+
+func (w *world) waitFor(reason plan.Reason) plantest.Wait {
+	w.t.Helper()
+	i := slices.IndexFunc(w.report.Waiting, func(wait plantest.Wait) bool { return wait.Planner == "collaset" && wait.Reason == reason })
+	require.GreaterOrEqual(w.t, i, 0, "no wait %s among %v", reason, w.report.Waiting)
+	return w.report.Waiting[i]
 }
 
 func (w *world) condition(kind kusion.CollaSetConditionType) kusion.CollaSetCondition {

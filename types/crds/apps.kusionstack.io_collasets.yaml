@@ -368,6 +368,8 @@ spec:
               scheduledReplicas:
                 format: int32
                 type: integer
+              selector:
+                type: string
               terminatingReplicas:
                 format: int32
                 type: integer
@@ -387,4 +389,8 @@ spec:
     served: true
     storage: true
     subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.replicas
+        statusReplicasPath: .status.replicas
       status: {}

@@ -102,7 +102,8 @@ func node(name string) string {
 const drainOfOld = `{apiVersion: nodeops.k8s.preferred.jp/v1alpha1, kind: NodeOperation, metadata: {name: reboot}, spec: {nodeName: old, jobTemplate:
   {metadata: {namespace: shop}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: work, image: work}]}}}}}}`
 
-// A tenth of the pods go at a time at either size, so one bound on what they share holds for both.
+// At either size a rule lets the pods go in ten batches, and the default budget in five, so one
+// bound on what they share holds for both.
 func TestWritesOfACollaSet(t *testing.T) {
 	type writes = []plan.Reason
 	create := writes{"ScaleOut", "TrafficOn", "InService"}
@@ -115,14 +116,14 @@ func TestWritesOfACollaSet(t *testing.T) {
 	}{
 		"alone": {
 			create: cost{create, 8, 0},
-			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 11, 0},
+			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 47, 0},
 			drain:  cost{slices.Concat(writes{"Handover"}, takeOut, writes{"Draining"}, create), 17, 0},
 		},
 		"under a disruption budget": {
 			beside: []string{`{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: shop, name: web},
   spec: {maxUnavailable: 10%, selector: {matchLabels: {app: web}}}}`},
 			create: cost{create, 8, 0},
-			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 11, 0},
+			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 47, 0},
 			drain:  cost{slices.Concat(writes{"Handover"}, takeOut, writes{"Draining"}, create), 100, 30},
 		},
 		"under a rule": {

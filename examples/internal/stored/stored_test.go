@@ -29,6 +29,11 @@ func goldenFile(format int, name string) string {
 	return filepath.Join(formats, strconv.Itoa(format), name+".json")
 }
 
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
+}
+
 // newestFormat relies on the folders being numbered from 1.
 func newestFormat(t *testing.T) int {
 	t.Helper()
@@ -38,19 +43,22 @@ func newestFormat(t *testing.T) int {
 }
 
 // eachGolden tests the files of these scenarios, in every format.
-func eachGolden(t *testing.T, all []scenario, test func(*testing.T, scenario, state)) {
+func eachGolden(t *testing.T, all []scenario, test func(t *testing.T, s scenario, format int, golden state)) {
 	for _, s := range all {
 		files, err := filepath.Glob(filepath.Join(formats, "*", s.name+".json"))
 		require.NoError(t, err)
 		assert.NotEmpty(t, files, "%s has no golden file", s.name)
 		for _, file := range files {
-			t.Run(filepath.Base(filepath.Dir(file))+"/"+s.name, func(t *testing.T) { test(t, s, readState(t, file)) })
+			format, err := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			require.NoError(t, err)
+			t.Run(fmt.Sprint(format, "/", s.name), func(t *testing.T) { test(t, s, format, readState(t, file)) })
 		}
 	}
 }
 
-// An upgrade must find nothing to do in what any earlier release stored. So a
-// released format's files are never rewritten: a new format gets a new folder.
+// An upgrade must find nothing to do in what any earlier release stored, but for its
+// migrations. So a released format's files are never rewritten: a new format gets a
+// new folder.
 func TestStoredStateNeedsNoStep(t *testing.T) {
 	all := everyScenario(t)
 	if *storeAs > 0 {
@@ -65,10 +73,21 @@ func TestStoredStateNeedsNoStep(t *testing.T) {
 		known := slices.ContainsFunc(all, func(s scenario) bool { return s.name+".json" == filepath.Base(file) })
 		assert.True(t, known, "%s has lost its scenario or sample", file)
 	}
-	eachGolden(t, all, func(t *testing.T, s scenario, golden state) {
-		report, err := golden.open(t, s.options(s.held)).Advance(t.Context(), 0)
-		require.NoError(t, err)
-		for _, record := range report.Steps {
+	eachGolden(t, all, func(t *testing.T, s scenario, format int, golden state) {
+		cluster, steps := upgrade(t, s, golden)
+		assert.Empty(t, effects(steps, golden.Now))
+		changed := changes(golden, stateOf(t, cluster))
+		for _, change := range changed {
+			listed := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(change) }
+			assert.True(t, slices.ContainsFunc(migrations[format], listed), "no migration changes %s", change)
+		}
+		if len(changed) > 0 {
+			cluster.Restart()
+			report, err := cluster.Advance(t.Context(), 0)
+			require.NoError(t, err)
+			steps = report.Steps
+		}
+		for _, record := range steps {
 			assert.Fail(t, "a step was planned", record.String())
 		}
 	})
@@ -76,7 +95,7 @@ func TestStoredStateNeedsNoStep(t *testing.T) {
 
 // A planner that ignores a record may well rest, and then do its work twice.
 func TestStoredWorkGoesOn(t *testing.T) {
-	eachGolden(t, scenarios, func(t *testing.T, s scenario, golden state) {
+	eachGolden(t, scenarios, func(t *testing.T, s scenario, _ int, golden state) {
 		options := s.options(s.lifted)
 		options.StandIns = []plan.Planner{kubeletOfLoadedPods{}}
 		for _, tree := range golden.Objects {
@@ -129,11 +148,11 @@ func effects(steps []plantest.Record, since time.Time) (lines []string) {
 // Planners adopt revisions and objects by their content, so only this test sees a
 // changed hash. Fields may be added. The samples are left out, to stay free to change.
 func TestStoredFieldsAreStillWritten(t *testing.T) {
-	countsWrites := regexp.MustCompile(`\.(resourceVersion|generation|\w+ObservedGeneration|observedGeneration)$`)
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			today, _ := s.run(t)
-			got, want := today.fields(), readState(t, goldenFile(newestFormat(t), s.name)).fields()
+			migrated, _ := upgrade(t, s, readState(t, goldenFile(newestFormat(t), s.name)))
+			got, want := today.fields(), stateOf(t, migrated).fields()
 			for _, field := range slices.Sorted(maps.Keys(want)) {
 				if got[field] != want[field] && !countsWrites.MatchString(field) {
 					t.Errorf("%s is %q, and was %q", field, got[field], want[field])

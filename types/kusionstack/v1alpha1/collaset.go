@@ -11,6 +11,7 @@ import (
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=cls
 // +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.replicas,selectorpath=.status.selector
 // +kubebuilder:printcolumn:name="Desired",type=integer,JSONPath=`.spec.replicas`
 // +kubebuilder:printcolumn:name="Current",type=integer,JSONPath=`.status.replicas`
 // +kubebuilder:printcolumn:name="Available",type=integer,JSONPath=`.status.availableReplicas`
@@ -41,7 +42,8 @@ type CollaSetList struct {
 type CollaSetSpec struct {
 	// Paused stops scaling, replacing and updating. Revisions and status go on.
 	Paused bool `json:"paused,omitempty"`
-	// Replicas defaults to 0.
+	// Replicas is the number of pods. If it is unset, the engine writes in the number
+	// that the set has, which is 0 for a new one.
 	Replicas *int32 `json:"replicas,omitempty"`
 	// Selector must match the template's labels.
 	Selector *metav1.LabelSelector `json:"selector,omitempty"`
@@ -178,8 +180,10 @@ type CollaSetStatus struct {
 	UpdatedReadyReplicas     int32 `json:"updatedReadyReplicas,omitempty"`
 	UpdatedAvailableReplicas int32 `json:"updatedAvailableReplicas,omitempty"`
 	// TerminatingReplicas counts the pods that are being deleted.
-	TerminatingReplicas int32               `json:"terminatingReplicas,omitempty"`
-	Conditions          []CollaSetCondition `json:"conditions,omitempty"`
+	TerminatingReplicas int32 `json:"terminatingReplicas,omitempty"`
+	// Selector is spec.selector as text, for the scale subresource.
+	Selector   string              `json:"selector,omitempty"`
+	Conditions []CollaSetCondition `json:"conditions,omitempty"`
 }
 
 // CollaSetCondition is one aspect of a CollaSet's state.

@@ -11,10 +11,10 @@ import (
 const defaultHistoryLimit = 20
 
 // SetDefaultCollaSet fills in the unset fields of a set's spec. It leaves the pod
-// template alone, since a default there would make a new revision.
+// template alone, since a default there would make a new revision, and replicas,
+// since a default there would delete the pods of a running set.
 func SetDefaultCollaSet(set *CollaSet) {
 	spec := &set.Spec
-	setDefault(&spec.Replicas, 0)
 	spec.HistoryLimit = cmp.Or(spec.HistoryLimit, defaultHistoryLimit)
 	SetDefaultCollaSetUpdateStrategy(set)
 

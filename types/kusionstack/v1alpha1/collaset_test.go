@@ -58,7 +58,6 @@ func TestCollaSetDefaults(t *testing.T) {
 	got := collaSetWith(t, `{}`)
 	kusion.SetDefaultCollaSet(got)
 	assert.Equal(t, collaSetWith(t, `
-replicas: 0
 historyLimit: 20
 namingStrategy: {podNamingSuffixPolicy: Random}
 updateStrategy: {podUpgradePolicy: InPlaceIfPossible, operationDelaySeconds: 0, rollingUpdate: {byPartition: {partition: 0}}}

@@ -29,7 +29,7 @@ import (
 )
 
 const manifest = `
-metadata: {namespace: default, name: web}
+metadata: {name: web}
 spec:
   replicas: 1
   selector: {matchLabels: {app: web}}
@@ -45,8 +45,9 @@ spec:
 
 type cluster struct {
 	client.Client
-	t   *testing.T
-	set *kusion.CollaSet
+	t       *testing.T
+	manager *controlplane.Manager
+	set     *kusion.CollaSet
 }
 
 func (c cluster) patch(obj client.Object, text string) {
@@ -66,7 +67,7 @@ func (c cluster) await(want string) map[string]*corev1.Pod {
 		require.NoError(t, c.Get(context.Background(), client.ObjectKeyFromObject(c.set), &set))
 		require.Equal(t, set.Generation, set.Status.ObservedGeneration)
 		var list corev1.PodList
-		require.NoError(t, c.List(context.Background(), &list))
+		require.NoError(t, c.List(context.Background(), &list, client.InNamespace(c.set.Namespace)))
 		byID = map[string]*corev1.Pod{}
 		var got []string
 		for _, pod := range list.Items {
@@ -91,13 +92,35 @@ func uids(pods map[string]*corev1.Pod) sets.Set[types.UID] {
 	return all
 }
 
+// TestCollaSet shares one control plane. Each part has a namespace, and its own copy of the set.
 func TestCollaSet(t *testing.T) {
-	cp := controlplane.Start(t, controlplane.Options{Groups: []string{kusion.GroupVersion.Group}, Schemes: []func(*runtime.Scheme) error{kusion.AddToScheme}})
+	cp := controlplane.Start(t, controlplane.Options{
+		Groups: []string{kusion.GroupVersion.Group}, Schemes: []func(*runtime.Scheme) error{kusion.AddToScheme},
+		Controllers: "disruption",
+	})
 	cp.Run(t, driver.Options{}, plantest.Kubelet{})
 	manager := cp.Run(t, driver.Options{}, collaset.Planner{}, podlifecycle.Planner{})
-	c := cluster{Client: cp.Client, t: t, set: &kusion.CollaSet{}}
-	require.NoError(t, yaml.UnmarshalStrict([]byte(manifest), c.set))
-	require.NoError(t, c.Create(t.Context(), c.set))
+	parts := []struct {
+		namespace string
+		run       func(cluster)
+	}{
+		{"rollouts", testRollouts},
+		{"scale", testScaleSubresource},
+	}
+	for _, part := range parts {
+		t.Run(part.namespace, func(t *testing.T) {
+			c := cluster{Client: cp.Client, t: t, manager: manager, set: &kusion.CollaSet{}}
+			require.NoError(t, c.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: part.namespace}}))
+			require.NoError(t, yaml.UnmarshalStrict([]byte(manifest), c.set))
+			c.set.Namespace = part.namespace
+			require.NoError(t, c.Create(t.Context(), c.set))
+			part.run(c)
+		})
+	}
+}
+
+func testRollouts(c cluster) {
+	t, manager := c.t, c.manager
 	c.await("0:v1")
 
 	t.Log("it scales out")
@@ -124,7 +147,7 @@ func TestCollaSet(t *testing.T) {
 	c.patch(c.set, `{spec: {updateStrategy: {rollingUpdate: null}, template: {spec: {containers: [{name: app, image: v1}]}}}}`)
 	assert.Equal(t, uids(first), uids(c.await("0:v1 1:v1 2:v1")))
 	var revisions appsv1.ControllerRevisionList
-	require.NoError(t, c.List(t.Context(), &revisions))
+	require.NoError(t, c.List(t.Context(), &revisions, client.InNamespace(c.set.Namespace)))
 	assert.Len(t, revisions.Items, 2)
 
 	t.Log("it recreates, and keeps the claims")
@@ -133,18 +156,18 @@ func TestCollaSet(t *testing.T) {
 	assert.Empty(t, uids(first).Intersection(uids(recreated)))
 	assert.Equal(t, first["0"].Spec.Volumes, recreated["0"].Spec.Volumes)
 
+	t.Log("it scales in")
+	c.patch(c.set, `{spec: {replicas: 1, scaleStrategy: {podToDelete: [`+recreated["0"].Name+`, `+recreated["2"].Name+`]}}}`)
+	c.await("1:v3")
+
 	t.Log("it replaces")
 	c.patch(c.set, `{spec: {updateStrategy: {podUpgradePolicy: Replace}, template: {spec: {containers: [{name: app, image: v4}]}}}}`)
-	replaced := c.await("3:v4 4:v4 5:v4")
-
-	t.Log("it scales in")
-	c.patch(c.set, `{spec: {replicas: 1, scaleStrategy: {podToDelete: [`+replaced["3"].Name+`, `+replaced["5"].Name+`]}}}`)
-	last := c.await("4:v4")
+	last := c.await("0:v4")
 
 	t.Log("at rest it writes nothing")
 	manager.RequireRest(t, func() {
 		c.patch(c.set, `{metadata: {annotations: {poke: a}}}`)
-		c.patch(last["4"], `{metadata: {annotations: {poke: a}}}`)
+		c.patch(last["0"], `{metadata: {annotations: {poke: a}}}`)
 	})
 	assert.Equal(t, c.set.Status.UpdatedRevision, c.set.Status.CurrentRevision)
 	assert.EqualValues(t, 1, c.set.Status.UpdatedAvailableReplicas)
@@ -155,7 +178,7 @@ func TestCollaSet(t *testing.T) {
 	t.Log("deleting it leaves no pod and no ID")
 	require.NoError(t, c.Delete(t.Context(), c.set))
 	controlplane.Eventually(t, func(t *assert.CollectT) {
-		for _, obj := range []client.Object{c.set, last["4"], &kusion.ResourceContext{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "web"}}} {
+		for _, obj := range []client.Object{c.set, last["0"], &kusion.ResourceContext{ObjectMeta: metav1.ObjectMeta{Namespace: c.set.Namespace, Name: "web"}}} {
 			assert.True(t, apierrors.IsNotFound(c.Get(context.Background(), client.ObjectKeyFromObject(obj), obj)), "%T", obj)
 		}
 	})

@@ -1,0 +1,61 @@
+package stored
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/plan/plantest"
+)
+
+// migrations lists, by format, all that an upgrade changes in it. Each pattern is matched
+// against "FIELD=NEW VALUE", where a field that is removed has no value.
+var migrations = map[int][]string{
+	1: {
+		`^CollaSet \S+ \.status\.selector=\S+$`,
+	},
+}
+
+// countsWrites matches the fields that any write moves.
+var countsWrites = regexp.MustCompile(`\.(resourceVersion|generation|\w+ObservedGeneration|observedGeneration)$`)
+
+// upgrade runs today's planners on a golden state, with the world held as it was.
+func upgrade(t *testing.T, s scenario, golden state) (*plantest.Cluster, []plantest.Record) {
+	t.Helper()
+	cluster := golden.open(t, s.options(s.held))
+	report, err := cluster.Advance(t.Context(), 0)
+	require.NoError(t, err)
+	return cluster, report.Steps
+}
+
+// changes returns "FIELD=NEW VALUE" for each field that differs.
+func changes(before, after state) (lines []string) {
+	was, is := before.fields(), after.fields()
+	for _, field := range sets.List(sets.KeySet(was).Union(sets.KeySet(is))) {
+		if was[field] != is[field] && !countsWrites.MatchString(field) {
+			lines = append(lines, field+"="+is[field])
+		}
+	}
+	return lines
+}
+
+func TestEveryMigrationIsNeeded(t *testing.T) {
+	for _, format := range slices.Sorted(maps.Keys(migrations)) {
+		var changed []string
+		for _, s := range scenarios {
+			if file := goldenFile(format, s.name); exists(file) {
+				golden := readState(t, file)
+				cluster, _ := upgrade(t, s, golden)
+				changed = append(changed, changes(golden, stateOf(t, cluster))...)
+			}
+		}
+		for _, pattern := range migrations[format] {
+			assert.True(t, slices.ContainsFunc(changed, regexp.MustCompile(pattern).MatchString), "format %d: no golden file shows %s", format, pattern)
+		}
+	}
+}

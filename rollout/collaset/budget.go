@@ -1,0 +1,131 @@
+package collaset
+
+import (
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/rollout"
+)
+
+// defaultBudgetShare makes the default budget a quarter of the pods.
+const defaultBudgetShare = 4
+
+// budgetInput is what the default budget decides from.
+type budgetInput struct {
+	// units are those that stay in the set, and due those of them whose pods are to be updated.
+	units, due []*unit
+	checks     preChecks
+	// changed names the pods that are not as the view shows them. Each counts as disrupted.
+	changed sets.Set[string]
+}
+
+// budgetResult says which of the due pods must wait.
+type budgetResult struct {
+	budget
+	held sets.Set[*unit]
+	// spends is set if a serving pod is newly let through, and defers if one is left to a rule.
+	// Neither may rest on an old view.
+	spends, defers bool
+}
+
+// applyBudget keeps at most a quarter of the pods unavailable, rounded down but at least
+// one. It lets through the pods that an availablePolicy judges, and those that are not Ready.
+func applyBudget(in budgetInput) budgetResult {
+	result := budgetResult{held: sets.New[*unit]()}
+	var begun, waiting []*unit
+	for _, u := range in.due {
+		applied, _ := rollout.InPlaceProgress(u.pod)
+		updating := u.summary().updating
+		switch {
+		case !u.summary().ready, updating && applied:
+		case in.checks.budgets(u.pod):
+			result.defers = result.defers || !updating
+		case updating:
+			begun = append(begun, u)
+		default:
+			waiting = append(waiting, u)
+		}
+	}
+	result.budget = newBudget(in.units, sets.New(begun...))
+	traits := func(u *unit) []bool { return []bool{!in.checks.rejects(u.pod), !u.summary().available} }
+
+	// A pod that still serves is taken back if its place is gone, as when the rule that paced it is deleted.
+	for _, u := range ordered(begun, traits) {
+		if !result.admit(u) {
+			result.held.Insert(u)
+		}
+	}
+	for name := range in.changed {
+		result.spend(name)
+	}
+	// A pod that a labelCheck holds must not keep the budget from one that it would pass.
+	passableHeld := false
+	for _, u := range ordered(waiting, traits) {
+		rejected := in.checks.rejects(u.pod)
+		if (!rejected || !passableHeld) && result.admit(u) {
+			result.spends = true
+			continue
+		}
+		result.held.Insert(u)
+		passableHeld = passableHeld || !rejected
+	}
+	for _, u := range begun {
+		_, atCheckpoint := lifecycle.WaitingAt(u.pod)
+		if passableHeld && atCheckpoint && in.checks.rejects(u.pod) {
+			result.held.Insert(u)
+		}
+	}
+	return result
+}
+
+// budget holds the names of the pods that use the default budget.
+type budget struct {
+	limit int
+	// A pod that is Ready and not available still gets a Service's traffic, and is only in
+	// unavailable. It holds up the available pods but not its like, or none of those could be mended.
+	disrupted, unavailable sets.Set[string]
+}
+
+// newBudget counts the units, leaving undecided ones for admit.
+func newBudget(units []*unit, undecided sets.Set[*unit]) budget {
+	b, total := budget{disrupted: sets.New[string](), unavailable: sets.New[string]()}, 0
+	for _, u := range units {
+		// An ID that never had a pod is no update's doing, and a failure to scale stops no update.
+		if u.pod == nil && u.marked(keyJustCreated) {
+			continue
+		}
+		total++
+		switch {
+		case undecided.Has(u):
+		// A replace pair counts, so that the budget also bounds the extra pods.
+		case u.pod == nil, u.replacement != nil, u.summary().toReplace, !u.summary().ready, lifecycle.Busy(u.pod):
+			b.spend(u.podName())
+		case !u.summary().available:
+			b.unavailable.Insert(u.podName())
+		}
+	}
+	b.limit = max(total/defaultBudgetShare, 1)
+	return b
+}
+
+func (b budget) spend(name string) {
+	b.disrupted.Insert(name)
+	b.unavailable.Insert(name)
+}
+
+// admit spends the budget on a Ready pod, if there is room.
+func (b budget) admit(u *unit) bool {
+	used := b.unavailable
+	if !u.summary().available {
+		used = b.disrupted
+	}
+	others := used.Len()
+	if used.Has(u.podName()) {
+		others--
+	}
+	if others >= b.limit {
+		return false
+	}
+	b.spend(u.podName())
+	return true
+}

@@ -1,0 +1,81 @@
+package collaset
+
+import (
+	"encoding/json"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// preCheck is a transition rule that stands between a pod and its update.
+type preCheck struct {
+	name             string
+	selector, filter labels.Selector
+	// budget is set for an availablePolicy, and requires for a labelCheck.
+	budget   bool
+	requires labels.Selector
+}
+
+type preChecks []preCheck
+
+// preChecksOf returns the rules that judge operations of this type. One that depends on
+// a condition of the caller's own is left out, since it may not apply.
+func preChecksOf(objects []*kusion.PodTransitionRule, operationType string) (checks preChecks) {
+	const stage = kusion.PodOpsLifecyclePreCheckStage
+	for _, object := range objects {
+		if object.DeletionTimestamp != nil {
+			continue
+		}
+		for _, rule := range object.Spec.Rules {
+			applies := len(rule.Conditions) == 0 || slices.Contains(rule.Conditions, operationType)
+			if rule.Disabled || !applies || ptr.Deref(rule.Stage, stage) != stage {
+				continue
+			}
+			check := preCheck{name: rule.Name, selector: selectorOf(object.Spec.Selector), filter: labels.Everything(), budget: rule.AvailablePolicy != nil}
+			if rule.Filter != nil && rule.Filter.LabelSelector != nil {
+				check.filter = selectorOf(rule.Filter.LabelSelector)
+			}
+			if rule.LabelCheck != nil {
+				check.requires = selectorOf(rule.LabelCheck.Requires)
+			}
+			checks = append(checks, check)
+		}
+	}
+	return checks
+}
+
+func selectorOf(selector *metav1.LabelSelector) labels.Selector {
+	parsed, err := metav1.LabelSelectorAsSelector(selector)
+	if err != nil {
+		return labels.Nothing()
+	}
+	return parsed
+}
+
+func (c preCheck) judges(pod *corev1.Pod) bool {
+	if !c.selector.Matches(labels.Set(pod.Labels)) || !c.filter.Matches(labels.Set(pod.Labels)) {
+		return false
+	}
+	var skipped struct {
+		Rules []string `json:"skipRules"`
+	}
+	text := pod.Annotations[kusion.AnnotationPodSkipRuleConditions]
+	return text == "" || json.Unmarshal([]byte(text), &skipped) != nil || !slices.Contains(skipped.Rules, c.name)
+}
+
+// budgets reports whether an availablePolicy judges the pod.
+func (checks preChecks) budgets(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(checks, func(c preCheck) bool { return c.budget && c.judges(pod) })
+}
+
+// rejects reports whether a labelCheck holds the pod.
+func (checks preChecks) rejects(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(checks, func(c preCheck) bool {
+		return c.requires != nil && c.judges(pod) && !c.requires.Matches(labels.Set(pod.Labels))
+	})
+}
