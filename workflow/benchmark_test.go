@@ -14,7 +14,8 @@ import (
 func chain(n int) steps {
 	list := make(steps, n)
 	for i := range list {
-		if list[i] = step(fmt.Sprint("step-", i), "ok"); i > 0 {
+		list[i] = step(fmt.Sprint("step-", i), "ok")
+		if i > 0 {
 			list[i].DependsOn = []string{list[i-1].Name}
 		}
 	}

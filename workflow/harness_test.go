@@ -80,7 +80,8 @@ func (h *harness) advance(by time.Duration) string {
 
 func (h *harness) entries() (all []workflow.Entry) {
 	for _, step := range h.Status.Steps {
-		if all = append(all, step.Entry); step.SubSteps != nil {
+		all = append(all, step.Entry)
+		if step.SubSteps != nil {
 			all = append(all, step.SubSteps.Steps...)
 		}
 	}

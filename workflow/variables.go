@@ -111,12 +111,14 @@ func (r *run) storeOutputs(n *node, call StepInput, given map[string]any) error 
 	scope["context"], scope["parameter"] = call.Context, orEmpty(call.Properties)
 	outputs := make(map[string]any, len(n.Outputs))
 	for _, output := range n.Outputs {
-		if outputs[output.Name], err = r.valueOf(output, scope); err != nil {
+		outputs[output.Name], err = r.valueOf(output, scope)
+		if err != nil {
 			return fmt.Errorf("output %s: %w", output.Name, err)
 		}
 	}
 	// A later step must get the same value in this pass as in any other.
-	if outputs, err = asTree(outputs); err != nil {
+	outputs, err = asTree(outputs)
+	if err != nil {
 		return fmt.Errorf("the step's outputs: %w", err)
 	}
 	maps.Copy(r.variables, outputs)

@@ -3,11 +3,13 @@ package application
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
@@ -29,38 +31,41 @@ type delivery struct {
 	roll   func(render.Object) (*unstructured.Unstructured, error)
 }
 
-// standing is how a component stands at one placement.
-type standing struct {
+// componentResult is how a component stands at one placement.
+type componentResult struct {
 	// StepResult has succeeded if the component is healthy.
 	workflow.StepResult
 	// applied says that all of its objects have their manifests.
 	applied bool
 }
 
-func (s standing) healthy() bool { return s.Phase == workflow.PhaseSucceeded }
+func (s componentResult) healthy() bool { return s.Phase == workflow.PhaseSucceeded }
 
-func (p *pass) renderer() render.Renderer {
-	return render.Renderer{CUE: p.CUE, HelmRepositoryVersion: p.HelmRepositoryVersion, HelmReleaseVersion: p.HelmReleaseVersion}
+// deployer renders the components of one revision, hands their objects to the applier,
+// and judges their health.
+type deployer struct {
+	view      *view
+	out       *report
+	release   *release
+	applier   *applier
+	renderer  render.Renderer
+	evaluator workflow.Evaluator
+	// context is nil in a rollout.
+	context *runContext
 }
 
-func (p *pass) renderInput(component oam.ApplicationComponent, at placement) (render.RenderInput, error) {
-	cluster, _, err := p.cluster(at.cluster)
+func (d *deployer) renderInput(component oam.ApplicationComponent, at placement) (render.RenderInput, error) {
+	cluster, _, err := d.view.cluster(at.cluster)
 	if err != nil {
 		return render.RenderInput{}, err
 	}
-	catalog, err := p.catalog(at.cluster)
-	return render.RenderInput{Component: component, Definitions: p.release.definitions, Catalog: catalog, Context: render.Context{
-		AppName: p.app.Name, AppNamespace: p.app.Namespace, AppLabels: p.app.Labels, AppAnnotations: p.app.Annotations,
-		AppRevision: p.release.Name, AppRevisionHash: p.release.RevisionHash, AppRevisionNum: p.release.Revision.Revision,
-		Components: p.release.spec.Components, Revision: cmp.Or(component.ExternalRevision, p.release.componentRevisions[component.Name]),
+	catalog, err := d.view.catalog(at.cluster, d.release.definitions)
+	return render.RenderInput{Component: component, Definitions: d.release.definitions, Catalog: catalog, Context: render.Context{
+		AppName: d.view.app.Name, AppNamespace: d.view.app.Namespace, AppLabels: d.view.app.Labels, AppAnnotations: d.view.app.Annotations,
+		AppRevision: d.release.Name, AppRevisionHash: d.release.RevisionHash, AppRevisionNum: d.release.Revision.Revision,
+		Components: d.release.spec.Components, Revision: cmp.Or(component.ExternalRevision, d.release.componentRevisions[component.Name]),
 		Namespace: at.namespace, Cluster: at.cluster, ClusterVersion: cluster.Version,
 	}}, err
-}
-
-func (p *pass) passOn(warnings []plan.Warning) {
-	for _, warning := range warnings {
-		p.warn(warning.Reason, "%s", warning.Message)
-	}
 }
 
 // assessment is a rendered component beside its live objects.
@@ -77,40 +82,42 @@ type lookup func(render.Object) (*unstructured.Unstructured, error)
 
 // assess renders a component and judges its health. A trait that needs the
 // workload's status takes a second round.
-func (p *pass) assess(in render.RenderInput, find lookup) (a assessment, err error) {
+func (d *deployer) assess(in render.RenderInput, find lookup) (a assessment, err error) {
 	for {
-		if a.rendered, err = p.renderer().Render(in); err != nil {
+		a.rendered, err = d.renderer.Render(in)
+		if err != nil {
 			return assessment{fault: err.Error()}, nil //nolint:nilerr // The template is at fault, not the planner.
 		}
 		a.live = map[plan.Ref]*unstructured.Unstructured{}
 		for _, obj := range a.rendered.Objects {
-			if a.live[obj.Ref], err = find(obj); err != nil {
+			a.live[obj.Ref], err = find(obj)
+			if err != nil {
 				return a, err
 			}
 		}
 		for _, ref := range a.rendered.Observes() {
-			if _, found := a.live[ref]; !found {
-				if a.live[ref], err = p.cached(ref); err != nil {
-					return a, err
-				}
+			if _, found := a.live[ref]; found {
+				continue
+			}
+			a.live[ref], err = d.view.cached(ref)
+			if err != nil {
+				return a, err
 			}
 		}
-		a.health = p.renderer().Health(a.rendered, a.live)
+		a.health = d.renderer.Health(a.rendered, a.live)
 		if !a.rendered.Deferred || in.WorkloadStatus != nil || !a.health.Admits(oam.PostDispatch) {
-			p.passOn(a.rendered.Warnings)
+			d.out.passOn(a.rendered.Warnings)
 			return a, nil
 		}
 		in.WorkloadStatus = map[string]any{}
 		if workload := a.live[a.rendered.Workload.Ref]; workload != nil {
-			if status, ok := workload.Object["status"].(map[string]any); ok {
-				in.WorkloadStatus = status
-			}
+			maps.Copy(in.WorkloadStatus, tree.MapAt(workload.Object, "status"))
 		}
 	}
 }
 
-// ailment leads from the component to the object that keeps it from being healthy.
-func (a assessment) ailment(component string) string {
+// whyUnhealthy leads from the component to the object that keeps it from being healthy.
+func (a assessment) whyUnhealthy(component string) string {
 	text := fmt.Sprintf("component %s: %s %s", component, a.health.Blocker, a.health.Why)
 	if a.health.Blocker == (plan.Ref{}) {
 		text = fmt.Sprintf("component %s %s", component, cmp.Or(a.health.Why, "is not healthy"))
@@ -133,73 +140,74 @@ func (a assessment) values() map[string]any {
 	return values
 }
 
-func (p *pass) serviceAt(a assessment, at placement) oam.ApplicationComponentStatus {
+func (d *deployer) serviceAt(a assessment, at placement) oam.ApplicationComponentStatus {
 	service := a.health.Status
-	service.Cluster, service.Namespace, service.Env = at.cluster, cmp.Or(at.namespace, p.app.Namespace), at.env
+	service.Cluster, service.Namespace, service.Env = at.cluster, cmp.Or(at.namespace, d.view.app.Namespace), at.env
 	return service
 }
 
 // deliverComponent applies as much of a component as its stages allow.
-func (p *pass) deliverComponent(d delivery, component oam.ApplicationComponent, at placement) (standing, error) {
-	in, err := p.renderInput(component, at)
+func (d *deployer) deliverComponent(how delivery, component oam.ApplicationComponent, at placement) (componentResult, error) {
+	in, err := d.renderInput(component, at)
 	if err != nil {
-		return standing{}, err
+		return componentResult{}, err
 	}
-	d.env, in.NameByRevision = at.env, component.Name == d.rolled
+	how.env, in.NameByRevision = at.env, component.Name == how.rolled
 	changes := map[plan.Ref]change{}
-	a, err := p.assess(in, func(obj render.Object) (_ *unstructured.Unstructured, err error) {
+	a, err := d.assess(in, func(obj render.Object) (_ *unstructured.Unstructured, err error) {
 		manifest := obj.Manifest
 		if in.NameByRevision && obj.Key == "" && obj.Trait == "" {
-			if manifest, err = d.roll(obj); err != nil || manifest == nil {
+			manifest, err = how.roll(obj)
+			if err != nil || manifest == nil {
 				return nil, err
 			}
 		}
-		changes[obj.Ref], err = p.inspect(d.origin, obj.Ref, manifest)
+		changes[obj.Ref], err = d.applier.inspect(how.origin, obj.Ref, manifest)
 		return changes[obj.Ref].settled, err
 	})
 	if err != nil {
-		return standing{}, err
+		return componentResult{}, err
 	}
 	if a.fault != "" {
-		return standing{StepResult: workflow.Fail(workflow.ReasonRendering, "%s", a.fault)}, nil
+		return componentResult{StepResult: workflow.Fail(workflow.ReasonRendering, "%s", a.fault)}, nil
 	}
 	var due []change
 	for _, obj := range a.rendered.Objects {
-		if c, wanted := changes[obj.Ref]; wanted && (d.atOnce || a.health.Admits(obj.Stage)) {
+		if c, wanted := changes[obj.Ref]; wanted && (how.atOnce || a.health.Admits(obj.Stage)) {
 			due = append(due, c)
 		}
 	}
-	if hindrance := p.apply(d.origin, due...); hindrance != nil {
-		return standing{StepResult: *hindrance}, nil
+	if blocked := d.applier.apply(how.origin, due...); blocked != nil {
+		return componentResult{StepResult: *blocked}, nil
 	}
-	service := p.serviceAt(a, at)
-	p.noteService(service)
-	p.noteVariant(service, component, at)
+	service := d.serviceAt(a, at)
+	d.out.noteService(service)
+	d.noteVariant(service, component, at)
 	applied := !a.rendered.Deferred && len(due) == len(a.rendered.Objects) && !slices.ContainsFunc(due, change.outstanding)
 	if !service.Healthy {
-		return standing{StepResult: workflow.Wait("%s", a.ailment(component.Name)).WaitingOn(a.health.Blocker), applied: applied}, nil
+		return componentResult{StepResult: workflow.Wait("%s", a.whyUnhealthy(component.Name)).WaitingOn(a.health.Blocker), applied: applied}, nil
 	}
-	return standing{StepResult: workflow.Succeed(a.values()), applied: applied}, nil
+	return componentResult{StepResult: workflow.Succeed(a.values()), applied: applied}, nil
 }
 
-func (p *pass) noteVariant(service oam.ApplicationComponentStatus, component oam.ApplicationComponent, at placement) {
-	if p.context == nil {
+func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, component oam.ApplicationComponent, at placement) {
+	if d.context == nil {
 		return
 	}
 	key := serviceKey(service)
-	delete(p.context.variants, key)
-	if usual, found := p.usualVariant(service); !found || !reflect.DeepEqual(usual, variant{component, at.namespace}) {
-		p.context.variants[key] = variant{component, at.namespace}
+	delete(d.context.variants, key)
+	if usual, found := d.usualVariant(service); !found || !reflect.DeepEqual(usual, variant{component, at.namespace}) {
+		d.context.variants[key] = variant{component, at.namespace}
 	}
 }
 
 // usualVariant is what a service is taken to be if the run has recorded nothing else.
-func (p *pass) usualVariant(service oam.ApplicationComponentStatus) (usual variant, found bool) {
-	i, found := p.release.index[service.Name]
+func (d *deployer) usualVariant(service oam.ApplicationComponentStatus) (usual variant, found bool) {
+	i, found := d.release.index[service.Name]
 	if found {
-		usual.Component = p.release.spec.Components[i]
+		usual.Component = d.release.spec.Components[i]
 	}
-	if service.Namespace != p.app.Namespace {
+	if service.Namespace != d.view.app.Namespace {
 		usual.Namespace = service.Namespace
 	}
 	return usual, found

@@ -12,6 +12,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
 const (
@@ -38,8 +39,8 @@ func recordName(revision string) string {
 }
 
 // newestRecords returns all the ControllerRevisions of the Application, and each component's newest.
-func (p *pass) newestRecords() (all []*appsv1.ControllerRevision, newest map[string]*appsv1.ControllerRevision, err error) {
-	all, err = kube.ControllerRevisionKind.List(p.ctx, p.reader, plan.Query{Namespace: p.app.Namespace, Owner: p.app.UID, Fresh: true})
+func newestRecords(v *view) (all []*appsv1.ControllerRevision, newest map[string]*appsv1.ControllerRevision, err error) {
+	all, err = kube.ControllerRevisionKind.List(v.ctx, v.reader, plan.Query{Namespace: v.app.Namespace, Owner: v.app.UID, Fresh: true})
 	newest = map[string]*appsv1.ControllerRevision{}
 	for _, record := range all {
 		if component := record.Labels[labelRevisedComponent]; newest[component] == nil || record.Revision > newest[component].Revision {
@@ -49,34 +50,40 @@ func (p *pass) newestRecords() (all []*appsv1.ControllerRevision, newest map[str
 	return all, newest, err
 }
 
-func (p *pass) settleComponentRevisions() error {
-	components, err := p.release.mentioned()
+// settleComponentRevisions names each component's revision, and creates those that are new.
+func settleComponentRevisions(v *view, r *release) (names map[string]string, creates []plan.Step, err error) {
+	components, err := r.mentioned()
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	_, newest, err := p.newestRecords()
+	_, newest, err := newestRecords(v)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	names, made := map[string]string{}, sets.New[string]()
 	for _, component := range components {
 		if component.Name == "" || component.Type == "" || names[component.Name] != "" {
 			continue
 		}
-		if names[component.Name], err = p.settleComponentRevision(component, newest[component.Name], made); err != nil {
-			return err
+		name, record, err := settleComponentRevision(v, r.definitions, component, newest[component.Name], made)
+		if err != nil {
+			return nil, nil, err
+		}
+		names[component.Name] = name
+		if record != nil {
+			made.Insert(record.Name)
+			creates = append(creates, kube.ControllerRevisionKind.Create(record).Because(ReasonRevisionCreated, "record component %s", component.Name))
 		}
 	}
-	p.release.componentRevisions = names
-	return nil
+	return names, creates, nil
 }
 
-func (p *pass) settleComponentRevision(component oam.ApplicationComponent, newest *appsv1.ControllerRevision, made sets.Set[string]) (string, error) {
+// settleComponentRevision returns a record only if the revision is new.
+func settleComponentRevision(v *view, definitions render.Definitions, component oam.ApplicationComponent, newest *appsv1.ControllerRevision, made sets.Set[string]) (string, *appsv1.ControllerRevision, error) {
 	content := oam.ApplicationComponent{Name: component.Name, Type: component.Type, Properties: component.Properties, ExternalRevision: component.ExternalRevision}
-	definitions := p.release.definitions
 	hash, err := hashOf([]any{content, definitions.Components[component.Type].Spec, definitions.Workloads[component.Type].Spec})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	nameOf := func(number int64) string {
 		if component.ExternalRevision != "" {
@@ -86,49 +93,47 @@ func (p *pass) settleComponentRevision(component oam.ApplicationComponent, newes
 	}
 	number := int64(1)
 	if newest != nil && newest.Labels[labelComponentHash] == hash {
-		return nameOf(newest.Revision), nil
+		return nameOf(newest.Revision), nil, nil
 	} else if newest != nil {
 		number = newest.Revision + 1
 	}
 	// Another Application of the namespace may have a component of the same name.
 	for ; ; number++ {
-		_, taken, err := kube.ControllerRevisionKind.Get(p.ctx, p.reader, p.app.Namespace, recordName(nameOf(number)))
+		_, taken, err := kube.ControllerRevisionKind.Get(v.ctx, v.reader, v.app.Namespace, recordName(nameOf(number)))
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if !taken && !made.Has(recordName(nameOf(number))) {
 			break
 		}
 		if component.ExternalRevision != "" {
-			return component.ExternalRevision, nil
+			return component.ExternalRevision, nil, nil
 		}
 	}
 	data, err := rawOf(content)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	record := &appsv1.ControllerRevision{Revision: number, Data: *data, ObjectMeta: metav1.ObjectMeta{
-		Name: recordName(nameOf(number)), Namespace: p.app.Namespace, OwnerReferences: p.ownerReferences(),
+		Name: recordName(nameOf(number)), Namespace: v.app.Namespace, OwnerReferences: ownerReferences(v.app),
 		Labels: map[string]string{labelRevisedComponent: component.Name, labelComponentHash: hash},
 	}}
-	made.Insert(record.Name)
-	p.first.Add(kube.ControllerRevisionKind.Create(record).Because(ReasonRevisionCreated, "record component %s", component.Name))
-	return nameOf(number), nil
+	return nameOf(number), record, nil
 }
 
 // pruneComponentRevisions keeps each component's newest record, so that its numbers only grow.
-func (p *pass) pruneComponentRevisions(kept []*oam.ApplicationRevision) error {
+func pruneComponentRevisions(v *view, kept []*oam.ApplicationRevision) (deletes []plan.Step, err error) {
 	used := sets.New[string]()
 	for _, revision := range kept {
 		for _, name := range componentRevisionsOf(revision) {
 			used.Insert(recordName(name))
 		}
 	}
-	all, newest, err := p.newestRecords()
+	all, newest, err := newestRecords(v)
 	for _, record := range all {
 		if component := record.Labels[labelRevisedComponent]; component != "" && newest[component] != record && !used.Has(record.Name) {
-			p.last.Add(kube.ControllerRevisionKind.Delete(record).Because(ReasonRevisionPruned, "no revision of the Application uses it").InLane(laneHistory))
+			deletes = append(deletes, kube.ControllerRevisionKind.Delete(record).Because(ReasonRevisionPruned, "no revision of the Application uses it").InLane(laneHistory))
 		}
 	}
-	return err
+	return deletes, err
 }

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,28 +16,28 @@ import (
 
 // round is one look at several components, at one placement after another.
 type round struct {
-	*pass
+	deployer *deployer
 	delivery
 	call workflow.StepInput
-	// verdict is the gravest standing so far.
-	verdict workflow.StepResult
+	// result is the most severe so far.
+	result workflow.StepResult
 	// outputs holds the components' outputs. Of several placements, the last wins.
 	outputs map[string]any
-	// ailment is the first reason why a component is not healthy.
-	ailment string
+	// unhealthy is the first reason why a component is not healthy.
+	unhealthy string
 }
 
 // deliverAll applies components at each placement, honouring the edges among them.
-func (p *pass) deliverAll(d delivery, call workflow.StepInput, components []oam.ApplicationComponent, placements ...placement) (*round, error) {
-	r := &round{pass: p, delivery: d, call: call, outputs: map[string]any{}}
+func (d *deployer) deliverAll(how delivery, call workflow.StepInput, components []oam.ApplicationComponent, placements ...placement) (*round, error) {
+	r := &round{deployer: d, delivery: how, call: call, outputs: map[string]any{}}
 	// The step owes a value for every output that it might have produced.
-	for _, component := range p.release.spec.Components {
+	for _, component := range d.release.spec.Components {
 		for _, output := range component.Outputs {
 			r.outputs[output.Name] = call.Variables[output.Name]
 		}
 	}
-	r.verdict = workflow.Succeed(r.outputs)
-	ordered, needs := inDependencyOrder(components, d.roll == nil)
+	r.result = workflow.Succeed(r.outputs)
+	ordered, needs := inDependencyOrder(components, how.roll == nil)
 	for _, at := range placements {
 		if err := r.deliverAt(at, ordered, needs); err != nil {
 			return nil, err
@@ -81,7 +82,7 @@ func (r *round) deliverAt(at placement, components []oam.ApplicationComponent, n
 	for _, component := range components {
 		if i := slices.IndexFunc(needs[component.Name], func(name string) bool { return !healthy.Has(name) }); i >= 0 {
 			awaited[component.Name] = awaited[needs[component.Name][i]]
-			r.weigh(awaited[component.Name])
+			r.include(awaited[component.Name])
 			continue
 		}
 		s, err := r.deliverOne(component, at, variables)
@@ -92,27 +93,26 @@ func (r *round) deliverAt(at placement, components []oam.ApplicationComponent, n
 			healthy.Insert(component.Name)
 			continue
 		}
-		if awaited[component.Name] = s.StepResult; r.ailment == "" {
-			r.ailment = s.Message
-		}
+		awaited[component.Name] = s.StepResult
+		r.unhealthy = cmp.Or(r.unhealthy, s.Message)
 		if !r.atOnce || !s.applied || len(component.Outputs) > 0 && r.roll == nil {
-			r.weigh(s.StepResult)
+			r.include(s.StepResult)
 		}
-		if r.inOrder || gravity(s.StepResult) == gravityFinal {
+		if r.inOrder || severityOf(s.StepResult) == severityFinal {
 			break
 		}
 	}
 	return nil
 }
 
-func (r *round) deliverOne(component oam.ApplicationComponent, at placement, variables map[string]any) (standing, error) {
+func (r *round) deliverOne(component oam.ApplicationComponent, at placement, variables map[string]any) (componentResult, error) {
 	component, err := withInputs(component, component.Inputs, func(from string) (any, error) {
 		return r.read(component, variables, from)
 	})
 	if err != nil {
-		return standing{StepResult: workflow.Fail(workflow.ReasonInput, "%v", err)}, nil
+		return componentResult{StepResult: workflow.Fail(workflow.ReasonInput, "%v", err)}, nil
 	}
-	s, err := r.deliverComponent(r.delivery, component, at)
+	s, err := r.deployer.deliverComponent(r.delivery, component, at)
 	if err != nil || !s.healthy() || len(component.Outputs) == 0 {
 		return s, err
 	}
@@ -121,9 +121,9 @@ func (r *round) deliverOne(component oam.ApplicationComponent, at placement, var
 	scope := mergeMaps(nil, map[string]any{"context": r.call.Context, "parameter": properties})
 	maps.Copy(scope, s.Values)
 	for _, output := range component.Outputs {
-		value, err := r.evaluator().Evaluate(output.ValueFrom, scope)
+		value, err := r.deployer.evaluator.Evaluate(output.ValueFrom, scope)
 		if err != nil {
-			return standing{StepResult: workflow.Fail(workflow.ReasonOutput, "component %s: output %s: %v", component.Name, output.Name, err)}, nil
+			return componentResult{StepResult: workflow.Fail(workflow.ReasonOutput, "component %s: output %s: %v", component.Name, output.Name, err)}, nil
 		}
 		variables[output.Name], r.outputs[output.Name] = value, value
 	}
@@ -139,28 +139,31 @@ func (r *round) read(component oam.ApplicationComponent, variables map[string]an
 	return tree.Lookup(sources, from)
 }
 
+// severity orders the results of a step's components. The step takes the most severe.
+type severity int
+
 const (
-	gravityNone = iota
-	gravityWait
-	gravityRetry
-	gravityFinal
+	severityNone severity = iota
+	severityWait
+	severityRetry
+	severityFinal
 )
 
-func gravity(result workflow.StepResult) int {
+func severityOf(result workflow.StepResult) severity {
 	switch {
 	case result.Phase == workflow.PhaseSucceeded:
-		return gravityNone
+		return severityNone
 	case result.Phase != workflow.PhaseFailed:
-		return gravityWait
+		return severityWait
 	case result.Reason == workflow.ReasonExecute:
-		return gravityRetry
+		return severityRetry
 	}
-	return gravityFinal
+	return severityFinal
 }
 
-func (r *round) weigh(result workflow.StepResult) {
-	if gravity(result) > gravity(r.verdict) {
-		r.verdict = result
+func (r *round) include(result workflow.StepResult) {
+	if severityOf(result) > severityOf(r.result) {
+		r.result = result
 	}
 }
 
@@ -182,7 +185,8 @@ func withInputs(component oam.ApplicationComponent, inputs oam.StepInputs, read 
 	}
 	for _, input := range inputs {
 		var err error
-		if fields, err = withInput(fields, input, read); err != nil {
+		fields, err = withInput(fields, input, read)
+		if err != nil {
 			return fail(err)
 		}
 	}

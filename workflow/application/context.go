@@ -42,17 +42,15 @@ type variant struct {
 
 // readContext skips the cache for a run that will act on what it finds: a variable
 // that is missing from an old view would fail a step for good.
-func (p *pass) readContext(fresh bool) error {
-	c := &runContext{ref: kube.ConfigMapKind.Ref(p.app.Namespace, "workflow-"+p.app.Name+"-context"), variants: map[string]variant{}}
+func readContext(v *view, fresh, resumed bool) (*runContext, error) {
+	c := &runContext{ref: kube.ConfigMapKind.Ref(v.app.Namespace, "workflow-"+v.app.Name+"-context"), variants: map[string]variant{}}
 	get := kube.ConfigMapKind.Get
 	if fresh {
 		get = kube.ConfigMapKind.GetFresh
 	}
-	var err error
-	if c.stored, _, err = get(p.ctx, p.reader, c.ref.Namespace, c.ref.Name); err != nil {
-		return err
-	}
-	if p.context = c; c.stored != nil && p.status.Workflow != nil {
+	stored, _, err := get(v.ctx, v.reader, c.ref.Namespace, c.ref.Name)
+	c.stored = stored
+	if stored != nil && resumed {
 		c.variables = c.stored.Data[keyVariables]
 		var variants map[string]variant
 		// Without them, health is judged from the spec.
@@ -60,28 +58,27 @@ func (p *pass) readContext(fresh bool) error {
 			c.variants = variants
 		}
 	}
-	return nil
+	return c, err
 }
 
 // readVariables returns the run's variables as JSON.
-func (p *pass) readVariables() ([]byte, error) {
-	text := cmp.Or(p.context.variables, "{}")
+func (c *runContext) readVariables(cue Evaluator) ([]byte, error) {
+	text := cmp.Or(c.variables, "{}")
 	var object map[string]json.RawMessage
 	if json.Unmarshal([]byte(text), &object) == nil {
 		return []byte(text), nil
 	}
-	if p.CUE == nil {
+	if cue == nil {
 		return nil, errors.New("they are not JSON, and CUE is not supported here")
 	}
-	tree, err := p.CUE.ReadVariables(text)
+	tree, err := cue.ReadVariables(text)
 	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(tree)
 }
 
-func (p *pass) contextSteps() ([]plan.Step, error) {
-	c := p.context
+func (c *runContext) steps(app *oam.Application) ([]plan.Step, error) {
 	if c == nil || !c.active {
 		return nil, nil
 	}
@@ -89,25 +86,23 @@ func (p *pass) contextSteps() ([]plan.Step, error) {
 	if c.stored != nil {
 		after = c.stored.DeepCopy()
 	}
-	if !metav1.IsControlledBy(after, p.app) {
-		after.OwnerReferences = p.ownerReferences()
+	if !metav1.IsControlledBy(after, app) {
+		after.OwnerReferences = ownerReferences(app)
 	}
 	if after.Data == nil {
 		after.Data = map[string]string{}
 	}
 	after.Data[keyVariables] = cmp.Or(c.variables, "{}")
-	if delete(after.Data, keyVariants); len(c.variants) > 0 {
+	delete(after.Data, keyVariants)
+	if len(c.variants) > 0 {
 		data, err := canonical(c.variants)
 		if err != nil {
 			return nil, err
 		}
 		after.Data[keyVariants] = string(data)
 	}
-	var write plan.Plan
 	if c.stored == nil {
-		write.Add(kube.ConfigMapKind.Create(after).Because(ReasonVariablesStored, "hold the workflow's variables"))
-	} else {
-		write.Add(kube.ConfigMapKind.Patch(c.stored, after).Because(ReasonVariablesStored, "store the workflow's variables"))
+		return []plan.Step{kube.ConfigMapKind.Create(after).Because(ReasonVariablesStored, "hold the workflow's variables")}, nil
 	}
-	return write.Steps, nil
+	return []plan.Step{kube.ConfigMapKind.Patch(c.stored, after).Because(ReasonVariablesStored, "store the workflow's variables")}, nil
 }

@@ -17,12 +17,14 @@ func engineSteps(written []oam.WorkflowStep) ([]workflow.Step, error) {
 	steps := make([]workflow.Step, len(written))
 	for i, step := range written {
 		var err error
-		if steps[i], err = engineStep(step.WorkflowStepBase); err != nil {
+		steps[i], err = engineStep(step.WorkflowStepBase)
+		if err != nil {
 			return nil, err
 		}
 		steps[i].Mode, steps[i].SubSteps = workflow.Mode(step.Mode), make([]workflow.Step, len(step.SubSteps))
 		for j, sub := range step.SubSteps {
-			if steps[i].SubSteps[j], err = engineStep(sub); err != nil {
+			steps[i].SubSteps[j], err = engineStep(sub)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -71,7 +73,8 @@ func engineStatus(stored *oam.WorkflowStatus, revision string) *workflow.Status 
 		Steps: make([]workflow.StepStatus, len(stored.Steps)),
 	}
 	for i, step := range stored.Steps {
-		if status.Steps[i].Entry = engineEntry(step.StepStatus); step.SubSteps != nil {
+		status.Steps[i].Entry = engineEntry(step.StepStatus)
+		if step.SubSteps != nil {
 			group := &workflow.GroupStatus{}
 			for _, sub := range step.SubSteps.Steps {
 				group.Steps = append(group.Steps, engineEntry(sub))

@@ -16,36 +16,37 @@ type deployProperties struct {
 	IgnoreTerraformComponent *bool    `json:"ignoreTerraformComponent"`
 }
 
-func (p *pass) deploy(call stepCall, properties deployProperties) (workflow.StepResult, error) {
+func (s *stepRunner) deploy(call stepCall, properties deployProperties) (workflow.StepResult, error) {
 	underWay := call.Entry.Phase == workflow.PhaseRunning || call.Entry.Phase == workflow.PhaseFailed
 	if !ptr.Deref(properties.Auto, true) && !underWay {
 		return workflow.Suspend("it needs approval; set suspend to false in the workflow's status"), nil
 	}
-	components := p.release.spec.Components
+	components := s.release.spec.Components
 	var topologies []*topology
 	for _, name := range properties.Policies {
-		named, found := p.release.policyNamed(name)
+		named, found := s.release.policyNamed(name)
 		if !found {
-			return workflow.Fail(workflow.ReasonRendering, "policy %q is not part of revision %s", name, p.release.Name), nil
+			return workflow.Fail(workflow.ReasonRendering, "policy %q is not part of revision %s", name, s.release.Name), nil
 		}
 		switch settings := named.settings.(type) {
 		case *topology:
 			topologies = append(topologies, settings)
 		case *override:
-			var err error
-			if components, err = settings.apply(components, p.release.inSpec); err != nil {
+			overridden, err := settings.apply(components, s.release.inSpec)
+			if err != nil {
 				return workflow.Fail(workflow.ReasonRendering, "policy %s: %v", name, err), nil
 			}
+			components = overridden
 		}
 	}
 	if ptr.Deref(properties.IgnoreTerraformComponent, true) {
-		components = slices.DeleteFunc(slices.Clone(components), p.release.isTerraform)
+		components = slices.DeleteFunc(slices.Clone(components), s.release.isTerraform)
 	}
-	placements, hindrance, err := p.placementsOf(topologies)
-	if err != nil || hindrance != nil {
-		return ptr.Deref(hindrance, workflow.StepResult{}), err
+	placements, blocked, err := s.placementsOf(topologies)
+	if err != nil || blocked != nil {
+		return ptr.Deref(blocked, workflow.StepResult{}), err
 	}
-	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...))
+	return s.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...)
 }
 
 func (r *release) inSpec(component string) bool {
@@ -61,14 +62,14 @@ func (r *release) isTerraform(component oam.ApplicationComponent) bool {
 	return schematic != nil && schematic.Terraform != nil
 }
 
-func (p *pass) placementsOf(topologies []*topology) (placements []placement, hindrance *workflow.StepResult, err error) {
+func (s *stepRunner) placementsOf(topologies []*topology) (placements []placement, blocked *workflow.StepResult, err error) {
 	if len(topologies) == 0 {
 		return []placement{{}}, nil, nil
 	}
 	for _, t := range topologies {
-		clusters, hindrance, err := p.clustersOf(t)
-		if err != nil || hindrance != nil {
-			return nil, hindrance, err
+		clusters, blocked, err := s.clustersOf(t)
+		if err != nil || blocked != nil {
+			return nil, blocked, err
 		}
 		for _, cluster := range clusters {
 			if at := (placement{cluster: member(cluster), namespace: t.Namespace}); !slices.Contains(placements, at) {
@@ -79,7 +80,7 @@ func (p *pass) placementsOf(topologies []*topology) (placements []placement, hin
 	return placements, nil, nil
 }
 
-func (p *pass) clustersOf(t *topology) (names []string, hindrance *workflow.StepResult, err error) {
+func (s *stepRunner) clustersOf(t *topology) (names []string, blocked *workflow.StepResult, err error) {
 	selector := t.ClusterLabelSelector
 	if selector == nil {
 		selector = t.ClusterSelector
@@ -87,7 +88,7 @@ func (p *pass) clustersOf(t *topology) (names []string, hindrance *workflow.Step
 	switch {
 	case len(t.Clusters) > 0:
 		for _, name := range t.Clusters {
-			if unknown, err := p.requireCluster(name); err != nil || unknown != nil {
+			if unknown, err := s.requireCluster(name); err != nil || unknown != nil {
 				return nil, unknown, err
 			}
 		}
@@ -95,10 +96,11 @@ func (p *pass) clustersOf(t *topology) (names []string, hindrance *workflow.Step
 	case selector == nil:
 		return []string{LocalCluster}, nil, nil
 	}
-	if names, err = p.selectClusters(selector); len(names) == 0 && !t.AllowEmpty {
-		hindrance = ptr.To(workflow.Retry("no cluster has the labels %s", labels.Set(selector)))
+	names, err = s.view.selectClusters(selector)
+	if len(names) == 0 && !t.AllowEmpty {
+		blocked = ptr.To(workflow.Retry("no cluster has the labels %s", labels.Set(selector)))
 	}
-	return names, hindrance, err
+	return names, blocked, err
 }
 
 type envProperties struct {
@@ -106,12 +108,12 @@ type envProperties struct {
 	Env    string `json:"env"`
 }
 
-func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.StepResult, error) {
-	env, found := p.release.envNamed(properties.Policy, properties.Env)
+func (s *stepRunner) deployToEnv(call stepCall, properties envProperties) (workflow.StepResult, error) {
+	env, found := s.release.envNamed(properties.Policy, properties.Env)
 	if !found {
 		return workflow.Fail(workflow.ReasonRendering, "there is no env %q in the env-binding policy %q", properties.Env, properties.Policy), nil
 	}
-	components, err := env.override().apply(p.release.spec.Components, p.release.inSpec)
+	components, err := env.override().apply(s.release.spec.Components, s.release.inSpec)
 	if err != nil {
 		return workflow.Fail(workflow.ReasonRendering, "env %s: %v", env.Name, err), nil
 	}
@@ -120,17 +122,17 @@ func (p *pass) deployToEnv(call stepCall, properties envProperties) (workflow.St
 	if selector.Name != "" {
 		t.Clusters = []string{selector.Name}
 	}
-	placements, hindrance, err := p.placementsOf([]*topology{t})
-	if err != nil || hindrance != nil {
-		return ptr.Deref(hindrance, workflow.StepResult{}), err
+	placements, blocked, err := s.placementsOf([]*topology{t})
+	if err != nil || blocked != nil {
+		return ptr.Deref(blocked, workflow.StepResult{}), err
 	}
 	for i, at := range placements {
-		if !labels.ValidatedSetSelector(selector.Labels).Matches(labels.Set(p.clusters[at.cluster].Labels)) {
+		if !labels.ValidatedSetSelector(selector.Labels).Matches(labels.Set(s.view.clusters[at.cluster].Labels)) {
 			return workflow.Retry("cluster %s does not have the labels %s", selector.Name, labels.Set(selector.Labels)), nil
 		}
 		placements[i].env = env.Name
 	}
-	return verdictOf(p.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...))
+	return s.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...)
 }
 
 // envNamed looks in every env-binding policy if none is named.

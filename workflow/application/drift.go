@@ -4,67 +4,82 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
 // repairDrift puts back what is missing from the objects of the current tracker.
-func (p *pass) repairDrift() error {
-	for _, entry := range p.trackers.entries {
-		ref := refOf(entry.ClusterObjectReference)
-		fields, _ := treeOf(entry.Data)
-		if fields == nil || entry.Deleted || p.superseded(entry) {
+func repairDrift(v *view, out *report, r *release, t *trackers) (steps []plan.Step, err error) {
+	for _, entry := range t.entries {
+		if entry.Deleted || t.superseded(entry, out.appliedInRun()) {
 			continue
 		}
-		reachable, err := p.reachable(ref.Cluster)
+		write, err := repairEntry(v, out, r, entry)
 		if err != nil {
-			return err
-		} else if !reachable {
-			continue
+			return nil, err
 		}
-		catalog, err := p.catalog(ref.Cluster)
-		if err != nil {
-			return err
-		} else if ref.Namespace != "" && catalog.ClusterScoped(ref.GVK.GroupKind()) {
-			// It was tracked before its kind was served, and again after.
-			continue
-		}
-		// A create that comes from an old view does no harm, so the cache will do.
-		live, err := p.cached(ref)
-		switch {
-		case err != nil:
-			return err
-		case live != nil && !p.owns(live):
-			p.warn(ReasonNotOwned, "the labels of %s no longer name this Application, so it is left alone", ref)
-		case live == nil || live.GetDeletionTimestamp() == nil:
-			if write := p.repair(ref, &unstructured.Unstructured{Object: fields}, live); write != nil {
-				p.last.Add(*write)
-			}
+		if write != nil {
+			steps = append(steps, *write)
 		}
 	}
-	return nil
+	return steps, nil
+}
+
+func repairEntry(v *view, out *report, r *release, entry oam.ManagedResource) (*plan.Step, error) {
+	ref, manifest := refOf(entry.ClusterObjectReference), manifestOf(entry.Data)
+	if known, err := inKnownCluster(v, out, ref); err != nil || !known || manifest.Object == nil {
+		return nil, err
+	}
+	catalog, err := v.catalog(ref.Cluster, r.definitions)
+	// Such an entry was tracked before its kind was served, and again after.
+	if err != nil || ref.Namespace != "" && catalog.ClusterScoped(ref.GVK.GroupKind()) {
+		return nil, err
+	}
+	// A create that comes from an old view does no harm, so the cache will do.
+	live, err := v.cached(ref)
+	if err != nil {
+		return nil, err
+	}
+	if live != nil && ownerOf(live) != v.ref {
+		out.warn(ReasonNotOwned, "the labels of %s no longer name this Application, so it is left alone", ref)
+		return nil, nil
+	}
+	return repair(r, apply.Input{Cluster: ref.Cluster, Manifest: manifest, Live: live, Claim: apply.Owned})
+}
+
+// inKnownCluster warns of a tracked object whose cluster is no longer known.
+func inKnownCluster(v *view, out *report, ref plan.Ref) (bool, error) {
+	_, known, err := v.cluster(ref.Cluster)
+	if err == nil && !known {
+		out.warn(ReasonUnknownCluster, "cluster %s is no longer known, so the objects there are left as they are", ref.Cluster)
+	}
+	return known, err
 }
 
 // repair returns the write that undoes an object's drift, as far as apply-once
-// allows, or nil. It changes manifest.
-func (p *pass) repair(ref plan.Ref, manifest, live *unstructured.Unstructured) *plan.Step {
-	exempt := appliedOnce(p.release.policies, subjectOf(manifest))
+// allows, or nil. It changes the manifest.
+func repair(r *release, in apply.Input) (*plan.Step, error) {
+	exempt := appliedOnce(r.policies, subjectOf(in.Manifest))
 	if slices.Contains(exempt, wholeObject) {
-		return nil
+		return nil, nil
 	}
 	why := "it was deleted"
-	if live != nil {
+	if in.Live != nil {
 		why = "it differs from its manifest"
 		for _, path := range exempt {
-			keepLiveValue(manifest, live, path)
+			keepLiveValue(in.Manifest, in.Live, path)
 		}
 	}
-	write := restore(ref, manifest.Object, manifest, live)
-	if write != nil {
-		*write = write.Because(ReasonDriftRepaired, "%s; put back as in %s", why, p.release.Name)
+	in.Last = in.Manifest.Object
+	result, err := apply.Decide(in)
+	if result.Step == nil {
+		return nil, err
 	}
-	return write
+	return ptr.To(result.Step.Because(ReasonDriftRepaired, "%s; put back as in %s", why, r.Name)), nil
 }
 
 // keepLiveValue makes the manifest agree with the live object at one path.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -28,7 +29,10 @@ type leftover struct {
 
 // collection is one look at what older trackers hold.
 type collection struct {
-	*pass
+	view     *view
+	out      *report
+	history  history
+	trackers *trackers
 	deleting bool
 	// seen holds the objects that a newer tracker has answered for.
 	seen      sets.Set[plan.Ref]
@@ -37,49 +41,42 @@ type collection struct {
 
 // collectGarbage plans the end of what the latest revision no longer has, or of
 // everything once the Application is deleted. It reports whether nothing is left to go.
-func (p *pass) collectGarbage() (done bool, err error) {
-	c := collection{pass: p, deleting: p.app.DeletionTimestamp != nil, seen: sets.KeySet(p.trackers.index)}
-	if !c.deleting {
-		if err := c.sortOutCurrent(); err != nil {
-			return false, err
-		}
+func collectGarbage(v *view, out *report, h history, t *trackers) (steps []plan.Step, done bool, err error) {
+	c := collection{view: v, out: out, history: h, trackers: t, deleting: h.latest == nil, seen: sets.KeySet(t.index)}
+	if err := c.sortOutCurrent(); err != nil {
+		return nil, false, err
 	}
-	kept := make([][]oam.ManagedResource, len(p.trackers.older))
-	for i, tracker := range p.trackers.older {
-		if kept[i], err = c.sortOut(tracker); err != nil {
-			return false, err
+	for _, tracker := range t.older {
+		kept, err := c.sortOut(tracker)
+		if err != nil {
+			return nil, false, err
 		}
+		// Oldest first, so that no stop leaves an object to an outdated entry.
+		steps = append(trim(tracker, kept), steps...)
 	}
 	if len(c.leftovers) > 0 {
-		c.remove()
-		return false, nil
+		return c.remove(), false, nil
 	}
-	// Oldest first, so that no stop leaves an object to an outdated entry.
-	for i, tracker := range slices.Backward(p.trackers.older) {
-		c.trim(tracker, kept[i])
-	}
-	return true, nil
+	return steps, true, nil
 }
 
 // superseded reports whether an entry of the current tracker is a workload under
 // its former name. Adding or removing a rollout plan renames a Deployment, and
 // makes no revision.
-func (p *pass) superseded(entry oam.ManagedResource) bool {
-	applied := func(e oam.ManagedResource) bool {
-		return p.appliedInRun().Has(identity(refOf(e.ClusterObjectReference)))
-	}
-	return isWorkload(entry) && !applied(entry) && slices.ContainsFunc(p.trackers.entries, func(other oam.ManagedResource) bool {
+func (t *trackers) superseded(entry oam.ManagedResource, appliedInRun sets.Set[plan.Ref]) bool {
+	applied := func(e oam.ManagedResource) bool { return appliedInRun.Has(identity(refOf(e.ClusterObjectReference))) }
+	return isWorkload(entry) && !applied(entry) && slices.ContainsFunc(t.entries, func(other oam.ManagedResource) bool {
 		return isWorkload(other) && other.Component == entry.Component && other.Cluster == entry.Cluster && other.Namespace == entry.Namespace && applied(other)
 	})
 }
 
 func (c *collection) sortOutCurrent() error {
 	for _, entry := range c.trackers.entries {
-		if !c.superseded(entry) {
+		if !c.trackers.superseded(entry, c.out.appliedInRun()) {
 			continue
 		}
 		before := len(c.leftovers)
-		keep, err := c.judge(entry, c.release, false)
+		keep, err := c.judge(entry, c.history.latest, false)
 		if err != nil {
 			return err
 		}
@@ -93,8 +90,8 @@ func (c *collection) sortOutCurrent() error {
 // sortOut returns the entries that a tracker must keep once its leftovers are gone.
 func (c *collection) sortOut(tracker *oam.ResourceTracker) (kept []oam.ManagedResource, err error) {
 	madeBy := &release{}
-	if i := slices.IndexFunc(c.revisions, func(r *oam.ApplicationRevision) bool { return r.Name == c.revisionOf(tracker) }); i >= 0 {
-		if opened, err := openRelease(&c.revisions[i].Spec); err == nil {
+	if i := slices.IndexFunc(c.history.revisions, func(r *oam.ApplicationRevision) bool { return r.Name == c.trackers.revisionOf(tracker) }); i >= 0 {
+		if opened, err := openRelease(&c.history.revisions[i].Spec); err == nil {
 			madeBy = opened
 		}
 	}
@@ -119,21 +116,20 @@ func (c *collection) sortOut(tracker *oam.ResourceTracker) (kept []oam.ManagedRe
 // judge reports whether an object stays tracked, and otherwise adds it to the leftovers if it is still ours.
 func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting bool) (keep bool, err error) {
 	ref := refOf(entry.ClusterObjectReference)
-	manifest, _ := treeOf(entry.Data)
-	chosen := strategyFor(madeBy.policies, subject{kind: entry.Kind, name: entry.Name, labels: (&unstructured.Unstructured{Object: manifest}).GetLabels()})
-	if !c.deleting && (chosen == onAppDelete || lasting || c.release.collects(func(g *garbageCollect) bool { return g.KeepLegacyResource })) {
+	chosen := strategyFor(madeBy.policies, subject{kind: entry.Kind, name: entry.Name, labels: manifestOf(entry.Data).GetLabels()})
+	if !c.deleting && (chosen == onAppDelete || lasting || c.history.latest.collects(func(g *garbageCollect) bool { return g.KeepLegacyResource })) {
 		return true, nil
 	}
-	if reachable, err := c.reachable(ref.Cluster); err != nil || !reachable {
+	if known, err := inKnownCluster(c.view, c.out, ref); err != nil || !known {
 		return false, err
 	}
-	live, err := c.live(ref)
-	if err != nil || live == nil || !c.owns(live) {
+	live, err := c.view.live(ref)
+	if err != nil || live == nil || ownerOf(live) != c.view.ref {
 		return false, err
 	}
 	c.leftovers = append(c.leftovers, leftover{
 		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component),
-		release: chosen == never || entry.SkipGC || c.deleting && slices.Contains(c.app.Finalizers, OrphanFinalizer),
+		release: chosen == never || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer),
 	})
 	return false, nil
 }
@@ -160,7 +156,7 @@ func producersFor(component oam.ApplicationComponent, all []oam.ApplicationCompo
 }
 
 // remove deletes the leftovers that no other one depends on.
-func (c *collection) remove() {
+func (c *collection) remove() (steps []plan.Step) {
 	needed := sets.New[string]()
 	for _, each := range c.leftovers {
 		needed.Insert(each.needs...)
@@ -172,42 +168,34 @@ func (c *collection) remove() {
 	}
 	why := "its Application is deleted"
 	if !c.deleting {
-		why = c.release.Name + " no longer has it"
+		why = c.history.latest.Name + " no longer has it"
 	}
-	names := make([]string, len(free))
-	for i, each := range free {
-		names[i] = each.ref.String()
-		switch {
-		case each.release:
-			after := each.live.DeepCopy()
-			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.AppNameLabel)
-			unstructured.RemoveNestedField(after.Object, "metadata", "labels", oam.AppNamespaceLabel)
-			c.last.Add(kindOf(each.ref).Patch(each.live, after).Because(ReasonReleased, "%s; it stays, without an owner", why).InLane(names[i]))
-		case each.live.GetDeletionTimestamp() == nil:
-			c.last.Add(kindOf(each.ref).Delete(each.live).Because(ReasonCollected, "%s", why).InLane(names[i]))
+	var names []string
+	for _, each := range free {
+		names = append(names, each.ref.String())
+		if each.release {
+			marks := apply.Marks{Labels: []string{oam.AppNameLabel, oam.AppNamespaceLabel}}
+			steps = append(steps, apply.Release(each.ref.Cluster, each.live, marks).Because(ReasonReleased, "%s; it stays, without an owner", why))
+		} else if step := apply.Delete(each.ref.Cluster, each.live); step != nil {
+			steps = append(steps, step.Because(ReasonCollected, "%s", why))
 		}
 	}
-	c.report.WaitOn(c.ref, free[0].ref, ReasonCollecting, "waits for %s to be gone", brief.List(names))
+	c.out.plan.WaitOn(c.out.ref, free[0].ref, ReasonCollecting, "waits for %s to be gone", brief.List(names))
+	return steps
 }
 
 // laneTrackers orders the writes of older trackers.
 const laneTrackers = "trackers"
 
-func (c *collection) trim(tracker *oam.ResourceTracker, kept []oam.ManagedResource) {
+func trim(tracker *oam.ResourceTracker, kept []oam.ManagedResource) (steps []plan.Step) {
 	if len(kept) > 0 {
-		c.last.Add(oam.ResourceTrackerKind.Patch(tracker, withEntries(tracker, kept)).Because(ReasonTracked, "keep only the objects that outlive their revision").InLane(laneTrackers))
-		return
+		return append(steps, oam.ResourceTrackerKind.Patch(tracker, withEntries(tracker, kept)).Because(ReasonTracked, "keep only the objects that outlive their revision").InLane(laneTrackers))
 	}
-	if slices.Contains(tracker.Finalizers, kubeVelaTrackerFinalizer) {
-		after := *tracker
-		after.Finalizers = without(tracker.Finalizers, kubeVelaTrackerFinalizer)
-		c.last.Add(oam.ResourceTrackerKind.Patch(tracker, &after).Because(plan.ReasonFinalizerRemoved, "it tracks nothing any more").InLane(laneTrackers))
+	if step, needed := oam.ResourceTrackerKind.RemoveFinalizer(tracker, kubeVelaTrackerFinalizer); needed {
+		steps = append(steps, step.InLane(laneTrackers))
 	}
 	if tracker.DeletionTimestamp == nil {
-		c.last.Add(oam.ResourceTrackerKind.Delete(tracker).Because(ReasonTracked, "it tracks nothing any more").InLane(laneTrackers))
+		steps = append(steps, oam.ResourceTrackerKind.Delete(tracker).Because(ReasonTracked, "it tracks nothing any more").InLane(laneTrackers))
 	}
-}
-
-func without(list []string, unwanted ...string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(unwanted, item) })
+	return steps
 }

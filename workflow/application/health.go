@@ -11,48 +11,50 @@ import (
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
-// refreshHealth judges each service again, without running a step. It returns what
-// ails the first that is not healthy.
-func (p *pass) refreshHealth() (ailing string, err error) {
-	for i := range p.status.Services {
-		service := &p.status.Services[i]
-		ailment, err := p.refreshService(service)
+// refreshHealth judges each service again, without running a step. It says why
+// the first that is not healthy is not.
+func (d *deployer) refreshHealth() (unhealthy string, err error) {
+	for i := range d.out.status.Services {
+		service := &d.out.status.Services[i]
+		why, err := d.refreshService(service)
 		if err != nil {
 			return "", err
 		}
-		service.Message, ailing = brief.Message(service.Message), cmp.Or(ailing, ailment)
+		service.Message, unhealthy = brief.Message(service.Message), cmp.Or(unhealthy, why)
 	}
-	return ailing, nil
+	return unhealthy, nil
 }
 
-func (p *pass) refreshService(service *oam.ApplicationComponentStatus) (ailment string, err error) {
-	unknown := func(why string) string {
-		service.Healthy, service.WorkloadHealthy, service.Message = false, false, why
-		return fmt.Sprintf("component %s: %s", service.Name, why)
+func (d *deployer) refreshService(service *oam.ApplicationComponentStatus) (why string, err error) {
+	unknown := func(message string) string {
+		service.Healthy, service.WorkloadHealthy, service.Message = false, false, message
+		return fmt.Sprintf("component %s: %s", service.Name, message)
 	}
-	applied, found := p.context.variants[serviceKey(*service)]
+	applied, found := d.context.variants[serviceKey(*service)]
 	if !found {
-		if applied, found = p.usualVariant(*service); !found {
-			return unknown("its record in " + p.context.ref.String() + " is gone; remove status.workflow to run again"), nil
-		}
+		applied, found = d.usualVariant(*service)
+	}
+	if !found {
+		return unknown("its record in " + d.context.ref.String() + " is gone; remove status.workflow to run again"), nil
 	}
 	at := placement{cluster: member(service.Cluster), namespace: applied.Namespace, env: service.Env}
-	if _, known, err := p.cluster(at.cluster); err != nil || !known {
+	if _, known, err := d.view.cluster(at.cluster); err != nil || !known {
 		return unknown("cluster " + at.cluster + " is no longer known"), err
 	}
-	in, err := p.renderInput(applied.Component, at)
+	in, err := d.renderInput(applied.Component, at)
 	if err != nil {
 		return "", err
 	}
-	a, err := p.assess(in, func(obj render.Object) (*unstructured.Unstructured, error) { return p.cached(obj.Ref) })
+	a, err := d.assess(in, func(obj render.Object) (*unstructured.Unstructured, error) { return d.view.cached(obj.Ref) })
 	if err != nil {
 		return "", err
 	}
 	if a.fault != "" {
 		return unknown(a.fault), nil
 	}
-	if *service = p.serviceAt(a, at); !service.Healthy {
-		return a.ailment(service.Name), nil
+	*service = d.serviceAt(a, at)
+	if !service.Healthy {
+		return a.whyUnhealthy(service.Name), nil
 	}
 	return "", nil
 }

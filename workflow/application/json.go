@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
@@ -26,6 +27,12 @@ func treeOf(raw *runtime.RawExtension) (tree map[string]any, err error) {
 		return nil, errors.New("must be a map")
 	}
 	return tree, nil
+}
+
+// manifestOf has a nil Object for a record that cannot be read, so that nothing is removed on its account.
+func manifestOf(raw *runtime.RawExtension) *unstructured.Unstructured {
+	fields, _ := treeOf(raw)
+	return &unstructured.Unstructured{Object: fields}
 }
 
 func rawOf(value any) (*runtime.RawExtension, error) {

@@ -22,9 +22,9 @@ func offered(name string, obj *unstructured.Unstructured) map[string]any {
 }
 
 // locate names an object, with no namespace if its kind has none.
-func (p *pass) locate(cluster string, gvk schema.GroupVersionKind, namespace, name string) (plan.Ref, error) {
+func (s *stepRunner) locate(cluster string, gvk schema.GroupVersionKind, namespace, name string) (plan.Ref, error) {
 	ref := plan.Ref{Cluster: member(cluster), GVK: gvk, Namespace: cmp.Or(namespace, metav1.NamespaceDefault), Name: name}
-	catalog, err := p.catalog(ref.Cluster)
+	catalog, err := s.view.catalog(ref.Cluster, s.release.definitions)
 	if catalog.ClusterScoped(gvk.GroupKind()) {
 		ref.Namespace = ""
 	}
@@ -36,11 +36,11 @@ type applyProperties struct {
 	Cluster string         `json:"cluster"`
 }
 
-func (p *pass) applyObject(call stepCall, properties applyProperties) (workflow.StepResult, error) {
-	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
+func (s *stepRunner) applyObject(call stepCall, properties applyProperties) (workflow.StepResult, error) {
+	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
-	result, live, err := p.applyManifests(call.origin, properties.Cluster, &unstructured.Unstructured{Object: properties.Value})
+	result, live, err := s.applyManifests(call.origin, properties.Cluster, &unstructured.Unstructured{Object: properties.Value})
 	if result.Phase == workflow.PhaseSucceeded {
 		result.Values = offered("apply", live[0])
 	}
@@ -48,24 +48,25 @@ func (p *pass) applyObject(call stepCall, properties applyProperties) (workflow.
 }
 
 // applyManifests succeeds, with the live objects, in the pass after it has written them.
-func (p *pass) applyManifests(from origin, cluster string, objects ...*unstructured.Unstructured) (result workflow.StepResult, live []*unstructured.Unstructured, err error) {
+func (s *stepRunner) applyManifests(from origin, cluster string, objects ...*unstructured.Unstructured) (result workflow.StepResult, live []*unstructured.Unstructured, err error) {
 	changes := make([]change, len(objects))
 	for i, given := range objects {
-		manifest, err := p.labelled(given)
+		manifest, err := s.labelled(given)
 		if err != nil {
 			return workflow.Fail(workflow.ReasonRendering, "the object to apply: %v", err), nil, nil
 		}
-		ref, err := p.locate(cluster, manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName())
+		ref, err := s.locate(cluster, manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName())
 		if err != nil {
 			return result, nil, err
 		}
 		manifest.SetNamespace(ref.Namespace)
-		if changes[i], err = p.inspect(from, ref, manifest); err != nil {
+		changes[i], err = s.applier.inspect(from, ref, manifest)
+		if err != nil {
 			return result, nil, err
 		}
 	}
-	if hindrance := p.apply(from, changes...); hindrance != nil {
-		return *hindrance, nil, nil
+	if blocked := s.applier.apply(from, changes...); blocked != nil {
+		return *blocked, nil, nil
 	}
 	for _, c := range changes {
 		if c.settled == nil {
@@ -77,7 +78,7 @@ func (p *pass) applyManifests(from origin, cluster string, objects ...*unstructu
 }
 
 // labelled returns a copy with the owner labels, and without what only a server sets.
-func (p *pass) labelled(given *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (s *stepRunner) labelled(given *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	var head metav1.PartialObjectMetadata
 	manifest := &unstructured.Unstructured{}
 	if given != nil {
@@ -93,7 +94,7 @@ func (p *pass) labelled(given *unstructured.Unstructured) (*unstructured.Unstruc
 	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"} {
 		unstructured.RemoveNestedField(manifest.Object, "metadata", field)
 	}
-	manifest.SetLabels(labels.Merge(head.Labels, p.ownerLabels()))
+	manifest.SetLabels(labels.Merge(head.Labels, ownerLabels(s.view.app)))
 	return manifest, nil
 }
 
@@ -105,22 +106,22 @@ type readProperties struct {
 	Cluster    string `json:"cluster"`
 }
 
-func (p *pass) readObject(_ stepCall, properties readProperties) (workflow.StepResult, error) {
+func (s *stepRunner) readObject(_ stepCall, properties readProperties) (workflow.StepResult, error) {
 	gvk := schema.FromAPIVersionAndKind(cmp.Or(properties.APIVersion, oam.GroupVersion.String()), cmp.Or(properties.Kind, oam.ApplicationKind.GVK.Kind))
 	if properties.Name == "" || gvk.Version == "" {
 		return workflow.Fail(workflow.ReasonRendering, `properties: give a name, and an apiVersion such as "v1" or "apps/v1"`), nil
 	}
-	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
+	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
-	ref, err := p.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)
+	ref, err := s.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)
 	if err != nil {
 		return workflow.StepResult{}, err
 	}
-	if claimed, ok := p.claims[identity(ref)]; ok && claimed.settled == nil {
+	if claimed, ok := s.applier.claims[identity(ref)]; ok && claimed.settled == nil {
 		return workflow.Wait("%s is being written", ref).WaitingOn(ref), nil
 	}
-	obj, err := p.cached(ref)
+	obj, err := s.view.cached(ref)
 	if err != nil || obj == nil {
 		return workflow.Wait("%s does not exist yet", ref).WaitingOn(ref), err
 	}
@@ -132,12 +133,12 @@ type appProperties struct {
 	Namespace string `json:"namespace"`
 }
 
-func (p *pass) dependsOnApp(_ stepCall, properties appProperties) (workflow.StepResult, error) {
-	ref := oam.ApplicationKind.Ref(cmp.Or(properties.Namespace, p.app.Namespace), properties.Name)
-	if ref.Name == "" || ref == p.ref {
+func (s *stepRunner) dependsOnApp(_ stepCall, properties appProperties) (workflow.StepResult, error) {
+	ref := oam.ApplicationKind.Ref(cmp.Or(properties.Namespace, s.view.app.Namespace), properties.Name)
+	if ref.Name == "" || ref == s.view.ref {
 		return workflow.Fail(workflow.ReasonRendering, "properties: name must be that of another Application"), nil
 	}
-	other, found, err := oam.ApplicationKind.Get(p.ctx, p.reader, ref.Namespace, ref.Name)
+	other, found, err := oam.ApplicationKind.Get(s.view.ctx, s.view.reader, ref.Namespace, ref.Name)
 	switch {
 	case err != nil || !found:
 		return workflow.Wait("%s does not exist yet", ref).WaitingOn(ref), err

@@ -54,7 +54,8 @@ func (o *override) apply(components []oam.ApplicationComponent, dropped func(nam
 				continue
 			}
 			var err error
-			if components[i], err = patch.applyTo(component); err != nil {
+			components[i], err = patch.applyTo(component)
+			if err != nil {
 				return nil, fmt.Errorf("component %s: %w", component.Name, err)
 			}
 			matched = true
@@ -96,7 +97,8 @@ func matchesWildcard(pattern, name string) bool {
 		return pattern == name
 	}
 	for _, part := range parts[1 : len(parts)-1] {
-		if _, rest, ok = strings.Cut(rest, part); !ok {
+		_, rest, ok = strings.Cut(rest, part)
+		if !ok {
 			return false
 		}
 	}
@@ -109,12 +111,14 @@ func (patch componentPatch) applyTo(component oam.ApplicationComponent) (_ oam.A
 		component = oam.ApplicationComponent{Name: component.Name, Type: patch.Type, DependsOn: component.DependsOn, Inputs: component.Inputs, Outputs: component.Outputs}
 	}
 	component.ExternalRevision = cmp.Or(patch.ExternalRevision, component.ExternalRevision)
-	if component.Properties, err = mergeProperties(component.Properties, patch.Properties); err != nil {
+	component.Properties, err = mergeProperties(component.Properties, patch.Properties)
+	if err != nil {
 		return component, err
 	}
 	component.Traits = slices.Clone(component.Traits)
 	for _, trait := range patch.Traits {
-		if component.Traits, err = trait.applyTo(component.Traits); err != nil {
+		component.Traits, err = trait.applyTo(component.Traits)
+		if err != nil {
 			return component, fmt.Errorf("trait %s: %w", trait.Type, err)
 		}
 	}
@@ -132,7 +136,8 @@ func (patch traitPatch) applyTo(traits []oam.ApplicationTrait) (_ []oam.Applicat
 	}
 	for i, trait := range traits {
 		if ofType(trait) {
-			if traits[i].Properties, err = mergeProperties(trait.Properties, patch.Properties); err != nil {
+			traits[i].Properties, err = mergeProperties(trait.Properties, patch.Properties)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -109,20 +109,21 @@ func (Planner) Info() plan.Info {
 }
 
 // Plan implements [plan.Planner].
-func (planner Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
 	app, found, err := oam.ApplicationKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
 	if err != nil || !found {
 		return plan.Plan{}, err
 	}
-	p := newPass(ctx, planner, r, req, app)
-	if err := p.run(); err != nil {
-		return plan.Plan{}, err
-	}
-	planned, err := p.assemble()
+	v, out := p.newView(ctx, r, app), newReport(app, req.Now)
+	decided, err := p.decide(v, out, req.Previous)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	if current, err := p.viewIsCurrent(planned); err != nil || !current {
+	planned, err := decided.assemble(out)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if current, err := v.isCurrent(planned, decided.trackers); err != nil || !current {
 		return plan.Plan{WakeAt: req.Now.Add(time.Second)}, err
 	}
 	return planned, nil

@@ -1,10 +1,12 @@
 package application
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
@@ -38,10 +40,11 @@ func parsePolicy(written oam.AppPolicy) (policy, error) {
 	default:
 		return parsed, nil
 	}
-	var err error
-	if parsed.unknown, err = decode(written.Properties, parsed.settings); err != nil {
+	unknown, err := decode(written.Properties, parsed.settings)
+	if err != nil {
 		return parsed, err
 	}
+	parsed.unknown = unknown
 	return parsed, parsed.settings.check()
 }
 
@@ -194,6 +197,10 @@ type subject struct {
 	labels     map[string]string
 }
 
+func subjectOf(manifest *unstructured.Unstructured) subject {
+	return subject{kind: manifest.GetKind(), name: manifest.GetName(), labels: manifest.GetLabels()}
+}
+
 func (s selector) matches(obj subject) bool {
 	matched := false
 	for _, term := range []struct {
@@ -207,11 +214,10 @@ func (s selector) matches(obj subject) bool {
 		{s.ResourceTypes, obj.kind},
 		{s.ResourceNames, obj.name},
 	} {
-		if len(term.allowed) > 0 {
-			if matched = slices.Contains(term.allowed, term.value); !matched {
-				return false
-			}
+		if len(term.allowed) > 0 && !slices.Contains(term.allowed, term.value) {
+			return false
 		}
+		matched = matched || len(term.allowed) > 0
 	}
 	return matched
 }
@@ -220,13 +226,9 @@ func (s selector) matches(obj subject) bool {
 func strategyFor(policies []policy, obj subject) strategy {
 	for _, settings := range settingsOf[garbageCollect](policies) {
 		for _, rule := range settings.Rules {
-			if !rule.Selector.matches(obj) {
-				continue
+			if rule.Selector.matches(obj) {
+				return cmp.Or(rule.Strategy, onAppUpdate)
 			}
-			if rule.Strategy == "" {
-				return onAppUpdate
-			}
-			return rule.Strategy
 		}
 	}
 	return onAppUpdate

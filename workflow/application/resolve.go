@@ -14,19 +14,19 @@ import (
 )
 
 // freezeSources gathers the spec with the Workflow and the Policy objects that it names.
-func (p *pass) freezeSources() (*oam.ApplicationRevisionSpec, *obstacle, error) {
+func freezeSources(v *view) (*oam.ApplicationRevisionSpec, *obstacle, error) {
 	frozen := &oam.ApplicationRevisionSpec{Application: oam.Application{
 		TypeMeta:   metav1.TypeMeta{APIVersion: oam.GroupVersion.String(), Kind: oam.ApplicationKind.GVK.Kind},
-		ObjectMeta: metav1.ObjectMeta{Name: p.app.Name, Namespace: p.app.Namespace},
-		Spec:       p.app.Spec,
+		ObjectMeta: metav1.ObjectMeta{Name: v.app.Name, Namespace: v.app.Namespace},
+		Spec:       v.app.Spec,
 	}}
 	frozen.Application.Spec.RolloutPlan = nil
-	if version := publishVersion(p.app); version != "" {
+	if version := publishVersion(v.app); version != "" {
 		frozen.Application.Annotations = map[string]string{oam.PublishVersionAnnotation: version}
 	}
-	if name := workflowRef(&p.app.Spec); name != "" {
-		shared, found, err := oamv1alpha1.WorkflowKind.Get(p.ctx, p.reader, p.app.Namespace, name)
-		if ref := oamv1alpha1.WorkflowKind.Ref(p.app.Namespace, name); err != nil || !found {
+	if name := workflowRef(&v.app.Spec); name != "" {
+		shared, found, err := oamv1alpha1.WorkflowKind.Get(v.ctx, v.reader, v.app.Namespace, name)
+		if ref := oamv1alpha1.WorkflowKind.Ref(v.app.Namespace, name); err != nil || !found {
 			return nil, obstruct(ReasonUnresolved, ref, "spec.workflow.ref waits for %s to be created", ref), err
 		}
 		frozen.Workflow, err = rawOf(oamv1alpha1.Workflow{
@@ -36,7 +36,7 @@ func (p *pass) freezeSources() (*oam.ApplicationRevisionSpec, *obstacle, error) 
 			return nil, nil, err
 		}
 	}
-	blocked, err := p.freezePolicies(frozen)
+	blocked, err := freezePolicies(v, frozen)
 	return frozen, blocked, err
 }
 
@@ -44,7 +44,7 @@ func sharedKind(kind string) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: oamv1alpha1.GroupVersion.String(), Kind: kind}
 }
 
-func (p *pass) freezePolicies(frozen *oam.ApplicationRevisionSpec) (*obstacle, error) {
+func freezePolicies(v *view, frozen *oam.ApplicationRevisionSpec) (*obstacle, error) {
 	spec, err := inlineWorkflow(frozen)
 	if err != nil {
 		return nil, err
@@ -55,8 +55,8 @@ func (p *pass) freezePolicies(frozen *oam.ApplicationRevisionSpec) (*obstacle, e
 			if slices.ContainsFunc(own, func(policy oam.AppPolicy) bool { return policy.Name == name }) {
 				continue
 			}
-			shared, found, err := oamv1alpha1.PolicyKind.Get(p.ctx, p.reader, p.app.Namespace, name)
-			if ref := oamv1alpha1.PolicyKind.Ref(p.app.Namespace, name); err != nil || !found {
+			shared, found, err := oamv1alpha1.PolicyKind.Get(v.ctx, v.reader, v.app.Namespace, name)
+			if ref := oamv1alpha1.PolicyKind.Ref(v.app.Namespace, name); err != nil || !found {
 				return obstruct(ReasonUnresolved, ref, "step %s names policy %q; add it to spec.policies, or create %s", step.Name, name, ref), err
 			}
 			raw, err := rawOf(oamv1alpha1.Policy{
@@ -92,14 +92,14 @@ func policiesNamedBy(step oam.WorkflowStepBase) []string {
 }
 
 // open parses what is frozen, and makes sure that this planner can run it.
-func (p *pass) open(frozen *oam.ApplicationRevisionSpec) (*release, *obstacle) {
+func (p Planner) open(v *view, frozen *oam.ApplicationRevisionSpec) (*release, *obstacle) {
 	r, err := openRelease(frozen)
 	if err != nil {
 		return nil, obstruct(plan.ReasonInvalid, plan.Ref{}, "%v", err)
 	}
 	if name := workflowRef(&frozen.Application.Spec); name != "" {
 		if errs := p.Validate(&oam.Application{Spec: r.spec}, nil); len(errs) > 0 {
-			ref := oamv1alpha1.WorkflowKind.Ref(p.app.Namespace, name)
+			ref := oamv1alpha1.WorkflowKind.Ref(v.app.Namespace, name)
 			return nil, obstruct(plan.ReasonInvalid, ref, "with the steps of %s: %v", ref, errs.ToAggregate())
 		}
 	}
@@ -108,7 +108,7 @@ func (p *pass) open(frozen *oam.ApplicationRevisionSpec) (*release, *obstacle) {
 			return nil, obstruct(plan.ReasonUnsupported, plan.Ref{}, "%v", errs.ToAggregate())
 		}
 	}
-	builtIn := p.builtInSteps()
+	builtIn := new(stepRunner).builtIn()
 	for step := range everyStep(r.spec.Workflow) {
 		if step.Type != oam.StepGroup && step.Type != oam.StepSuspend && builtIn[step.Type] == nil && p.StepTypes[step.Type] == nil {
 			return nil, obstruct(ReasonUnresolved, plan.Ref{},
@@ -119,7 +119,7 @@ func (p *pass) open(frozen *oam.ApplicationRevisionSpec) (*release, *obstacle) {
 }
 
 // freezeDefinitions adds the definitions as they are now.
-func (p *pass) freezeDefinitions(frozen *oam.ApplicationRevisionSpec, r *release) (*obstacle, error) {
+func (p Planner) freezeDefinitions(v *view, frozen *oam.ApplicationRevisionSpec, r *release) (*obstacle, error) {
 	components, err := r.mentioned()
 	if err != nil {
 		return nil, err
@@ -128,8 +128,8 @@ func (p *pass) freezeDefinitions(frozen *oam.ApplicationRevisionSpec, r *release
 	for _, policy := range r.customPolicies() {
 		policyTypes = append(policyTypes, policy.Type)
 	}
-	resolved, err := render.Resolver{SystemNamespace: p.SystemNamespace}.Resolve(p.ctx, p.reader,
-		render.ResolveInput{Namespace: p.app.Namespace, Components: components, PolicyTypes: policyTypes})
+	resolved, err := render.Resolver{SystemNamespace: p.SystemNamespace}.Resolve(v.ctx, v.reader,
+		render.ResolveInput{Namespace: v.app.Namespace, Components: components, PolicyTypes: policyTypes})
 	if err != nil {
 		return nil, err
 	}

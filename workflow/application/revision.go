@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -29,85 +30,91 @@ func revisionNumber(name string) int64 {
 	return int64(number)
 }
 
-func (p *pass) ownerReferences() []metav1.OwnerReference {
-	return []metav1.OwnerReference{oam.ApplicationKind.ControllerRef(p.app)}
+func ownerReferences(app *oam.Application) []metav1.OwnerReference {
+	return []metav1.OwnerReference{oam.ApplicationKind.ControllerRef(app)}
 }
 
-// readRevisions returns the highest number in use, which may be that of an earlier
-// Application of the same name.
-func (p *pass) readRevisions(fresh bool) (highest int64, err error) {
-	all, err := oam.ApplicationRevisionKind.List(p.ctx, p.reader, plan.Query{
-		Namespace: p.app.Namespace, Labels: labels.SelectorFromSet(labels.Set{oam.AppNameLabel: p.app.Name}), Fresh: fresh,
+// history is an Application's revisions.
+type history struct {
+	// revisions is newest first.
+	revisions []*oam.ApplicationRevision
+	// highest is the highest number in use, which may be that of an earlier
+	// Application of the same name.
+	highest int64
+	// latest is the revision that the Application stands for. It is nil during deletion.
+	latest *release
+	// creates make latest and its components' revisions, if they are new.
+	creates []plan.Step
+}
+
+func readHistory(v *view, fresh bool) (history, error) {
+	all, err := oam.ApplicationRevisionKind.List(v.ctx, v.reader, plan.Query{
+		Namespace: v.app.Namespace, Labels: labels.SelectorFromSet(labels.Set{oam.AppNameLabel: v.app.Name}), Fresh: fresh,
 	})
-	p.revisions = nil
+	var h history
 	for _, revision := range all {
-		highest = max(highest, revisionNumber(revision.Name))
-		if owner := metav1.GetControllerOfNoCopy(revision); owner == nil || owner.UID == p.app.UID {
-			p.revisions = append(p.revisions, revision)
+		h.highest = max(h.highest, revisionNumber(revision.Name))
+		if owner := metav1.GetControllerOfNoCopy(revision); owner == nil || owner.UID == v.app.UID {
+			h.revisions = append(h.revisions, revision)
 		}
 	}
-	slices.SortStableFunc(p.revisions, func(a, b *oam.ApplicationRevision) int {
+	slices.SortStableFunc(h.revisions, func(a, b *oam.ApplicationRevision) int {
 		return cmp.Compare(revisionNumber(b.Name), revisionNumber(a.Name))
 	})
-	return highest, err
+	return h, err
 }
 
-// latestRevision is nil if there is none, or if the status knows of a later one.
-func (p *pass) latestRevision() *oam.ApplicationRevision {
-	if len(p.revisions) == 0 {
+// newest is nil if there is none, or if the status knows of a later one.
+func (h history) newest(known *oam.Revision) *oam.ApplicationRevision {
+	if len(h.revisions) == 0 || known != nil && known.Revision > revisionNumber(h.revisions[0].Name) {
 		return nil
 	}
-	if known := p.status.LatestRevision; known != nil && known.Revision > revisionNumber(p.revisions[0].Name) {
-		return nil
-	}
-	return p.revisions[0]
+	return h.revisions[0]
 }
 
-// settleRevision finds or makes the revision that the Application stands for.
-func (p *pass) settleRevision() (*obstacle, error) {
-	var (
-		frozen  *oam.ApplicationRevisionSpec
-		highest int64
-	)
+// settleRevision finds or makes the revision that a valid Application stands for.
+func (p Planner) settleRevision(v *view) (h history, blocked *obstacle, err error) {
+	if errs := p.Validate(v.app, nil); len(errs) > 0 {
+		return h, obstruct(plan.ReasonInvalid, plan.Ref{}, "%v", errs.ToAggregate()), nil
+	}
+	var frozen *oam.ApplicationRevisionSpec
 	// A cache may lack the revision that the pass before has made.
 	for _, fresh := range []bool{false, true} {
-		var blocked *obstacle
-		var err error
-		if highest, err = p.readRevisions(fresh); err != nil {
-			return nil, err
+		h, err = readHistory(v, fresh)
+		if err != nil {
+			return h, nil, err
 		}
-		if frozen, blocked, err = p.freezeIfChanged(p.latestRevision()); err != nil || blocked != nil {
-			return blocked, err
+		frozen, blocked, err = p.freezeIfChanged(v, h.newest(v.app.Status.LatestRevision))
+		if err != nil || blocked != nil {
+			return h, blocked, err
 		}
 		if frozen == nil {
-			return p.useRevision(p.latestRevision())
+			return p.useRevision(v, h, h.revisions[0])
 		}
 	}
-	return p.createRevision(frozen, highest)
+	return p.createRevision(v, h, frozen)
 }
 
 // freezeIfChanged returns the content of a new revision, or nil if latest still stands.
-func (p *pass) freezeIfChanged(latest *oam.ApplicationRevision) (*oam.ApplicationRevisionSpec, *obstacle, error) {
-	sameVersion := latest != nil && publishVersion(&latest.Spec.Application) == publishVersion(p.app)
-	if sameVersion && publishVersion(p.app) != "" {
+func (p Planner) freezeIfChanged(v *view, latest *oam.ApplicationRevision) (*oam.ApplicationRevisionSpec, *obstacle, error) {
+	sameVersion := latest != nil && publishVersion(&latest.Spec.Application) == publishVersion(v.app)
+	if sameVersion && publishVersion(v.app) != "" {
 		return nil, nil, nil
 	}
-	frozen, blocked, err := p.freezeSources()
+	frozen, blocked, err := freezeSources(v)
 	if err != nil || blocked != nil {
 		return nil, blocked, err
 	}
 	unchanged := false
 	if sameVersion {
-		if unchanged, err = sameSources(frozen, &latest.Spec); err != nil {
-			return nil, nil, err
-		}
+		unchanged, err = sameSources(frozen, &latest.Spec)
 	}
-	if unchanged && p.app.Annotations[oam.AutoUpdateAnnotation] != "true" {
-		return nil, nil, nil
+	if err != nil || unchanged && v.app.Annotations[oam.AutoUpdateAnnotation] != "true" {
+		return nil, nil, err
 	}
-	r, blocked := p.open(frozen)
+	r, blocked := p.open(v, frozen)
 	if blocked == nil {
-		blocked, err = p.freezeDefinitions(frozen, r)
+		blocked, err = p.freezeDefinitions(v, frozen, r)
 	}
 	if err != nil || blocked != nil {
 		return nil, blocked, err
@@ -161,92 +168,82 @@ func definitionSpecs(frozen *oam.ApplicationRevisionSpec) map[string]any {
 	return specs
 }
 
-func (p *pass) useRevision(revision *oam.ApplicationRevision) (*obstacle, error) {
-	r, blocked := p.open(&revision.Spec)
+func (p Planner) useRevision(v *view, h history, revision *oam.ApplicationRevision) (_ history, _ *obstacle, err error) {
+	r, blocked := p.open(v, &revision.Spec)
 	if blocked != nil {
-		return blocked, nil
+		return h, blocked, nil
 	}
 	r.object, r.componentRevisions = revision, componentRevisionsOf(revision)
 	r.Revision = oam.Revision{Name: revision.Name, Revision: revisionNumber(revision.Name), RevisionHash: revision.Labels[oam.AppRevisionHashLabel]}
-	p.release = r
-	for _, policy := range r.policies {
-		if policy.unknown != "" {
-			p.warnUnsupported("policy "+policy.Name, policy.unknown)
-		}
+	h.latest = r
+	if r.componentRevisions == nil {
+		r.componentRevisions, h.creates, err = settleComponentRevisions(v, r)
 	}
-	if r.componentRevisions != nil {
-		return nil, nil
-	}
-	return nil, p.settleComponentRevisions()
+	return h, nil, err
 }
 
-func (p *pass) createRevision(frozen *oam.ApplicationRevisionSpec, highest int64) (*obstacle, error) {
+func (p Planner) createRevision(v *view, h history, frozen *oam.ApplicationRevisionSpec) (history, *obstacle, error) {
 	hash, err := hashOf([]any{frozen.Application.Spec, frozen.Workflow, frozen.Policies, definitionSpecs(frozen)})
 	if err != nil {
-		return nil, err
+		return h, nil, err
 	}
-	number := highest + 1
-	if known := p.status.LatestRevision; known != nil && known.Revision > highest {
+	number := h.highest + 1
+	if known := v.app.Status.LatestRevision; known != nil && known.Revision > h.highest {
 		// The revision was deleted. If nothing has changed, it comes back and the run goes on.
-		if number = known.Revision; known.RevisionHash != hash {
+		number = known.Revision
+		if known.RevisionHash != hash {
 			number++
 		}
 	}
 	revision := &oam.ApplicationRevision{Spec: *frozen, ObjectMeta: metav1.ObjectMeta{
-		Name: fmt.Sprintf("%s-v%d", p.app.Name, number), Namespace: p.app.Namespace, OwnerReferences: p.ownerReferences(),
-		Labels: map[string]string{oam.AppNameLabel: p.app.Name, oam.AppRevisionHashLabel: hash},
+		Name: fmt.Sprintf("%s-v%d", v.app.Name, number), Namespace: v.app.Namespace, OwnerReferences: ownerReferences(v.app),
+		Labels: map[string]string{oam.AppNameLabel: v.app.Name, oam.AppRevisionHashLabel: hash},
 	}}
-	if blocked, err := p.useRevision(revision); err != nil || blocked != nil {
-		return blocked, err
+	h, blocked, err := p.useRevision(v, h, revision)
+	if err != nil || blocked != nil {
+		return h, blocked, err
 	}
-	names, err := json.Marshal(p.release.componentRevisions)
-	if err != nil {
-		return nil, err
-	}
+	names, err := json.Marshal(h.latest.componentRevisions)
 	revision.Annotations = map[string]string{annotationComponentRevisions: string(names)}
-	p.first.Add(oam.ApplicationRevisionKind.Create(revision).Because(ReasonRevisionCreated, "freeze the spec and its definitions"))
-	p.revisions = slices.Insert(p.revisions, 0, revision)
-	return nil, nil
+	h.creates = append(h.creates, oam.ApplicationRevisionKind.Create(revision).Because(ReasonRevisionCreated, "freeze the spec and its definitions"))
+	h.revisions = slices.Insert(h.revisions, 0, revision)
+	return h, nil, err
 }
 
-func (p *pass) pruneRevisions() error {
+// prune deletes the revisions past the limit that no tracker names.
+func (h history) prune(v *view, t *trackers) ([]plan.Step, error) {
 	limit := defaultRevisionLimit
-	for _, settings := range settingsOf[garbageCollect](p.release.policies) {
-		if settings.ApplicationRevisionLimit != nil {
-			limit = *settings.ApplicationRevisionLimit
-		}
+	for _, settings := range settingsOf[garbageCollect](h.latest.policies) {
+		limit = ptr.Deref(settings.ApplicationRevisionLimit, limit)
 	}
 	tracked := sets.New[string]()
-	for _, tracker := range p.trackers.all {
-		tracked.Insert(p.revisionOf(tracker))
+	for _, tracker := range t.all {
+		tracked.Insert(t.revisionOf(tracker))
 	}
-	var kept, pruned []*oam.ApplicationRevision
-	for i, revision := range p.revisions {
+	var kept []*oam.ApplicationRevision
+	var deletes []plan.Step
+	for i, revision := range h.revisions {
 		if i <= limit || tracked.Has(revision.Name) {
 			kept = append(kept, revision)
 		} else if revision.DeletionTimestamp == nil {
-			pruned = append(pruned, revision)
+			deletes = append(deletes, oam.ApplicationRevisionKind.Delete(revision).Because(ReasonRevisionPruned, "only %d older revisions are kept", limit).InLane(laneHistory))
 		}
 	}
-	if len(pruned) == 0 {
-		return nil
+	if len(deletes) == 0 {
+		return nil, nil
 	}
-	if err := p.pruneComponentRevisions(kept); err != nil {
-		return err
-	}
-	for _, revision := range pruned {
-		p.last.Add(oam.ApplicationRevisionKind.Delete(revision).Because(ReasonRevisionPruned, "only %d older revisions are kept", limit).InLane(laneHistory))
-	}
-	return nil
+	records, err := pruneComponentRevisions(v, kept)
+	return append(records, deletes...), err
 }
 
 // laneHistory keeps the upkeep of revisions from holding anything else up.
 const laneHistory = "history"
 
-func (p *pass) markRevisionSucceeded() {
-	if before := p.release.object; !before.Status.Succeeded {
-		after := *before
-		after.Status.Succeeded = true
-		p.last.Add(oam.ApplicationRevisionKind.Status(before, &after).Because(plan.ReasonStatusChanged, "its run succeeded").InLane(laneHistory))
+func (r *release) markSucceeded() []plan.Step {
+	if r.object.Status.Succeeded {
+		return nil
 	}
+	after := *r.object
+	after.Status.Succeeded = true
+	return []plan.Step{oam.ApplicationRevisionKind.Status(r.object, &after).Because(plan.ReasonStatusChanged, "its run succeeded").InLane(laneHistory)}
 }

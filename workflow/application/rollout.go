@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -16,63 +15,63 @@ import (
 )
 
 // rollOut applies all components, and the first one's workload in batches.
-func (p *pass) rollOut() error {
-	if p.status.Workflow != nil {
-		p.clearRun()
+func rollOut(d *deployer, previous []plan.Result) (runResult, error) {
+	if d.out.status.Workflow != nil {
+		d.out.clearRun()
 	}
-	if len(p.release.spec.Components) == 0 {
-		p.stop(oam.ApplicationRollingOut, conditionRender, obstruct(plan.ReasonInvalid, plan.Ref{}, "revision %s has no component to roll out", p.release.Name))
-		return nil
+	if len(d.release.spec.Components) == 0 {
+		d.out.stop(oam.ApplicationRollingOut, conditionRender, obstruct(plan.ReasonInvalid, plan.Ref{}, "revision %s has no component to roll out", d.release.Name))
+		return runResult{}, nil
 	}
-	for _, policy := range p.release.policies {
+	for _, policy := range d.release.policies {
 		if slices.Contains([]string{oam.PolicyTopology, oam.PolicyOverride, oam.PolicyEnvBinding}, policy.Type) {
-			p.warn(plan.ReasonUnsupported, "policy %s has no effect, because a rollout plan runs no deploy step", policy.Name)
+			d.out.warn(plan.ReasonUnsupported, "policy %s has no effect, because a rollout plan runs no deploy step", policy.Name)
 		}
 	}
-	was := p.status.Rollout
-	over := was.RollingState == oam.RolloutSucceedState && was.LastUpgradedTargetAppRevision == p.release.Name
-	if blocked, err := p.applyPolicies(over); err != nil || blocked != nil {
-		p.stop(oam.ApplicationPolicyGenerating, conditionPolicy, blocked)
-		return err
+	was := d.out.status.Rollout
+	over := was.RollingState == oam.RolloutSucceedState && was.LastUpgradedTargetAppRevision == d.release.Name
+	if blocked, err := d.applyPolicies(over); err != nil || blocked != nil {
+		d.out.stop(oam.ApplicationPolicyGenerating, conditionPolicy, blocked)
+		return runResult{}, err
 	}
-	p.setTrue(conditionPolicy)
+	d.out.setTrue(conditionPolicy)
 
 	var rolled *batch.Progress
-	first := p.release.spec.Components[0].Name
-	d := delivery{origin: origin{actor: "the rollout", creator: oam.WorkflowResourceCreator, repairs: over}, atOnce: true, rolled: first}
-	d.roll = func(workload render.Object) (*unstructured.Unstructured, error) {
-		result, err := p.advanceBatches(first, workload)
+	first := d.release.spec.Components[0].Name
+	how := delivery{origin: origin{actor: "the rollout", creator: oam.WorkflowResourceCreator, repairs: over}, atOnce: true, rolled: first}
+	how.roll = func(workload render.Object) (*unstructured.Unstructured, error) {
+		result, err := advanceBatches(d, first, workload, previous)
 		rolled = &result
 		return result.Target, err
 	}
-	r, err := p.deliverAll(d, workflow.StepInput{Context: p.expressionContext()}, p.release.spec.Components, placement{})
+	r, err := d.deliverAll(how, workflow.StepInput{Context: expressionContext(d.view.app, d.release)}, d.release.spec.Components, placement{})
 	if err != nil {
-		return err
+		return runResult{}, err
 	}
-	p.sortServices()
-	return p.concludeRollout(r, rolled)
+	d.out.sortServices(d.release)
+	return concludeRollout(d.out, d.applier, r, rolled), nil
 }
 
-func (p *pass) advanceBatches(component string, workload render.Object) (batch.Progress, error) {
-	in := batch.AdvanceInput{
-		Owner: p.ref, Plan: *p.app.Spec.RolloutPlan, Status: p.status.Rollout, Revision: p.release.Name,
-		Rendered: workload.Manifest, Previous: p.request.Previous, Now: p.request.Now,
-	}
-	var err error
-	if in.Target, err = p.live(workload.Ref); err != nil {
+func advanceBatches(d *deployer, component string, workload render.Object, previous []plan.Result) (batch.Progress, error) {
+	target, err := d.view.live(workload.Ref)
+	if err != nil {
 		return batch.Progress{}, err
 	}
+	in := batch.AdvanceInput{
+		Owner: d.out.ref, Plan: *d.view.app.Spec.RolloutPlan, Status: d.out.status.Rollout, Revision: d.release.Name,
+		Rendered: workload.Manifest, Target: target, Previous: previous, Now: d.out.now,
+	}
 	seen := sets.New(identity(workload.Ref))
-	for _, tracker := range p.trackers.newestFirst() {
+	for _, tracker := range d.applier.trackers.newestFirst() {
 		for _, entry := range slices.Backward(tracker.Spec.ManagedResources) {
 			ref := refOf(entry.ClusterObjectReference)
 			if !isWorkload(entry) || entry.Component != component || ref.Cluster != "" || ref.GVK.GroupKind() != workload.Ref.GVK.GroupKind() || seen.Has(identity(ref)) {
 				continue
 			}
 			seen.Insert(identity(ref))
-			if source, err := p.live(ref); err != nil {
+			if source, err := d.view.live(ref); err != nil {
 				return batch.Progress{}, err
-			} else if source != nil && p.owns(source) {
+			} else if source != nil && ownerOf(source) == d.view.ref {
 				in.Sources = append(in.Sources, source)
 			}
 		}
@@ -82,46 +81,30 @@ func (p *pass) advanceBatches(component string, workload render.Object) (batch.P
 
 // concludeRollout lets the batches move only while every component can be applied.
 // rolled is nil if the first component did not get as far as its workload.
-func (p *pass) concludeRollout(r *round, rolled *batch.Progress) error {
-	if r.verdict.Phase == workflow.PhaseFailed || rolled == nil {
-		p.retryIfRejected()
-		why := cmp.Or(r.verdict.Message, "the workload of the first component is managed by a trait, so it cannot be rolled out")
-		p.discardApplies()
-		p.stop(oam.ApplicationRollingOut, conditionRender, obstruct(cmp.Or(r.verdict.Reason, workflow.ReasonWait), r.verdict.On, "%s", why))
-		return nil
+func concludeRollout(out *report, a *applier, r *round, rolled *batch.Progress) runResult {
+	if r.result.Phase == workflow.PhaseFailed || rolled == nil {
+		a.retryIfRejected()
+		why := cmp.Or(r.result.Message, "the workload of the first component is managed by a trait, so it cannot be rolled out")
+		a.discard()
+		out.stop(oam.ApplicationRollingOut, conditionRender, obstruct(cmp.Or(r.result.Reason, workflow.ReasonWait), r.result.On, "%s", why))
+		return runResult{}
 	}
-	p.setTrue(conditionRender)
-	if p.status.Rollout = rolled.Status; rolled.Status.RollingState == oam.RolloutFailedState {
-		p.discardApplies()
+	out.setTrue(conditionRender)
+	out.status.Rollout = rolled.Status
+	if rolled.Status.RollingState == oam.RolloutFailedState {
+		a.discard()
 	}
 	for i := range rolled.Plan.Steps {
 		// A source shrinks only once the target is written.
 		rolled.Plan.Steps[i].Lane = ""
 	}
-	p.adopt(rolled.Plan, &p.last)
-	if rolled.Status.RollingState == oam.RolloutSucceedState && r.verdict.Phase == workflow.PhaseSucceeded {
-		return p.succeed(r.ailment)
+	last := out.include(rolled.Plan)
+	if rolled.Status.RollingState == oam.RolloutSucceedState && r.result.Phase == workflow.PhaseSucceeded {
+		return runResult{last: last, succeeded: true, unhealthy: r.unhealthy}
 	}
-	if len(p.report.Waiting) == 0 && r.verdict.Message != "" {
-		p.report.WaitOn(p.ref, r.verdict.On, workflow.ReasonWait, "%s", r.verdict.Message)
+	if len(out.plan.Waiting) == 0 && r.result.Message != "" {
+		out.plan.WaitOn(out.ref, r.result.On, workflow.ReasonWait, "%s", r.result.Message)
 	}
-	p.enter(oam.ApplicationRollingOut, p.firstWait())
-	return nil
-}
-
-// discardApplies takes back the objects that this pass meant to apply.
-func (p *pass) discardApplies() {
-	t := p.trackers
-	p.applies, t.entries, t.applied = plan.Plan{}, nil, nil
-	if t.current != nil {
-		t.entries = t.current.Spec.ManagedResources
-	}
-	untracked := func(applied oam.ClusterObjectReference) bool {
-		i, tracked := t.index[identity(refOf(applied))]
-		return !tracked || i >= len(t.entries)
-	}
-	p.status.AppliedResources = slices.DeleteFunc(p.status.AppliedResources, untracked)
-	p.status.Components = slices.DeleteFunc(p.status.Components, func(workload corev1.ObjectReference) bool {
-		return untracked(oam.ClusterObjectReference{ObjectReference: workload})
-	})
+	out.enter(oam.ApplicationRollingOut, out.firstWait())
+	return runResult{last: last}
 }

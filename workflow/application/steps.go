@@ -17,25 +17,34 @@ type stepCall struct {
 	inputs oam.StepInputs
 }
 
+// stepRunner has the step types of an Application.
+type stepRunner struct {
+	view     *view
+	out      *report
+	release  *release
+	applier  *applier
+	deployer *deployer
+}
+
 type stepFunc func(stepCall) (workflow.StepResult, error)
 
-func (p *pass) builtInSteps() map[string]stepFunc {
+func (s *stepRunner) builtIn() map[string]stepFunc {
 	return map[string]stepFunc{
-		oam.StepApplyComponent:             withProperties(p, p.applyComponent),
-		oam.StepApplyApplication:           withProperties(p, p.applyApplication),
-		oam.StepApplyRemaining:             withProperties(p, p.applyRemaining),
-		oam.StepApplyApplicationInParallel: withProperties(p, p.applyInParallel),
-		oam.StepApplyObject:                withProperties(p, p.applyObject),
-		oam.StepReadObject:                 withProperties(p, p.readObject),
-		oam.StepDependsOnApp:               withProperties(p, p.dependsOnApp),
-		oam.StepPrintMessage:               withProperties(p, printMessage),
-		oam.StepDeploy:                     withProperties(p, p.deploy),
-		oam.StepDeployToEnv:                withProperties(p, p.deployToEnv),
+		oam.StepApplyComponent:             withProperties(s, s.applyComponent),
+		oam.StepApplyApplication:           withProperties(s, s.applyApplication),
+		oam.StepApplyRemaining:             withProperties(s, s.applyRemaining),
+		oam.StepApplyApplicationInParallel: withProperties(s, s.applyInParallel),
+		oam.StepApplyObject:                withProperties(s, s.applyObject),
+		oam.StepReadObject:                 withProperties(s, s.readObject),
+		oam.StepDependsOnApp:               withProperties(s, s.dependsOnApp),
+		oam.StepPrintMessage:               withProperties(s, printMessage),
+		oam.StepDeploy:                     withProperties(s, s.deploy),
+		oam.StepDeployToEnv:                withProperties(s, s.deployToEnv),
 	}
 }
 
 // withProperties decodes a step's properties for its type.
-func withProperties[T any](p *pass, run func(stepCall, T) (workflow.StepResult, error)) stepFunc {
+func withProperties[T any](s *stepRunner, run func(stepCall, T) (workflow.StepResult, error)) stepFunc {
 	return func(call stepCall) (workflow.StepResult, error) {
 		var properties T
 		unknown, err := decode(call.Properties, &properties)
@@ -43,22 +52,22 @@ func withProperties[T any](p *pass, run func(stepCall, T) (workflow.StepResult, 
 			return workflow.Fail(workflow.ReasonRendering, "properties: %v", err), nil
 		}
 		if unknown != "" {
-			p.warnUnsupported(call.actor, unknown)
+			s.out.warnUnsupported(call.actor, unknown)
 		}
 		return run(call, properties)
 	}
 }
 
 // stepTypes hands the engine every type that an Application may use.
-func (p *pass) stepTypes(effective oam.Workflow) map[string]workflow.StepType {
+func (s *stepRunner) stepTypes(effective oam.Workflow, own map[string]StepType) map[string]workflow.StepType {
 	inputs := map[string]oam.StepInputs{}
 	for step := range everyStep(&effective) {
 		inputs[step.Name] = step.Inputs
 	}
-	all := p.builtInSteps()
-	for name, custom := range p.StepTypes {
+	all := s.builtIn()
+	for name, custom := range own {
 		if all[name] == nil && custom != nil {
-			all[name] = p.customStep(custom)
+			all[name] = s.customStep(custom)
 		}
 	}
 	types := make(map[string]workflow.StepType, len(all))
@@ -66,8 +75,8 @@ func (p *pass) stepTypes(effective oam.Workflow) map[string]workflow.StepType {
 		types[name] = func(call workflow.StepInput) (workflow.StepResult, error) {
 			from := origin{actor: "step " + call.Entry.Name, creator: oam.WorkflowResourceCreator}
 			result, err := run(stepCall{StepInput: call, origin: from, inputs: inputs[call.Entry.Name]})
-			if weight := gravity(result); weight == gravityNone || weight == gravityFinal {
-				p.releaseClaims(from.actor)
+			if severity := severityOf(result); severity == severityNone || severity == severityFinal {
+				s.applier.releaseClaims(from.actor)
 			}
 			return result, err
 		}
@@ -75,13 +84,13 @@ func (p *pass) stepTypes(effective oam.Workflow) map[string]workflow.StepType {
 	return types
 }
 
-func (p *pass) customStep(run StepType) stepFunc {
+func (s *stepRunner) customStep(run StepType) stepFunc {
 	return func(call stepCall) (workflow.StepResult, error) {
-		result, err := run(p.ctx, p.reader, StepInput{StepInput: call.StepInput, Application: p.app})
+		result, err := run(s.view.ctx, s.view.reader, StepInput{StepInput: call.StepInput, Application: s.view.app})
 		if err != nil {
 			return workflow.StepResult{}, err
 		}
-		applied, _, err := p.applyManifests(call.origin, "", result.Objects...)
+		applied, _, err := s.applyManifests(call.origin, "", result.Objects...)
 		if err != nil || applied.Phase != workflow.PhaseSucceeded {
 			return applied, err
 		}
@@ -90,8 +99,8 @@ func (p *pass) customStep(run StepType) stepFunc {
 }
 
 // requireCluster is nil if the cluster is known.
-func (p *pass) requireCluster(name string) (*workflow.StepResult, error) {
-	if _, known, err := p.cluster(member(name)); err != nil || known {
+func (s *stepRunner) requireCluster(name string) (*workflow.StepResult, error) {
+	if _, known, err := s.view.cluster(member(name)); err != nil || known {
 		return nil, err
 	}
 	result := workflow.Retry("cluster %s is not known", name)
@@ -104,46 +113,47 @@ type componentProperties struct {
 	Namespace string `json:"namespace"`
 }
 
-func (p *pass) applyComponent(call stepCall, properties componentProperties) (workflow.StepResult, error) {
-	i, found := p.release.index[properties.Component]
+func (s *stepRunner) applyComponent(call stepCall, properties componentProperties) (workflow.StepResult, error) {
+	i, found := s.release.index[properties.Component]
 	if !found {
 		return workflow.Fail(workflow.ReasonRendering, "there is no component %q", properties.Component), nil
 	}
-	if unknown, err := p.requireCluster(properties.Cluster); err != nil || unknown != nil {
+	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
-	component, err := withInputs(p.release.spec.Components[i], call.inputs, func(from string) (any, error) { return call.Inputs[from], nil })
+	component, err := withInputs(s.release.spec.Components[i], call.inputs, func(from string) (any, error) { return call.Inputs[from], nil })
 	if err != nil {
 		return workflow.Fail(workflow.ReasonInput, "%v", err), nil
 	}
-	s, err := p.deliverComponent(delivery{origin: call.origin}, component, placement{cluster: member(properties.Cluster), namespace: properties.Namespace})
-	return s.StepResult, err
+	result, err := s.deployer.deliverComponent(delivery{origin: call.origin}, component, placement{cluster: member(properties.Cluster), namespace: properties.Namespace})
+	return result.StepResult, err
 }
 
-func (p *pass) applyApplication(call stepCall, _ struct{}) (workflow.StepResult, error) {
-	return p.applyRemaining(call, remainingProperties{})
+func (s *stepRunner) applyApplication(call stepCall, _ struct{}) (workflow.StepResult, error) {
+	return s.applyRemaining(call, remainingProperties{})
 }
 
 type remainingProperties struct {
 	Exceptions []string `json:"exceptions"`
 }
 
-func (p *pass) applyRemaining(call stepCall, properties remainingProperties) (workflow.StepResult, error) {
-	components := slices.DeleteFunc(slices.Clone(p.release.spec.Components), func(c oam.ApplicationComponent) bool {
+func (s *stepRunner) applyRemaining(call stepCall, properties remainingProperties) (workflow.StepResult, error) {
+	components := slices.DeleteFunc(slices.Clone(s.release.spec.Components), func(c oam.ApplicationComponent) bool {
 		return slices.Contains(properties.Exceptions, c.Name)
 	})
-	return verdictOf(p.deliverAll(delivery{origin: call.origin, inOrder: true}, call.StepInput, components, placement{}))
+	return s.deliverAll(delivery{origin: call.origin, inOrder: true}, call.StepInput, components, placement{})
 }
 
-func (p *pass) applyInParallel(call stepCall, _ struct{}) (workflow.StepResult, error) {
-	return verdictOf(p.deliverAll(delivery{origin: call.origin, atOnce: true}, call.StepInput, p.release.spec.Components, placement{}))
+func (s *stepRunner) applyInParallel(call stepCall, _ struct{}) (workflow.StepResult, error) {
+	return s.deliverAll(delivery{origin: call.origin, atOnce: true}, call.StepInput, s.release.spec.Components, placement{})
 }
 
-func verdictOf(r *round, err error) (workflow.StepResult, error) {
+func (s *stepRunner) deliverAll(how delivery, call workflow.StepInput, components []oam.ApplicationComponent, at ...placement) (workflow.StepResult, error) {
+	r, err := s.deployer.deliverAll(how, call, components, at...)
 	if err != nil {
 		return workflow.StepResult{}, err
 	}
-	return r.verdict, nil
+	return r.result, nil
 }
 
 type messageProperties struct {

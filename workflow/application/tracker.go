@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -23,6 +24,9 @@ const versionedTracker = "versioned"
 // merge starts from it: the entry of an existing object gets the new manifest only
 // after the object has.
 type trackers struct {
+	app *oam.Application
+	// revision names the latest. It is empty while the Application is being deleted.
+	revision string
 	// all is in the order in which they were read.
 	all []*oam.ResourceTracker
 	// current is the latest revision's, or nil. older is newest first.
@@ -66,44 +70,53 @@ func isWorkload(entry oam.ManagedResource) bool {
 	return entry.Component != "" && entry.Trait == "" && entry.Creator != oam.PolicyResourceCreator
 }
 
-func (p *pass) ownerLabels() labels.Set {
-	return labels.Set{oam.AppNameLabel: p.app.Name, oam.AppNamespaceLabel: p.app.Namespace}
+func ownerLabels(app *oam.Application) labels.Set {
+	return labels.Set{oam.AppNameLabel: app.Name, oam.AppNamespaceLabel: app.Namespace}
 }
 
-func (p *pass) listTrackers(fresh bool) ([]*oam.ResourceTracker, error) {
-	return oam.ResourceTrackerKind.List(p.ctx, p.reader, plan.Query{Labels: labels.SelectorFromSet(p.ownerLabels()), Fresh: fresh})
+func (v *view) listTrackers(fresh bool) ([]*oam.ResourceTracker, error) {
+	return oam.ResourceTrackerKind.List(v.ctx, v.reader, plan.Query{Labels: labels.SelectorFromSet(ownerLabels(v.app)), Fresh: fresh})
 }
 
-func (p *pass) trackerName() string { return p.release.Name + "-" + p.app.Namespace }
-
-func (p *pass) revisionOf(tracker *oam.ResourceTracker) string {
-	return strings.TrimSuffix(tracker.Name, "-"+p.app.Namespace)
+func (t *trackers) revisionOf(tracker *oam.ResourceTracker) string {
+	return strings.TrimSuffix(tracker.Name, "-"+t.app.Namespace)
 }
 
-// readTrackers counts all trackers as older while the Application is being deleted.
-func (p *pass) readTrackers() error {
-	all, err := p.listTrackers(false)
-	t := &trackers{all: all, index: map[plan.Ref]int{}, applied: map[int]*runtime.RawExtension{}, inherited: map[plan.Ref]*runtime.RawExtension{}}
+// readTrackers counts all trackers as older if latest is nil.
+func readTrackers(v *view, latest *release) (*trackers, error) {
+	all, err := v.listTrackers(false)
+	t := &trackers{app: v.app, all: all, inherited: map[plan.Ref]*runtime.RawExtension{}}
+	if latest != nil {
+		t.revision = latest.Name
+	}
 	for _, tracker := range all {
-		if p.release != nil && tracker.Name == p.trackerName() {
-			t.current, t.entries = tracker, slices.Clone(tracker.Spec.ManagedResources)
+		if t.revisionOf(tracker) == t.revision {
+			t.current = tracker
 		} else {
 			t.older = append(t.older, tracker)
 		}
 	}
 	slices.SortStableFunc(t.older, func(a, b *oam.ResourceTracker) int {
-		return cmp.Compare(revisionNumber(p.revisionOf(b)), revisionNumber(p.revisionOf(a)))
+		return cmp.Compare(revisionNumber(t.revisionOf(b)), revisionNumber(t.revisionOf(a)))
 	})
-	for i, entry := range t.entries {
-		t.index[identity(refOf(entry.ClusterObjectReference))] = i
-	}
 	for _, tracker := range slices.Backward(t.older) {
 		for _, entry := range tracker.Spec.ManagedResources {
 			t.inherited[identity(refOf(entry.ClusterObjectReference))] = entry.Data
 		}
 	}
-	p.trackers = t
-	return err
+	t.reset()
+	return t, err
+}
+
+// reset forgets what this pass has added.
+func (t *trackers) reset() {
+	t.entries, t.index, t.applied = nil, map[plan.Ref]int{}, map[int]*runtime.RawExtension{}
+	if t.current != nil {
+		t.entries = slices.Clone(t.current.Spec.ManagedResources)
+	}
+	for i, entry := range t.entries {
+		t.index[identity(refOf(entry.ClusterObjectReference))] = i
+	}
 }
 
 // lastApplied returns an object's last manifest, and whether the current tracker has the object.
@@ -131,42 +144,40 @@ func (t *trackers) track(entry oam.ManagedResource, awaitWrite bool) {
 	}
 }
 
-// trackerSteps returns the writes of the current tracker before and after those of its objects.
-func (p *pass) trackerSteps() (intent, record []plan.Step) {
-	t := p.trackers
-	if t == nil || p.release == nil {
+// steps returns the writes of the current tracker before and after those of its
+// objects, and names it in the status.
+func (t *trackers) steps(status *oam.AppStatus) (intent, record []plan.Step) {
+	if t == nil || t.revision == "" {
 		return nil, nil
 	}
-	if p.status.ResourceTracker = nil; t.current == nil && len(t.entries) == 0 {
+	status.ResourceTracker = nil
+	if t.current == nil && len(t.entries) == 0 {
 		return nil, nil
 	}
-	reference := referenceTo(oam.ResourceTrackerKind.Ref("", p.trackerName()))
-	p.status.ResourceTracker = &reference
-
-	var before, after plan.Plan
 	var tracker *oam.ResourceTracker
 	if t.current == nil {
-		tracker = withEntries(p.newTracker(), t.entries)
-		before.Add(oam.ResourceTrackerKind.Create(tracker).Because(ReasonTracked, "track the objects of %s before they are written", p.release.Name))
+		tracker = withEntries(t.newTracker(), t.entries)
+		intent = append(intent, oam.ResourceTrackerKind.Create(tracker).Because(ReasonTracked, "track the objects of %s before they are written", t.revision))
 	} else {
 		tracker = withEntries(t.current, t.entries)
-		before.Add(oam.ResourceTrackerKind.Patch(t.current, tracker).Because(ReasonTracked, "update the list of tracked objects"))
+		intent = append(intent, oam.ResourceTrackerKind.Patch(t.current, tracker).Because(ReasonTracked, "update the list of tracked objects"))
 	}
+	status.ResourceTracker = ptr.To(referenceTo(oam.ResourceTrackerKind.RefOf(tracker)))
 	if len(t.applied)+len(t.dropped) > 0 {
 		entries := slices.Clone(t.entries)
 		for i, manifest := range t.applied {
 			entries[i].Data = manifest
 		}
 		entries = slices.DeleteFunc(entries, func(entry oam.ManagedResource) bool { return slices.Contains(t.dropped, entry.ClusterObjectReference) })
-		after.Add(oam.ResourceTrackerKind.Patch(tracker, withEntries(tracker, entries)).Because(ReasonTracked, "record the manifests that were applied"))
+		record = append(record, oam.ResourceTrackerKind.Patch(tracker, withEntries(tracker, entries)).Because(ReasonTracked, "record the manifests that were applied"))
 	}
-	return before.Steps, after.Steps
+	return intent, record
 }
 
-func (p *pass) newTracker() *oam.ResourceTracker {
+func (t *trackers) newTracker() *oam.ResourceTracker {
 	return &oam.ResourceTracker{
-		ObjectMeta: metav1.ObjectMeta{Name: p.trackerName(), Labels: labels.Merge(p.ownerLabels(), labels.Set{oam.AppRevisionLabel: p.release.Name})},
-		Spec:       oam.ResourceTrackerSpec{Type: versionedTracker, ApplicationGeneration: p.app.Generation},
+		ObjectMeta: metav1.ObjectMeta{Name: t.revision + "-" + t.app.Namespace, Labels: labels.Merge(ownerLabels(t.app), labels.Set{oam.AppRevisionLabel: t.revision})},
+		Spec:       oam.ResourceTrackerSpec{Type: versionedTracker, ApplicationGeneration: t.app.Generation},
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // Validate implements [plan.Validator]. Beyond the Application's own checks it
 // parses the built-in policies and, if there is CUE, every if and valueFrom.
-func (planner Planner) Validate(obj, old plan.Object) field.ErrorList {
+func (p Planner) Validate(obj, old plan.Object) field.ErrorList {
 	app, ok := obj.(*oam.Application)
 	if !ok {
 		return nil
@@ -25,17 +25,17 @@ func (planner Planner) Validate(obj, old plan.Object) field.ErrorList {
 			errs = append(errs, field.Invalid(field.NewPath("spec", "policies").Index(i).Child("properties"), field.OmitValueType{}, err.Error()))
 		}
 	}
-	if planner.CUE != nil {
-		errs = append(errs, checkExpressions(&app.Spec, planner.CUE)...)
+	if p.CUE != nil {
+		errs = append(errs, checkExpressions(&app.Spec, p.CUE)...)
 	}
 	return errs
 }
 
-func (planner Planner) evaluator() workflow.Evaluator {
-	if planner.CUE == nil {
+func (p Planner) evaluator() workflow.Evaluator {
+	if p.CUE == nil {
 		return workflow.Paths{}
 	}
-	return planner.CUE
+	return p.CUE
 }
 
 func checkExpressions(spec *oam.ApplicationSpec, evaluator workflow.Evaluator) (errs field.ErrorList) {

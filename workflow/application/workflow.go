@@ -7,55 +7,63 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 )
 
-// runName is what status.workflow.appRevision calls the latest revision.
-func (p *pass) runName() string { return cmp.Or(publishVersion(p.app), p.release.Name) }
-
-func (p *pass) runWorkflow() error {
-	p.status.Rollout = oam.AppRolloutStatus{}
-	stored := p.status.Workflow
-	if stored == nil || stored.AppRevision != p.runName() && !strings.HasPrefix(stored.AppRevision, p.runName()+":") {
-		p.clearRun()
+// runWorkflow applies the policies' objects, and takes the steps as far as they can go.
+func (p Planner) runWorkflow(d *deployer) (result runResult, err error) {
+	out, effective := d.out, d.release.spec.EffectiveWorkflow()
+	name := cmp.Or(publishVersion(out.app), d.release.Name)
+	out.status.Rollout = oam.AppRolloutStatus{}
+	stored := out.status.Workflow
+	if stored == nil || stored.AppRevision != name && !strings.HasPrefix(stored.AppRevision, name+":") {
+		out.clearRun()
 		stored = &oam.WorkflowStatus{}
 	}
-	effective := p.release.spec.EffectiveWorkflow()
 	hasOutputs := false
 	for step := range everyStep(&effective) {
 		hasOutputs = hasOutputs || len(step.Outputs) > 0
 	}
 	open := !stored.Terminated && (!stored.Finished || !coversSteps(stored, effective))
-	if err := p.readContext(open && hasOutputs); err != nil {
-		return err
+	d.context, err = readContext(d.view, open && hasOutputs, out.status.Workflow != nil)
+	if err != nil {
+		return result, err
 	}
 	if open && !stored.Suspend {
-		if blocked, err := p.applyPolicies(false); err != nil || blocked != nil {
-			p.stop(oam.ApplicationPolicyGenerating, conditionPolicy, blocked)
-			return err
+		if blocked, err := d.applyPolicies(false); err != nil || blocked != nil {
+			out.stop(oam.ApplicationPolicyGenerating, conditionPolicy, blocked)
+			return result, err
 		}
 	}
-	p.setTrue(conditionPolicy, conditionRender)
+	out.setTrue(conditionPolicy, conditionRender)
 
-	in, blocked := p.engineInput(effective, open)
+	in, blocked := p.engineInput(d, effective, open)
 	if blocked != nil {
-		p.stop(oam.ApplicationRunningWorkflow, conditionWorkflow, blocked)
-		return nil
+		out.stop(oam.ApplicationRunningWorkflow, conditionWorkflow, blocked)
+		return result, nil
 	}
 	progress, err := workflow.Advance(in)
 	if err != nil {
 		// A revision that another controller froze has not been through our validation.
 		if errs := workflow.Validate(in, nil); len(errs) > 0 {
-			p.stop(oam.ApplicationRendering, conditionParsed, obstruct(plan.ReasonInvalid, plan.Ref{}, "revision %s: %v", p.release.Name, errs.ToAggregate()))
-			return nil
+			out.stop(oam.ApplicationRendering, conditionParsed, obstruct(plan.ReasonInvalid, plan.Ref{}, "revision %s: %v", d.release.Name, errs.ToAggregate()))
+			return result, nil
 		}
-		return err
+		return result, err
 	}
-	p.recordProgress(progress, open)
-	return p.conclude(progress)
+	d.applier.writes = append(d.applier.writes, out.include(progress.Plan)...)
+	out.sortServices(d.release)
+	out.status.Workflow = storedStatus(progress)
+	out.status.Workflow.AppRevision, out.status.Workflow.ContextBackend = name, ptr.To(referenceTo(d.context.ref))
+	d.context.active = open
+	if progress.Status.Variables != nil {
+		d.context.variables = string(progress.Status.Variables.Raw)
+	}
+	return concludeWorkflow(d, progress)
 }
 
 // coversSteps reports whether the status has an entry for every step. Another
@@ -64,26 +72,27 @@ func coversSteps(stored *oam.WorkflowStatus, effective oam.Workflow) bool {
 	return slices.EqualFunc(stored.Steps, effective.Steps, func(entry oam.WorkflowStepStatus, step oam.WorkflowStep) bool { return entry.Name == step.Name })
 }
 
-func (p *pass) engineInput(effective oam.Workflow, open bool) (workflow.AdvanceInput, *obstacle) {
+func (p Planner) engineInput(d *deployer, effective oam.Workflow, open bool) (workflow.AdvanceInput, *obstacle) {
 	steps, err := engineSteps(effective.Steps)
 	if err != nil {
 		return workflow.AdvanceInput{}, obstruct(plan.ReasonInvalid, plan.Ref{}, "%v", err)
 	}
+	runner := &stepRunner{view: d.view, out: d.out, release: d.release, applier: d.applier, deployer: d}
 	in := workflow.AdvanceInput{
 		Steps: steps, Mode: workflow.Mode(effective.Mode.Steps), SubStepMode: workflow.Mode(effective.Mode.SubSteps),
-		Types: p.stepTypes(effective), Evaluator: p.evaluator(), Context: p.expressionContext(),
-		Revision: p.release.Name, Status: engineStatus(p.status.Workflow, p.release.Name), Owner: p.ref, Now: p.request.Now,
+		Types: runner.stepTypes(effective, p.StepTypes), Evaluator: d.evaluator, Context: expressionContext(d.view.app, d.release),
+		Revision: d.release.Name, Status: engineStatus(d.out.status.Workflow, d.release.Name), Owner: d.out.ref, Now: d.out.now,
 	}
 	if !open || in.Status == nil {
 		return in, nil
 	}
 	const remedy = "restore it, or remove status.workflow to run again"
-	if p.context.stored == nil && hasStoredOutputs(effective, in.Status) {
-		return in, obstruct(ReasonVariablesLost, p.context.ref, "%s held the workflow's variables and is gone; %s", p.context.ref, remedy)
+	if d.context.stored == nil && hasStoredOutputs(effective, in.Status) {
+		return in, obstruct(ReasonVariablesLost, d.context.ref, "%s held the workflow's variables and is gone; %s", d.context.ref, remedy)
 	}
-	variables, err := p.readVariables()
+	variables, err := d.context.readVariables(p.CUE)
 	if err != nil {
-		return in, obstruct(ReasonVariablesLost, p.context.ref, "the variables in %s cannot be read: %v; %s", p.context.ref, err, remedy)
+		return in, obstruct(ReasonVariablesLost, d.context.ref, "the variables in %s cannot be read: %v; %s", d.context.ref, err, remedy)
 	}
 	in.Status.Variables = &runtime.RawExtension{Raw: variables}
 	return in, nil
@@ -110,7 +119,7 @@ func hasStoredOutputs(effective oam.Workflow, status *workflow.Status) bool {
 	return false
 }
 
-func (p *pass) expressionContext() map[string]any {
+func expressionContext(app *oam.Application, r *release) map[string]any {
 	tree := func(values map[string]string) map[string]any {
 		fields := make(map[string]any, len(values))
 		for key, value := range values {
@@ -119,55 +128,42 @@ func (p *pass) expressionContext() map[string]any {
 		return fields
 	}
 	return map[string]any{
-		"name": p.app.Name, "appName": p.app.Name, "namespace": p.app.Namespace, "appRevision": p.release.Name,
-		"appLabels": tree(p.app.Labels), "appAnnotations": tree(p.app.Annotations),
+		"name": app.Name, "appName": app.Name, "namespace": app.Namespace, "appRevision": r.Name,
+		"appLabels": tree(app.Labels), "appAnnotations": tree(app.Annotations),
 	}
 }
 
-func (p *pass) recordProgress(progress workflow.Progress, open bool) {
-	p.adopt(progress.Plan, &p.applies)
-	p.sortServices()
-	backend := referenceTo(p.context.ref)
-	p.status.Workflow = storedStatus(progress)
-	p.status.Workflow.AppRevision, p.status.Workflow.ContextBackend = p.runName(), &backend
-	if p.context.active = open; progress.Status.Variables != nil {
-		p.context.variables = string(progress.Status.Variables.Raw)
-	}
-}
-
-// conclude sets the phase, and does what follows the end of a run.
-func (p *pass) conclude(progress workflow.Progress) error {
+// concludeWorkflow sets the phase of a run that has not succeeded. After one that
+// has, it repairs drift and judges health.
+func concludeWorkflow(d *deployer, progress workflow.Progress) (result runResult, err error) {
+	out := d.out
+	result.context = d.context
 	switch progress.State {
 	case workflow.StateFinished:
-		p.setTrue(conditionWorkflow)
-		if err := p.repairDrift(); err != nil {
-			return err
+		out.setTrue(conditionWorkflow)
+		result.succeeded = true
+		result.last, err = repairDrift(d.view, out, d.release, d.applier.trackers)
+		if err == nil {
+			result.unhealthy, err = d.refreshHealth()
 		}
-		ailing, err := p.refreshHealth()
-		if err != nil {
-			return err
-		}
-		return p.succeed(ailing)
+		return result, err
 	case workflow.StateFailed:
 		why := whyFailed(progress.Status)
-		p.status.Workflow.Message = why
-		p.warn(ReasonWorkflowFailed, "%s", why)
-		p.setFalse(conditionWorkflow, why)
-		p.enter(oam.ApplicationWorkflowFailed, why)
-		if p.release.collects(func(g *garbageCollect) bool { return g.ContinueOnFailure }) {
-			_, err := p.collectGarbage()
-			return err
-		}
-		return nil
+		out.status.Workflow.Message = why
+		out.warn(ReasonWorkflowFailed, "%s", why)
+		out.setFalse(conditionWorkflow, why)
+		out.enter(oam.ApplicationWorkflowFailed, why)
+		result.collect = d.release.collects(func(g *garbageCollect) bool { return g.ContinueOnFailure })
+		return result, nil
 	case workflow.StateTerminated:
-		p.enter(oam.ApplicationWorkflowTerminated, "the workflow was terminated")
+		out.enter(oam.ApplicationWorkflowTerminated, "the workflow was terminated")
 	case workflow.StateSuspended:
-		p.enter(oam.ApplicationWorkflowSuspending, p.firstWait())
+		out.enter(oam.ApplicationWorkflowSuspending, out.firstWait())
 	default:
-		p.enter(oam.ApplicationRunningWorkflow, p.firstWait())
+		out.enter(oam.ApplicationRunningWorkflow, out.firstWait())
 	}
-	p.unset(conditionWorkflow)
-	return nil
+	out.unset(conditionWorkflow)
+	return result, nil
 }
 
 func whyFailed(status *workflow.Status) string {
@@ -177,20 +173,4 @@ func whyFailed(status *workflow.Status) string {
 		}
 	}
 	return ""
-}
-
-// succeed collects garbage after a run or a rollout. ailing is empty if all is healthy.
-func (p *pass) succeed(ailing string) error {
-	p.markRevisionSucceeded()
-	done, err := p.collectGarbage()
-	switch {
-	case !done:
-		p.enter(oam.ApplicationWorkflowFinished, p.firstWait())
-	case ailing != "":
-		p.warn(ReasonUnhealthy, "%s", ailing)
-		p.enter(oam.ApplicationUnhealthy, ailing)
-	default:
-		p.enter(oam.ApplicationRunning, "")
-	}
-	return err
 }

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -23,6 +22,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/internal/condition"
 )
 
 // AdvanceInput is a rollout as it stands.
@@ -217,10 +217,8 @@ func (r *rollout) verify() bool {
 		r.sums, err = runningSums(r.Plan, max(amount, 0))
 	}
 	if err != nil {
-		r.status.SetConditions(oam.Condition{
-			Type: conditionVerified, Status: corev1.ConditionFalse, Reason: oam.ConditionReason(plan.ReasonInvalid),
-			Message: brief.Message(err.Error()), LastTransitionTime: metav1.NewTime(r.Now.Truncate(time.Second)),
-		})
+		failed := oam.Condition{Type: conditionVerified, Status: corev1.ConditionFalse, Reason: oam.ConditionReason(plan.ReasonInvalid), Message: err.Error()}
+		condition.Set(&r.status.ConditionedStatus, failed, r.Now)
 	}
 	return err == nil
 }

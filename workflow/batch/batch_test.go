@@ -86,7 +86,8 @@ func (w *world) pass() (busy bool) {
 		return true
 	}
 	busy = !assert.ObjectsAreEqual(w.in.Status, w.last.Status)
-	if w.in.Status = w.last.Status; w.lose() {
+	w.in.Status = w.last.Status
+	if w.lose() {
 		return true
 	}
 	if w.last.Target != nil {

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -116,7 +117,8 @@ func (r *rollout) shrinkSources(left int32) (done bool) {
 	for _, source := range slices.Backward(r.Sources) {
 		has := replicas(source)
 		keeps := min(has, left)
-		if left -= keeps; keeps == has {
+		left -= keeps
+		if keeps == has {
 			continue
 		}
 		after := source.DeepCopy()
@@ -137,15 +139,15 @@ func (r *rollout) shrinkSources(left int32) (done bool) {
 
 func (r *rollout) sourcesShrunk() bool {
 	for _, source := range r.Sources {
-		if running := number(source, "status", "replicas"); rollable(source) && (!observed(source) || running > replicas(source)) {
+		if running := workload.Count(source, "status", "replicas"); rollable(source) && (!workload.Current(source) || running > replicas(source)) {
 			return r.waitFor(source, "batch %d waits for %s to shrink to %d replicas", r.status.CurrentBatch, refOf(source), replicas(source))
 		}
 	}
 	return true
 }
 
-func (r *rollout) waitFor(workload *unstructured.Unstructured, format string, args ...any) bool {
-	r.out.WaitOn(r.Owner, refOf(workload), ReasonNotReady, format, args...)
+func (r *rollout) waitFor(obj *unstructured.Unstructured, format string, args ...any) bool {
+	r.out.WaitOn(r.Owner, refOf(obj), ReasonNotReady, format, args...)
 	return false
 }
 
@@ -155,7 +157,8 @@ func (r *rollout) manifest() *unstructured.Unstructured {
 	size, partition := s.UpgradedReplicas, int32(0)
 	switch s.RollingState {
 	case oam.RolloutSucceedState:
-		if size = s.RolloutTargetSize; r.Target != nil {
+		size = s.RolloutTargetSize
+		if r.Target != nil {
 			size = replicas(r.Target) // it is someone else's now, such as an autoscaler's
 		}
 	case oam.InitializingState:

@@ -7,16 +7,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/internal/condition"
 )
 
 const defaultRevisionLimit = 20
@@ -104,12 +103,13 @@ func planKind[T plan.Object](ctx context.Context, p Planner, r plan.Reader, requ
 		out.Wait(ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
 	} else if d.revisioned() {
 		h := history{reader: r, definition: d, ref: ref, limit: max(cmp.Or(p.RevisionLimit, defaultRevisionLimit), 1)}
-		if steps, err = h.plan(ctx, &out); err != nil {
+		steps, err = h.plan(ctx, &out)
+		if err != nil {
 			return plan.Plan{}, err
 		}
 	}
 	if d.revisioned() {
-		d.conditions.SetConditions(synced(out.Waiting, request.Now))
+		condition.Set(d.conditions, synced(out.Waiting), request.Now)
 		// First, so that its preconditions keep an old view of the spec from becoming a new revision.
 		out.Add(kind.Status(before, after).Because(plan.ReasonStatusChanged, "record the latest revision"))
 		out.Add(steps...)
@@ -117,13 +117,9 @@ func planKind[T plan.Object](ctx context.Context, p Planner, r plan.Reader, requ
 	return out, nil
 }
 
-func synced(waits []plan.Wait, now time.Time) oam.Condition {
-	condition := oam.Condition{
-		Type: oam.TypeSynced, Status: corev1.ConditionTrue, Reason: oam.ReasonReconcileSuccess,
-		LastTransitionTime: metav1.NewTime(now.Truncate(time.Second)),
-	}
+func synced(waits []plan.Wait) oam.Condition {
 	if len(waits) > 0 {
-		condition.Status, condition.Reason, condition.Message = corev1.ConditionFalse, oam.ReasonReconcileError, brief.Message(waits[0].Message)
+		return oam.Condition{Type: oam.TypeSynced, Status: corev1.ConditionFalse, Reason: oam.ReasonReconcileError, Message: waits[0].Message}
 	}
-	return condition
+	return oam.Condition{Type: oam.TypeSynced, Status: corev1.ConditionTrue, Reason: oam.ReasonReconcileSuccess}
 }

@@ -1,8 +1,6 @@
 package v1beta1
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -51,20 +49,4 @@ func (s *ConditionedStatus) GetCondition(conditionType ConditionType) Condition 
 		}
 	}
 	return Condition{Type: conditionType, Status: corev1.ConditionUnknown}
-}
-
-// SetConditions adds or replaces conditions by type. One whose status does not
-// change keeps its LastTransitionTime.
-func (s *ConditionedStatus) SetConditions(conditions ...Condition) {
-	for _, condition := range conditions {
-		i := slices.IndexFunc(s.Conditions, func(c Condition) bool { return c.Type == condition.Type })
-		if i < 0 {
-			s.Conditions = append(s.Conditions, condition)
-			continue
-		}
-		if s.Conditions[i].Status == condition.Status {
-			condition.LastTransitionTime = s.Conditions[i].LastTransitionTime
-		}
-		s.Conditions[i] = condition
-	}
 }

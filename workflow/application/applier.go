@@ -1,0 +1,227 @@
+package application
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/plan"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow"
+)
+
+// origin is who applies an object.
+type origin struct {
+	// actor words it for messages, as in "step web". Claims are told apart by it.
+	actor   string
+	creator oam.ResourceCreatorRole
+	env     string
+	// repairs treats a manifest that is on record as drift repair does.
+	repairs bool
+}
+
+// applier turns the manifests of one revision into writes and tracker entries.
+type applier struct {
+	view     *view
+	out      *report
+	release  *release
+	trackers *trackers
+	// rejected holds the server's answers to the writes of the plan before.
+	rejected map[plan.Ref]error
+	// claims holds the objects that unfinished steps applied in this pass.
+	claims map[plan.Ref]claim
+	// unwritten lists, by actor, the claimed objects that needed no write.
+	unwritten map[string][]plan.Ref
+	writes    []plan.Step
+}
+
+func newApplier(v *view, out *report, r *release, t *trackers, previous []plan.Result) *applier {
+	a := &applier{view: v, out: out, release: r, trackers: t, rejected: map[plan.Ref]error{}, claims: map[plan.Ref]claim{}, unwritten: map[string][]plan.Ref{}}
+	for _, result := range previous {
+		if result.Outcome == plan.Refused || result.Outcome == plan.Failed {
+			a.rejected[identity(result.Step.Ref)] = result.Err
+		}
+	}
+	return a
+}
+
+// claim keeps two unfinished steps from writing one object by turns, without end.
+type claim struct {
+	actor    string
+	manifest []byte
+	settled  *unstructured.Unstructured
+}
+
+// change is what applying one manifest would do.
+type change struct {
+	ref   plan.Ref
+	entry oam.ManagedResource
+	// settled is the live object, if it has the manifest already.
+	settled *unstructured.Unstructured
+	write   *plan.Step
+	// supersedes says that the write replaces another manifest, in an object that exists.
+	supersedes bool
+	// shared says that the object was applied earlier in this pass.
+	shared bool
+	// blocked is how the step stands if the object cannot be applied now.
+	blocked *workflow.StepResult
+}
+
+func (c change) blockedBy(result workflow.StepResult) change {
+	result.On = c.ref
+	c.blocked, c.settled = &result, nil
+	return c
+}
+
+// outstanding reports whether the object has yet to get its manifest.
+func (c change) outstanding() bool { return c.settled == nil && (c.write != nil || c.shared) }
+
+// inspect works out a change, and plans nothing.
+func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unstructured) (change, error) {
+	data, err := canonical(manifest.Object)
+	if err != nil {
+		return change{}, fmt.Errorf("encode %s: %w", ref, err)
+	}
+	about := subjectOf(manifest)
+	c := change{ref: ref, entry: oam.ManagedResource{
+		ClusterObjectReference: oam.ClusterObjectReference{Cluster: ref.Cluster, Creator: from.creator, ObjectReference: referenceTo(ref)},
+		Component:              about.labels[oam.ComponentLabel], Trait: about.labels[oam.TraitTypeLabel], Env: from.env,
+		Data: &runtime.RawExtension{Raw: data}, SkipGC: strategyFor(a.release.policies, about) == never,
+	}}
+	if earlier, claimed := a.claims[identity(ref)]; claimed {
+		return a.share(c, from, earlier), nil
+	}
+	c, err = a.compare(c, from, about)
+	if cause := a.rejected[identity(ref)]; cause != nil && c.write != nil {
+		c = c.blockedBy(workflow.Retry("%s cannot be written: %v", ref, cause))
+	}
+	return c, err
+}
+
+func (a *applier) share(c change, from origin, earlier claim) change {
+	c.shared, c.settled = true, earlier.settled
+	switch {
+	case bytes.Equal(earlier.manifest, c.entry.Data.Raw):
+	case earlier.actor == from.actor || from.creator == oam.WorkflowResourceCreator && earlier.actor == policyActor:
+		a.out.warn(ReasonRenderedTwice, "%s is rendered in two ways; the first, by %s, is applied", c.ref, earlier.actor)
+	default:
+		return c.blockedBy(workflow.Wait("%s is still being applied by %s", c.ref, earlier.actor))
+	}
+	return c
+}
+
+// compare completes a change from the live object and its last manifest.
+func (a *applier) compare(c change, from origin, about subject) (change, error) {
+	live, err := a.view.live(c.ref)
+	if err != nil {
+		return c, err
+	}
+	record, current := a.trackers.lastApplied(identity(c.ref))
+	in := apply.Input{Cluster: c.ref.Cluster, Manifest: manifestOf(c.entry.Data), Last: manifestOf(record).Object, Live: live, Claim: a.claimTo(live, about)}
+	result, err := apply.Decide(in)
+	onRecord := current && threeway.Equal(in.Last, in.Manifest.Object)
+	if onRecord {
+		c.entry.Data = record
+	}
+	switch {
+	case err != nil:
+		return c, err
+	case result.Outcome == apply.Terminating:
+		return c.blockedBy(workflow.Wait("%s %s", c.ref, result.Why)), nil
+	case result.Outcome == apply.NotOwned && ownerOf(live).Name == "":
+		return c.blockedBy(workflow.Retry("%s exists and belongs to no Application; delete it, or add a take-over policy", c.ref)), nil
+	case result.Outcome == apply.NotOwned:
+		return c.blockedBy(workflow.Retry("%s belongs to %s", c.ref, ownerOf(live))), nil
+	case onRecord && from.repairs:
+		c.settled = live
+		c.write, err = repair(a.release, in)
+		return c, err
+	case result.Step != nil:
+		c.write = ptr.To(result.Step.Because(ReasonApplied, "applied by %s of %s", from.actor, a.release.Name))
+		c.supersedes = live != nil && !onRecord
+	}
+	// An object that was given this manifest counts as applied even if it differs.
+	// Otherwise one field that the server drops or changes would hold the step for ever.
+	if c.write == nil || onRecord && in.Claim == apply.Owned {
+		c.settled = live
+	}
+	return c, nil
+}
+
+func (a *applier) claimTo(live *unstructured.Unstructured, about subject) apply.Claim {
+	switch {
+	case live == nil || ownerOf(live) == a.view.ref:
+		return apply.Owned
+	case ownerOf(live).Name == "" && mayTakeOver(a.release.policies, about):
+		return apply.Adoptable
+	}
+	return apply.Foreign
+}
+
+// ownerOf returns the Application that an object's labels name.
+func ownerOf(obj *unstructured.Unstructured) plan.Ref {
+	labels := obj.GetLabels()
+	return oam.ApplicationKind.Ref(labels[oam.AppNamespaceLabel], labels[oam.AppNameLabel])
+}
+
+// apply plans all of the changes, or none if one is blocked. It returns how the step then stands.
+func (a *applier) apply(from origin, changes ...change) *workflow.StepResult {
+	for _, c := range changes {
+		if c.blocked != nil {
+			return c.blocked
+		}
+	}
+	for _, c := range changes {
+		id := identity(c.ref)
+		if _, claimed := a.claims[id]; c.shared || claimed {
+			continue
+		}
+		a.claims[id] = claim{actor: from.actor, manifest: c.entry.Data.Raw, settled: c.settled}
+		a.trackers.track(c.entry, c.supersedes)
+		a.out.noteApplied(c.entry)
+		if c.write != nil {
+			a.writes = append(a.writes, *c.write)
+		} else {
+			a.unwritten[from.actor] = append(a.unwritten[from.actor], id)
+		}
+	}
+	return nil
+}
+
+// releaseClaims lets later steps of this pass change what a finished one applied,
+// unless the pass writes it already.
+func (a *applier) releaseClaims(actor string) {
+	for _, id := range a.unwritten[actor] {
+		delete(a.claims, id)
+	}
+}
+
+// discard takes back the objects that this pass meant to apply.
+func (a *applier) discard() {
+	a.writes = nil
+	a.trackers.reset()
+	untracked := func(applied oam.ClusterObjectReference) bool {
+		_, tracked := a.trackers.index[identity(refOf(applied))]
+		return !tracked
+	}
+	status := &a.out.status
+	status.AppliedResources = slices.DeleteFunc(status.AppliedResources, untracked)
+	status.Components = slices.DeleteFunc(status.Components, func(workload corev1.ObjectReference) bool {
+		return untracked(oam.ClusterObjectReference{ObjectReference: workload})
+	})
+}
+
+// retryIfRejected has a write that the server refused tried again, where no step's retries see to that.
+func (a *applier) retryIfRejected() {
+	if len(a.rejected) > 0 {
+		a.out.plan.WakeBy(a.out.now.Add(time.Minute))
+	}
+}

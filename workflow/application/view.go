@@ -1,0 +1,139 @@
+package application
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubeplan/kubeplan/plan"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/render"
+)
+
+// view reads the clusters for one Application, each object once. It decides nothing.
+type view struct {
+	ctx     context.Context
+	reader  plan.Reader
+	app     *oam.Application
+	ref     plan.Ref
+	members func(context.Context, plan.Reader) ([]Cluster, error)
+
+	objects  map[plan.Ref]*unstructured.Unstructured
+	catalogs map[string]render.Catalog
+	clusters map[string]Cluster
+	// clustersConfirmed says that clusters were listed past every cache.
+	clustersConfirmed bool
+}
+
+func (p Planner) newView(ctx context.Context, r plan.Reader, app *oam.Application) *view {
+	return &view{
+		ctx: ctx, reader: r, app: app, ref: oam.ApplicationKind.RefOf(app), members: p.Clusters,
+		objects: map[plan.Ref]*unstructured.Unstructured{}, catalogs: map[string]render.Catalog{},
+	}
+}
+
+func (v *view) listClusters(r plan.Reader) error {
+	v.clusters = map[string]Cluster{"": {Name: LocalCluster}}
+	if v.members == nil {
+		return nil
+	}
+	listed, err := v.members(v.ctx, r)
+	if err != nil {
+		return fmt.Errorf("list the member clusters: %w", err)
+	}
+	for _, cluster := range listed {
+		v.clusters[member(cluster.Name)] = cluster
+	}
+	return nil
+}
+
+// cluster looks one up by the name that a [plan.Ref] has for it.
+func (v *view) cluster(name string) (cluster Cluster, known bool, err error) {
+	if v.clusters == nil {
+		err = v.listClusters(v.reader)
+	}
+	if _, listed := v.clusters[name]; err == nil && !listed && !v.clustersConfirmed {
+		v.clustersConfirmed, err = true, v.listClusters(plan.Fresh(v.reader))
+	}
+	cluster, known = v.clusters[name]
+	return cluster, known, err
+}
+
+// selectClusters returns the sorted names of the clusters that have all the labels.
+func (v *view) selectClusters(selector map[string]string) (names []string, err error) {
+	if _, _, err := v.cluster(""); err != nil {
+		return nil, err
+	}
+	for cluster := range maps.Values(v.clusters) {
+		if labels.ValidatedSetSelector(selector).Matches(labels.Set(cluster.Labels)) {
+			names = append(names, cluster.Name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func (v *view) catalog(cluster string, definitions render.Definitions) (catalog render.Catalog, err error) {
+	catalog, known := v.catalogs[cluster]
+	if !known {
+		catalog, err = render.ReadCatalog(v.ctx, v.reader, cluster, definitions)
+		v.catalogs[cluster] = catalog
+	}
+	return catalog, err
+}
+
+// cached reads an object of any kind. It is nil if there is none.
+func (v *view) cached(ref plan.Ref) (*unstructured.Unstructured, error) {
+	if obj := v.objects[ref]; obj != nil {
+		return obj, nil
+	}
+	obj, found, err := kindOf(ref).Get(v.ctx, v.reader, ref.Namespace, ref.Name)
+	if found {
+		v.objects[ref] = obj
+	}
+	return obj, err
+}
+
+// live is cached for those who act on an object's absence.
+func (v *view) live(ref plan.Ref) (*unstructured.Unstructured, error) {
+	if obj, known := v.objects[ref]; known {
+		return obj, nil
+	}
+	obj, err := v.cached(ref)
+	if err == nil && obj == nil {
+		obj, _, err = kindOf(ref).GetFresh(v.ctx, v.reader, ref.Namespace, ref.Name)
+		v.objects[ref] = obj
+	}
+	return obj, err
+}
+
+func kindOf(ref plan.Ref) plan.Kind[*unstructured.Unstructured] {
+	return plan.Unstructured(ref.GVK).In(ref.Cluster)
+}
+
+// isCurrent guards the writes that no precondition does. From an old
+// Application or tracker, a plan could apply an old manifest to an object that is
+// up to date, or delete one that is in use again.
+func (v *view) isCurrent(planned plan.Plan, t *trackers) (bool, error) {
+	guarded := !slices.ContainsFunc(planned.Steps, func(step plan.Step) bool {
+		return step.Ref != v.ref || v.app.DeletionTimestamp != nil && step.Verb == plan.Patch
+	})
+	if guarded {
+		return true, nil
+	}
+	app, found, err := oam.ApplicationKind.GetFresh(v.ctx, v.reader, v.app.Namespace, v.app.Name)
+	if err != nil || !found || app.ResourceVersion != v.app.ResourceVersion {
+		return false, err
+	}
+	if t == nil {
+		return true, nil
+	}
+	fresh, err := v.listTrackers(true)
+	return slices.EqualFunc(fresh, t.all, func(a, b *oam.ResourceTracker) bool {
+		return a.Name == b.Name && a.ResourceVersion == b.ResourceVersion
+	}), err
+}
