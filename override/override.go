@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -121,7 +121,7 @@ func (r Overridden) Into(obj plan.Object) error {
 	if t := reflect.Indirect(reflect.ValueOf(obj)).Type(); strings.HasPrefix(t.PkgPath(), "k8s.io/api/") && t.Name() != r.Object.GetKind() {
 		return fmt.Errorf("store %s %s: a %T cannot hold it", r.Object.GetKind(), r.Object.GetName(), obj)
 	}
-	return runtime.DefaultUnstructuredConverter.FromUnstructured(r.Object.Object, obj)
+	return decode.Tree(r.Object.Object, obj)
 }
 
 // ApplyInput is the input of [Apply].

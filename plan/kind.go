@@ -3,14 +3,15 @@ package plan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/base/keysort"
 )
@@ -92,6 +93,7 @@ func (k Kind[T]) get(ctx context.Context, r Reader, q Query) (obj T, found bool,
 
 // List reads exactly the objects that match, sorted by namespace and name. It
 // fills in the query's kind. The objects are shared: copy one before changing it.
+// If one of them is no valid T, the error is a [*DecodeError].
 func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 	// No object has such a name, and a client would refuse to ask for it.
 	if len(path.IsValidPathSegmentName(q.Name))+len(path.IsValidPathSegmentName(q.Namespace)) > 0 {
@@ -107,15 +109,20 @@ func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 		return nil, fmt.Errorf("read %s: %w", k.In(q.Cluster).Ref(q.Namespace, q.Name), err)
 	}
 	list := make([]T, 0, len(objects))
+	var undecodable []*DecodeError
 	for _, obj := range objects {
 		if !q.Matches(obj) {
 			continue
 		}
 		typed, err := k.From(obj)
 		if err != nil {
-			return nil, err
+			ref := k.In(q.Cluster).Ref(obj.GetNamespace(), obj.GetName())
+			undecodable = append(undecodable, &DecodeError{Ref: ref, Err: errors.Unwrap(err)})
 		}
 		list = append(list, typed)
+	}
+	if len(undecodable) > 0 {
+		return nil, slices.MinFunc(undecodable, func(a, b *DecodeError) int { return a.Ref.Compare(b.Ref) })
 	}
 	keysort.Sort(list, func(key keysort.Key, obj T) keysort.Key { return key.Text(obj.GetNamespace()).Text(obj.GetName()) })
 	return list, nil
@@ -137,23 +144,6 @@ func (k Kind[T]) From(obj Object) (T, error) {
 	}
 	converted := k.New().(T)
 	return converted, Convert(obj, converted, k.GVK)
-}
-
-// Convert fills the empty object into with the content of from, an object of
-// the given kind in another Go type. Fields that into does not have are dropped.
-func Convert(from, into Object, gvk schema.GroupVersionKind) error {
-	data, err := json.Marshal(from)
-	if tree, ok := into.(*unstructured.Unstructured); ok && err == nil {
-		// Its own decoder insists on a kind, which typed objects often lack.
-		err = json.Unmarshal(data, &tree.Object)
-	} else if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
-		return fmt.Errorf("decode %s: %w", Ref{GVK: gvk, Namespace: from.GetNamespace(), Name: from.GetName()}, err)
-	}
-	into.GetObjectKind().SetGroupVersionKind(gvk)
-	return nil
 }
 
 // Create returns the step that creates obj, which must have a name.

@@ -16,7 +16,8 @@ import (
 type Reader interface {
 	// Read returns at least the objects that match, in any order and of any Go
 	// type. They are shared: never change them. A kind that the cluster does not
-	// serve reads as none; an error never means "none".
+	// serve reads as none; an error never means "none". An object that does not fit
+	// [Query.As] comes unstructured, for [Kind.List] to report if the query selects it.
 	Read(context.Context, Query) ([]Object, error)
 	// Kinds lists the kinds that a cluster serves. The list is shared too.
 	Kinds(ctx context.Context, cluster string) ([]KindInfo, error)

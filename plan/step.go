@@ -38,6 +38,12 @@ const (
 	ReasonUnsupported Reason = "Unsupported"
 	// ReasonTooLarge holds a write that the API server could not store.
 	ReasonTooLarge Reason = "TooLarge"
+	// ReasonUndecodable holds what has read an object that does not fit its Go type.
+	ReasonUndecodable Reason = "Undecodable"
+	// ReasonUnknownField reports a field that an object's Go type does not have.
+	ReasonUnknownField Reason = "UnknownField"
+	// ReasonPlanFailed holds a request whose planner returns an error, panics or takes too long.
+	ReasonPlanFailed Reason = "PlanFailed"
 	// ReasonNoCaller holds a call for which no [Caller] is installed.
 	ReasonNoCaller Reason = "NoCaller"
 	// ReasonWriteFailed holds a write that was refused or failed, until it is tried again.

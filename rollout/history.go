@@ -17,6 +17,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -176,7 +177,7 @@ func (h History[T]) named(name string) *appsv1.ControllerRevision {
 // its data is not a T.
 func (h History[T]) Content(name string) (content T, ok bool) {
 	revision := h.named(name)
-	ok = revision != nil && json.Unmarshal(revision.Data.Raw, &content) == nil
+	ok = revision != nil && decode.JSON(revision.Data.Raw, &content) == nil
 	return content, ok
 }
 

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	strictjson "sigs.k8s.io/json"
 
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -71,7 +70,7 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		return append(objects, object), nil
 	}
 	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
-		err = fmt.Errorf("%s: must be %s", mismatch.Field, describeType(mismatch.Type))
+		err = decode.JSON(data, &head{})
 	}
 	if err := errors.Join(append(repeated, err)...); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
@@ -119,7 +118,7 @@ func (l *loader) nextPod(before []plan.Object, data []byte) (*corev1.Pod, bool) 
 		return nil, false
 	}
 	pod := &corev1.Pod{}
-	unknown, err := strictjson.UnmarshalStrict(data, pod)
+	unknown, err := decode.Strict(data, pod)
 	pod.ManagedFields = nil
 	return pod, err == nil && len(unknown) == 0 && pod.GroupVersionKind() == kube.PodKind.GVK && pod.Status.Phase != ""
 }
@@ -134,7 +133,7 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 		newTyped = l.kinds[ref.GVK].New
 	}
 	typed := newTyped()
-	unknown, typeErr := strictjson.UnmarshalStrict(data, typed)
+	unknown, typeErr := decode.Strict(data, typed)
 	if pod, ok := typed.(*corev1.Pod); ok && l.whole && typeErr == nil && len(unknown) == 0 && pod.Status.Phase != "" {
 		// A server wrote this pod, so its Go type loses nothing, in a fraction of the memory.
 		pod.ManagedFields = nil
@@ -153,10 +152,11 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 		return nil, errTooDeep
 	case typeErr != nil:
 		// Like kubectl, take 2.0 for 2: encoding the tree respells it.
-		if respelt, _ := json.Marshal(tree.Object); strictjson.UnmarshalCaseSensitivePreserveInts(respelt, newTyped()) == nil {
-			return l.object(respelt, ref)
+		respelt, _ := json.Marshal(tree.Object)
+		if err := decode.JSON(respelt, newTyped()); err != nil {
+			return nil, err
 		}
-		return nil, explainType(tree.Object, newTyped, typeErr)
+		return l.object(respelt, ref)
 	}
 	if known {
 		for _, key := range unknown {
@@ -178,58 +178,4 @@ func deeperThan(value any, depth int) bool {
 		return depth == 0 || slices.ContainsFunc(value, deeper)
 	}
 	return false
-}
-
-// explainType names the field at which a tree does not fit its Go type. The decoder
-// gives no index, and no path at all for a quantity or a time, so this narrows the
-// tree down to the smallest part that still fails.
-func explainType(tree map[string]any, newTyped func() plan.Object, err error) error {
-	path, value, within := "", any(tree), func(part any) any { return part }
-	fails := func(part any) bool {
-		data, _ := json.Marshal(within(part)) // It came from JSON.
-		return strictjson.UnmarshalCaseSensitivePreserveInts(data, newTyped()) != nil
-	}
-	for narrowed := true; narrowed; {
-		outer := within
-		narrowed = false
-		switch parent := value.(type) {
-		case map[string]any:
-			keys := slices.Sorted(maps.Keys(parent))
-			if i := slices.IndexFunc(keys, func(key string) bool { return fails(map[string]any{key: parent[key]}) }); i >= 0 && !fails(map[string]any{}) {
-				path, value, narrowed = childPath(path, keys[i]), parent[keys[i]], true
-				within = func(part any) any { return outer(map[string]any{keys[i]: part}) }
-			}
-		case []any:
-			if i := slices.IndexFunc(parent, func(item any) bool { return fails([]any{item}) }); i >= 0 && !fails([]any{}) {
-				path, value, narrowed = fmt.Sprintf("%s[%d]", path, i), parent[i], true
-				within = func(part any) any { return outer([]any{part}) }
-			}
-		}
-	}
-	data, _ := json.Marshal(within(value))
-	if narrow := strictjson.UnmarshalCaseSensitivePreserveInts(data, newTyped()); narrow != nil {
-		err = narrow
-	}
-	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
-		return fmt.Errorf("%s: must be %s", path, describeType(mismatch.Type))
-	}
-	if malformed := (*time.ParseError)(nil); errors.As(err, &malformed) {
-		return fmt.Errorf("%s: must be a time written as in 2026-01-01T00:00:00Z", path)
-	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
-func describeType(t reflect.Type) string {
-	switch kind := t.Kind(); {
-	case kind == reflect.String, t == reflect.TypeFor[[]byte]():
-		return "text; put it in quotes"
-	case kind == reflect.Bool:
-		return "true or false"
-	case kind == reflect.Slice:
-		return "a list"
-	case kind == reflect.Map, kind == reflect.Struct:
-		return "a mapping"
-	default:
-		return fmt.Sprintf("a number without quotes that fits an %s", kind)
-	}
 }

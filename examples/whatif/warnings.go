@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
-	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -87,9 +87,9 @@ func (l *loader) warnOfManifests(ref plan.Ref, path string, value any) {
 		}
 		newTyped := l.kinds[manifest.GroupVersionKind()].New
 		data, _ := json.Marshal(value) // It came from JSON.
-		unknown, err := strictjson.UnmarshalStrict(data, newTyped())
+		unknown, err := decode.Strict(data, newTyped())
 		if err != nil {
-			l.warn(ref, "%s: an API server would refuse this %s: %v", path, manifest.GetKind(), explainType(value, newTyped, err))
+			l.warn(ref, "%s: an API server would refuse this %s: %v", path, manifest.GetKind(), err)
 		}
 		for _, key := range unknown {
 			l.warn(ref, "%s: %v in this %s", path, key, manifest.GetKind())

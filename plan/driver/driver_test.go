@@ -244,6 +244,7 @@ func TestValidationHandler(t *testing.T) {
 		"an invalid one":                      {contexts: negative, wantRefusal: "spec.contexts[0].id"},
 		"an update that brings no new fault":  {old: negative, contexts: negative},
 		"an update that brings another fault": {old: negative, contexts: repeated, wantRefusal: "spec.contexts[1].id"},
+		"a wrong type that is stored already": {old: `3`, contexts: `3`},
 		"a wrong type":                        {contexts: `3`, wantRefusal: "contexts"},
 	}
 	for name, tc := range tests {

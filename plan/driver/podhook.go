@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -61,7 +62,7 @@ func decodePod(raw []byte) (pod *corev1.Pod, err error) {
 	if len(raw) == 0 {
 		return nil, nil
 	}
-	err = json.Unmarshal(raw, &pod)
+	err = decode.JSON(raw, &pod)
 	return pod, err
 }
 

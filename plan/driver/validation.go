@@ -8,10 +8,10 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -29,12 +29,15 @@ func ValidationHandler(kinds []plan.KindInfo, planners ...plan.Planner) admissio
 			return admission.Allowed("")
 		}
 		obj := kinds[i].New()
-		if err := json.Unmarshal(req.Object.Raw, obj); err != nil {
+		if err := decode.JSON(req.Object.Raw, obj); err != nil {
+			if req.Operation == admissionv1.Update && failsAlike(req.OldObject.Raw, kinds[i], err) {
+				return admission.Allowed("").WithWarnings(err.Error())
+			}
 			return admission.Errored(http.StatusBadRequest, err)
 		}
 		var old plan.Object
 		var known field.ErrorList
-		if stored := kinds[i].New(); req.Operation == admissionv1.Update && json.Unmarshal(req.OldObject.Raw, stored) == nil {
+		if stored := kinds[i].New(); req.Operation == admissionv1.Update && decode.JSON(req.OldObject.Raw, stored) == nil {
 			old, known = stored, plan.Validate(gvk, stored, nil, planners...)
 		}
 		errs := slices.DeleteFunc(plan.Validate(gvk, obj, old, planners...), func(err *field.Error) bool {
@@ -46,4 +49,10 @@ func ValidationHandler(kinds []plan.KindInfo, planners ...plan.Planner) admissio
 		status := apierrors.NewInvalid(gvk.GroupKind(), req.Name, errs).Status()
 		return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &status}}
 	})
+}
+
+// failsAlike reports whether the stored object has the fault that its update has.
+func failsAlike(stored []byte, kind plan.KindInfo, fault error) bool {
+	had := decode.JSON(stored, kind.New())
+	return had != nil && had.Error() == fault.Error()
 }

@@ -102,6 +102,9 @@ func (c *Cluster) views(entries []*entry, q plan.Query) ([]plan.Object, error) {
 		}
 		obj, err := e.view(q.GVK, q.As)
 		if err != nil {
+			obj, err = e.view(q.GVK, nil)
+		}
+		if err != nil {
 			return nil, err
 		}
 		// As the driver does, so that a planner which needs more fails here too.

@@ -5,8 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -86,5 +86,5 @@ func (w workloadStatus) fails(workload *unstructured.Unstructured) bool {
 	}
 	tree, _, _ := unstructured.NestedMap(workload.Object, "spec", "template", "spec")
 	var spec corev1.PodSpec
-	return runtime.DefaultUnstructuredConverter.FromUnstructured(tree, &spec) != nil || anyImageFails(&spec, w.failImage)
+	return decode.Tree(tree, &spec) != nil || anyImageFails(&spec, w.failImage)
 }

@@ -7,10 +7,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/schedule"
 )
 
@@ -98,7 +98,7 @@ func setCount(key string) func(*unstructured.Unstructured, int32) error {
 
 func podSpecAt(template *unstructured.Unstructured, path ...string) (*corev1.PodSpec, error) {
 	spec := &corev1.PodSpec{}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(mapAt(template.Object, path...), spec); err != nil {
+	if err := decode.Tree(mapAt(template.Object, path...), spec); err != nil {
 		return nil, fmt.Errorf("%s must be a pod spec: %w", strings.Join(path, "."), err)
 	}
 	return spec, nil

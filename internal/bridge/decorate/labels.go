@@ -7,9 +7,9 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/decoration"
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -99,7 +99,7 @@ func (v *View) renderedLabels(r rendering) map[string]string {
 // not stored: it is either about to be, or lost. The result is shared.
 func (v *View) SetSpec(set *kusion.CollaSet, name string) *kusion.CollaSetSpec {
 	var stored kusion.CollaSet
-	if revision := v.revision(name); revision != nil && json.Unmarshal(revision.Data.Raw, &stored) == nil {
+	if revision := v.revision(name); revision != nil && decode.JSON(revision.Data.Raw, &stored) == nil {
 		return &stored.Spec
 	}
 	return &set.Spec

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/decoration"
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
@@ -33,7 +34,7 @@ type Content struct {
 // equals its spec.
 func (c *Content) UnmarshalJSON(data []byte) error {
 	var stored kusion.PodDecoration
-	if err := json.Unmarshal(data, &stored); err != nil {
+	if err := decode.JSON(data, &stored); err != nil {
 		return err
 	}
 	c.fill(&stored)
