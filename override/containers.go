@@ -64,6 +64,7 @@ func (e *Editor) editContainers(name string, edit func(container map[string]any)
 			if !isMap {
 				return false, fmt.Errorf("%s is not a map", path.Child(key, strconv.Itoa(i)))
 			}
+			e.work += visitWork
 			if own, _ := container["name"].(string); name != "" && own != name {
 				continue
 			}

@@ -46,6 +46,8 @@ type Editor struct {
 	source, nameless Source
 	warnings         []Warning
 	history          history
+	// work is about the bytes that the edits have made or gone through.
+	work int
 }
 
 // Object returns the object as the edits so far have left it.
@@ -58,6 +60,25 @@ func (e *Editor) Warn(reason plan.Reason, format string, args ...any) {
 
 func (e *Editor) tree() map[string]any { return e.object.Object }
 
+const (
+	// maxWork bounds what edits multiply: values by containers, and documents by the edits
+	// that write them anew. A policy of a few KiB could otherwise make gigabytes.
+	maxWork = 64 << 20
+	// visitWork is the work of looking at one container, label or listed object.
+	visitWork = 16
+)
+
+var errTooMuchWork = fmt.Errorf("the edits of one object may make or rewrite at most %d MiB; use fewer or smaller ones", maxWork>>20)
+
+// spend counts work that is about to be done.
+func (e *Editor) spend(work int) error {
+	e.work += work
+	if e.work > maxWork {
+		return errTooMuchWork
+	}
+	return nil
+}
+
 var errNoObject = errors.New("the object is nil")
 
 func newEditor(obj plan.Object, settings *settings) (*Editor, error) {
@@ -66,8 +87,8 @@ func newEditor(obj plan.Object, settings *settings) (*Editor, error) {
 	}
 	e := &Editor{settings: settings}
 	var err error
-	if tree, ok := obj.(runtime.Unstructured); ok {
-		e.object.Object, err = importTree(tree.UnstructuredContent())
+	if content, ok := obj.(runtime.Unstructured); ok {
+		e.object.Object, err = importTree(content.UnstructuredContent())
 	} else {
 		e.object.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
 	}
@@ -97,6 +118,9 @@ func (e *Editor) run(edits []edit) error {
 		}
 		warned := len(e.warnings)
 		changed, err := edit.action(e)
+		if err == nil && e.work > maxWork {
+			err = errTooMuchWork
+		}
 		switch {
 		case err != nil:
 			return &Error{Source: edit.source, Err: err}

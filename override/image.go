@@ -51,6 +51,7 @@ func (o Image) compile(path *field.Path) (string, action, field.ErrorList) {
 				return false, errors.New("image is missing, or is not a string")
 			}
 			text, err := o.rewrite(e, old)
+			e.work += len(old) + len(text)
 			container["image"] = text
 			return text != old, err
 		})

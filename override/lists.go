@@ -35,7 +35,7 @@ func (o Command) compileFor(key string, path *field.Path) (string, action, field
 	for i, word := range o.Value {
 		words[i] = word
 	}
-	return key, editList(o.ContainerName, key, func(items []any) ([]any, bool) {
+	return key, editList(o.ContainerName, key, words, func(items []any) ([]any, bool) {
 		if o.Operator == Add {
 			return append(items, words...), len(words) > 0
 		}
@@ -66,7 +66,7 @@ func (o Env) compile(path *field.Path) (string, action, field.ErrorList) {
 		}
 		entries[i] = entry
 	}
-	return "env", editList(o.ContainerName, "env", func(items []any) ([]any, bool) {
+	return "env", editList(o.ContainerName, "env", entries, func(items []any) ([]any, bool) {
 		switch o.Operator {
 		case Add:
 			return append(items, clone(entries).([]any)...), len(entries) > 0
@@ -108,11 +108,16 @@ func dropItems(items []any, drop func(any) bool) (kept []any, changed bool) {
 
 // editList returns the action that edits one list of a container. A missing list
 // reads as empty, and is made only if it changes.
-func editList(containerName, key string, edit func(items []any) (result []any, changed bool)) action {
+func editList(containerName, key string, values []any, edit func(items []any) (result []any, changed bool)) action {
+	size := sizeOf(values)
 	return func(e *Editor) (bool, error) {
 		return e.editContainers(containerName, func(container map[string]any) (bool, error) {
 			items, err := listAt(container, key)
 			if err != nil {
+				return false, err
+			}
+			// An edit may compare each value with each item, those that it adds too.
+			if err := e.spend(size + len(values)*(len(items)+len(values))); err != nil {
 				return false, err
 			}
 			items, changed := edit(items)

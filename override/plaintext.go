@@ -72,6 +72,7 @@ func (e *Editor) editText(target tree.Pointer, rewrite func(string) (string, err
 	if err != nil {
 		return false, fmt.Errorf("%s: %w", target, err)
 	}
+	e.work += len(old) + len(text)
 	_, err = tree.Edit(tree.JSON(), any(e.tree()), tree.Replace, target, any(text))
 	return text != old, err
 }

@@ -122,6 +122,9 @@ func compileSpec(ref plan.Ref, spec karmada.OverrideSpec, errs field.ErrorList) 
 // first, and then those of the object's namespace. Within each pass the more
 // specific policy runs later, and so has the last word.
 //
+// It is an error if the second pass changes the object's group, kind or namespace,
+// or a label or annotation by which planners know its owner.
+//
 // An error names the cluster, and wraps an [*Error] if a policy is the cause.
 func (p *Policies) Apply(obj plan.Object, cluster Cluster) (Overridden, error) {
 	result, err := p.apply(obj, &cluster)
@@ -140,11 +143,11 @@ func (p *Policies) apply(obj plan.Object, cluster *Cluster) (Overridden, error) 
 		return Overridden{}, err
 	}
 	record := map[string]string{}
-	if err := e.runPass(p.clusterWide, cluster, record, AppliedClusterOverridesAnnotation); err != nil {
+	if err := e.runPass(p.clusterWide, cluster, e.runRules, record, AppliedClusterOverridesAnnotation); err != nil {
 		return Overridden{}, err
 	}
 	if namespace := e.object.GetNamespace(); namespace != "" {
-		if err := e.runPass(p.byNamespace[namespace], cluster, record, AppliedOverridesAnnotation); err != nil {
+		if err := e.runPass(p.byNamespace[namespace], cluster, e.runWithinScope, record, AppliedOverridesAnnotation); err != nil {
 			return Overridden{}, err
 		}
 	}
@@ -154,7 +157,7 @@ func (p *Policies) apply(obj plan.Object, cluster *Cluster) (Overridden, error) 
 }
 
 // runPass runs the rules that match the object as it is now, and records them under key.
-func (e *Editor) runPass(policies []*policy, cluster *Cluster, record map[string]string, key string) error {
+func (e *Editor) runPass(policies []*policy, cluster *Cluster, run func([]*policyRule) error, record map[string]string, key string) error {
 	if len(policies) == 0 {
 		return nil
 	}
@@ -166,7 +169,8 @@ func (e *Editor) runPass(policies []*policy, cluster *Cluster, record map[string
 		if rank == noMatch && otherVersion == "" {
 			continue
 		}
-		if e.source = (Source{Policy: policy.ref}); rank == noMatch {
+		e.source = Source{Policy: policy.ref}
+		if rank == noMatch {
 			e.Warn(ReasonVersionMismatch, "does not apply: it selects %s, and the object is %s", otherVersion, object.apiVersion)
 			continue
 		}
@@ -179,13 +183,20 @@ func (e *Editor) runPass(policies []*policy, cluster *Cluster, record map[string
 			}
 		}
 	}
-	for _, rule := range slices.Concat(ranked[:]...) {
-		if err := e.run(rule.edits); err != nil {
-			return err
-		}
+	if err := run(slices.Concat(ranked[:]...)); err != nil {
+		return err
 	}
 	if len(items) > 0 {
 		record[key] = "[" + strings.Join(items, ",") + "]"
+	}
+	return nil
+}
+
+func (e *Editor) runRules(rules []*policyRule) error {
+	for _, rule := range rules {
+		if err := e.run(rule.edits); err != nil {
+			return err
+		}
 	}
 	return nil
 }

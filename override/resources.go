@@ -48,8 +48,12 @@ func (o Resources) compile(path *field.Path) (string, action, field.ErrorList) {
 		}
 		whole["claims"], merged["claims"] = claims, claims
 	}
+	size := sizeOf(whole)
 	return "resources", func(e *Editor) (bool, error) {
 		return e.editContainers(o.ContainerName, func(container map[string]any) (bool, error) {
+			if err := e.spend(size); err != nil {
+				return false, err
+			}
 			if e.settings.ReplaceResources {
 				return len(whole) > 0 && setField(container, "resources", whole), nil
 			}

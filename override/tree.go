@@ -72,6 +72,12 @@ func toTree(value any) (tree any, err error) {
 	return tree, err
 }
 
+// sizeOf returns the length of a tree's JSON.
+func sizeOf(tree any) int {
+	data, _ := json.Marshal(tree) // A tree holds only JSON values.
+	return len(data)
+}
+
 // mapAt returns the map under key, or nil if there is none.
 func mapAt(parent map[string]any, key string) (map[string]any, error) {
 	fields, ok := parent[key].(map[string]any)
