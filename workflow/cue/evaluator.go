@@ -1,12 +1,12 @@
-// Package cue evaluates the CUE in definitions and workflows. It is the only package
-// of this module that imports CUE, so a program that leaves it out does not link it.
+// Package cue evaluates the CUE in definitions and workflows, in the calling process.
+// Only it and the packages below it import CUE, so a program that leaves them out does not link it.
 //
 // One [Evaluator] serves package render, which runs templates with it, and the
 // workflow engine, which evaluates if and valueFrom with it.
 //
-// Neither kind of CUE can do I/O. A template comes from whoever may write
-// definitions, and may use the whole language. An expression comes from whoever may
-// write an Application, so its cost is bounded before it runs.
+// CUE can do no I/O, but neither can it be stopped, and a few lines can take any
+// time and memory. Use this package only where you trust every template, property
+// and expression. A controller uses package worker, which runs it within limits.
 package cue
 
 import (
@@ -17,14 +17,8 @@ import (
 	"k8s.io/utils/lru"
 )
 
-const (
-	// maxPrograms is how many parsed sources an Evaluator keeps.
-	maxPrograms = 256
-	// maxSource is the longest template or file of variables, in bytes.
-	maxSource = 128 << 10
-	// maxDepth is how deep syntax and values may nest.
-	maxDepth = 200
-)
+// maxPrograms is how many parsed sources an Evaluator keeps.
+const maxPrograms = 256
 
 // Evaluator evaluates CUE, and keeps the sources that it used last in parsed form.
 // It is safe for concurrent use. Make one with [New].

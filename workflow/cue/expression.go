@@ -8,10 +8,9 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue/ast"
-)
 
-// maxExpression is the longest expression, in bytes.
-const maxExpression = 8 << 10
+	"github.com/kubeplan/kubeplan/workflow/cue/internal/syntax"
+)
 
 // resultField holds an expression in the file that is made around it.
 const resultField = "kubeplan_result"
@@ -19,15 +18,15 @@ const resultField = "kubeplan_result"
 // CheckExpression reports whether an expression, which may follow import lines, parses
 // and has at most 8 KiB. Whether it can be evaluated shows only in [Evaluator.Evaluate].
 func (e *Evaluator) CheckExpression(expression string) error {
-	_, err := parseExpression(expression)
+	_, err := syntax.ParseExpression(expression)
 	return err
 }
 
 // Evaluate returns the value of an expression, which must be concrete. Each key of scope
 // is a name that it may use. Values in and out are JSON trees, with numbers as int64 or
-// float64. An expression that could take long on this scope is refused before it runs.
+// float64.
 func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, error) {
-	file, err := parseExpression(expression)
+	file, err := syntax.ParseExpression(expression)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +35,7 @@ func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, erro
 
 // ReadVariables returns a concrete CUE file of at most 128 KiB as a JSON tree.
 func (e *Evaluator) ReadVariables(text string) (map[string]any, error) {
-	file, err := parse(text, "")
+	file, err := syntax.ParseFile(text)
 	if err != nil {
 		return nil, err
 	}
@@ -52,26 +51,8 @@ func (e *Evaluator) ReadVariables(text string) (map[string]any, error) {
 	return variables, nil
 }
 
-func parseExpression(expression string) (*ast.File, error) {
-	if len(expression) > maxExpression {
-		return nil, fmt.Errorf("has %d bytes; the limit is %d", len(expression), maxExpression)
-	}
-	file, err := parse(expression, "")
-	if err != nil {
-		return nil, err
-	}
-	if len(file.Decls) == len(file.Preamble()) {
-		return nil, errors.New("must hold an expression")
-	}
-	return file, nil
-}
-
 // evaluateFile runs the parsed text as the value of a field, beside the scope's names.
 func (e *Evaluator) evaluateFile(text string, file *ast.File, scope map[string]any) (any, error) {
-	text, err := boundCost(text, file, scope)
-	if err != nil {
-		return nil, err
-	}
 	body := 0
 	if preamble := file.Preamble(); len(preamble) > 0 {
 		body = preamble[len(preamble)-1].End().Offset()

@@ -39,32 +39,34 @@ func scope() map[string]any {
 
 func TestEvaluate(t *testing.T) {
 	tests := map[string]any{
-		`status["db-up"].succeeded && context.name == "store"`:                   true,
-		`inputs["db.host"] + ":5432"`:                                            "db:5432",
-		`inputs.none`:                                                            nil,
-		`output.$returns.value`:                                                  "v",
-		`output.spec.replicas * 1024 * 1024 * 1024`:                              int64(3 << 30),
-		`output.spec.replicas * output.spec.share`:                               1.5,
-		`output.spec`:                                                            map[string]any{"replicas": int64(3), "share": 0.5},
-		`*output.gone | "default"`:                                               "default",
-		`output.gone == _|_`:                                                     true,
-		`context.name =~ "^[a-z]{5}"`:                                            true,
-		`output.many[3] * output.many[4] * 1000000`:                              int64(12_000_000),
-		`"\([for n in [2] {n * output.many[n]}][0])" * 2`:                        "44",
-		"import \"strings\"\nstrings.Repeat(context.name, 2)":                    "storestore",
-		"import \"regexp\"\nregexp.ReplaceAll(\"[eo]\", context.name, \"<$0>\")": "st<o>r<e>",
-		"import \"net\"\nnet.JoinHostPort(context.name, 80)":                     "store:80",
-		`[1] + [2]`:                 []any{int64(1), int64(2)},
-		`len(output.text) // bytes`: int64(100_000),
-		"\ufeffcontext.name\r\n":    "store",
-		`[for c in output.conditions if c.type == "Ready" {c.status}][0]`:                              "True",
-		`{for i, c in output.conditions {(c.type): i}}`:                                                map[string]any{"Synced": int64(0), "Ready": int64(1)},
-		`len([for n in output.many if n > 99 {*n.x | n}])`:                                             int64(100),
-		"let n = output.spec.replicas\nif n > 1 {\"many\"}\nif n <= 1 {\"one\"}":                       "many",
-		"import \"encoding/base64\"\n\"\\(base64.Decode(null, output.data.key))\"":                     "shop",
-		"import \"encoding/json\"\njson.Unmarshal(output.data.json).a[0]":                              int64(1),
-		"import \"encoding/json\"\nlen(json.Marshal(output)) > 100000":                                 true,
-		"import (\n\ts \"strings\"\n)\ns.Join([for c in output.conditions {c.type}], \",\")":           "Synced,Ready",
+		`status["db-up"].succeeded && context.name == "store"`:                               true,
+		`inputs["db.host"] + ":5432"`:                                                        "db:5432",
+		`inputs.none`:                                                                        nil,
+		`output.$returns.value`:                                                              "v",
+		`output.spec.replicas * 1024 * 1024 * 1024`:                                          int64(3 << 30),
+		`output.spec.replicas * output.spec.share`:                                           1.5,
+		`output.spec`:                                                                        map[string]any{"replicas": int64(3), "share": 0.5},
+		`*output.gone | "default"`:                                                           "default",
+		`output.gone == _|_`:                                                                 true,
+		`context.name =~ "^[a-z]{5}"`:                                                        true,
+		`output.many[3] * output.many[4] * 1000000`:                                          int64(12_000_000),
+		`"\([for n in [2] {n * output.many[n]}][0])" * 2`:                                    "44",
+		"import \"strings\"\nstrings.Repeat(context.name, 2)":                                "storestore",
+		"import \"regexp\"\nregexp.ReplaceAll(\"[eo]\", context.name, \"<$0>\")":             "st<o>r<e>",
+		"import \"net\"\nnet.JoinHostPort(context.name, 80)":                                 "store:80",
+		"import \"list\"\nlist.Range(0, output.spec.replicas, 1)":                            []any{int64(0), int64(1), int64(2)},
+		`{a: 1, b: a}.b`:                                                                     int64(1),
+		`[1] + [2]`:                                                                          []any{int64(1), int64(2)},
+		`len(output.text) // bytes`:                                                          int64(100_000),
+		"\ufeffcontext.name\r\n":                                                             "store",
+		`[for c in output.conditions if c.type == "Ready" {c.status}][0]`:                    "True",
+		`{for i, c in output.conditions {(c.type): i}}`:                                      map[string]any{"Synced": int64(0), "Ready": int64(1)},
+		`len([for n in output.many if n > 99 {*n.x | n}])`:                                   int64(100),
+		"let n = output.spec.replicas\nif n > 1 {\"many\"}\nif n <= 1 {\"one\"}":             "many",
+		"import \"encoding/base64\"\n\"\\(base64.Decode(null, output.data.key))\"":           "shop",
+		"import \"encoding/json\"\njson.Unmarshal(output.data.json).a[0]":                    int64(1),
+		"import \"encoding/json\"\nlen(json.Marshal(output)) > 100000":                       true,
+		"import (\n\ts \"strings\"\n)\ns.Join([for c in output.conditions {c.type}], \",\")": "Synced,Ready",
 		"import \"strings\"\nstrings.Split(strings.Replace(context.name, \"o\", \"-\", -1), \"-\")[1]": "re",
 	}
 	evaluator := cue.New()
@@ -81,41 +83,17 @@ func TestEvaluate(t *testing.T) {
 }
 
 func TestEvaluateRefuses(t *testing.T) {
-	var doubling, fields strings.Builder
-	for i := range 40 {
-		fmt.Fprintf(&doubling, "let a%d = [a%d, a%[2]d]\n", i+1, i)
-		fmt.Fprintf(&fields, "a%d: a%d + a%[2]d\n", i+1, i)
-	}
 	tests := map[string]struct{ expression, want string }{
-		"nothing":                     {" ", "must hold an expression"},
-		"bad syntax":                  {"a ==", "does not parse as CUE: line 1"},
-		"a brace that breaks out":     {"1}\nx: {2", "does not parse"},
-		"an unknown name":             {"nobody.home", `"nobody" not found`},
-		"an absent field":             {"output.gone", "undefined field: gone"},
-		"a type":                      {"string", "has no value"},
-		"a number past 64 bits":       {"99999999999999999999999", "must fit in 64 bits"},
-		"an import that does I/O":     {"import \"tool/http\"\nhttp.Get", "unsupported"},
-		"too long":                    {strings.Repeat("1+", 5000) + "1", "the limit is 8192"},
-		"too deep":                    {strings.Repeat("[", 300) + strings.Repeat("]", 300), "the limit is 200"},
-		"a range":                     {"import \"list\"\nlist.Range(0, 1e12, 1)", "may not call list.Range"},
-		"a function under an alias":   {"import \"list\"\nlet r = list.Range\nr(0, 1e12, 1)", "only to call its functions"},
-		"a repeated string":           {`"x" * 1000000 * 1000000`, "could build more"},
-		"a repeat by a variable":      {`output.text * output.spec.replicas`, "invalid operation +"},
-		"a repeat of a computed text": {`[context.name][0] * 1000000000000`, "invalid operation +"},
-		"a call that repeats":         {"import \"strings\"\nstrings.Repeat(output.text, 1000)", "could build more"},
-		"a count that is computed":    {"import \"strings\"\nstrings.Repeat(\"a\", len(output.text))", "a literal count"},
-		"a substitution that squares": {"import \"regexp\"\nregexp.ReplaceAll(\"a*b|a\", output.text, \"\")", "could build more"},
-		"doubling with let":           {"let a0 = 1\n" + doubling.String() + "a40", "could build more"},
-		"doubling with fields":        {"a0: \"x\"\n" + fields.String(), "its own field"},
-		"nested loops":                {"[for a in output.many for b in output.many for c in output.many {1}]", "could loop more"},
-		"loops over a split":          {"import \"strings\"\n[for a in strings.Split(output.text, \"\") {1}]", "could build more"},
-		"alternatives that multiply":  {strings.Repeat("({a: 1} | {b: 1}) & ", 40) + "{}", "could build more"},
-		"alternatives in a loop":      {`{for n in output.many {{"a\(n)": 1} | {"b\(n)": 1}}}`, "could build more"},
-		"a replacement that squares":  {"import \"strings\"\nstrings.Replace(output.text, \"a\", output.text, -1)", "could build more"},
-		"quoting that doubles":        {"import \"encoding/json\"\n" + strings.Repeat("json.Marshal(", 40) + `"x"` + strings.Repeat(")", 40), "could build more"},
-		"a costly pattern":            {`output.text =~ "` + strings.Repeat("a{1000}", 50) + `b"`, "could build more"},
-		"a huge exponent":             {"import \"math\"\nmath.Floor(1e99999)", "could build more"},
-		"a pattern constraint":        {"{[string]: 1}", "no schema"},
+		"nothing":                 {" ", "must hold an expression"},
+		"bad syntax":              {"a ==", "does not parse as CUE: line 1"},
+		"a brace that breaks out": {"1}\nx: {2", "does not parse"},
+		"an unknown name":         {"nobody.home", `"nobody" not found`},
+		"an absent field":         {"output.gone", "undefined field: gone"},
+		"a type":                  {"string", "has no value"},
+		"a number past 64 bits":   {"99999999999999999999999", "must fit in 64 bits"},
+		"an import that does I/O": {"import \"tool/http\"\nhttp.Get", "unsupported"},
+		"too long":                {strings.Repeat("1+", 5000) + "1", "the limit is 8192"},
+		"too deep":                {strings.Repeat("[", 300) + strings.Repeat("]", 300), "the limit is 200"},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -138,8 +116,8 @@ func TestReadVariables(t *testing.T) {
 	assert.Equal(t, map[string]any{"db": map[string]any{"host": "db", "ports": []any{int64(1), 2.5}}, "a-b": nil, "context": true}, variables)
 
 	for _, text := range []string{
-		"a: int", "[1]", "a: {", strings.Repeat("[", 1<<16), "a: " + strings.Repeat("1+", 1<<15) + "1",
-		"a: b" + strings.Repeat(".b", 1<<15), "a: [" + strings.Repeat("1,", 40_000) + "]", strings.Repeat(" ", 1<<18),
+		"a: int", "[1]", "a: {", strings.Repeat("[", 1<<16),
+		"a: b" + strings.Repeat(".b", 1<<15), strings.Repeat(" ", 1<<18),
 	} {
 		_, err := cue.New().ReadVariables(text)
 		assert.Error(t, err, "%.20s", text)

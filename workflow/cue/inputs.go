@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/workflow/cue/internal/syntax"
 )
 
 // maxLength is the longest list or map that CUE is given. Its time grows with the square
@@ -61,10 +62,11 @@ func (m *inputMeter) checkAt(at tree.Segment, value any) error {
 }
 
 func (m *inputMeter) take(length int) error {
-	if len(m.path) > maxDepth {
-		return fmt.Errorf("%s: nests more than %d levels deep", m.path[:2], maxDepth)
+	if len(m.path) > syntax.MaxDepth {
+		return fmt.Errorf("%s: nests more than %d levels deep", m.path[:2], syntax.MaxDepth)
 	}
-	if m.room -= length * length; m.room < 0 {
+	m.room -= length * length
+	if m.room < 0 {
 		return fmt.Errorf("%s: has %d items, which is too many: CUE is given one list or map of about %d, or several shorter ones", m.path, length, maxLength)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package cue
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,9 +11,9 @@ import (
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/ast/astutil"
 	"cuelang.org/go/cue/cuecontext"
-	cueerrors "cuelang.org/go/cue/errors"
-	"cuelang.org/go/cue/parser"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/workflow/cue/internal/syntax"
 )
 
 // runsPerContext is how often a cue.Context is used before it is dropped, for it only ever grows.
@@ -24,7 +23,7 @@ const runsPerContext = 500
 // goroutine at a time.
 type program struct {
 	source string
-	reads  reads
+	reads  *syntax.Reads
 
 	mu   sync.Mutex
 	file *ast.File
@@ -37,51 +36,11 @@ type program struct {
 }
 
 func newProgram(source string) (*program, error) {
-	// A source may use these two names without declaring them.
-	file, err := parse(source, "\n\nparameter: _\ncontext: _\n")
+	file, err := syntax.ParseTemplate(source)
 	if err != nil {
 		return nil, err
 	}
-	if added := len(file.Decls) - 2; added < 0 || file.Decls[added].Pos().Offset() < len(source) {
-		return nil, errors.New("does not parse as CUE: its last field has no value")
-	}
-	return &program{source: source, file: file, reads: readsOf(file)}, nil
-}
-
-func parse(source, suffix string) (*ast.File, error) {
-	if len(source) > maxSource {
-		return nil, fmt.Errorf("has %d bytes; the limit is %d", len(source), maxSource)
-	}
-	file, err := parser.ParseFile("", source+suffix, parser.ParseComments)
-	if err != nil {
-		first := cueerrors.Errors(err)[0]
-		return nil, fmt.Errorf("does not parse as CUE: line %d: %w", min(first.Position().Line(), strings.Count(source, "\n")+1), oneLine(first, source))
-	}
-	depth, deepest := 0, 0
-	ast.Walk(file, func(node ast.Node) bool {
-		if nests(node) {
-			depth++
-			deepest = max(deepest, depth)
-		}
-		return true
-	}, func(node ast.Node) {
-		if nests(node) {
-			depth--
-		}
-	})
-	if deepest > maxDepth {
-		return nil, fmt.Errorf("nests %d levels deep; the limit is %d", deepest, maxDepth)
-	}
-	return file, nil
-}
-
-func nests(node ast.Node) bool {
-	switch node.(type) {
-	case *ast.StructLit, *ast.ListLit, *ast.ParenExpr, *ast.CallExpr, *ast.IndexExpr, *ast.SelectorExpr, *ast.UnaryExpr, *ast.Interpolation:
-		return true
-	default:
-		return false
-	}
+	return &program{source: source, file: file, reads: syntax.ReadsOf(file)}, nil
 }
 
 // run evaluates the program. If that fails on list arithmetic, it returns a source to try instead.
@@ -96,7 +55,7 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 	if err := checkImports(p.file); err != nil {
 		return "", err
 	}
-	inputs = p.reads.trim(inputs)
+	inputs = p.reads.Trim(inputs)
 	if err := checkInputs(inputs); err != nil {
 		return "", err
 	}
@@ -123,11 +82,11 @@ func (p *program) compile() {
 
 // ignored lists the properties that can have no effect.
 func (p *program) ignored(properties map[string]any) []string {
-	if p.reads.has("context", "parameter") {
+	if p.reads.Has("context", "parameter") {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(properties)), func(name string) bool {
-		return p.declared.Has(name) || p.reads.has("parameter", name)
+		return p.declared.Has(name) || p.reads.Has("parameter", name)
 	})
 }
 

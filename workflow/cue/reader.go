@@ -8,6 +8,7 @@ import (
 
 	cuelang "cuelang.org/go/cue"
 
+	"github.com/kubeplan/kubeplan/workflow/cue/internal/syntax"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
@@ -50,8 +51,9 @@ func (r reader) readFields(v cuelang.Value) ([]render.Field, error) {
 }
 
 func (r reader) read(field cuelang.Value) (*render.Value, error) {
-	if r.depth++; r.depth > maxDepth {
-		return nil, fmt.Errorf("a value nests more than %d levels deep", maxDepth)
+	r.depth++
+	if r.depth > syntax.MaxDepth {
+		return nil, fmt.Errorf("a value nests more than %d levels deep", syntax.MaxDepth)
 	}
 	v := field
 	if v.Kind() == cuelang.BottomKind {

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/cue/worker"
+	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
 // service returns the sample's web service, with a scaler and a sidecar.
@@ -37,14 +39,23 @@ func service(t testing.TB) input {
 
 func BenchmarkRender(b *testing.B) {
 	in := service(b)
-	b.Run("service", func(b *testing.B) {
-		b.ReportAllocs()
-		for b.Loop() {
-			if _, err := renderer.Render(in.RenderInput); err != nil {
-				b.Fatal(err)
+	run := func(r render.Renderer) func(*testing.B) {
+		return func(b *testing.B) {
+			got, err := r.Render(in.RenderInput)
+			require.NoError(b, err)
+			require.Equal(b, in.render(b), got)
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := r.Render(in.RenderInput); err != nil {
+					b.Fatal(err)
+				}
 			}
 		}
-	})
+	}
+	evaluator := worker.New(worker.Options{})
+	b.Cleanup(evaluator.Close)
+	b.Run("service", run(renderer))
+	b.Run("service-in-worker", run(render.Renderer{CUE: evaluator}))
 }
 
 func TestRenderAllocations(t *testing.T) {

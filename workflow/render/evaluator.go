@@ -10,8 +10,8 @@ var ErrLimitExceeded = errors.New("the template went past its limit")
 // through no fault of the CUE or its input. Try again later.
 var ErrUnavailable = errors.New("the evaluator is unavailable")
 
-// Evaluator runs the CUE in definitions. It must do no I/O, leave its arguments
-// unchanged, and be safe for concurrent use.
+// Evaluator runs the CUE in definitions. It must give the CUE no I/O, leave its
+// arguments unchanged, and be safe for concurrent use.
 type Evaluator interface {
 	// EvaluateTemplate runs a component's or a trait's template.
 	EvaluateTemplate(Template) (Evaluation, error)

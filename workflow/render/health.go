@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,9 @@ type Health struct {
 	// a clause to follow its name, such as "is not there yet".
 	Blocker plan.Ref
 	Why     string
+	// Err is set if a health policy or custom status came to no result, and wraps
+	// [ErrLimitExceeded] or [ErrUnavailable]. After the second, discard the whole Health.
+	Err error
 
 	// healthyStages counts the stages before the first unhealthy one.
 	healthyStages int
@@ -68,6 +72,7 @@ type verdict struct {
 	why, message string
 	// absent is set if an object is not there.
 	absent bool
+	err    error
 }
 
 // Health judges a rendered component by its live objects. Leave out of live what is
@@ -86,6 +91,7 @@ func (r Renderer) Health(result Rendered, live map[plan.Ref]*unstructured.Unstru
 	for i, s := range result.subjects {
 		v := verdicts[i]
 		status.Message = cmp.Or(status.Message, v.message)
+		health.Err = cmp.Or(health.Err, v.err)
 		if i == 0 {
 			status.WorkloadHealthy = v.why == ""
 			continue
@@ -135,11 +141,9 @@ func checkObserved(refs []plan.Ref, live map[plan.Ref]*unstructured.Unstructured
 
 func (r Renderer) applyPolicies(v *verdict, s subject, context map[string]any) {
 	if v.why == "" && s.healthPolicy != "" && !s.managed {
-		whose := "its health policy"
-		if s.trait != "" {
-			whose = fmt.Sprintf("the health policy of trait %q", s.trait)
-		}
+		whose := s.describe("health policy")
 		healthy, err := r.CUE.EvaluateField(Template{s.healthPolicy, s.properties, context}, "isHealth")
+		v.noteIfStopped(whose, err)
 		if err != nil {
 			v.why = brief.Message(fmt.Sprintf("cannot be judged by %s yet: %v", whose, err))
 		} else if passed, _ := healthy.(bool); !passed {
@@ -152,10 +156,26 @@ func (r Renderer) applyPolicies(v *verdict, s subject, context map[string]any) {
 	if s.customStatus != "" {
 		context["status"] = map[string]any{"healthy": v.why == ""}
 		// A message that cannot be evaluated, as when there is no status yet, is empty.
-		message, _ := r.CUE.EvaluateField(Template{s.customStatus, s.properties, context}, "message")
+		message, err := r.CUE.EvaluateField(Template{s.customStatus, s.properties, context}, "message")
+		v.noteIfStopped(s.describe("custom status"), err)
 		text, _ := message.(string)
 		v.message = cmp.Or(text, v.message)
 	}
+}
+
+// noteIfStopped keeps an error that a later status of the objects will not mend.
+func (v *verdict) noteIfStopped(whose string, err error) {
+	if v.err == nil && (errors.Is(err, ErrLimitExceeded) || errors.Is(err, ErrUnavailable)) {
+		v.err = fmt.Errorf("%s: %w", whose, err)
+		v.message = v.err.Error()
+	}
+}
+
+func (s *subject) describe(part string) string {
+	if s.trait == "" {
+		return "its " + part
+	}
+	return fmt.Sprintf("the %s of trait %q", part, s.trait)
 }
 
 func (s *subject) liveContext(result Rendered, live map[plan.Ref]*unstructured.Unstructured) map[string]any {

@@ -80,7 +80,8 @@ type Object struct {
 var errNoCUE = errors.New("CUE is unsupported here: no evaluator is installed")
 
 // Render renders a component. An error is a fault of the component or of a definition,
-// and names the component, the trait and the field. Nothing comes with it.
+// unless it wraps [ErrUnavailable]. It names the component, the trait and the field.
+// Nothing comes with it.
 func (r Renderer) Render(in RenderInput) (Rendered, error) {
 	component, err := in.Definitions.blueprint(in.Component.Type)
 	if err != nil {

@@ -13,12 +13,14 @@ import (
 	oamv1alpha2 "github.com/kubeplan/kubeplan/types/oam/v1alpha2"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/application"
-	"github.com/kubeplan/kubeplan/workflow/cue"
+	"github.com/kubeplan/kubeplan/workflow/cue/worker"
 	"github.com/kubeplan/kubeplan/workflow/definition"
 )
 
+// evaluator starts its processes when CUE is first evaluated. They end with this program.
+var evaluator = worker.New(worker.Options{})
+
 func kubeVela() family {
-	evaluator := cue.New()
 	return family{
 		planners: []plan.Planner{definition.Planner{CUE: evaluator}, application.Planner{CUE: evaluator, Clusters: registeredClusters}},
 		kinds:    slices.Concat(oam.Kinds(), oamv1alpha1.Kinds(), oamv1alpha2.Kinds()),

@@ -25,6 +25,8 @@ const (
 	// maxImports bounds the non-standard packages that importing an engine brings in.
 	maxImports = 110
 	cuePackage = "workflow/cue"
+	// workerPackage runs CUE in child processes. It is no engine, and none may import it.
+	workerPackage = cuePackage + "/worker"
 )
 
 var engines = []string{"decoration", "lifecycle", "nodeops", "override", "rollout", "schedule", "transition", "workflow"}
@@ -52,18 +54,22 @@ func top(path string) string { return strings.Split(path, "/")[0] }
 
 func isEngine(path string) bool { return slices.Contains(engines, top(path)) }
 
+func isCUE(path string) bool { return strings.HasPrefix(path+"/", cuePackage+"/") }
+
 // importFault says why one of the module's packages may not depend on another
 // package, which is given by its full path.
 func importFault(from, dependency string) string {
 	to, ours := strings.CutPrefix(dependency, module)
 	pure := isEngine(from) || top(from) == "types" || from == "plan" || from == "plan/plantest"
 	switch {
-	case strings.HasPrefix(dependency, "cuelang.org/") && from != cuePackage && top(from) != "examples":
+	case strings.HasPrefix(dependency, "cuelang.org/") && !isCUE(from) && top(from) != "examples":
 		return "only " + cuePackage + " brings in CUE"
 	case pure && (strings.HasPrefix(dependency, "k8s.io/client-go") || strings.HasPrefix(dependency, "sigs.k8s.io/controller-runtime")):
 		return "only the driver talks to a cluster"
 	case !ours:
 		return ""
+	case to == workerPackage && top(from) != "examples":
+		return "only a program starts worker processes"
 	case top(to) == "examples" && top(from) != "examples":
 		return "nothing imports an example"
 	case from == "plan" && top(to) != "internal":
@@ -90,7 +96,7 @@ func TestImports(t *testing.T) {
 				foreign++
 			}
 		}
-		if isEngine(path) && path != cuePackage {
+		if isEngine(path) && !isCUE(path) {
 			assert.LessOrEqual(t, foreign+1, maxImports, "non-standard packages in %s", path)
 		}
 	}
@@ -100,6 +106,7 @@ func TestImportRulesCanFail(t *testing.T) {
 	for from, dependency := range map[string]string{
 		"rollout":          module + "lifecycle",
 		"rollout/collaset": module + "plan/plantest",
+		"workflow/cue":     module + workerPackage,
 		"plan/driver":      module + "rollout",
 		"workflow":         "cuelang.org/go/cue",
 		"plan/plantest":    "k8s.io/client-go/rest",
@@ -184,7 +191,7 @@ func TestEnginesArePure(t *testing.T) {
 	all, pure := packages(t), sets.New[string]()
 	for path, p := range all {
 		for _, dependency := range append(p.Deps, p.ImportPath) {
-			if name, ours := strings.CutPrefix(dependency, module); ours && isEngine(path) {
+			if name, ours := strings.CutPrefix(dependency, module); ours && isEngine(path) && path != workerPackage {
 				pure.Insert(name)
 			}
 		}

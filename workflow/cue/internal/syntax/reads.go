@@ -1,4 +1,4 @@
-package cue
+package syntax
 
 import (
 	"cuelang.org/go/cue/ast"
@@ -6,23 +6,28 @@ import (
 	"cuelang.org/go/cue/token"
 )
 
-// reads is the paths that a source spells out, such as context.output.spec, as a tree
+// Reads is the paths that a source spells out, such as context.output.spec, as a tree
 // of names. Handing CUE only those parts of its inputs saves most of a run's cost.
-type reads struct {
-	// whole is set where a path ends, so that all below it may be read.
-	whole bool
-	below map[string]*reads
+type Reads struct {
+	// Whole is set where a path ends, so that all below it may be read.
+	Whole bool
+	Below map[string]*Reads
 }
 
-func readsOf(file *ast.File) reads {
-	var all reads
+// maxNames bounds the size of a Reads, which is cached. A file with more counts as reading everything.
+const maxNames = 2000
+
+// ReadsOf returns what a file reads.
+func ReadsOf(file *ast.File) *Reads {
+	all := &Reads{}
+	names := 0
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.Field:
 			_, named := node.Label.(*ast.Ident)
 			if name, _, _ := ast.LabelName(node.Label); name == "context" && !isTop(node.Value) {
-				all.add([]string{name}) // constrained here, and perhaps read from within
+				names += all.add([]string{name}) // constrained here, and perhaps read from within
 			}
 			if alias, ok := node.Label.(*ast.Alias); ok {
 				ast.Walk(alias, visit, nil)
@@ -33,13 +38,16 @@ func readsOf(file *ast.File) reads {
 			return false
 		case ast.Expr:
 			if _, path := staticPath(node); path != nil {
-				all.add(path)
+				names += all.add(path)
 				return false
 			}
 		}
 		return true
 	}
 	ast.Walk(file, visit, nil)
+	if names > maxNames {
+		return &Reads{Whole: true}
+	}
 	return all
 }
 
@@ -70,34 +78,40 @@ func staticPath(expr ast.Expr) (root *ast.Ident, path []string) {
 	return root, append(path, name)
 }
 
-func (r *reads) add(path []string) {
+func (r *Reads) add(path []string) (added int) {
 	for _, name := range path {
-		if r.below == nil {
-			r.below = map[string]*reads{}
+		if r.Below == nil {
+			r.Below = map[string]*Reads{}
 		}
-		if r.below[name] == nil {
-			r.below[name] = &reads{}
+		if r.Below[name] == nil {
+			r.Below[name] = &Reads{}
+			added++
 		}
-		r = r.below[name]
+		r = r.Below[name]
 	}
-	r.whole = true
+	r.Whole = true
+	return added
 }
 
-// has reports whether any part of the value at the path may be read.
-func (r *reads) has(path ...string) bool {
+// Has reports whether any part of the value at the path may be read.
+func (r *Reads) Has(path ...string) bool {
 	for _, name := range path {
-		if r.whole {
+		if r.Whole {
 			return true
 		}
-		if r = r.below[name]; r == nil {
+		r = r.Below[name]
+		if r == nil {
 			return false
 		}
 	}
 	return true
 }
 
-// trim returns the inputs without what is never read. parameter stays whole, since its schema checks it.
-func (r *reads) trim(inputs map[string]any) map[string]any {
+// Trim returns the inputs without what is never read. parameter stays whole, since its schema checks it.
+func (r *Reads) Trim(inputs map[string]any) map[string]any {
+	if r.Whole {
+		return inputs
+	}
 	kept := r.keep(inputs)
 	if parameter, ok := inputs["parameter"]; ok {
 		kept["parameter"] = parameter
@@ -105,11 +119,11 @@ func (r *reads) trim(inputs map[string]any) map[string]any {
 	return kept
 }
 
-func (r *reads) keep(tree map[string]any) map[string]any {
+func (r *Reads) keep(tree map[string]any) map[string]any {
 	kept := map[string]any{}
-	for name, below := range r.below {
+	for name, below := range r.Below {
 		value, ok := tree[name]
-		if fields, isMap := value.(map[string]any); isMap && !below.whole {
+		if fields, isMap := value.(map[string]any); isMap && !below.Whole {
 			value = below.keep(fields)
 		}
 		if ok {
