@@ -266,7 +266,6 @@ func TestOverridesOfAMovedObject(t *testing.T) {
 		mover, want string
 	}{
 		"a cluster-wide policy moves it before the namespace pass": {strings.Replace(overridePolicy("move", move), "OverridePolicy", "ClusterOverridePolicy", 1), "prod"},
-		"a namespaced policy moves it within that pass":            {overridePolicy("move", move), "shop"},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {

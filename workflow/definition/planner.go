@@ -6,7 +6,9 @@ package definition
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -16,6 +18,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/internal/condition"
+	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
 const defaultRevisionLimit = 20
@@ -62,7 +65,11 @@ func (p Planner) Validate(obj, old plan.Object) field.ErrorList {
 		return errs
 	}
 	for _, source := range describe(obj).sources() {
-		if err := p.CUE.CheckTemplate(source.text); err != nil {
+		err := p.CUE.CheckTemplate(source.text)
+		if errors.Is(err, render.ErrUnavailable) {
+			return append(errs, field.InternalError(source.path, err))
+		}
+		if err != nil {
 			errs = append(errs, field.Invalid(source.path, field.OmitValueType{}, err.Error()))
 		}
 	}
@@ -99,7 +106,11 @@ func planKind[T plan.Object](ctx context.Context, p Planner, r plan.Reader, requ
 		out.Warn(ref, plan.ReasonUnsupported, "no effect comes of %s", brief.List(d.unsupported))
 	}
 	var steps []plan.Step
-	if errs := p.Validate(before, nil); len(errs) > 0 {
+	errs := p.Validate(before, nil)
+	if slices.ContainsFunc(errs, func(e *field.Error) bool { return e.Type == field.ErrorTypeInternal }) {
+		return plan.Plan{}, fmt.Errorf("check %s: %w", ref, errs.ToAggregate())
+	}
+	if len(errs) > 0 {
 		out.Wait(ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
 	} else if d.revisioned() {
 		h := history{reader: r, definition: d, ref: ref, limit: max(cmp.Or(p.RevisionLimit, defaultRevisionLimit), 1)}

@@ -115,3 +115,28 @@ func TestATraitThatReadsTheStatusIsDeferred(t *testing.T) {
 	assert.Equal(t, "10.0.0.1", at(result.Objects[1], "data.ip"))
 	assert.Nil(t, at(result.Workload, "status"))
 }
+
+// failingPolicies is an evaluator whose templates work, and whose policies give an error.
+type failingPolicies struct {
+	render.Evaluator
+	err error
+}
+
+func (f failingPolicies) EvaluateField(render.Template, string) (any, error) { return nil, f.err }
+
+func TestHealthTellsOfAPolicyThatWasStopped(t *testing.T) {
+	result := service(t).render(t)
+	live := map[plan.Ref]*unstructured.Unstructured{}
+	for _, object := range result.Objects {
+		live[object.Ref] = object.Manifest
+	}
+	for given, want := range map[error]error{
+		render.ErrLimitExceeded: render.ErrLimitExceeded,
+		render.ErrUnavailable:   render.ErrUnavailable,
+		assert.AnError:          nil,
+	} {
+		health := render.Renderer{CUE: failingPolicies{renderer.CUE, given}}.Health(result, live)
+		assert.False(t, health.Status.Healthy)
+		assert.ErrorIs(t, health.Err, want)
+	}
+}
