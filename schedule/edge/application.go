@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -77,14 +78,26 @@ type applicationPass struct {
 	// contents and statuses are what the application's annotation and status should hold.
 	contents []content
 	statuses []kubeedge.ManifestStatus
+	// storedRuns and runs are the record of its Jobs and Pods, as it is and should be.
+	storedRuns, runs apply.Runs
+	// starting says that one of those has, or is about to have, [apply.RunFinalizer].
+	starting bool
 }
 
 // planFor takes a nil app for one that is gone.
 func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kubeedge.EdgeApplication) (plan.Plan, error) {
-	if app == nil || app.DeletionTimestamp != nil {
+	if app == nil {
 		return plan.Plan{}, nil
 	}
-	pass := &applicationPass{ApplicationPlanner: a, reader: r, app: app}
+	pass := &applicationPass{ApplicationPlanner: a, reader: r, app: app, storedRuns: apply.RunsOf(app), runs: apply.Runs{}}
+	// The finalizer may go only once no object has it, which a cache cannot tell.
+	if slices.Contains(app.Finalizers, apply.RunFinalizer) {
+		pass.reader = plan.Fresh(r)
+	}
+	if app.DeletionTimestamp != nil {
+		err := pass.finalize(ctx)
+		return pass.plan, err
+	}
 	if errs := app.Validate(nil); len(errs) > 0 {
 		pass.plan.Wait(pass.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())
 	} else if err := pass.run(ctx); err != nil {
@@ -143,21 +156,46 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 	if err != nil {
 		return false, err
 	}
-	in := apply.Input{Live: live, Mode: threeway.ChangesOnly, Record: lastApplied}
+	in := apply.Input{Live: live, Mode: threeway.ChangesOnly, Record: lastApplied, Run: a.storedRuns.Of(o.ref)}
 	if exists && a.owns(live) {
 		in.Claim = apply.Owned
 	}
 	result, err := a.decide(o, in)
-	if in.Claim == apply.Owned || result.Step != nil {
-		a.contents = append(a.contents, contentOf(o.ordinal, o.ref))
-	}
 	if err != nil {
 		a.plan.WaitOn(o.ref, a.ref(), override.ReasonOverrideFailed, "%v", err)
 	}
+	if result.Step != nil && o.target == nil && !a.AllowClusterScoped {
+		refusal, err := (&reach.Reach{Namespace: a.app.Namespace}).CheckWrite(ctx, a.reader, o.ref, o.base)
+		if err != nil {
+			return false, err
+		}
+		if refusal != "" {
+			a.plan.WaitOn(o.ref, a.ref(), ReasonOutOfReach, "%s", refusal)
+			result = apply.Result{Run: in.Run}
+		}
+	}
+	if in.Claim == apply.Owned || result.Step != nil || result.Outcome == apply.Finished {
+		a.contents = append(a.contents, contentOf(o.ordinal, o.ref))
+	}
+	a.runs.Set(o.ref, result.Run)
+	a.addWrite(o, result)
+	return result.Outcome == apply.Finished || result.Outcome == apply.InSync && (o.target == nil || rolledOut(live)), nil
+}
+
+// addWrite words the step or the wait that a result calls for.
+func (a *applicationPass) addWrite(o output, result apply.Result) {
+	if result.Upkeep != nil {
+		a.plan.Add(*result.Upkeep)
+	}
 	switch result.Outcome {
-	case apply.InSync:
-		return o.target == nil || rolledOut(live), nil
+	case apply.Starting:
+		a.starting = true
+	case apply.Replace:
+		a.plan.Add(result.Step.Because(ReasonReplaced, "manifest %d of %s asks for a new run", o.ordinal, a.app.Name))
+	case apply.Overruled:
+		a.plan.WaitOn(o.ref, a.ref(), ReasonOverruled, "it %s", result.Why)
 	case apply.Create:
+		a.starting = a.starting || apply.RunsOnce(o.ref.GVK.GroupKind())
 		a.plan.Add(result.Step.Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, o.purpose()))
 	case apply.Update, apply.Repair:
 		a.plan.Add(result.Step.Because(ReasonRenderingChanged, "manifest %d of %s has changed for %s", o.ordinal, a.app.Name, o.purpose()))
@@ -168,7 +206,6 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 	case apply.TooLarge:
 		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonTooLarge, "it %s; make manifests[%d] smaller", result.Why, o.ordinal)
 	}
-	return false, nil
 }
 
 // decide renders the object, and fails if that does.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validation"
@@ -106,18 +107,48 @@ func (a *applicationPass) prunable(gvk schema.GroupVersionKind) bool {
 }
 
 func (a *applicationPass) remove(live *unstructured.Unstructured) {
+	a.starting = a.starting || slices.Contains(live.GetFinalizers(), apply.RunFinalizer)
 	if step := apply.Delete("", live); step != nil {
 		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name))
 	}
 }
 
-// recordContents puts the annotation's patch before all other steps, as a barrier.
+// finalize lets a deleted application's Jobs and Pods go. The garbage collector does the rest.
+func (a *applicationPass) finalize(ctx context.Context) error {
+	done, needed := kubeedge.EdgeApplicationKind.RemoveFinalizer(a.app, apply.RunFinalizer)
+	if !needed {
+		return nil
+	}
+	recorded, _ := a.recordedContents()
+	for _, c := range recorded {
+		if !apply.RunsOnce(c.gvk().GroupKind()) {
+			continue
+		}
+		live, exists, err := plan.Unstructured(c.gvk()).Get(ctx, a.reader, a.app.Namespace, c.Name)
+		if err != nil {
+			return err
+		}
+		// An application that is deleted with the policy Orphan no longer controls its objects.
+		if !exists || !a.owns(live) && metav1.GetControllerOfNoCopy(live) != nil {
+			continue
+		}
+		if step := apply.Unblock("", live); step != nil {
+			a.plan.Add(*step)
+		}
+	}
+	a.plan.Add(done.Because(plan.ReasonFinalizerRemoved, "none of its Jobs and Pods waits for it"))
+	return nil
+}
+
+// recordContents puts the patch of the annotations before all other steps, as a barrier.
 // If the annotation would not fit it leaves only the deletions, which make room.
 func (a *applicationPass) recordContents() (fits bool, err error) {
 	slices.SortFunc(a.contents, func(x, y content) int {
 		return cmp.Or(cmp.Compare(x.Ordinal, y.Ordinal), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Group, y.Group))
 	})
-	if recorded, readable := a.recordedContents(); readable && slices.Equal(recorded, a.contents) {
+	recorded, readable := a.recordedContents()
+	hasFinalizer := slices.Contains(a.app.Finalizers, apply.RunFinalizer)
+	if readable && slices.Equal(recorded, a.contents) && maps.Equal(a.runs, a.storedRuns) && hasFinalizer == a.starting {
 		return true, nil
 	}
 	text, err := json.Marshal(append([]content{}, a.contents...))
@@ -126,7 +157,13 @@ func (a *applicationPass) recordContents() (fits bool, err error) {
 	}
 	after := a.app.DeepCopy()
 	metav1.SetMetaDataAnnotation(&after.ObjectMeta, kubeedge.LastContainedResourcesAnnotation, string(text))
-	if fits = validation.ValidateAnnotationsSize(after.Annotations) == nil; !fits {
+	a.runs.Store(after)
+	// Without it, deleting the application could leave the same finalizer on a Job for ever.
+	after.Finalizers = slices.DeleteFunc(after.Finalizers, func(f string) bool { return f == apply.RunFinalizer })
+	if a.starting {
+		after.Finalizers = append(after.Finalizers, apply.RunFinalizer)
+	}
+	if validation.ValidateAnnotationsSize(after.Annotations) != nil {
 		a.plan.Steps = slices.DeleteFunc(a.plan.Steps, func(step plan.Step) bool { return step.Verb != plan.Delete })
 		a.plan.Wait(a.ref(), plan.ReasonTooLarge, "the list of its %d objects does not fit in the 256 KiB of its annotations; split it in two", len(a.contents))
 		return false, nil

@@ -1,6 +1,10 @@
 package edge
 
-import "github.com/kubeplan/kubeplan/plan"
+import (
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/internal/planner/reach"
+	"github.com/kubeplan/kubeplan/plan"
+)
 
 // Reasons of [NodeGroupPlanner].
 const (
@@ -30,6 +34,14 @@ const (
 	ReasonRenderingChanged plan.Reason = "RenderingChanged"
 	// ReasonPruned deletes an object that no manifest and target gives any more.
 	ReasonPruned plan.Reason = "Pruned"
+	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
+	ReasonReplaced plan.Reason = "Replaced"
+	// ReasonUpkeep changes only kubeplan's own marks on an object.
+	ReasonUpkeep = apply.ReasonUpkeep
+	// ReasonOutOfReach holds a Role or RoleBinding that would let its subjects edit their Namespace.
+	ReasonOutOfReach = reach.ReasonOutOfReach
+	// ReasonOverruled reports an object whose record the server changes back after each write.
+	ReasonOverruled plan.Reason = "Overruled"
 	// ReasonNotOwned holds an object whose name is taken by somebody else's.
 	ReasonNotOwned plan.Reason = "NotOwned"
 	// ReasonTerminating holds an object until its deleted predecessor is gone.

@@ -2,6 +2,7 @@ package member
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,7 +19,9 @@ import (
 
 // dispatch plans a Work that is valid and not being deleted.
 func (s *pass) dispatch(ctx context.Context, objects []*object) error {
+	runs := apply.RunsOf(s.work)
 	for _, o := range objects {
+		o.run = runs.Of(o.ref)
 		if err := s.apply(ctx, o); err != nil {
 			return err
 		}
@@ -28,12 +31,7 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 		return err
 	}
 	objects = append(objects, leaving...)
-	for _, o := range objects {
-		if o.step != nil && ptr.Deref(s.work.Spec.SuspendDispatching, false) {
-			o.step, o.renewed = nil, false
-			s.holdFor(o, ReasonSuspended, "is not written until spec.suspendDispatching is lifted")
-		}
-	}
+	s.holdIfSuspended(objects)
 	namespaces, err := s.missingNamespaces(ctx, objects)
 	if err != nil {
 		return err
@@ -42,6 +40,7 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	if !s.work.hasFinalizer() {
 		s.plan.Add(s.work.addFinalizer().Because(plan.ReasonFinalizerAdded, "so that its objects leave the member with it"))
 	}
+	s.recordRuns(objects, runs)
 	// The status is the list of what to remove later, so it names an object before
 	// that is written. Otherwise it comes last, and is written only if all else was.
 	if failure := s.lastFailure(objects); failure != nil {
@@ -53,6 +52,30 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	s.addSteps(objects)
 	s.writeStatus(s.status(objects, nil))
 	return nil
+}
+
+// holdIfSuspended takes back every write to the member while the Work has suspendDispatching.
+func (s *pass) holdIfSuspended(objects []*object) {
+	if !ptr.Deref(s.work.Spec.SuspendDispatching, false) {
+		return
+	}
+	for _, o := range objects {
+		if o.step != nil {
+			s.holdFor(o, ReasonSuspended, "is not written until spec.suspendDispatching is lifted")
+		}
+		o.step, o.upkeep, o.renewed, o.released = nil, nil, false, false
+	}
+}
+
+// recordRuns notes on the Work which of its Jobs and Pods have been created.
+func (s *pass) recordRuns(objects []*object, stored apply.Runs) {
+	runs := apply.Runs{}
+	for _, o := range objects {
+		runs.Set(o.ref, o.run)
+	}
+	if !maps.Equal(runs, stored) {
+		s.plan.Add(s.work.write(plan.Patch, func() { runs.Store(s.work) }).Because(ReasonRunRecorded, "so that no Job or Pod runs twice"))
+	}
 }
 
 // addSteps puts namespaces before all else, and removals last.
@@ -67,8 +90,14 @@ func (s *pass) addSteps(objects []*object) {
 		if o.step != nil && !isFirst(o) {
 			s.plan.Add(*o.step)
 		}
+		if o.upkeep != nil {
+			s.plan.Add(*o.upkeep)
+		}
 		if o.hold != nil {
 			s.plan.Waiting = append(s.plan.Waiting, *o.hold)
+		}
+		if o.released {
+			s.plan.Warn(s.work.ref(), ReasonReleased, "%s stays, since its data would go with it; delete it there if it is no longer needed", o.ref)
 		}
 	}
 }
@@ -94,13 +123,25 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 	if claim != apply.Foreign {
 		o.live = live
 	}
-	result, err := apply.Decide(apply.Input{Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record})
+	result, err := apply.Decide(apply.Input{
+		Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record, Run: o.run,
+		Changed: s.appliedNow().Type == "",
+	})
+	o.run, o.upkeep = result.Run, result.Upkeep
 	o.renewed = result.Step != nil && result.Outcome != apply.Repair
 	switch result.Outcome {
 	case apply.Create:
 		o.do(result.Step, ReasonCreated, "from %s", s.work.ref())
 	case apply.Adopt:
+		result.Step.After = annotated(result.Step.After, releasedAnnotation, "")
 		o.do(result.Step, ReasonAdopted, "%s takes it over", s.work.ref())
+	case apply.Replace:
+		o.do(result.Step, ReasonReplaced, "%s asks for a new run", s.work.ref())
+		s.holdFor(o, ReasonTerminating, "has a new manifest, which runs once the old one is gone")
+	case apply.Finished:
+		o.finished = true
+	case apply.Overruled:
+		s.plan.WaitOn(s.work.ref(), o.ref, ReasonOverruled, "%s %s", o, result.Why)
 	case apply.Update, apply.Repair:
 		o.do(result.Step, ReasonUpdated, "to match %s", s.work.ref())
 	case apply.NotOwned:
@@ -120,7 +161,8 @@ func (s *pass) claim(ctx context.Context, o *object, live *unstructured.Unstruct
 	}
 	may, ref := overwrites(s.work, o), s.ownerOf(live)
 	if ref.Name == "" {
-		if may || o.ref.GVK == kube.NamespaceKind.GVK && annotation(live.Object, implicitAnnotation) != "" {
+		isImplicit := o.ref.GVK == kube.NamespaceKind.GVK && annotation(live.Object, implicitAnnotation) != ""
+		if may || isImplicit || annotation(live.Object, releasedAnnotation) == s.work.Name {
 			return apply.Adoptable, "", nil
 		}
 		return apply.Foreign, "exists and was not made from this Work; delete it, or set the conflict resolution (" + workv1alpha1.ConflictResolutionAnnotation + ") to overwrite", nil

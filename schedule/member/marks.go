@@ -21,6 +21,8 @@ const (
 	legacyWorkAnnotation = "kubeplan.io/propagation-work"
 	// implicitAnnotation marks a namespace that was created for the objects in it.
 	implicitAnnotation = "kubeplan.io/created-for-works"
+	// releasedAnnotation names the Work that left an object behind, and may take it back.
+	releasedAnnotation = "kubeplan.io/released-by"
 )
 
 // marks is every trace of the hub on a member's object.
@@ -45,6 +47,24 @@ func (w *work) mark(manifest *unstructured.Unstructured) {
 		delete(annotations, legacyWorkAnnotation)
 	}
 	manifest.SetAnnotations(annotations)
+}
+
+// fromNamespacedBinding reports whether a namespace's tenants decide what the Work carries.
+func (w *work) fromNamespacedBinding() bool {
+	return w.Annotations[workv1alpha2.ResourceBindingNamespaceAnnotation] != "" || w.legacy && w.Labels[strategy.CreatedByLabel] != ""
+}
+
+// annotated returns a copy with the annotation, or without it if value is empty.
+func annotated(obj plan.Object, key, value string) plan.Object {
+	annotations := map[string]string{}
+	maps.Copy(annotations, obj.GetAnnotations())
+	delete(annotations, key)
+	if value != "" {
+		annotations[key] = value
+	}
+	changed := obj.DeepCopyObject().(plan.Object)
+	changed.SetAnnotations(annotations)
+	return changed
 }
 
 func annotation(tree map[string]any, key string) string {

@@ -36,6 +36,14 @@ type object struct {
 	hold *plan.Wait
 	// renewed says that step applies a new manifest, of which live's status says nothing.
 	renewed bool
+	// upkeep is a write that changes nothing of the manifest.
+	upkeep *plan.Step
+	// released says that step leaves the object behind for the sake of its data.
+	released bool
+
+	// run is what the Work has on record for a Job or Pod, and finished says that this has run and is gone.
+	run      string
+	finished bool
 }
 
 // identity is the same for every version of an object's kind.
@@ -111,6 +119,10 @@ func (s *pass) manifests(w *work) (objects []*object, invalid error) {
 		o := s.newObject(manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName(), i)
 		if seen.Has(o.identity()) {
 			errs = append(errs, field.Duplicate(path, o.String()))
+			continue
+		}
+		if o.ref.Namespace == "" && manifest.GetNamespace() != "" && w.fromNamespacedBinding() {
+			errs = append(errs, field.Forbidden(path, o.ref.GVK.Kind+" is cluster-scoped in cluster "+s.cluster+", and the template is namespaced; give the kind one scope on the hub and in the member"))
 			continue
 		}
 		seen.Insert(o.identity())

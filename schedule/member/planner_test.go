@@ -223,9 +223,9 @@ func TestRemoval(t *testing.T) {
 		wantWaits []string
 	}{
 		"the objects go, and then the Work": {before: func(hub) {}, wantSteps: []string{"Deleted Deployment web"}},
-		"suspension does not hold it": {
+		"suspension holds it": {
 			before:    func(h hub) { h.edit("w", func(w *workv1alpha1.Work) { w.Spec.SuspendDispatching = ptr.To(true) }) },
-			wantSteps: []string{"Deleted Deployment web"},
+			wantWaits: []string{"w Suspended"},
 		},
 		"a manifest that left unseen goes too": {before: func(h hub) { h.setManifests("w") }, wantSteps: []string{"Deleted Deployment web"}},
 		"the member's finalizer holds the Work": {

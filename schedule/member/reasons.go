@@ -1,6 +1,9 @@
 package member
 
-import "github.com/kubeplan/kubeplan/plan"
+import (
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/plan"
+)
 
 // Reasons of steps.
 const (
@@ -16,6 +19,15 @@ const (
 	ReasonDeleted plan.Reason = "Deleted"
 	// ReasonPreserved takes the marks off such an object instead.
 	ReasonPreserved plan.Reason = "Preserved"
+	// ReasonReleased does the same for an object that holds data and whose template
+	// was not deleted. It is also the reason of the warning about it.
+	ReasonReleased plan.Reason = "Released"
+	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
+	ReasonReplaced plan.Reason = "Replaced"
+	// ReasonRunRecorded notes on a Work which of its Jobs and Pods have been created.
+	ReasonRunRecorded plan.Reason = "RunRecorded"
+	// ReasonUpkeep changes only kubeplan's own marks on an object.
+	ReasonUpkeep = apply.ReasonUpkeep
 )
 
 // Reasons of waits. Each is also a reason for which a Work's Applied condition is False.
@@ -33,6 +45,10 @@ const (
 	// ReasonUnreachable holds a Work whose member cannot be read.
 	ReasonUnreachable plan.Reason = "Unreachable"
 )
+
+// ReasonOverruled is a wait for fields that the member changes back after each
+// repair, as admission does. The manifest counts as applied.
+const ReasonOverruled plan.Reason = "Overruled"
 
 // Further reasons of a Work's conditions. Applied is also False for
 // [plan.ReasonInvalid], [plan.ReasonTooLarge] and [plan.ReasonWriteFailed].

@@ -8,15 +8,16 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
+	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
 
-// finalize plans a Work that is being deleted. Suspension does not hold this,
-// since nothing would be left to lift it.
+// finalize plans a Work that is being deleted.
 func (s *pass) finalize(ctx context.Context, objects []*object) error {
 	leaving, err := s.release(ctx, append(objects, s.departed(objects)...))
 	if err != nil {
 		return err
 	}
+	s.holdIfSuspended(leaving)
 	s.addSteps(leaving)
 	if len(leaving) == 0 {
 		s.plan.Add(s.work.dropFinalizer().Because(plan.ReasonFinalizerRemoved, "it has no object left in cluster %s", s.cluster))
@@ -41,9 +42,15 @@ func (s *pass) release(ctx context.Context, objects []*object) (leaving []*objec
 		case err != nil:
 			return nil, err
 		case o.live.GetDeletionTimestamp() != nil:
+			o.upkeep = apply.Unblock(s.cluster, o.live)
 			s.holdFor(o, ReasonTerminating, "is still being deleted")
 		case heir != nil:
 			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", heir.ref())
+		case apply.HoldsData(o.ref.GVK.GroupKind()) && s.work.Annotations[workv1alpha1.TemplateDeletedAnnotation] != "true":
+			step := apply.Release(s.cluster, o.live, marks)
+			step.After = annotated(step.After, releasedAnnotation, s.work.Name)
+			o.do(step, ReasonReleased, "%s lets it go, and its template was not deleted", s.work.ref())
+			o.released = true
 		case ptr.Deref(s.work.Spec.PreserveResourcesOnDeletion, false):
 			o.do(apply.Release(s.cluster, o.live, marks), ReasonPreserved, "%s lets it go, and preserves it", s.work.ref())
 		default:

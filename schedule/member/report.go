@@ -7,8 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
@@ -27,6 +29,9 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 	if o.manifest == nil {
 		return entry, ""
 	}
+	if o.finished {
+		return s.lastReport(o, entry)
+	}
 	if o.live != nil {
 		entry.Status = s.rawStatus(o.live)
 	}
@@ -39,6 +44,25 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 	entry.Health = workv1alpha1.ResourceHealthy
 	if why = s.fault(o.live); why != "" {
 		entry.Health = workv1alpha1.ResourceUnhealthy
+	}
+	return entry, why
+}
+
+// lastReport fills in the entry of a Job or Pod that is gone. How it ended is known
+// only if that was reported in time.
+func (s *pass) lastReport(o *object, entry workv1alpha1.ManifestStatus) (_ workv1alpha1.ManifestStatus, why string) {
+	for _, last := range s.work.Status.ManifestStatuses {
+		var status map[string]any
+		if last.Status == nil || s.recorded(last).identity() != o.identity() || utiljson.Unmarshal(last.Status.Raw, &status) != nil || !apply.HasFinished(status) {
+			continue
+		}
+		ended := &unstructured.Unstructured{Object: map[string]any{"status": status}}
+		ended.SetGroupVersionKind(o.ref.GVK)
+		entry.Status, entry.Health = last.Status, workv1alpha1.ResourceHealthy
+		why = s.fault(ended)
+		if why != "" {
+			entry.Health = workv1alpha1.ResourceUnhealthy
+		}
 	}
 	return entry, why
 }

@@ -61,7 +61,7 @@ func (s *pass) status(objects []*object, obstacle *plan.Wait) workv1alpha1.WorkS
 		if obstacle == nil {
 			obstacle = o.hold
 		}
-		if o.live == nil && (!done || o.step == nil) {
+		if o.live == nil && !o.finished && (!done || o.step == nil) {
 			missing = append(missing, o.String())
 		}
 		if why != "" {

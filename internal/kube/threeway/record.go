@@ -17,6 +17,7 @@ var ErrTooLarge = errors.New("an object's annotations may hold 256 KiB")
 const kubectlRecord = "kubectl.kubernetes.io/last-applied-configuration"
 
 // Record is the key of an annotation in which an object keeps its last manifest.
+// It never holds a Secret's values.
 type Record string
 
 // Stamp returns the object to create under [Restore]: manifest, with its record in
@@ -26,7 +27,8 @@ func (r Record) Stamp(manifest *unstructured.Unstructured) (*unstructured.Unstru
 }
 
 func (r Record) stamp(mode Mode, manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	tree := withAnnotations(manifest.Object, without(annotationsOf(manifest.Object), string(r)))
+	tree := withoutKubectlRecord(manifest.Object)
+	tree = withAnnotations(tree, without(annotationsOf(tree), string(r)))
 	text, err := json.Marshal(recorded(mode, tree))
 	if err != nil {
 		return nil, fmt.Errorf("encode the manifest: %w", err)
@@ -48,7 +50,10 @@ func (r Record) stamp(mode Mode, manifest *unstructured.Unstructured) (*unstruct
 // recorded returns what a record holds of a manifest. [Restore] needs only the keys
 // of data, and of kubectl's record: their values could be secret, or too large.
 func recorded(mode Mode, manifest map[string]any) map[string]any {
-	if mode == ChangesOnly {
+	switch {
+	case mode == ChangesOnly && IsSecret(manifest):
+		return mapData(manifest, func(_, key string, value any) any { return digest(manifest, key, value) })
+	case mode == ChangesOnly:
 		return manifest
 	}
 	if annotations := annotationsOf(manifest); annotations[kubectlRecord] != nil {
@@ -56,7 +61,7 @@ func recorded(mode Mode, manifest map[string]any) map[string]any {
 		annotations[kubectlRecord] = ""
 		manifest = withAnnotations(manifest, annotations)
 	}
-	if isCore(manifest, "ConfigMap") || isCore(manifest, "Secret") {
+	if isCore(manifest, "ConfigMap") || IsSecret(manifest) {
 		return mapData(manifest, func(string, string, any) any { return "" })
 	}
 	return manifest
@@ -101,6 +106,8 @@ func (r Record) Apply(mode Mode, manifest, live *unstructured.Unstructured) (aft
 			// Another writer spelt the same record differently.
 			annotationsOf(stamped.Object)[string(r)] = stored
 			last = stamped.Object
+		} else if mode == ChangesOnly && IsSecret(last) {
+			last = withKnownValues(last, manifest.Object)
 		}
 	}
 	merged, changed := Merge(mode, last, stamped.Object, live.Object)

@@ -34,7 +34,7 @@ func writable(manifest map[string]any) map[string]any {
 	delete(tree, "kind")
 	unstructured.RemoveNestedField(tree, "metadata", "name")
 	unstructured.RemoveNestedField(tree, "metadata", "namespace")
-	if plain, ok := tree["stringData"].(map[string]any); ok && isCore(manifest, "Secret") {
+	if plain, ok := tree["stringData"].(map[string]any); ok && IsSecret(manifest) {
 		given, _ := tree["data"].(map[string]any)
 		data := without(given)
 		for key, value := range plain {
@@ -81,26 +81,6 @@ func holdsUserKeys(key string) bool {
 // hasManyWriters reports whether others put keys of their own into this map.
 func hasManyWriters(at place) bool {
 	return at.parent == "" || at.parent == "metadata" || at.key == "metadata"
-}
-
-// droppedByServer reports whether a built-in kind stores this value as nothing.
-func droppedByServer(at place, value any) bool {
-	if holdsUserKeys(at.parent) {
-		return false
-	}
-	switch at.key {
-	case "allowPrivilegeEscalation", "automountServiceAccountToken", "enableServiceLinks", "hostUsers",
-		"runAsUser", "runAsGroup", "fsGroup", "replicas", "storageClassName", "emptyDir":
-		// These are kept when zero, and then mean something else than when absent.
-		return false
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		return len(value) == 0
-	case []any:
-		return len(value) == 0
-	}
-	return value == "" || value == false || Equal(value, int64(0))
 }
 
 // leftToServer reports whether value is a zero that the server replaces with its own choice.

@@ -28,20 +28,27 @@ const (
 // No argument is changed. The result shares subtrees with them, so it is read-only.
 func Merge(mode Mode, last, manifest, live map[string]any) (merged map[string]any, changed bool) {
 	m := merger{mode: mode, builtIn: isBuiltIn(manifest)}
-	return m.fields(place{}, writable(last), writable(manifest), live)
+	return m.fields(place{shape: shapeOf(manifest)}, writable(last), writable(manifest), live)
 }
 
 type merger struct {
 	mode Mode
-	// builtIn kinds pass through Go structs in the server, which drop zero values.
+	// builtIn kinds get defaults from the server.
 	builtIn bool
 }
 
 // place is as much of a value's path as the merge needs: its key, and the key
 // above. The items of a list have the place of the list.
-type place struct{ parent, key string }
+type place struct {
+	parent, key string
+	dropsZero   bool
+	shape       shape
+}
 
-func (p place) child(key string) place { return place{parent: p.key, key: key} }
+func (p place) child(key string) place {
+	f := p.shape.field(key)
+	return place{parent: p.key, key: key, dropsZero: f.dropsZero, shape: shapes[f.shape]}
+}
 
 // fields merges one map, which it copies only if something in it changes.
 func (m merger) fields(at place, last, want, live map[string]any) (map[string]any, bool) {
@@ -81,7 +88,7 @@ func (m merger) value(at place, last, want, live any) (result any, differs bool)
 	if m.mode == ChangesOnly && Equal(last, want) {
 		return nil, false
 	}
-	if m.builtIn && (leftToServer(at, want) || live == nil && droppedByServer(at, want) && Equal(last, want)) {
+	if m.builtIn && leftToServer(at, want) || live == nil && at.dropsZero && isZero(want) && Equal(last, want) {
 		return nil, false
 	}
 	switch want := want.(type) {

@@ -48,7 +48,7 @@ func TestMerge(t *testing.T) {
 		"appended tolerations":               {last: same, manifest: `tolerations: [{key: a}]`, live: `tolerations: [{key: a}, {key: not-ready}]`},
 		"respelt quantities":                 {last: same, manifest: `limits: {cpu: 0.5, memory: 2048Mi, gpu: 2}`, live: `limits: {cpu: 500m, memory: 2Gi, gpu: "2"}`},
 		"other text is no quantity":          {last: same, manifest: `data: {v: "1.0"}`, live: `data: {v: "1"}`, want: `data: {v: "1.0"}`},
-		"zeros that the server dropped":      {last: same, manifest: `spec: {hostNetwork: false, args: [], x: ""}`, live: `spec: {}`},
+		"metadata drops its zeros":           {last: same, manifest: `apiVersion: a.io/v1, metadata: {labels: {}, generateName: ""}`, live: `metadata: {}`},
 		"a new zero is written":              {last: `spec: {}`, manifest: `spec: {suspend: false}`, live: `spec: {}`, want: `spec: {suspend: false}`},
 		"a custom kind keeps its zeros":      {last: same, manifest: `apiVersion: a.io/v1, spec: {open: false}`, live: `spec: {}`, want: `spec: {open: false}`},
 		"stringData is stored as data":       {last: same, manifest: `apiVersion: v1, kind: Secret, stringData: {a: b}`, live: `data: {a: Yg==}`},
@@ -69,6 +69,44 @@ func TestMerge(t *testing.T) {
 
 			_, changed = threeway.Merge(tc.mode, manifest, manifest, merged)
 			assert.False(t, changed, "a second merge")
+		})
+	}
+}
+
+func TestZeros(t *testing.T) {
+	const (
+		pod    = "apiVersion: v1, kind: Pod, "
+		policy = "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, "
+	)
+	tests := map[string]struct {
+		kind, manifest, live string
+		restored             bool
+	}{
+		"a retry limit":       {"apiVersion: batch/v1, kind: CronJob, ", `spec: {jobTemplate: {spec: {backoffLimit: 0}}}`, `spec: {jobTemplate: {spec: {}}}`, true},
+		"a budget":            {"apiVersion: policy/v1, kind: PodDisruptionBudget, ", `spec: {maxUnavailable: 0}`, `spec: {}`, true},
+		"every namespace":     {policy, `spec: {ingress: [{from: [{namespaceSelector: {}, podSelector: {}}]}]}`, `spec: {ingress: [{from: [{podSelector: {}}]}]}`, true},
+		"no grace":            {pod, `spec: {terminationGracePeriodSeconds: 0}`, `spec: {}`, true},
+		"not privileged":      {pod, `spec: {containers: [{name: a, securityContext: {privileged: false}}]}`, `spec: {containers: [{name: a, securityContext: {}}]}`, true},
+		"an inlined source":   {pod, `spec: {volumes: [{name: a, emptyDir: {}}]}`, `spec: {volumes: [{name: a}]}`, true},
+		"an empty label":      {pod, `metadata: {labels: {a: ""}}`, `metadata: {labels: {}}`, true},
+		"a CRD under k8s.io":  {"apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, ", `spec: {weight: 0}`, `spec: {}`, true},
+		"a plain zero, unset": {pod, `spec: {hostNetwork: false}`, `spec: {hostNetwork: true}`, true},
+		"plain zeros":         {pod, `spec: {hostNetwork: false, hostname: "", nodeSelector: {}, volumes: []}`, `spec: {}`, false},
+		"in a list":           {pod, `spec: {containers: [{name: a, tty: false, args: []}]}`, `spec: {containers: [{name: a}]}`, false},
+		"in another group":    {"apiVersion: rbac.authorization.k8s.io/v1, kind: Role, ", `rules: [{verbs: [get], resourceNames: []}]`, `rules: [{verbs: [get]}]`, false},
+		"in a map of types": {
+			"apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, ",
+			`spec: {versions: [{schema: {openAPIV3Schema: {properties: {a: {nullable: false}}}}}]}`, `spec: {versions: [{schema: {openAPIV3Schema: {properties: {a: {}}}}}]}`, false,
+		},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			manifest := tree(t, tc.kind+tc.manifest)
+			merged, changed := threeway.Merge(threeway.Restore, manifest, manifest, tree(t, tc.kind+tc.live))
+			assert.Equal(t, tc.restored, changed)
+			if tc.restored {
+				assert.Equal(t, manifest, merged)
+			}
 		})
 	}
 }

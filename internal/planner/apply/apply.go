@@ -3,9 +3,11 @@ package apply
 import (
 	"errors"
 	"fmt"
+	"maps"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -40,6 +42,8 @@ type Input struct {
 	// Changed says that the owner knows the manifest to be new. Decide cannot see
 	// that if only values have changed which the record leaves out.
 	Changed bool
+	// Run is the [Result.Run] that the owner has stored for this object.
+	Run string
 }
 
 // Outcome says how a manifest stands.
@@ -56,6 +60,17 @@ const (
 	Update Outcome = "Update"
 	// Repair undoes an outside edit.
 	Repair Outcome = "Repair"
+	// Overruled means that the object has been given its manifest, but that the server
+	// keeps it otherwise. It counts as applied; report Why as a wait.
+	Overruled Outcome = "Overruled"
+	// Starting means that a Job or Pod has been created, and its run is being recorded.
+	// The owner's write or the step wakes the next pass, which looks at the manifest.
+	Starting Outcome = "Starting"
+	// Finished means that a Job or Pod was created from this manifest, and is gone.
+	// It counts as applied.
+	Finished Outcome = "Finished"
+	// Replace deletes a Job or Pod, so that a later pass can create its new run.
+	Replace Outcome = "Replace"
 	// NotOwned holds the manifest of a [Foreign] object.
 	NotOwned Outcome = "NotOwned"
 	// Terminating holds a manifest until its object, whoever owns it, is gone.
@@ -67,14 +82,31 @@ const (
 // Result is what one manifest needs.
 type Result struct {
 	Outcome Outcome
-	// Step is the write to make, or nil.
+	// Step is the write that the outcome names, or nil.
 	Step *plan.Step
+	// Upkeep is a write of this package's own marks, or nil. It is worded already, and
+	// never comes with a Step.
+	Upkeep *plan.Step
+	// Run is what the owner must have on record for this object. Store it if it
+	// differs from [Input.Run].
+	Run string
 	// Why explains an outcome that holds the manifest. It reads on from the object's name.
 	Why string
 }
 
 // Decide returns what a manifest needs. It fails only for one that is not JSON.
 func Decide(in Input) (Result, error) {
+	// A manifest that was copied from a live object may have brought these along.
+	if annotation(in.Manifest, repairsAnnotation) != "" || isUnrecorded(in.Manifest) {
+		in.Manifest = annotated(unblocked(in.Manifest), repairsAnnotation, "")
+	}
+	if RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
+		return in.decideRun()
+	}
+	return in.decide()
+}
+
+func (in Input) decide() (Result, error) {
 	switch {
 	case in.Live == nil:
 	case in.Live.GetDeletionTimestamp() != nil:
@@ -91,9 +123,14 @@ func Decide(in Input) (Result, error) {
 	case in.Live == nil:
 		return Result{Outcome: Create, Step: inLane(kindOf(in.Cluster, after).Create(threeway.Creatable(after)))}, nil
 	case !differs:
-		return Result{Outcome: InSync}, nil
+		return Result{Outcome: InSync, Upkeep: in.forgetRepairs()}, nil
 	}
-	return Result{Outcome: in.cause(after), Step: patch(in.Cluster, in.Live, after)}, nil
+	outcome := in.cause(after)
+	if outcome == Repair {
+		return in.repair(after), nil
+	}
+	// What the server insisted on under the last manifest, it may well under this one.
+	return Result{Outcome: outcome, Step: patch(in.Cluster, in.Live, repairs{Kept: repairsOf(in.Live).Kept}.on(after))}, nil
 }
 
 // merge returns the object as it should be, and whether the live one differs.
@@ -108,9 +145,16 @@ func (in Input) merge() (after *unstructured.Unstructured, differs bool, err err
 	return &unstructured.Unstructured{Object: merged}, differs, nil
 }
 
+func (in Input) last() map[string]any {
+	if in.Record != "" {
+		return in.Record.Last(in.Live)
+	}
+	return in.Last
+}
+
 // cause says why the live object has to be patched.
 func (in Input) cause(after *unstructured.Unstructured) Outcome {
-	last, next := in.Last, in.Manifest.Object
+	last, next := threeway.Redact(in.Last), threeway.Redact(in.Manifest.Object)
 	if in.Record != "" {
 		last, next = in.Record.Last(in.Live), in.Record.Last(after)
 	}
@@ -121,29 +165,6 @@ func (in Input) cause(after *unstructured.Unstructured) Outcome {
 		return Update
 	}
 	return Repair
-}
-
-// Delete returns the next write that removes an owned object, or nil if it is on its way out.
-func Delete(cluster string, live *unstructured.Unstructured) *plan.Step {
-	if live.GetDeletionTimestamp() != nil {
-		return nil
-	}
-	return inLane(kindOf(cluster, live).Delete(live))
-}
-
-// Marks are the keys that an owner puts on its objects, the record's included.
-type Marks struct{ Labels, Annotations []string }
-
-// Release returns the patch that leaves an owned object in place, without the marks.
-func Release(cluster string, live *unstructured.Unstructured, marks Marks) *plan.Step {
-	after := live.DeepCopy()
-	for _, key := range marks.Labels {
-		unstructured.RemoveNestedField(after.Object, "metadata", "labels", key)
-	}
-	for _, key := range marks.Annotations {
-		unstructured.RemoveNestedField(after.Object, "metadata", "annotations", key)
-	}
-	return patch(cluster, live, after)
 }
 
 func kindOf(cluster string, obj *unstructured.Unstructured) plan.Kind[*unstructured.Unstructured] {
@@ -158,4 +179,31 @@ func patch(cluster string, live, after *unstructured.Unstructured) *plan.Step {
 func inLane(step plan.Step) *plan.Step {
 	step.Lane = step.Ref.GVK.Group + " " + step.Ref.String()
 	return &step
+}
+
+// ReasonUpkeep is the reason of a write that changes only this package's own marks.
+const ReasonUpkeep plan.Reason = "Upkeep"
+
+func upkeep(cluster string, live, after *unstructured.Unstructured, why string) *plan.Step {
+	step := patch(cluster, live, after).Because(ReasonUpkeep, "%s", why)
+	step.Routine = true
+	return &step
+}
+
+func annotation(obj *unstructured.Unstructured, key string) string {
+	return tree.TextAt(obj.Object, "metadata", "annotations", key)
+}
+
+// annotated returns a deep copy with the annotation, or without it if value is empty.
+func annotated(obj *unstructured.Unstructured, key, value string) *unstructured.Unstructured {
+	obj = obj.DeepCopy()
+	if value == "" {
+		unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", key)
+		return obj
+	}
+	annotations := map[string]string{}
+	maps.Copy(annotations, obj.GetAnnotations())
+	annotations[key] = value
+	obj.SetAnnotations(annotations)
+	return obj
 }

@@ -34,3 +34,8 @@ const (
 	ConflictResolutionAbort     = "abort"
 	ConflictResolutionOverwrite = "overwrite"
 )
+
+// TemplateDeletedAnnotation is kubeplan's own. While it is "true" on a Work, a
+// PersistentVolumeClaim, PersistentVolume, Namespace or CustomResourceDefinition
+// that leaves the Work is deleted in the member. Otherwise it stays there.
+const TemplateDeletedAnnotation = "kubeplan.io/template-deleted"

@@ -1,0 +1,47 @@
+package threeway
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// IsSecret reports whether a manifest is that of a Secret.
+func IsSecret(manifest map[string]any) bool { return isCore(manifest, "Secret") }
+
+// Redact returns a Secret's manifest with its keys and none of its values, and any
+// other manifest as it is. The result is enough for last in a [Merge] under [Restore].
+func Redact(manifest map[string]any) map[string]any {
+	if !IsSecret(manifest) {
+		return manifest
+	}
+	return mapData(withoutKubectlRecord(manifest), func(string, string, any) any { return "" })
+}
+
+// withoutKubectlRecord drops from a Secret the annotation in which kubectl repeats its values.
+func withoutKubectlRecord(manifest map[string]any) map[string]any {
+	if annotations := annotationsOf(manifest); IsSecret(manifest) && annotations[kubectlRecord] != nil {
+		return withAnnotations(manifest, without(annotations, kubectlRecord))
+	}
+	return manifest
+}
+
+// digest stands for a Secret's value in its own record under [ChangesOnly], which
+// has to know whether the value has changed. Equal values of two Secrets differ in it.
+func digest(secret map[string]any, key string, value any) any {
+	obj := unstructured.Unstructured{Object: secret}
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, "%s/%s/%s=%v", obj.GetNamespace(), obj.GetName(), key, value)))
+}
+
+// withKnownValues returns a Secret's record with the values that manifest still has
+// in place of their digests.
+func withKnownValues(last, manifest map[string]any) map[string]any {
+	return mapData(last, func(field, key string, stored any) any {
+		value, _, _ := unstructured.NestedFieldNoCopy(manifest, field, key)
+		if stored == digest(manifest, key, value) {
+			return value
+		}
+		return stored
+	})
+}

@@ -1,0 +1,45 @@
+package apply
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// Delete returns the next write that removes an owned object, or nil if it is on its
+// way out. That write is a patch for a Job or Pod that still has [RunFinalizer].
+func Delete(cluster string, live *unstructured.Unstructured) *plan.Step {
+	if step := Unblock(cluster, live); step != nil || live.GetDeletionTimestamp() != nil {
+		return step
+	}
+	return inLane(kindOf(cluster, live).Delete(live))
+}
+
+// Marks are the keys that an owner puts on its objects, the record's included.
+type Marks struct{ Labels, Annotations []string }
+
+// Release returns the patch that leaves an owned object in place, without the
+// owner's marks and this package's.
+func Release(cluster string, live *unstructured.Unstructured, marks Marks) *plan.Step {
+	after := unblocked(live)
+	for _, key := range marks.Labels {
+		unstructured.RemoveNestedField(after.Object, "metadata", "labels", key)
+	}
+	for _, key := range append(slices.Clip(marks.Annotations), repairsAnnotation) {
+		unstructured.RemoveNestedField(after.Object, "metadata", "annotations", key)
+	}
+	return patch(cluster, live, after)
+}
+
+// HoldsData reports whether deleting an object of the kind destroys data that no
+// manifest brings back. Release it when it only moves to another cluster.
+func HoldsData(kind schema.GroupKind) bool {
+	switch kind.String() {
+	case "PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition.apiextensions.k8s.io":
+		return true
+	}
+	return false
+}

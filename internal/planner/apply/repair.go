@@ -1,0 +1,134 @@
+package apply
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// Admission that rewrites a field looks like drift, and if it also stamps the object,
+// each repair wakes the next. Only trying tells the two apart: drift is gone after
+// its repair. So each repair notes, in the same write, what it is undoing.
+
+// repairsAnnotation holds a [repairs] as JSON.
+const repairsAnnotation = "kubeplan.io/repairs"
+
+// maxTries bounds the repairs of a field that admission gives a new value each time.
+const maxTries = 4
+
+// repairs is what an object remembers of the drift that was undone in it.
+type repairs struct {
+	// Fields and Values are hashes of the last drift: where it was, and what it was.
+	Fields string `json:"fields,omitempty"`
+	Values string `json:"values,omitempty"`
+	// Tries counts the repairs since the count was last reset.
+	Tries int `json:"tries,omitempty"`
+	// Kept is the Values of a drift that was undone twice running. If it shows once
+	// more, the server is taken to insist on it.
+	Kept string `json:"kept,omitempty"`
+}
+
+// repairsOf takes an annotation that cannot be read for none.
+func repairsOf(live *unstructured.Unstructured) (r repairs) {
+	if text := annotation(live, repairsAnnotation); text == "" || json.Unmarshal([]byte(text), &r) != nil {
+		return repairs{}
+	}
+	return r
+}
+
+// on returns a copy of obj that remembers r.
+func (r repairs) on(obj *unstructured.Unstructured) *unstructured.Unstructured {
+	if r == (repairs{}) {
+		return annotated(obj, repairsAnnotation, "")
+	}
+	text, _ := json.Marshal(r) // It has only strings and a number.
+	return annotated(obj, repairsAnnotation, string(text))
+}
+
+// forgetRepairs returns the write that an object without drift needs, or nil. The
+// repairs have worked, so they must not count against a later one.
+func (in Input) forgetRepairs() *plan.Step {
+	if r := repairsOf(in.Live); r.Kept == "" && r.Tries < maxTries {
+		return nil
+	}
+	return upkeep(in.Cluster, in.Live, repairs{}.on(in.Live), "its drift is repaired")
+}
+
+// repair undoes the difference between the live object and after, unless that is in vain.
+func (in Input) repair(after *unstructured.Unstructured) Result {
+	r, d := repairsOf(in.Live), driftOf(in.Live, after)
+	overruled := Result{Outcome: Overruled, Why: fmt.Sprintf(
+		"is changed back in %s after each repair, by admission or another controller, and is left so; to try again, remove its annotation %s",
+		brief.List(d.paths), repairsAnnotation)}
+	switch {
+	case d.values != "" && d.values == r.Kept:
+		if r.Tries >= maxTries {
+			overruled.Upkeep = upkeep(in.Cluster, in.Live, repairs{Kept: r.Kept}.on(in.Live), "its drift is repaired")
+		}
+		return overruled
+	case d.fields == r.Fields && r.Tries >= maxTries:
+		return overruled
+	case d.values != "" && d.values == r.Values:
+		r = repairs{Kept: d.values}
+	default:
+		r = repairs{Fields: d.fields, Values: d.values, Tries: r.Tries + 1, Kept: r.Kept}
+	}
+	return Result{Outcome: Repair, Step: patch(in.Cluster, in.Live, r.on(after))}
+}
+
+// drift is how an object differs from what it should be.
+type drift struct {
+	paths []string
+	// fields hashes the paths. values hashes both values at each too, but is empty
+	// for a Secret, since a short password can be found from its hash.
+	fields, values string
+}
+
+func driftOf(live, after *unstructured.Unstructured) (d drift) {
+	differences := map[string][2]any{}
+	compare("", live.Object, after.Object, differences)
+	d.paths = slices.Sorted(maps.Keys(differences))
+	d.fields = hash(d.paths)
+	if !threeway.IsSecret(live.Object) {
+		d.values = hash(differences)
+	}
+	return d
+}
+
+// compare adds to differences the two values at each path where they differ.
+func compare(path string, live, want any, differences map[string][2]any) {
+	liveFields, liveIsMap := live.(map[string]any)
+	wantFields, wantIsMap := want.(map[string]any)
+	liveItems, _ := live.([]any)
+	wantItems, _ := want.([]any)
+	switch {
+	case threeway.Equal(live, want):
+	case liveIsMap && wantIsMap:
+		for key := range sets.KeySet(liveFields).Union(sets.KeySet(wantFields)) {
+			compare(path+"."+key, liveFields[key], wantFields[key], differences)
+		}
+	case len(liveItems) > 0 && len(liveItems) == len(wantItems):
+		for i := range liveItems {
+			compare(fmt.Sprintf("%s[%d]", path, i), liveItems[i], wantItems[i], differences)
+		}
+	default:
+		differences[strings.TrimPrefix(path, ".")] = [2]any{live, want}
+	}
+}
+
+// hash returns 16 hex digits for a JSON tree. They are stored in clusters.
+func hash(tree any) string {
+	data, _ := json.Marshal(tree) // Its parts were decoded from JSON.
+	sum := sha256.Sum256(data)
+	return fmt.Sprintf("%x", sum[:8])
+}
