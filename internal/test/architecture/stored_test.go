@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,7 +27,7 @@ func TestStoredKeysAreTheDocumentedOnes(t *testing.T) {
 	inSource, literal := sets.New[string](), regexp.MustCompile(`"`+key)
 	for path, p := range packages(t) {
 		for _, name := range p.GoFiles {
-			if isEngine(path) {
+			if isEngine(path) || path == "internal/planner/apply" || top(path) == "types" && strings.Contains(path, "karmada") {
 				inSource.Insert(keysIn(literal, filepath.Join(p.Dir, name))...)
 			}
 		}
