@@ -16,7 +16,7 @@ func stageOf(rule *v1alpha1.TransitionRule) string {
 
 // ignoresFailure reports whether an error approves the pods of a call.
 func ignoresFailure(webhook *v1alpha1.TransitionRuleWebhook) bool {
-	return ptr.Deref(webhook.FailurePolicy, v1alpha1.Ignore) != v1alpha1.Fail
+	return ptr.Deref(webhook.FailurePolicy, v1alpha1.Fail) == v1alpha1.Ignore
 }
 
 func queryKeyOf(poll *v1alpha1.Poll) string { return cmp.Or(poll.RawQueryKey, "task-id") }

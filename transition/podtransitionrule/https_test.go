@@ -102,9 +102,12 @@ func TestOverHTTPS(t *testing.T) {
 		},
 	}
 	for name, tc := range tests {
-		for _, policy := range []kusion.FailurePolicyType{kusion.Fail, kusion.Ignore} {
-			t.Run(fmt.Sprintf("%s under %s", name, policy), func(t *testing.T) {
+		for _, policy := range []kusion.FailurePolicyType{"", kusion.Fail, kusion.Ignore} {
+			t.Run(fmt.Sprintf("%s under %q", name, policy), func(t *testing.T) {
 				guard, caller := serve(t, tc.handler, policy)
+				if policy == "" {
+					guard.Spec.Rules[0].Webhook.FailurePolicy = nil
+				}
 				if tc.change != nil {
 					tc.change(&guard.Spec.Rules[0].Webhook.ClientConfig, &caller)
 				}

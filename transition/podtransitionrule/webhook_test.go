@@ -65,7 +65,7 @@ func scripted(t testing.TB, rules string, answers ...string) (fixture, *script) 
 
 func TestWebhookProtocol(t *testing.T) {
 	const poll = "poll?v=1&task-id=t+1"
-	strict, lax := hook("x", "Fail", pollsEach), hook("x", "null", pollsEach)
+	strict, lax := hook("x", "null", pollsEach), hook("x", "Ignore", pollsEach)
 	tests := map[string]struct {
 		rules   string
 		answers []string
@@ -79,16 +79,16 @@ func TestWebhookProtocol(t *testing.T) {
 		"partial approval": {
 			strict, []string{`{"success":false,"poll":true,"taskId":"t","finishedNames":["a","stranger"]}`, yes}, []string{"0 x a b", "5 x b"}, "a b",
 		},
-		"an error under Fail":       {strict, []string{down, "null", `{"success":"yes"}`, no}, []string{"0 x a b", "5 x a b", "10 x a b", "15 x a b"}, ""},
-		"an error by default":       {lax, []string{down}, []string{"0 x a b"}, "a b"},
+		"an error by default":       {strict, []string{down, "null", `{"success":"yes"}`, no}, []string{"0 x a b", "5 x a b", "10 x a b", "15 x a b"}, ""},
+		"an error under Ignore":     {lax, []string{down}, []string{"0 x a b"}, "a b"},
 		"polling with no ID":        {lax, []string{`{"success":true,"poll":true}`}, []string{"0 x a b"}, "a b"},
 		"polling with no poll":      {hook("x", "Fail", ""), []string{task, yes}, []string{"0 x a b", "5 x a b"}, "a b"},
 		"a task finishes":           {strict, []string{task, `{"finished":true}`, `{"success":true,"finished":true}`}, []string{"0 x a b", "5 " + poll, "10 " + poll}, "a b"},
 		"names add up over polls":   {strict, []string{task, `{"finishedNames":["a"]}`, `{"finishedNames":["b"]}`}, []string{"0 x a b", "5 " + poll, "10 " + poll}, "a b"},
 		"a task is stopped":         {strict, []string{task, `{"stop":true,"finishedNames":["a"]}`, no}, []string{"0 x a b", "5 " + poll, "10 x b", "15 x b"}, "a"},
 		"a task times out":          {lax, []string{task, down, no}, []string{"0 x a b", "5 " + poll, "10 " + poll, "17 x a b"}, ""},
-		"on an error, by default":   {lax, []string{task, down}, []string{"0 x a b", "5 " + poll, "10 " + poll}, "a b"},
-		"on an error, under Fail":   {strict, []string{task, down}, []string{"0 x a b", "5 " + poll, "10 " + poll, "17 x a b"}, ""},
+		"on an error, under Ignore": {lax, []string{task, down}, []string{"0 x a b", "5 " + poll, "10 " + poll}, "a b"},
+		"on an error, by default":   {strict, []string{task, down}, []string{"0 x a b", "5 " + poll, "10 " + poll, "17 x a b"}, ""},
 		"a message is not an error": {lax, []string{task, `{"message":"call failed: no"}`}, []string{"0 x a b", "5 " + poll, "10 " + poll, "17 x a b"}, ""},
 		"the older spelling": {
 			hook("x", "Fail", `poll: {url: "http://127.0.0.1/poll", rawQueryKey: id, intervalSeconds: 9}`),

@@ -96,7 +96,7 @@ type LabelCheckRule struct {
 // TransitionRuleWebhook asks a server which pods may pass.
 type TransitionRuleWebhook struct {
 	ClientConfig ClientConfigBeta1 `json:"clientConfig,omitempty"`
-	// FailurePolicy defaults to Ignore.
+	// FailurePolicy defaults to Fail.
 	FailurePolicy *FailurePolicyType `json:"failurePolicy,omitempty"`
 	// Parameters are sent with each pod.
 	Parameters []Parameter `json:"parameters,omitempty"`
