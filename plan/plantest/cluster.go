@@ -31,6 +31,8 @@ type Options struct {
 	Now time.Time
 	// FailImage keeps a pod or workload with this text in an image from turning ready.
 	FailImage string
+	// Retags says which images are tags of one digest: see [Kubelet].
+	Retags map[string]string
 	// Caller makes the planners' calls. Without one they stay waiting.
 	Caller plan.Caller
 	// Members names member clusters, beside those that Cluster and MemberCluster

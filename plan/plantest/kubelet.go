@@ -2,17 +2,13 @@ package plantest
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/kube/imageref"
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
@@ -22,16 +18,24 @@ import (
 // Kubelet stands in for every node's kubelet. A [Cluster] has one built in;
 // register another with the driver to run pods on an API server that has none.
 //
-// It starts a pod that is bound, or any pod while there is no Node, and reports
-// it Ready once its readiness gates are true. It restarts a container whose image
-// changed, ends the pods of Jobs, and completes graceful deletions. It does none
-// of this on a node whose Ready condition is Unknown.
+// It starts a pod that is bound, or any pod while there is no Node. In a write of its
+// own after a readiness gate changes, it reports the pod Ready or not. It ends the pods
+// of Jobs, and completes graceful deletions. It does none of this on a node whose Ready
+// condition is Unknown.
+//
+// It first reports a new spec as observed, and then restarts each container or sidecar
+// whose image has another text. An init container that has completed is left. Containers
+// stop, start and turn ready in one write: there are no probes.
 type Kubelet struct {
-	// FailImage keeps a pod with this text in an image from turning ready, and
-	// fails it if it is a Job's.
+	// FailImage is text in the images that cannot be pulled. Their containers wait in
+	// ImagePullBackOff, a new pod stays Pending, and a Job's pod fails.
 	FailImage string
+	// Retags maps an image to an earlier tag of the same digest. A container that runs
+	// the image reports that tag in status.image, as under containerd.
+	Retags map[string]string
 
 	keepsStatus func(*corev1.Pod) bool
+	startedFrom func(pod *corev1.Pod, container string) (image string, known bool)
 }
 
 // Info implements [plan.Planner].
@@ -56,7 +60,7 @@ func (k Kubelet) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p p
 			step.GracePeriodSeconds = ptr.To[int64](0)
 			p.Add(step)
 		}
-	} else if !pods.Finished(pod) && (k.keepsStatus == nil || !k.keepsStatus(pod)) {
+	} else if !pods.Finished(pod) && !k.leavesAlone(pod) {
 		after := *pod
 		after.Status = *pod.Status.DeepCopy()
 		k.run(&after, metav1.NewTime(req.Now.Truncate(time.Second)))
@@ -84,72 +88,61 @@ func hasKubelet(ctx context.Context, r plan.Reader, pod *corev1.Pod) (bool, erro
 	return len(nodes) == 0 && len(pod.Spec.SchedulingGates) == 0, err
 }
 
+// leavesAlone reports whether the pod's status was given from outside, and is to stay.
+// A snapshot that was taken just after a gate closed does not stay.
+func (k Kubelet) leavesAlone(pod *corev1.Pod) bool {
+	unanswered := pods.Ready(pod) && slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
+		return pods.Status(pod, gate.ConditionType) == corev1.ConditionFalse
+	})
+	return k.keepsStatus != nil && k.keepsStatus(pod) && !unanswered
+}
+
 // run brings the pod's status in line with its spec.
 func (k Kubelet) run(pod *corev1.Pod, now metav1.Time) {
 	status := &pod.Status
-	healthy := !anyImageFails(&pod.Spec, k.FailImage)
-	status.Phase = corev1.PodRunning
+	if pods.KubeletIsBehind(pod) {
+		// A kubelet reports that it has seen a spec before it acts on it.
+		status.ObservedGeneration = pod.Generation
+		return
+	}
+	initialized := k.syncContainers(pod, now)
+	status.ObservedGeneration = pod.Generation
 	if status.StartTime == nil {
 		status.StartTime = &now
 	}
-	status.InitContainerStatuses = k.containerStatuses(pod, pod.Spec.InitContainers, status.InitContainerStatuses, now)
-	status.ContainerStatuses = k.containerStatuses(pod, pod.Spec.Containers, status.ContainerStatuses, now)
-	for i, c := range pod.Spec.InitContainers {
-		if state := &status.InitContainerStatuses[i].State; c.RestartPolicy == nil && state.Terminated == nil {
-			*state = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: now, FinishedAt: now}}
-		}
+	status.Phase = phaseOf(pod)
+	unready := func(s corev1.ContainerStatus) bool {
+		return !s.Ready && (s.State.Terminated == nil || pods.Container(pod, s.Name) != nil)
 	}
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.Kind == kube.JobKind.GVK.Kind {
-		status.Phase = corev1.PodFailed
-		if healthy {
-			status.Phase = corev1.PodSucceeded
-		}
-		healthy = false
-	}
+	ready := !pods.Finished(pod) && !slices.ContainsFunc(slices.Concat(status.InitContainerStatuses, status.ContainerStatuses), unready)
 	gatesOpen := !slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
 		return pods.Status(pod, gate.ConditionType) != corev1.ConditionTrue
 	})
-	setCondition(pod, corev1.PodScheduled, true, now)
-	setCondition(pod, corev1.PodInitialized, true, now)
-	setCondition(pod, corev1.ContainersReady, healthy, now)
-	setCondition(pod, corev1.PodReady, healthy && gatesOpen, now)
+	report := func(kind corev1.PodConditionType, holds bool) {
+		setCondition(pod, kind, holds, now)
+		pods.Condition(pod, kind).ObservedGeneration = pod.Generation
+	}
+	report(corev1.PodScheduled, true)
+	report(corev1.PodInitialized, initialized)
+	report(corev1.ContainersReady, ready)
+	report(corev1.PodReady, ready && gatesOpen)
 }
 
-func (k Kubelet) containerStatuses(pod *corev1.Pod, containers []corev1.Container, old []corev1.ContainerStatus, now metav1.Time) []corev1.ContainerStatus {
-	var statuses []corev1.ContainerStatus
-	for _, c := range containers {
-		status := corev1.ContainerStatus{Name: c.Name}
-		if i := slices.IndexFunc(old, func(s corev1.ContainerStatus) bool { return s.Name == c.Name }); i >= 0 {
-			status = old[i]
-		}
-		restart := status.ContainerID != "" && status.Image != "" && !imageref.Same(status.Image, c.Image)
-		if restart {
-			status.RestartCount++
-		}
-		if restart || status.ContainerID == "" {
-			status.Image, status.ImageID = c.Image, imageID(c.Image)
-			status.ContainerID = fmt.Sprintf("containerd://%x", sha256.Sum256(fmt.Appendf(nil, "%s/%s/%d", pod.UID, c.Name, status.RestartCount)))
-			status.State = corev1.ContainerState{}
-		}
-		if status.State.Running == nil && status.State.Terminated == nil {
-			status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: now}}
-		}
-		status.Ready = !imageFails(c.Image, k.FailImage)
-		statuses = append(statuses, status)
+// phaseOf is Pending until every container has started once.
+func phaseOf(pod *corev1.Pod) corev1.PodPhase {
+	pending := slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Waiting != nil && s.ContainerID == "" })
+	owner := metav1.GetControllerOfNoCopy(pod)
+	ofJob := owner != nil && owner.Kind == kube.JobKind.GVK.Kind
+	switch {
+	case ofJob && slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return !s.Ready }):
+		return corev1.PodFailed
+	case ofJob:
+		return corev1.PodSucceeded
+	case pending && pod.Status.Phase != corev1.PodRunning:
+		return corev1.PodPending
+	default:
+		return corev1.PodRunning
 	}
-	return statuses
-}
-
-// imageID returns "repository@digest", making up a digest if the image pins none.
-func imageID(image string) string {
-	name, digest, pinned := strings.Cut(image, "@")
-	if !pinned {
-		digest = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(image)))
-	}
-	if colon := strings.LastIndex(name, ":"); colon > strings.LastIndex(name, "/") {
-		name = name[:colon]
-	}
-	return name + "@" + digest
 }
 
 func setCondition(pod *corev1.Pod, kind corev1.PodConditionType, holds bool, now metav1.Time) {

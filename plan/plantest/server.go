@@ -190,7 +190,7 @@ func (c *Cluster) replace(e *entry, next plan.Object) plan.Object {
 	if old, err := e.view(e.ref.GVK, next); err == nil && semantic.Same(old, next) {
 		return old
 	}
-	c.stores[e.ref.Cluster].unpinIfChanged(e, next)
+	c.stores[e.ref.Cluster].notePodChange(e, next)
 	c.commit(e.ref, next)
 	return next
 }

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -18,7 +19,7 @@ func (c *Cluster) standIns() []plan.Planner {
 	var all []plan.Planner
 	if !c.options.NoBuiltInStandIns {
 		all = []plan.Planner{
-			Kubelet{FailImage: c.options.FailImage, keepsStatus: c.isPinned},
+			Kubelet{FailImage: c.options.FailImage, Retags: c.options.Retags, keepsStatus: c.isPinned, startedFrom: c.startedFrom},
 			workloadStatus{failImage: c.options.FailImage},
 			jobStatus{failImage: c.options.FailImage},
 			&replacer{},
@@ -40,6 +41,16 @@ func (c *Cluster) isPinned(pod *corev1.Pod) bool {
 		}
 	}
 	return false
+}
+
+func (c *Cluster) startedFrom(pod *corev1.Pod, container string) (image string, known bool) {
+	ref := containerRef{pod.UID, container, pods.ContainerStatus(pod, container).ContainerID}
+	for _, s := range c.stores {
+		if image, known := s.startedFrom[ref]; known {
+			return image, true
+		}
+	}
+	return "", false
 }
 
 func imageFails(image, failImage string) bool {

@@ -59,17 +59,20 @@ type store struct {
 	births   map[plan.Ref]int
 	// pinned holds the pods whose status was given from outside, for the kubelet to leave alone.
 	pinned sets.Set[types.UID]
+	// startedFrom holds the image that each container had before its pod's spec changed.
+	startedFrom map[containerRef]string
 	garbage
 }
 
 func newStore() *store {
 	return &store{
-		objects: map[schema.GroupKind]map[string]map[string]*entry{},
-		byOwner: index[types.UID]{},
-		byNode:  index[string]{},
-		births:  map[plan.Ref]int{},
-		pinned:  sets.New[types.UID](),
-		garbage: garbage{gone: sets.New[types.UID](), deleting: sets.New[*entry](), suspects: sets.New[*entry]()},
+		objects:     map[schema.GroupKind]map[string]map[string]*entry{},
+		byOwner:     index[types.UID]{},
+		byNode:      index[string]{},
+		births:      map[plan.Ref]int{},
+		pinned:      sets.New[types.UID](),
+		startedFrom: map[containerRef]string{},
+		garbage:     garbage{gone: sets.New[types.UID](), deleting: sets.New[*entry](), suspects: sets.New[*entry]()},
 	}
 }
 

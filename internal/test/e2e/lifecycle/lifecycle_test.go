@@ -37,6 +37,7 @@ func TestOnARealServer(t *testing.T) {
 	manager := cp.Run(t, driver.Options{}, podlifecycle.Planner{})
 
 	t.Run("a cooperator holds an operation, and its return", func(t *testing.T) { testCooperator(t, cp, manager) })
+	t.Run("plantest refuses the same pod updates", func(t *testing.T) { testPodUpdates(t, cp) })
 	t.Run("the pod hook", func(t *testing.T) { testPodHook(t, cp) })
 	t.Run("a webhook rule's task survives a restart", func(t *testing.T) { testWebhookRule(t, cp) })
 	t.Run("pods that are being re-created stay in the budget", func(t *testing.T) { testBudget(t, cp) })
