@@ -55,7 +55,7 @@ func Anticipate(pod *corev1.Pod, now time.Time) *corev1.Pod {
 }
 
 func moveUnjudged(d *draft, expected expectations) *corev1.Pod {
-	m := newMachine(d.pod, Held, expected.met())
+	m := newMachine(d.pod, Held, expected.met(), d.now)
 	m.run()
 	m.write(d)
 	return d.pod

@@ -42,11 +42,16 @@ type Progress struct {
 	// Undrained is set while an operator may act on a pod that has no readiness gate,
 	// and so may still get traffic.
 	Undrained bool
+	// NodeSilent is set while an operator may act on a pod that is still Ready, because
+	// its kubelet has not answered the closed gate for [KubeletTimeout].
+	NodeSilent bool
+	// WakeAt, unless zero, is when to call [Advance] again even if nothing changes.
+	WakeAt time.Time
 }
 
 // Advance moves a pod's operations as far as its observed state allows, and begins
-// or undoes a graceful deletion. Call it whenever the pod or its verdict changes. It
-// leaves a pod alone that is uncontrolled or terminating.
+// or undoes a graceful deletion. Call it whenever the pod or its verdict changes, and
+// at the result's WakeAt. It leaves a pod alone that is uncontrolled or terminating.
 func Advance(in AdvanceInput) (Progress, error) {
 	if in.Pod == nil || in.Now.IsZero() {
 		return Progress{}, errors.New("advance the lifecycle: Pod and Now are required")
@@ -65,7 +70,7 @@ func Advance(in AdvanceInput) (Progress, error) {
 			return Progress{}, fmt.Errorf("pod %s/%s: annotation %s: %w", pod.Namespace, pod.Name, v1alpha1.PodAvailableConditionsAnnotation, err)
 		}
 	}
-	m := newMachine(pod, in.Verdict, expected.met())
+	m := newMachine(pod, in.Verdict, expected.met(), in.Now)
 	if pod != in.Pod {
 		m.judged = checkpointOf(readTracks(nil, in.Pod.Labels))
 	}
@@ -78,6 +83,10 @@ func Advance(in AdvanceInput) (Progress, error) {
 	progress.Delete, _ = gracefulDeletion().Allowed(d.pod, 0, in.Now)
 	progress.Waiting = waitsOf(d.pod, m.tracks, expected)
 	progress.Undrained = !gated(&pod.Spec) && anyHas(m.tracks, operate)
+	progress.NodeSilent = stillReady(pod) && Drained(d.pod)
+	if stillReady(pod) && released(pod) && anyHas(m.tracks, preparing) {
+		progress.WakeAt = kubeletDeadline(d.pod, in.Now)
+	}
 	return progress, nil
 }
 
@@ -113,12 +122,16 @@ func labelAvailability(d *draft, busy, registered bool) {
 
 // gateChange derives the gate from the labels alone, so that a crash between the two
 // writes loses nothing.
+//
+// A closed gate stays closed until the kubelet has answered it. So a Ready behind an open
+// gate was reported after the gate opened, and is never left over from before the operation.
 func gateChange(pod *corev1.Pod, out bool, now time.Time) *corev1.PodCondition {
 	want := corev1.ConditionTrue
 	if out {
 		want = corev1.ConditionFalse
 	}
-	if !gated(&pod.Spec) || !out && staysOffline(pod) || pods.Status(pod, v1alpha1.ReadinessGatePodServiceReady) == want {
+	keptClosed := !out && (staysOffline(pod) || stillReady(pod))
+	if !gated(&pod.Spec) || keptClosed || pods.Status(pod, v1alpha1.ReadinessGatePodServiceReady) == want {
 		return nil
 	}
 	return &corev1.PodCondition{

@@ -75,7 +75,26 @@ func TestAdvance(t *testing.T) {
 		"a cooperator holds the pod": {
 			pod: pod(preparing).closed().finalizer(balancer), want: preparing, holds: []plan.Reason{lifecycle.ReasonDraining},
 		},
-		"another finalizer does not":              {pod: pod(preparing).closed().finalizer("example.com/x"), want: operating},
+		"a pod that is still Ready is not drained": {
+			pod: pod(preparing).closedSince(lifecycle.KubeletTimeout - time.Second), want: preparing, holds: []plan.Reason{lifecycle.ReasonStillReady},
+		},
+		"unless its node does not answer": {pod: pod(preparing).closedSince(lifecycle.KubeletTimeout), want: operating},
+		"which overrules no cooperator": {
+			pod: pod(preparing).closedSince(time.Hour).finalizer(balancer), want: preparing, holds: []plan.Reason{lifecycle.ReasonDraining},
+		},
+		"a gate without a time counts from the admission": {pod: pod(preparing).gate("False"), want: preparing, holds: []plan.Reason{lifecycle.ReasonStillReady}},
+		"a deletion waits for the kubelet too": {
+			pod: pod("to-delete " + deleting + "preparing/pod-delete").closedSince(0), want: "to-delete " + deleting + "preparing/pod-delete",
+			holds: []plan.Reason{lifecycle.ReasonStillReady},
+		},
+		"keeping traffic awaits no kubelet": {pod: pod(serving+begun).label("keep-traffic.kubeplan.io/a", earlier), want: operating},
+		"an undo opens no gate that the kubelet has yet to answer": {
+			pod: pod(preparing + "undo-operation-type/a=update").closedSince(0), holds: []plan.Reason{lifecycle.ReasonStillReady},
+		},
+		"a Ready from before the operation puts no pod in service": {
+			pod: pod(finished).closedSince(time.Hour), want: completing, holds: []plan.Reason{lifecycle.ReasonStillReady},
+		},
+		"another finalizer holds no pod":          {pod: pod(preparing).closed().finalizer("example.com/x"), want: operating},
 		"a gate with no condition is not drained": {pod: pod(begun).gate("").unready(), want: preparing, gate: "False"},
 		"an ungated pod awaits no finalizer":      {pod: pod(serving + begun).ungated().finalizer(balancer), want: operating},
 		"operate is not withdrawn":                {pod: pod(operating).closed().finalizer(balancer), want: operating},
@@ -192,6 +211,8 @@ type world struct {
 	builder
 	t    *testing.T
 	hook bool
+	// unanswered is set from when the gate closes until the kubelet next reports.
+	unanswered bool
 }
 
 // write stores a pod, through the admission hook if there is one.
@@ -214,10 +235,12 @@ func (w *world) engine(verdict lifecycle.Verdict, crash bool) {
 	w.write(got.Pod, nil)
 	if got.Gate != nil && !crash {
 		w.write(builder{w.DeepCopy()}.gate(got.Gate.Status).Pod, nil)
+		w.unanswered = w.unanswered || !w.open() && pods.Ready(w.Pod)
 	}
 }
 
 func (w *world) kubelet() {
+	w.unanswered = false
 	w.write(builder{w.DeepCopy()}.condition(corev1.PodReady, pods.Status(w.Pod, kusion.ReadinessGatePodServiceReady)).Pod, nil)
 }
 
@@ -250,17 +273,18 @@ func TestAnyInterleavingIsSafeAndEnds(t *testing.T) {
 			default:
 				w.engine(lifecycle.Verdict(random.IntN(3)), random.IntN(4) == 0)
 			}
+			require.False(t, w.unanswered && lifecycle.Available(w.Pod), "seed %d: in service on an old Ready", seed)
 			for _, operation := range operations {
 				if allowed, _ := operation.Allowed(w.Pod, 0, now); allowed {
 					acted++
-					require.False(t, w.open() || len(w.Finalizers) > 0 || lifecycle.Available(w.Pod), "seed %d: allowed in traffic: %v", seed, labelsOf(w.Pod))
+					require.False(t, w.open() || pods.Ready(w.Pod) || len(w.Finalizers) > 0 || lifecycle.Available(w.Pod), "seed %d: allowed in traffic: %v", seed, labelsOf(w.Pod))
 				}
 			}
 		}
 		for _, operation := range operations {
 			w.write(operation.Finish(w.Pod), nil)
 		}
-		for range 5 {
+		for range 6 {
 			w.engine(lifecycle.Passed, false)
 			w.kubelet()
 			w.cooperator()
@@ -283,7 +307,7 @@ func TestAnyLabelsComeToRestInOneWrite(t *testing.T) {
 		in.Pod = pod(strings.Join(labels, " ")).gate([]corev1.ConditionStatus{"", "True", "False"}[random.IntN(3)]).Pod
 		first, err := lifecycle.Advance(in)
 		require.NoError(t, err)
-		in.Pod, in.Now = first.Pod, now.Add(time.Hour)
+		in.Pod, in.Now = first.Pod, now.Add(lifecycle.KubeletTimeout/2)
 		second, err := lifecycle.Advance(in)
 		require.NoError(t, err)
 		require.Equal(t, first.Pod.Labels, second.Pod.Labels, "from %v", labels)

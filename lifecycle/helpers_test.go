@@ -78,6 +78,13 @@ func (b builder) unready() builder { return b.condition(corev1.PodReady, "False"
 
 func (b builder) closed() builder { return b.gate("False").unready() }
 
+// closedSince closes the gate, and leaves the pod Ready.
+func (b builder) closedSince(ago time.Duration) builder {
+	b.gate("False")
+	b.Status.Conditions[len(b.Status.Conditions)-1].LastTransitionTime = metav1.NewTime(now.Add(-ago))
+	return b
+}
+
 func (b builder) ungated() builder {
 	b.Spec.ReadinessGates = nil
 	return b.gate("")

@@ -32,12 +32,12 @@ type machine struct {
 	drained, restored bool
 }
 
-func newMachine(pod *corev1.Pod, verdict Verdict, registered bool) machine {
+func newMachine(pod *corev1.Pod, verdict Verdict, registered bool, now time.Time) machine {
 	before := readTracks(nil, pod.Labels)
 	ungated, gate := !gated(&pod.Spec), pods.Status(pod, v1alpha1.ReadinessGatePodServiceReady)
 	return machine{
 		before: before, tracks: slices.Clone(before), verdict: verdict, judged: checkpointOf(before),
-		drained:  Drained(pod),
+		drained:  drainedAt(pod, now),
 		restored: registered && (ungated || gate == corev1.ConditionTrue || staysOffline(pod)),
 	}
 }

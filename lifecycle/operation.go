@@ -151,7 +151,7 @@ func (o Operation) Finish(pod *corev1.Pod) *corev1.Pod {
 // needed. It takes the place of Undo on a pod that is uncontrolled or terminating,
 // which [Advance] does not clear.
 func (o Operation) Erase(pod *corev1.Pod) *corev1.Pod {
-	m, id := newMachine(pod, Held, false), brief.KeyName(o.ID)
+	m, id := newMachine(pod, Held, false, time.Time{}), brief.KeyName(o.ID)
 	i := slices.IndexFunc(m.tracks, func(t track) bool { return t.id == id })
 	if i < 0 {
 		return pod

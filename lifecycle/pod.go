@@ -25,10 +25,46 @@ func Out(pod *corev1.Pod) bool {
 	return gateClosed(pod) || slices.ContainsFunc(readTracks(make([]track, 0, usualTracks), pod.Labels), track.takesOut)
 }
 
-// Drained reports whether the pod's gate is closed and every cooperator has let go
-// of it. A pod with no gate cannot be taken out of traffic, and counts as drained.
+// KubeletTimeout is how long a pod may stay Ready behind a closed gate. After that its
+// node counts as not answering, and operations go ahead.
+const KubeletTimeout = 5 * time.Minute
+
+// Drained reports whether the pod is out of traffic: its gate is closed, every
+// cooperator has let go of it, and it is no longer Ready, unless [Advance] has stopped
+// waiting for that after [KubeletTimeout]. A pod with no gate cannot be taken out of
+// traffic, and counts as drained.
 func Drained(pod *corev1.Pod) bool {
+	timedOut := func(t track) bool { return t.has(operate) && !t.has(keepsTraffic) }
+	return released(pod) && (!stillReady(pod) || slices.ContainsFunc(readTracks(nil, pod.Labels), timedOut))
+}
+
+// drainedAt is [Drained] for an operation that has yet to be allowed.
+func drainedAt(pod *corev1.Pod, now time.Time) bool {
+	return released(pod) && (!stillReady(pod) || !now.Before(kubeletDeadline(pod, now)))
+}
+
+// released reports whether all but the kubelet have done their part in a drain.
+func released(pod *corev1.Pod) bool {
 	return !gated(&pod.Spec) || gateClosed(pod) && !slices.ContainsFunc(pod.Finalizers, protects)
+}
+
+// stillReady reports whether the kubelet has yet to answer a closed gate. Until it
+// does, Services send traffic to the pod.
+func stillReady(pod *corev1.Pod) bool { return gated(&pod.Spec) && gateClosed(pod) && pods.Ready(pod) }
+
+// kubeletDeadline returns when to stop waiting for a pod that is [stillReady]. If
+// whoever closed the gate left no time, it counts from an admission, or else from now.
+func kubeletDeadline(pod *corev1.Pod, now time.Time) time.Time {
+	closed := pods.Condition(pod, v1alpha1.ReadinessGatePodServiceReady).LastTransitionTime.Time
+	for _, t := range readTracks(nil, pod.Labels) {
+		if value, admitted := lookUp(pod, preChecked, t.id); admitted && closed.IsZero() {
+			closed = readStamp(value)
+		}
+	}
+	if closed.IsZero() {
+		closed = now
+	}
+	return closed.Add(KubeletTimeout)
 }
 
 func gateClosed(pod *corev1.Pod) bool {

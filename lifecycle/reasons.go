@@ -10,6 +10,9 @@ const (
 	ReasonAwaitingRules plan.Reason = "AwaitingRules"
 	// ReasonDraining holds a pod until its cooperators remove their finalizers.
 	ReasonDraining plan.Reason = "Draining"
+	// ReasonStillReady holds a pod until its kubelet answers the closed gate, by
+	// reporting it not Ready.
+	ReasonStillReady plan.Reason = "StillReady"
 	// ReasonOtherOperation holds a finished operation until the pod's others finish.
 	ReasonOtherOperation plan.Reason = "OtherOperation"
 	// ReasonAwaitingCooperator holds a pod until its expected finalizers are there.

@@ -36,6 +36,13 @@ func waitsOf(pod *corev1.Pod, tracks []track, expected expectations) (waits []Wa
 		wait(ReasonDraining, "operation %s waits until traffic is off and finalizer %s is removed",
 			ids(tracks, preparing, 0), brief.List(protectors(pod)))
 	}
+	switch {
+	case !stillReady(pod):
+	case anyHas(tracks, preparing) && released(pod):
+		wait(ReasonStillReady, "operation %s waits until the kubelet reports the pod not Ready, for %s at most", ids(tracks, preparing, 0), KubeletTimeout)
+	case !slices.ContainsFunc(tracks, track.takesOut) && !staysOffline(pod):
+		wait(ReasonStillReady, "out of service until the kubelet has answered the closed gate; check the pod's node")
+	}
 	if finished := ids(tracks, allMarks, operating); finished != "" && anyHas(tracks, operating) {
 		wait(ReasonOtherOperation, "operation %s is finished, and waits until %s is too", finished, ids(tracks, operating, 0))
 	}

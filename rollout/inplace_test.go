@@ -36,23 +36,49 @@ func appImage(image string) templateEdit {
 	return func(t *corev1.PodTemplateSpec) { t.Spec.Containers[0].Image = image }
 }
 
+const appArmor = corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix + "app"
+
+func relabel(t *corev1.PodTemplateSpec) { t.Labels["tier"] = "b" }
+
+func annotated(key, value string) templateEdit {
+	return func(t *corev1.PodTemplateSpec) { t.Annotations = map[string]string{key: value} }
+}
+
+func envFrom(path string) templateEdit {
+	return func(t *corev1.PodTemplateSpec) {
+		t.Spec.InitContainers[0].Env = []corev1.EnvVar{{Name: "A", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}}}
+	}
+}
+
+func labelsFile(subPath string) templateEdit {
+	return func(t *corev1.PodTemplateSpec) {
+		files := []corev1.DownwardAPIVolumeFile{{Path: "pod/labels", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.labels"}}}
+		t.Spec.Volumes = []corev1.Volume{{Name: "info", VolumeSource: corev1.VolumeSource{DownwardAPI: &corev1.DownwardAPIVolumeSource{Items: files}}}}
+		t.Spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "info", MountPath: "/info", SubPath: subPath}}
+	}
+}
+
 func memory(amount string) templateEdit {
 	return func(t *corev1.PodTemplateSpec) {
 		t.Spec.Containers[0].Resources.Limits["memory"] = resource.MustParse(amount)
 	}
 }
 
+func runningSince(second int64) corev1.ContainerState {
+	return corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Unix(second, 0)}}
+}
+
 func runningPod() *corev1.Pod {
 	t := template()
 	return &corev1.Pod{ObjectMeta: t.ObjectMeta, Spec: t.Spec, Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{
-		{Name: "app", Image: "docker.io/library/app:1", ImageID: "app@1", ContainerID: "c1"},
-		{Name: "log", Image: "docker.io/library/log:1", ImageID: "log@1", ContainerID: "c2"},
+		{Name: "app", Image: "docker.io/library/app:1", ImageID: "app@1", ContainerID: "c1", State: runningSince(0)},
+		{Name: "log", Image: "docker.io/library/log:1", ImageID: "log@1", ContainerID: "c2", State: runningSince(0)},
 	}}}
 }
 
 func TestPlanInPlace(t *testing.T) {
 	tests := map[string]struct {
-		edit         templateEdit
+		before, edit templateEdit
 		wantBlockers []string
 	}{
 		"an image":                {edit: appImage("app:2")},
@@ -61,8 +87,24 @@ func TestPlanInPlace(t *testing.T) {
 		"empty for missing":       {edit: func(t *corev1.PodTemplateSpec) { t.Spec.SecurityContext = &corev1.PodSecurityContext{} }},
 		"resources":               {edit: memory("2Gi"), wantBlockers: []string{"spec.containers[0].resources.limits"}},
 		"an init container image": {edit: func(t *corev1.PodTemplateSpec) { t.Spec.InitContainers[0].Image = "setup:2" }, wantBlockers: []string{"spec.initContainers[0].image"}},
-		"a finalizer":             {edit: func(t *corev1.PodTemplateSpec) { t.Finalizers = []string{"a/b"} }, wantBlockers: []string{"metadata.finalizers"}},
-		"a container fewer":       {edit: func(t *corev1.PodTemplateSpec) { t.Spec.Containers = t.Spec.Containers[:1] }, wantBlockers: []string{"spec.containers"}},
+		"a native sidecar's image": {
+			before: func(t *corev1.PodTemplateSpec) {
+				t.Spec.InitContainers[0].RestartPolicy = ptr.To(corev1.ContainerRestartPolicyAlways)
+			},
+			edit: func(t *corev1.PodTemplateSpec) { t.Spec.InitContainers[0].Image = "setup:2" }, wantBlockers: []string{"spec.initContainers[0].image"},
+		},
+		"an AppArmor annotation comes":   {edit: annotated(appArmor, "unconfined"), wantBlockers: []string{"metadata.annotations['" + appArmor + "']"}},
+		"an AppArmor annotation goes":    {before: annotated(appArmor, ""), edit: func(t *corev1.PodTemplateSpec) { t.Annotations = nil }, wantBlockers: []string{"metadata.annotations['" + appArmor + "']"}},
+		"an AppArmor annotation stays":   {before: annotated(appArmor, "unconfined"), edit: appImage("app:2")},
+		"the mirror pod annotation":      {edit: annotated(corev1.MirrorPodAnnotationKey, "x"), wantBlockers: []string{"metadata.annotations['kubernetes.io/config.mirror']"}},
+		"a label that env reads":         {before: envFrom("metadata.labels['tier']"), edit: relabel, wantBlockers: []string{"metadata.labels['tier']"}},
+		"an annotation that env reads":   {before: envFrom("metadata.annotations['mode']"), edit: annotated("mode", "b"), wantBlockers: []string{"metadata.annotations['mode']"}},
+		"env reads another key":          {before: envFrom("metadata.annotations['tier']"), edit: relabel},
+		"a label in a file that follows": {before: labelsFile(""), edit: relabel},
+		"a label in a file by subPath":   {before: labelsFile("pod"), edit: relabel, wantBlockers: []string{"metadata.labels['tier']"}},
+		"subPath leads to another file":  {before: labelsFile("po"), edit: relabel},
+		"a finalizer":                    {edit: func(t *corev1.PodTemplateSpec) { t.Finalizers = []string{"a/b"} }, wantBlockers: []string{"metadata.finalizers"}},
+		"a container fewer":              {edit: func(t *corev1.PodTemplateSpec) { t.Spec.Containers = t.Spec.Containers[:1] }, wantBlockers: []string{"spec.containers"}},
 		"false for missing": {
 			edit:         func(t *corev1.PodTemplateSpec) { t.Spec.AutomountServiceAccountToken = ptr.To(false) },
 			wantBlockers: []string{"spec.automountServiceAccountToken"},
@@ -76,7 +118,13 @@ func TestPlanInPlace(t *testing.T) {
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			change := rollout.PlanInPlace(template(), template(tc.edit))
+			from := template()
+			if tc.before != nil {
+				tc.before(from)
+			}
+			to := from.DeepCopy()
+			tc.edit(to)
+			change := rollout.PlanInPlace(from, to)
 			assert.Equal(t, tc.wantBlockers, change.Blockers)
 			pod := runningPod()
 			assert.Equal(t, tc.wantBlockers == nil, change.Apply(pod) != pod, "a patch is built only if possible")
@@ -95,7 +143,7 @@ func TestInPlaceApply(t *testing.T) {
 	want.Labels = map[string]string{"app": "web", "new": "y", "theirs": "x"}
 	want.Spec.Containers[1].Image = "app:2"
 	want.Annotations = map[string]string{
-		kusion.LastPodStatusAnnotationKey: `{"containerStates":{"app":{"latestImage":"app:2","lastImageID":"app@1","lastContainerID":"c1"}}}`,
+		kusion.LastPodStatusAnnotationKey: `{"containerStates":{"app":{"latestImage":"app:2","lastImage":"app:1","lastImageID":"app@1","lastContainerID":"c1"}}}`,
 	}
 	got := rollout.PlanInPlace(template(), to).Apply(live)
 	assert.Equal(t, want, got)
@@ -103,35 +151,70 @@ func TestInPlaceApply(t *testing.T) {
 }
 
 func TestInPlaceProgress(t *testing.T) {
-	v1, v2 := template(), template(appImage("app:2"))
-	relabel := func(t *corev1.PodTemplateSpec) { t.Labels["tier"] = "b" }
-	recorded := func(text string) func(*corev1.Pod) {
-		return func(p *corev1.Pod) { p.Annotations[kusion.LastPodStatusAnnotationKey] = text }
+	type path = []*corev1.PodTemplateSpec
+	type events = []func(*corev1.Pod)
+	v1, v2, v3 := template(), template(appImage("app:2")), template(appImage("app:3"))
+	recorded := func(state string) func(*corev1.Pod) {
+		return func(p *corev1.Pod) {
+			p.Annotations[kusion.LastPodStatusAnnotationKey] = `{"containerStates":{` + state + `}}`
+		}
 	}
+	app := func(p *corev1.Pod) *corev1.ContainerStatus { return &p.Status.ContainerStatuses[0] }
+	started := func(p *corev1.Pod) { app(p).ContainerID, app(p).State = "c3", runningSince(20) }
+	stopped := func(p *corev1.Pod) {
+		app(p).State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull"}}
+	}
+	exited := func(p *corev1.Pod) {
+		app(p).State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
+	}
+	rewritten := func(image string) func(*corev1.Pod) {
+		return func(p *corev1.Pod) { p.Spec.Containers[0].Image = image }
+	}
+	observed := func(byKubelet, inStatus int64) func(*corev1.Pod) {
+		return func(p *corev1.Pod) {
+			p.Generation, p.Status.ObservedGeneration = 3, inStatus
+			p.Status.Conditions = []corev1.PodCondition{{Type: corev1.ContainersReady, ObservedGeneration: byKubelet}}
+		}
+	}
+	closed := func(p *corev1.Pod) {
+		p.Status.Conditions = []corev1.PodCondition{{Type: kusion.ReadinessGatePodServiceReady, Status: corev1.ConditionFalse, LastTransitionTime: metav1.Unix(10, 0)}}
+	}
+	formatOne := recorded(`"app":{"latestImage":"app:2","lastImageID":"app@1","lastContainerID":"c1"}`)
+	kuperator := recorded(`"app":{"latestImage":"app:2","lastImageID":"app@1"},"log":{"latestImage":"log:1"}`)
 	tests := map[string]struct {
-		path        []*corev1.PodTemplateSpec
-		then        func(*corev1.Pod)
-		wantPending []string
+		path    path
+		then    events
+		pending bool
 	}{
-		"only the changed container is awaited": {path: []*corev1.PodTemplateSpec{v2}, wantPending: []string{"app"}},
-		"a change of metadata is done at once":  {path: []*corev1.PodTemplateSpec{template(relabel)}},
-		"undoing an image that never pulled":    {path: []*corev1.PodTemplateSpec{v2, v1}},
-		"a later change keeps waiting for an earlier one": {
-			path: []*corev1.PodTemplateSpec{v2, template(appImage("app:2"), relabel)}, wantPending: []string{"app"},
-		},
-		"another image ID":               {path: []*corev1.PodTemplateSpec{v2}, then: func(p *corev1.Pod) { p.Status.ContainerStatuses[0].ImageID = "app@2" }},
-		"a new tag with the same digest": {path: []*corev1.PodTemplateSpec{v2}, then: func(p *corev1.Pod) { p.Status.ContainerStatuses[0].ContainerID = "c3" }},
-		"the new image, spelled in full": {path: []*corev1.PodTemplateSpec{v2}, then: func(p *corev1.Pod) { p.Status.ContainerStatuses[0].Image = "docker.io/library/app:2" }},
-		"someone set yet another image":  {path: []*corev1.PodTemplateSpec{v2}, then: func(p *corev1.Pod) { p.Spec.Containers[0].Image = "app:3" }},
-		"an unreadable record":           {path: []*corev1.PodTemplateSpec{v2}, then: recorded("{")},
-		"an empty image ID is not another": {
-			path: []*corev1.PodTemplateSpec{v2}, then: func(p *corev1.Pod) { p.Status.ContainerStatuses[0].ImageID = "" }, wantPending: []string{"app"},
-		},
-		"a record without container IDs that lists an unchanged sibling": {
-			path:        []*corev1.PodTemplateSpec{v2},
-			then:        recorded(`{"containerStates":{"app":{"latestImage":"app:2","lastImageID":"app@1"},"log":{"latestImage":"log:1"}}}`),
-			wantPending: []string{"app"},
-		},
+		"only the changed container is awaited":           {path: path{v2}, pending: true},
+		"a change of metadata is done at once":            {path: path{template(relabel)}},
+		"a later change keeps waiting for an earlier one": {path: path{v2, template(appImage("app:2"), relabel)}, pending: true},
+		"a new container, with the same digest and tag":   {path: path{v2}, then: events{started}},
+		"status.image names the new tag of the digest":    {path: path{v2}, then: events{func(p *corev1.Pod) { app(p).Image = "app:2" }}, pending: true},
+		"the image cannot be pulled":                      {path: path{v2}, then: events{stopped}, pending: true},
+		"the kubelet has lost the container":              {path: path{v2}, then: events{stopped, func(p *corev1.Pod) { app(p).ContainerID = "" }}, pending: true},
+		"an exited container that will run again":         {path: path{v2}, then: events{exited}, pending: true},
+		"one that will not":                               {path: path{v2}, then: events{exited, func(p *corev1.Pod) { p.Spec.RestartPolicy = corev1.RestartPolicyOnFailure }}},
+
+		"undone before the container was stopped":     {path: path{v2, v1}},
+		"undone after two changes":                    {path: path{v2, v3, v1}},
+		"undone after it was stopped":                 {path: path{v2, v1}, then: events{stopped}, pending: true},
+		"and then started":                            {path: path{v2, v1}, then: events{stopped, started}},
+		"undone while the kubelet may be stopping it": {path: path{v2, v1}, then: events{observed(2, 2)}, pending: true},
+		"a new container may be the earlier change's": {path: path{v2, v3}, then: events{started, observed(2, 2)}, pending: true},
+		"the kubelet has seen the undoing":            {path: path{v2, v1}, then: events{observed(3, 3)}},
+		"only the scheduler reports generations":      {path: path{v2}, then: events{started, observed(0, 1)}},
+
+		"admission rewrote the image":             {path: path{v2}, then: events{rewritten("mirror/app:2")}, pending: true},
+		"and the container started":               {path: path{v2}, then: events{rewritten("mirror/app:2"), started}},
+		"admission put the running image back":    {path: path{v2}, then: events{rewritten("app:1")}},
+		"an unreadable record":                    {path: path{v2}, then: events{recorded("{")}},
+		"format 1, not started":                   {path: path{v2}, then: events{formatOne}, pending: true},
+		"format 1, started":                       {path: path{v2}, then: events{formatOne, started}},
+		"format 1, undone before it was stopped":  {path: path{v2, v1}, then: events{recorded(`"app":{"latestImage":"app:1","lastImageID":"app@1","lastContainerID":"c1"}`)}},
+		"Kuperator's, with an unchanged sibling":  {path: path{v2}, then: events{kuperator, closed}, pending: true},
+		"Kuperator's, another digest":             {path: path{v2}, then: events{kuperator, func(p *corev1.Pod) { app(p).ImageID = "app@2" }}},
+		"Kuperator's, started on the same digest": {path: path{v2}, then: events{kuperator, closed, started}},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -139,12 +222,16 @@ func TestInPlaceProgress(t *testing.T) {
 			for _, to := range tc.path {
 				pod, from = rollout.PlanInPlace(from, to).Apply(pod), to
 			}
-			if tc.then != nil {
-				tc.then(pod)
+			for _, event := range tc.then {
+				event(pod)
 			}
 			applied, pending := rollout.InPlaceProgress(pod)
 			assert.True(t, applied)
-			assert.Equal(t, tc.wantPending, pending)
+			if tc.pending {
+				assert.Equal(t, []string{"app"}, pending)
+			} else {
+				assert.Empty(t, pending)
+			}
 		})
 	}
 	applied, _ := rollout.InPlaceProgress(runningPod())

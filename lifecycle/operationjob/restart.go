@@ -10,7 +10,6 @@ import (
 	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/imageref"
@@ -56,7 +55,7 @@ func (restart) Act(_ context.Context, _ plan.Reader, t ActionInput) (ActionResul
 	}
 	pod, names := t.Pod.DeepCopy(), chosen(t)
 	for i, name := range names {
-		c, status := findContainer(pod, name), findStatus(pod, name)
+		c, status := pods.Container(pod, name), pods.ContainerStatus(pod, name)
 		before = append(before, containerBefore{Name: name, Image: c.Image, ContainerID: status.ContainerID, RestartCount: status.RestartCount})
 		c.Image = respelt[i]
 	}
@@ -70,8 +69,13 @@ func (restart) Act(_ context.Context, _ plan.Reader, t ActionInput) (ActionResul
 func awaitRestart(pod *corev1.Pod, before []containerBefore) ActionResult {
 	var pending []string
 	for _, old := range before {
-		now := findStatus(pod, old.Name)
-		if now.State.Running == nil || now.ContainerID == old.ContainerID && now.RestartCount <= old.RestartCount {
+		now := pods.ContainerStatus(pod, old.Name)
+		same := now.ContainerID == old.ContainerID && now.RestartCount <= old.RestartCount
+		if c := pods.Container(pod, old.Name); same && c != nil && c.Image == old.Image {
+			return outcome(Failed, ReasonRestartUnsupported,
+				"the image of container %s was put back to %s, as by an admission webhook, so it will not restart; use Replace", old.Name, old.Image)
+		}
+		if same || now.State.Running == nil || pods.KubeletIsBehind(pod) {
 			pending = append(pending, old.Name)
 		}
 	}
@@ -95,7 +99,7 @@ func chosen(t ActionInput) []string {
 // newImages returns the next image of each chosen container, if the verdict is Done.
 func newImages(t ActionInput, settled bool) (respelt []string, verdict ActionResult) {
 	names := chosen(t)
-	if at := slices.IndexFunc(names, func(name string) bool { return findContainer(t.Pod, name) == nil }); at >= 0 {
+	if at := slices.IndexFunc(names, func(name string) bool { return pods.Container(t.Pod, name) == nil }); at >= 0 {
 		return nil, outcome(Failed, ReasonContainerNotFound, "%q is neither a container nor an init container with restartPolicy Always", names[at])
 	}
 	if pods.Finished(t.Pod) {
@@ -106,8 +110,11 @@ func newImages(t ActionInput, settled bool) (respelt []string, verdict ActionRes
 	}
 	verdict.State = Done
 	for _, name := range names {
-		imageID := findStatus(t.Pod, name).ImageID
-		image, ok := respell(findContainer(t.Pod, name).Image, imageID)
+		if pods.ContainerEnded(t.Pod, pods.Container(t.Pod, name)) {
+			return nil, outcome(Failed, ReasonRestartUnsupported, "container %s has exited, and its restartPolicy keeps it from running again; use Replace", name)
+		}
+		imageID := pods.ContainerStatus(t.Pod, name).ImageID
+		image, ok := respell(pods.Container(t.Pod, name).Image, imageID)
 		if imageID == "" {
 			verdict = outcome(Waiting, ReasonNotStarted, "container %s must report an imageID first", name)
 		} else if !ok {
@@ -129,28 +136,4 @@ func respell(image, imageID string) (string, bool) {
 	repository, digest, _ := strings.Cut(strings.TrimPrefix(imageID, "docker-pullable://"), "@")
 	pinned, err := reference.ParseNormalizedNamed(image + "@" + digest)
 	return image + "@" + digest, err == nil && imageref.Same(pinned.Name(), repository)
-}
-
-// findContainer returns the container or restartable init container of this name, or nil.
-func findContainer(pod *corev1.Pod, name string) *corev1.Container {
-	for i := range pod.Spec.Containers {
-		if c := &pod.Spec.Containers[i]; c.Name == name {
-			return c
-		}
-	}
-	for i := range pod.Spec.InitContainers {
-		if c := &pod.Spec.InitContainers[i]; c.Name == name && ptr.Deref(c.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
-			return c
-		}
-	}
-	return nil
-}
-
-func findStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
-	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses} {
-		if at := slices.IndexFunc(statuses, func(s corev1.ContainerStatus) bool { return s.Name == name }); at >= 0 {
-			return statuses[at]
-		}
-	}
-	return corev1.ContainerStatus{}
 }

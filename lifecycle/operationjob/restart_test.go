@@ -63,6 +63,28 @@ func TestRestartRespellsTheImage(t *testing.T) {
 	}
 }
 
+func TestRestartThatTheKubeletWillNotMake(t *testing.T) {
+	t.Run("admission puts the image back", func(t *testing.T) {
+		w := newWorld(t, plantest.Options{Intercept: func(_ string, step plan.Step) error {
+			if after, ok := step.After.(*corev1.Pod); ok && step.Reason == operationjob.ReasonActing {
+				after.Spec.Containers[0].Image = "app:1"
+			}
+			return nil
+		}}, pod("a"))
+		w.add(job("j", restartA))
+		assert.Equal(t, "Failed: Failed RestartUnsupported", w.progress("j"))
+		assert.True(t, lifecycle.Available(w.pod("a")))
+	})
+	t.Run("the container has exited for good", func(t *testing.T) {
+		exited := running(pod("a"), "r.test/app:1", "r.test/app@"+digest)
+		exited.Spec.RestartPolicy = corev1.RestartPolicyNever
+		exited.Status.ContainerStatuses[0].State.Terminated = &corev1.ContainerStateTerminated{ExitCode: 1}
+		w := newWorld(t, plantest.Options{}, exited, job("j", restartA))
+		assert.Equal(t, "Failed: Failed RestartUnsupported", w.progress("j"))
+		assert.Empty(t, lifecycle.Operations(w.pod("a")))
+	})
+}
+
 func TestRestartWaits(t *testing.T) {
 	busy, err := lifecycle.Operation{ID: "j", Type: "tune"}.Begin(pod("a"), time.Now())
 	require.NoError(t, err)

@@ -122,6 +122,34 @@ func TestFinishedLabelsWaitOnlyBrieflyForReady(t *testing.T) {
 	}
 }
 
+func TestOnANodeThatDoesNotAnswer(t *testing.T) {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}}
+	f := start(t, plantest.Options{}, nil, node)
+	nodeIs := func(status corev1.ConditionStatus) {
+		require.NoError(t, plantest.Edit(f.Cluster, kube.NodeKind, "", "a", func(node *corev1.Node) {
+			node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: status}}
+		}))
+	}
+	nodeIs(corev1.ConditionUnknown)
+	began := f.Now()
+	assert.Equal(t, lifecycle.ReasonStillReady, f.begin().Waiting[0].Reason)
+	assert.False(t, lifecycle.Drained(f.pod()))
+
+	report, err := f.Settle(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, lifecycle.KubeletTimeout, f.Now().Sub(began))
+	assert.Equal(t, lifecycle.PhaseOperating, lifecycle.PhaseOf(f.pod()))
+	assert.True(t, lifecycle.Drained(f.pod()))
+	require.Len(t, report.Warnings, 1)
+	assert.Equal(t, podlifecycle.ReasonNodeSilent, report.Warnings[0].Reason)
+
+	f.edit(update.Finish)
+	assert.False(t, lifecycle.Available(f.pod()), "its Ready is from before the operation")
+	nodeIs(corev1.ConditionTrue)
+	f.settle()
+	assert.True(t, lifecycle.Available(f.pod()))
+}
+
 func TestGateFollowsOnlyStoredLabels(t *testing.T) {
 	refuse := false
 	f := start(t, plantest.Options{Intercept: func(_ string, step plan.Step) error {

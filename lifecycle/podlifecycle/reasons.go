@@ -33,3 +33,7 @@ const (
 // ReasonUngated warns that an operator may act on a pod whose traffic could not be
 // taken off, because it has no readiness gate.
 const ReasonUngated plan.Reason = "Ungated"
+
+// ReasonNodeSilent warns that an operator may act on a pod that is still Ready, because
+// its kubelet has not answered for lifecycle.KubeletTimeout.
+const ReasonNodeSilent plan.Reason = "NodeSilent"

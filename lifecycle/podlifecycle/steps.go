@@ -27,6 +27,11 @@ func planOf(pod *corev1.Pod, progress lifecycle.Progress, rules ruling) (p plan.
 		p.Warn(ref, ReasonUngated, "may be disrupted while it gets traffic: add %s to spec.readinessGates in its template",
 			v1alpha1.ReadinessGatePodServiceReady)
 	}
+	if progress.NodeSilent {
+		p.Warn(ref, ReasonNodeSilent, "may be disrupted while it gets traffic: it is still Ready %s after its gate closed; check its node",
+			lifecycle.KubeletTimeout)
+	}
+	p.WakeBy(progress.WakeAt)
 	if progress.Delete {
 		p.Add(kube.PodKind.Delete(progress.Pod).Because(ReasonGracefulDeletion, "marked for deletion, and drained"))
 		return p

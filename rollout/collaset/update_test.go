@@ -73,7 +73,7 @@ func TestUpdate(t *testing.T) {
 		},
 		"a bad image stalls the rollout, and going back recovers in place": {
 			then: func(t *testing.T, w *world) {
-				assert.Equal(t, "Partition UpdatedPodNotReady", w.edit(image("bad"), partition(2)).waits())
+				assert.Equal(t, "ContainersRestarting Partition", w.edit(image("bad"), partition(2)).waits())
 				assert.Zero(t, w.edit(image("v1"), partition(0)).count(plan.Create, "Pod"))
 				assert.Len(t, w.revisions(), 2)
 			},

@@ -116,21 +116,21 @@ func TestWritesOfACollaSet(t *testing.T) {
 	}{
 		"alone": {
 			create: cost{create, 8, 0},
-			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 47, 0},
-			drain:  cost{slices.Concat(writes{"Handover"}, takeOut, writes{"Draining"}, create), 17, 0},
+			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 52, 0},
+			drain:  cost{slices.Concat(writes{"Handover"}, takeOut, writes{"Draining"}, create), 18, 0},
 		},
 		"under a disruption budget": {
 			beside: []string{`{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: shop, name: web},
   spec: {maxUnavailable: 10%, selector: {matchLabels: {app: web}}}}`},
 			create: cost{create, 8, 0},
-			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 47, 0},
+			update: cost{slices.Concat(writes{"UpdateBegun"}, takeOut, bringBack), 52, 0},
 			drain:  cost{slices.Concat(writes{"Handover"}, takeOut, writes{"Draining"}, create), 100, 30},
 		},
 		"under a rule": {
 			beside: []string{tenthAtATime("shop", "web")},
 			create: cost{slices.Concat(create, note), 10, 0},
 			update: cost{slices.Concat(writes{"UpdateBegun"}, note, takeOut, bringBack), 160, 20},
-			drain:  cost{slices.Concat(writes{"Handover"}, note, takeOut, writes{"Draining"}, create, note), 140, 20},
+			drain:  cost{slices.Concat(writes{"Handover"}, note, takeOut, writes{"Draining"}, create, note), 147, 20},
 		},
 	}
 	for name, tc := range tests {
