@@ -4,13 +4,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/kubeplan/kubeplan/internal/base/tree"
-)
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
-var (
-	podSpecOfPod      = tree.Pointer{"spec"}
-	podSpecOfWorkload = tree.Pointer{"spec", "template", "spec"}
-	podSpecOfCronJob  = tree.Pointer{"spec", "jobTemplate", "spec", "template", "spec"}
+	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 )
 
 // podSpecPath returns where the object's kind keeps its pod spec, or nil.
@@ -20,14 +17,13 @@ func (e *Editor) podSpecPath() tree.Pointer {
 			return path
 		}
 	}
-	switch e.object.GetKind() {
-	case "Pod":
-		return podSpecOfPod
-	case "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job":
-		return podSpecOfWorkload
-	case "CronJob":
-		if e.settings.CronJobs {
-			return podSpecOfCronJob
+	if e.object.GetKind() == "CronJob" && !e.settings.CronJobs {
+		return nil
+	}
+	// As in Karmada, a kind of any group is taken for Kubernetes' own of that name.
+	for _, group := range []string{"apps", "batch", ""} {
+		if path := workload.PodSpecPath(schema.GroupKind{Group: group, Kind: e.object.GetKind()}); path != nil {
+			return path
 		}
 	}
 	return nil

@@ -93,7 +93,8 @@ func alike(before, after []any) bool {
 func (h *history) record(at tree.Pointer, movesItems bool, change Change) {
 	inserts := movesItems && change.Operator == Add
 	for i, place := range h.places {
-		switch depth := len(at) - 1; {
+		depth := len(at) - 1
+		switch {
 		case !inserts && hasPrefix(place, at):
 			h.changes[i].HiddenBy, h.places[i] = &change.Source, nil
 		case movesItems && len(place) > depth && hasPrefix(place, at[:depth]):
@@ -111,7 +112,8 @@ func (h *history) record(at tree.Pointer, movesItems bool, change Change) {
 // moved returns an item's index after another was inserted or removed.
 func moved(item, other string, inserted bool) string {
 	index, _ := strconv.Atoi(item)
-	switch edited, _ := strconv.Atoi(other); {
+	edited, _ := strconv.Atoi(other)
+	switch {
 	case index < edited:
 		return item
 	case inserted:

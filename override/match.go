@@ -75,7 +75,8 @@ func (o *subject) rank(selectors []resourceSelector) (rank int, otherVersion str
 		return rankByKind, ""
 	}
 	for i := range selectors {
-		switch s := &selectors[i]; {
+		s := &selectors[i]
+		switch {
 		case s.kind != o.kind, s.namespace != "" && s.namespace != o.namespace, s.name != "" && s.name != o.name, !s.labels.Matches(o.labels):
 		case s.apiVersion != o.apiVersion:
 			otherVersion = s.apiVersion

@@ -45,7 +45,8 @@ func (o Labels) actionOn(mapKey string) action {
 			return false, fmt.Errorf("/metadata: %w", err)
 		}
 		for key, value := range values {
-			switch _, exists := present[key]; {
+			_, exists := present[key]
+			switch {
 			case o.Operator == Remove:
 				delete(present, key)
 				changed = changed || exists

@@ -45,7 +45,8 @@ func copyValue(value any, depth int) (_ any, err error) {
 			if _, isText := child.(string); isText {
 				continue
 			}
-			if copied[key], err = copyValue(child, depth+1); err != nil {
+			copied[key], err = copyValue(child, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -53,7 +54,8 @@ func copyValue(value any, depth int) (_ any, err error) {
 	case []any:
 		copied := slices.Clone(typed)
 		for i, child := range typed {
-			if copied[i], err = copyValue(child, depth+1); err != nil {
+			copied[i], err = copyValue(child, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}

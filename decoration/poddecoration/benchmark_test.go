@@ -11,7 +11,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
-	"github.com/kubeplan/kubeplan/internal/test/passbench"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -95,11 +94,21 @@ func BenchmarkDecoratedSet(b *testing.B) {
 			run := func(name string, atRest bool) {
 				pass := onePass(w)
 				require.Equal(b, atRest, pass() == 0)
-				passbench.Run(b, name, func() { pass() })
+				b.Run(name, func(b *testing.B) {
+					b.ReportAllocs()
+					for b.Loop() {
+						pass()
+					}
+				})
 			}
 			glance := glanceAtEachPod(w)
 			require.Equal(b, size, glance())
-			passbench.Run(b, "floor", func() { glance() })
+			b.Run("floor", func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					glance()
+				}
+			})
 			run("at-rest", true)
 			stall(w, size)
 			run("mid-change", true)

@@ -40,7 +40,8 @@ func splitDocuments(text []byte) ([][]byte, error) {
 	starts, end := lineStarts(text), len(text)
 	for i := len(firstLines) - 1; i >= 0; i-- {
 		start := starts[firstLines[i]-1]
-		if documents[i], err = yaml.YAMLToJSON(text[start:end]); err != nil && strings.Contains(err.Error(), "excessive aliasing") {
+		documents[i], err = yaml.YAMLToJSON(text[start:end])
+		if err != nil && strings.Contains(err.Error(), "excessive aliasing") {
 			return nil, fmt.Errorf("line %d: nearly all of this document comes from aliases, which kubectl refuses too; write the content out, or split the document", firstLines[i])
 		} else if err != nil {
 			return nil, fmt.Errorf("document %d: %w", i+1, err)

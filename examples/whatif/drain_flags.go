@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -26,7 +25,8 @@ type drainQuestion struct {
 func (q *drainQuestion) addFlags(flags *flag.FlagSet) {
 	flags.Func("drain", "tell whether and how these `nodes`, comma-separated, can be drained (repeatable)", func(list string) error {
 		for name := range strings.SplitSeq(list, ",") {
-			if name = strings.TrimPrefix(strings.TrimSpace(name), "node/"); name == "" {
+			name = strings.TrimPrefix(strings.TrimSpace(name), "node/")
+			if name == "" {
 				return errors.New("list node names, as in node-a,node-b")
 			}
 			q.names = append(q.names, name)
@@ -77,7 +77,7 @@ func (q *drainQuestion) pick(nodes []*corev1.Node) ([]string, error) {
 		known.Insert(node.Name)
 	}
 	if unknown := picked.Difference(known); unknown.Len() > 0 {
-		return nil, fmt.Errorf("--drain: the input has no Node %s; it has %s", brief.List(unknown.UnsortedList()), brief.List(known.UnsortedList()))
+		return nil, fmt.Errorf("--drain: the input has no Node %s; it has %s", firstFew(unknown.UnsortedList()), firstFew(known.UnsortedList()))
 	}
 	for _, selector := range q.selectors {
 		matching := slices.DeleteFunc(slices.Clone(nodes), func(node *corev1.Node) bool { return !selector.Matches(labels.Set(node.Labels)) })

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -85,10 +84,12 @@ func (a *drainAnswer) waveEntries() (entries [][]string) {
 	largest, width := 0, 0
 	names := make([]string, len(a.Waves))
 	for i, wave := range a.Waves {
-		if names[i] = strings.Join(wave.Nodes, ", "); len(wave.Nodes) > maxWaveNames {
-			names[i] = brief.List(wave.Nodes)
+		names[i] = strings.Join(wave.Nodes, ", ")
+		if len(wave.Nodes) > maxWaveNames {
+			names[i] = firstFew(wave.Nodes)
 		}
-		if largest = max(largest, len(wave.Nodes)); i < maxDrainEntries {
+		largest = max(largest, len(wave.Nodes))
+		if i < maxDrainEntries {
 			width = max(width, len(names[i]))
 		}
 	}
@@ -123,16 +124,17 @@ func (c *causes) add(key cause, node string, pod plan.Ref) {
 	if c.nodes[key] == nil {
 		c.order = append(c.order, key)
 	}
-	if c.nodes[key] = append(c.nodes[key], node); pod.Name != "" {
+	c.nodes[key] = append(c.nodes[key], node)
+	if pod.Name != "" {
 		c.pods[key] = append(c.pods[key], pod.Namespace+"/"+pod.Name)
 	}
 }
 
 func (c *causes) entries() (entries [][]string) {
 	for _, key := range c.order {
-		head := brief.List(c.nodes[key])
+		head := firstFew(c.nodes[key])
 		if pods := c.pods[key]; len(pods) > 0 {
-			head += ": " + brief.List(pods)
+			head += ": " + firstFew(pods)
 		}
 		entry := []string{fmt.Sprintf("%s (%s)", head, key.reason), "    " + key.message}
 		if key.fix != "" {
@@ -196,7 +198,8 @@ func (a *drainAnswer) roomEntries() (entries [][]string, homeless int) {
 				c.add(why, l.Pod.Spec.NodeName, plan.Ref{Namespace: l.Pod.Namespace, Name: l.Pod.Name})
 				continue
 			}
-			if placed++; len(a.Nodes) == 1 {
+			placed++
+			if len(a.Nodes) == 1 {
 				moves = append(moves, []string{pod + " -> " + l.Node})
 			}
 			for _, constraint := range l.Unjudged {
@@ -208,7 +211,7 @@ func (a *drainAnswer) roomEntries() (entries [][]string, homeless int) {
 		entries = append(entries, []string{fmt.Sprintf("the other nodes have a place for %d of %s", placed, counted(placed+homeless, "replacement pod"))})
 	}
 	for _, constraint := range slices.Sorted(maps.Keys(unjudged)) {
-		entries = append(entries, []string{fmt.Sprintf("not judged: %s of %s", constraint, brief.List(unjudged[constraint]))})
+		entries = append(entries, []string{fmt.Sprintf("not judged: %s of %s", constraint, firstFew(unjudged[constraint]))})
 	}
 	return slices.Concat(entries, c.entries(), moves), homeless
 }
@@ -228,4 +231,14 @@ func (a *drainAnswer) auditEntries() (entries [][]string) {
 		}
 	}
 	return entries
+}
+
+// firstFew sorts names, gives the first three and counts the rest: "a, b, c and 2 more".
+func firstFew(names []string) string {
+	const few = 3
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) <= few {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 }

@@ -58,13 +58,15 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 	var sample string
 	flags.StringVar(&sample, "sample", "", "in place of -f, run the built-in sample of this `name`: "+strings.Join(sampleNames(), ", "))
 	flags.Func("now", "start the clock at this `time`, such as 2026-01-01T00:00:00Z (default: the present)", func(text string) (err error) {
-		if o.now, err = time.Parse(time.RFC3339, text); err != nil {
+		o.now, err = time.Parse(time.RFC3339, text)
+		if err != nil {
 			return errors.New("write it as in 2026-01-01T00:00:00Z")
 		}
 		return nil
 	})
 	flags.Func("o", "print in this `format`: text (the default) or json", func(format string) error {
-		if o.json = format == "json"; !o.json && format != "text" {
+		o.json = format == "json"
+		if !o.json && format != "text" {
 			return errors.New("it must be text or json")
 		}
 		return nil

@@ -143,7 +143,8 @@ func (l *loader) read(r io.Reader, size int64) ([]plan.Object, error) {
 	}
 	var objects []plan.Object
 	for i, document := range documents {
-		if objects, err = l.appendObjects(objects, document, schema.GroupVersionKind{}, 0); err != nil && len(documents) > 1 {
+		objects, err = l.appendObjects(objects, document, schema.GroupVersionKind{}, 0)
+		if err != nil && len(documents) > 1 {
 			return nil, fmt.Errorf("document %d: %w", i+1, err)
 		} else if err != nil {
 			return nil, err

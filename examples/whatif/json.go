@@ -45,7 +45,8 @@ func writeJSON(_ context.Context, w io.Writer, result *outcome) error {
 		r := stepRow{Time: record.Time, Verb: step.Verb, row: newRow(record.Planner, step.Ref, step.Reason, step.Message)}
 		if result.options.diff {
 			var err error
-			if r.Diff, err = changedFields(step); err != nil {
+			r.Diff, err = changedFields(step)
+			if err != nil {
 				return err
 			}
 		}

@@ -46,8 +46,8 @@ type outcome struct {
 	warnings []string
 	// secrets holds the values of the Secrets in the input files.
 	secrets sets.Set[string]
-	// unrest says why the last stage did not come to rest.
-	unrest error
+	// unsettled says why the last stage did not come to rest.
+	unsettled error
 	// drain is the answer, if the question was about a drain.
 	drain *drainAnswer
 }
@@ -101,8 +101,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err := errors.Join(err, out.Flush()); err != nil {
 		return fail(exitInvalid, err)
 	}
-	if result.unrest != nil {
-		return fail(exitNoRest, secretsOf(result).hideIn(result.unrest))
+	if result.unsettled != nil {
+		return fail(exitNoRest, secretsOf(result).hideIn(result.unsettled))
 	}
 	return 0
 }
@@ -123,7 +123,8 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 	files := newLoader(kinds, stdin, work)
 	for i, change := range options.changes {
 		manifests, err := files.load(change)
-		if result.warnings = files.warnings; err != nil {
+		result.warnings = files.warnings
+		if err != nil {
 			return result, err
 		}
 		for _, m := range manifests {
@@ -140,9 +141,9 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 			settle = result.cluster.Preview
 		}
 		var report plantest.Report
-		report, result.unrest = settle(ctx)
+		report, result.unsettled = settle(ctx)
 		result.stages = append(result.stages, stage{change, report})
-		if result.unrest != nil {
+		if result.unsettled != nil {
 			break
 		}
 	}

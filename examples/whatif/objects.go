@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	strictjson "sigs.k8s.io/json"
 
-	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -45,7 +44,8 @@ type head struct {
 // appendObjects adds the object in data, or the items of a list. The items of a
 // typed list, such as a PodList, may leave out the kind that it implies.
 func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schema.GroupVersionKind, depth int) ([]plan.Object, error) {
-	switch data = bytes.TrimSpace(data); {
+	data = bytes.TrimSpace(data)
+	switch {
 	case string(data) == "null":
 		return objects, nil
 	case !bytes.HasPrefix(data, []byte("{")):
@@ -62,7 +62,8 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 	itemKind, isList := strings.CutSuffix(ref.GVK.Kind, "List")
 	if !isList || ref.Name != "" && h.Items == nil {
 		object, err := l.object(data, ref)
-		if err = cmp.Or(err, missingIdentity(ref)); err != nil {
+		err = cmp.Or(err, missingIdentity(ref))
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", describe(ref), err)
 		}
 		l.warnOfIdentity(ref)
@@ -70,7 +71,8 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		return append(objects, object), nil
 	}
 	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
-		err = decode.JSON(data, &head{})
+		_, reworded := plan.Decode(data, &metav1.List{})
+		err = cmp.Or(reworded, err)
 	}
 	if err := errors.Join(append(repeated, err)...); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
@@ -84,7 +86,8 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 			objects = append(objects, pod)
 			continue
 		}
-		if objects, err = l.appendObjects(objects, item, ref.GVK.GroupVersion().WithKind(itemKind), depth+2); err != nil {
+		objects, err = l.appendObjects(objects, item, ref.GVK.GroupVersion().WithKind(itemKind), depth+2)
+		if err != nil {
 			return nil, fmt.Errorf("items[%d]: %w", i, err)
 		}
 	}
@@ -118,7 +121,7 @@ func (l *loader) nextPod(before []plan.Object, data []byte) (*corev1.Pod, bool) 
 		return nil, false
 	}
 	pod := &corev1.Pod{}
-	unknown, err := decode.Strict(data, pod)
+	unknown, err := plan.Decode(data, pod)
 	pod.ManagedFields = nil
 	return pod, err == nil && len(unknown) == 0 && pod.GroupVersionKind() == kube.PodKind.GVK && pod.Status.Phase != ""
 }
@@ -133,7 +136,7 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 		newTyped = l.kinds[ref.GVK].New
 	}
 	typed := newTyped()
-	unknown, typeErr := decode.Strict(data, typed)
+	unknown, typeErr := plan.Decode(data, typed)
 	if pod, ok := typed.(*corev1.Pod); ok && l.whole && typeErr == nil && len(unknown) == 0 && pod.Status.Phase != "" {
 		// A server wrote this pod, so its Go type loses nothing, in a fraction of the memory.
 		pod.ManagedFields = nil
@@ -153,7 +156,7 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 	case typeErr != nil:
 		// Like kubectl, take 2.0 for 2: encoding the tree respells it.
 		respelt, _ := json.Marshal(tree.Object)
-		if err := decode.JSON(respelt, newTyped()); err != nil {
+		if _, err := plan.Decode(respelt, newTyped()); err != nil {
 			return nil, err
 		}
 		return l.object(respelt, ref)

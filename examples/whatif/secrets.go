@@ -90,7 +90,8 @@ func (h hider) hideIn(err error) error { return errors.New(h.hide(err.Error())) 
 // hideCutShort hides each beginning of a value that an ellipsis follows.
 func hideCutShort(text, value string) string {
 	for end := len(text); ; {
-		if end = strings.LastIndex(text[:end], ellipsis); end < 0 {
+		end = strings.LastIndex(text[:end], ellipsis)
+		if end < 0 {
 			return text
 		}
 		for start := max(end-len(value), 0); start <= end-minSecretLength; start++ {

@@ -138,7 +138,7 @@ func (p printer) summary(result *outcome) {
 		writes += " (" + strings.Join(parts, ", ") + ")"
 	}
 	state := "At rest after"
-	if result.unrest != nil {
+	if result.unsettled != nil {
 		state = "Not at rest after"
 	} else if result.options.once {
 		state = "The first plan has"

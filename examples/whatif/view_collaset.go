@@ -38,7 +38,8 @@ func collaSetView(ctx context.Context, p printer, result *outcome) error {
 			}
 			version := fmt.Sprintf("%s  %s  %s", age, revision, strings.Join(images, ", "))
 			count := versions[version]
-			if count.pods++; lifecycle.Available(pod) {
+			count.pods++
+			if lifecycle.Available(pod) {
 				count.serving++
 			}
 			versions[version] = count

@@ -40,7 +40,8 @@ func placementView(ctx context.Context, p printer, result *outcome) error {
 		var explanation schedule.Explanation
 		explained := result.options.explain
 		if explained {
-			if explanation, explained, err = (hub.PlacementPlanner{}).Explain(ctx, result.cluster, placed.binding, result.cluster.Now()); err != nil {
+			explanation, explained, err = (hub.PlacementPlanner{}).Explain(ctx, result.cluster, placed.binding, result.cluster.Now())
+			if err != nil {
 				return err
 			}
 		}
@@ -203,7 +204,8 @@ func (p printer) placementTable(table [][]string) {
 	}
 	_ = w.Flush() // A Builder takes every write.
 	for line := range strings.Lines(text.String()) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			p.line("  %s", line)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
-	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -87,7 +86,7 @@ func (l *loader) warnOfManifests(ref plan.Ref, path string, value any) {
 		}
 		newTyped := l.kinds[manifest.GroupVersionKind()].New
 		data, _ := json.Marshal(value) // It came from JSON.
-		unknown, err := decode.Strict(data, newTyped())
+		unknown, err := plan.Decode(data, newTyped())
 		if err != nil {
 			l.warn(ref, "%s: an API server would refuse this %s: %v", path, manifest.GetKind(), err)
 		}

@@ -67,7 +67,8 @@ func (c *yamlChecker) walk(node, object *yamlnodes.Node, path string, depth int)
 		if !complete {
 			return 0, fault(node, path, "an alias must follow the whole of its anchor's value, in the same document")
 		}
-		if c.room -= size; c.room < 0 {
+		c.room -= size
+		if c.room < 0 {
 			return 0, fault(node, path, "aliases may add at most %d MiB to a file; write the content out", maxObjectBytes>>20)
 		}
 		return size, nil
@@ -93,7 +94,8 @@ func (c *yamlChecker) walk(node, object *yamlnodes.Node, path string, depth int)
 		if err != nil {
 			return 0, err
 		}
-		if size += more; object != nil && size > maxObjectBytes {
+		size += more
+		if object != nil && size > maxObjectBytes {
 			return 0, fmt.Errorf("line %d: %s: %w", object.Line, describe(refOfNode(object)), errObjectTooLarge)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubeplan/kubeplan/internal/test/passbench"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/edge"
@@ -49,7 +48,12 @@ func measure(b *testing.B, name string, planner plan.Planner, r plan.Reader, wan
 	p, err := planner.Plan(b.Context(), r, appRequest)
 	require.NoError(b, err)
 	require.Len(b, p.Steps, wantSteps)
-	passbench.Run(b, name, func() { _, _ = planner.Plan(b.Context(), r, appRequest) })
+	b.Run(name, func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			_, _ = planner.Plan(b.Context(), r, appRequest)
+		}
+	})
 }
 
 func BenchmarkNodeGroupPlanner(b *testing.B) {

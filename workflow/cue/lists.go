@@ -20,7 +20,8 @@ const listImport = "\nimport kubeplan_list \"list\"\n"
 func (p *program) withoutListArithmetic(err error) string {
 	for _, e := range cueerrors.Errors(err) {
 		var op token.Token
-		switch text := cueerrors.String(e); {
+		text := cueerrors.String(e)
+		switch {
 		case strings.Contains(text, "superseded by list.Concat"):
 			op = token.ADD
 		case strings.Contains(text, "superseded by list.Repeat"):

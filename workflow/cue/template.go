@@ -102,13 +102,16 @@ func checkErrs(list cuelang.Value) error {
 
 func readTemplate(root cuelang.Value) (evaluation render.Evaluation, err error) {
 	objects, patches := reader{}, reader{patch: true}
-	if evaluation.Output, err = objects.readOptional(lookup(root, "output")); err != nil {
+	evaluation.Output, err = objects.readOptional(lookup(root, "output"))
+	if err != nil {
 		return evaluation, err
 	}
-	if evaluation.Outputs, err = objects.readFields(lookup(root, "outputs")); err != nil {
+	evaluation.Outputs, err = objects.readFields(lookup(root, "outputs"))
+	if err != nil {
 		return evaluation, err
 	}
-	if evaluation.Patch, err = patches.readOptional(lookup(root, "patch")); err != nil {
+	evaluation.Patch, err = patches.readOptional(lookup(root, "patch"))
+	if err != nil {
 		return evaluation, err
 	}
 	evaluation.PatchOutputs, err = patches.readFields(lookup(root, "patchOutputs"))

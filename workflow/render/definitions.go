@@ -26,8 +26,8 @@ type Definitions struct {
 // autodetect is the workload type that stands for whatever is rendered.
 const autodetect = "autodetects.core.oam.dev"
 
-// blueprint is what component, workload and policy definitions have in common.
-type blueprint struct {
+// componentSpec is what component, workload and policy definitions have in common.
+type componentSpec struct {
 	schematic     *oam.Schematic
 	status        *oam.Status
 	revisionLabel string
@@ -36,22 +36,22 @@ type blueprint struct {
 	reference oam.DefinitionReference
 }
 
-func (d Definitions) blueprint(componentType string) (blueprint, error) {
+func (d Definitions) componentSpec(componentType string) (componentSpec, error) {
 	if definition, ok := d.Components[componentType]; ok {
 		spec := definition.Spec
-		return blueprint{
+		return componentSpec{
 			schematic: schematicOf(spec.Schematic, spec.Extension), status: spec.Status, revisionLabel: spec.RevisionLabel,
 			kind: spec.Workload.Definition, reference: d.workloadReference(spec.Workload),
 		}, invalid("ComponentDefinition", componentType, definition.Validate(nil).ToAggregate())
 	}
 	if definition, ok := d.Workloads[componentType]; ok {
 		spec := definition.Spec
-		return blueprint{
+		return componentSpec{
 			schematic: schematicOf(spec.Schematic, spec.Extension), status: spec.Status, revisionLabel: spec.RevisionLabel,
 			reference: spec.Reference,
 		}, invalid("WorkloadDefinition", componentType, definition.Validate(nil).ToAggregate())
 	}
-	return blueprint{}, fmt.Errorf("type: there is no ComponentDefinition or WorkloadDefinition %q", componentType)
+	return componentSpec{}, fmt.Errorf("type: there is no ComponentDefinition or WorkloadDefinition %q", componentType)
 }
 
 // workloadReference returns the resource that a descriptor names, if that decides the kind.

@@ -78,10 +78,10 @@ func stageOrder(stage oam.StageType) int {
 func (g *rendering) subjects(workload plan.Ref) []subject {
 	component := subject{
 		stage: oam.DefaultDispatch, properties: g.properties, output: workload,
-		terraform: g.blueprint.schematic.Terraform != nil,
+		terraform: g.componentSpec.schematic.Terraform != nil,
 		managed:   slices.ContainsFunc(g.traits, func(t trait) bool { return t.ManageWorkload }),
 	}
-	component.judgeBy(g.blueprint.status)
+	component.judgeBy(g.componentSpec.status)
 	if g.chart != nil && g.chart.ref.GVK.Kind != "" {
 		component.output = g.chart.ref
 		// Its name is only a convention, so only a policy that reads it makes it a must.
@@ -106,8 +106,8 @@ func (g *rendering) finishWorkload() (Object, error) {
 		}
 	}
 	labels := map[string]string{oam.ResourceTypeLabel: oam.ResourceTypeWorkload, oam.WorkloadTypeLabel: revisionName(g.Component.Type)}
-	if g.blueprint.revisionLabel != "" {
-		labels[g.blueprint.revisionLabel] = g.Context.Revision
+	if g.componentSpec.revisionLabel != "" {
+		labels[g.componentSpec.revisionLabel] = g.Context.Revision
 	}
 	object, err := g.identify(g.workload, g.Component.Name, labels, false)
 	if err == nil && g.NameByRevision && object.Ref.GVK.GroupKind() == (schema.GroupKind{Group: "apps", Kind: "Deployment"}) {
@@ -118,7 +118,7 @@ func (g *rendering) finishWorkload() (Object, error) {
 	return object, err
 }
 
-func (g *rendering) finishOther(other draft, workload plan.Ref) (Object, error) {
+func (g *rendering) finishOther(other extraObject, workload plan.Ref) (Object, error) {
 	maker := cmp.Or(other.trait, &trait{})
 	traitType := cmp.Or(maker.typeName, oam.AuxiliaryWorkload)
 	labels := map[string]string{oam.ResourceTypeLabel: oam.ResourceTypeTrait, oam.TraitTypeLabel: revisionName(traitType), oam.TraitResourceLabel: other.key}

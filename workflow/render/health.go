@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -66,8 +68,8 @@ func (s *subject) judgeBy(status *oam.Status) {
 	}
 }
 
-// verdict is a subject's health. why is empty if it is healthy.
-type verdict struct {
+// subjectHealth is a subject's health. why is empty if it is healthy.
+type subjectHealth struct {
 	blocker      plan.Ref
 	why, message string
 	// absent is set if an object is not there.
@@ -79,17 +81,17 @@ type verdict struct {
 // missing, and what is being written and so has a status from before.
 func (r Renderer) Health(result Rendered, live map[plan.Ref]*unstructured.Unstructured) Health {
 	health := Health{Status: *result.status.DeepCopy(), healthyStages: stageOrder(oam.PostDispatch) + 1}
-	verdicts := make([]verdict, len(result.subjects))
+	judged := make([]subjectHealth, len(result.subjects))
 	for i, s := range result.subjects {
-		verdicts[i] = r.judge(result, s, live)
-		if v := verdicts[i]; v.why != "" && stageOrder(s.stage) < health.healthyStages {
+		judged[i] = r.judge(result, s, live)
+		if v := judged[i]; v.why != "" && stageOrder(s.stage) < health.healthyStages {
 			health.healthyStages, health.Blocker, health.Why = stageOrder(s.stage), cmp.Or(v.blocker, result.Workload.Ref), v.why
 		}
 	}
 	status := &health.Status
 	status.Healthy = health.Why == ""
 	for i, s := range result.subjects {
-		v := verdicts[i]
+		v := judged[i]
 		status.Message = cmp.Or(status.Message, v.message)
 		health.Err = cmp.Or(health.Err, v.err)
 		if i == 0 {
@@ -102,14 +104,14 @@ func (r Renderer) Health(result Rendered, live map[plan.Ref]*unstructured.Unstru
 	return health
 }
 
-func (r Renderer) judge(result Rendered, s subject, live map[plan.Ref]*unstructured.Unstructured) verdict {
+func (r Renderer) judge(result Rendered, s subject, live map[plan.Ref]*unstructured.Unstructured) subjectHealth {
 	if s.deferred {
-		return verdict{why: fmt.Sprintf("has no status yet for trait %q to read", s.trait)}
+		return subjectHealth{why: fmt.Sprintf("has no status yet for trait %q to read", s.trait)}
 	}
 	v := checkObserved(s.required, live)
-	if workload := live[s.output]; s.terraform && workload != nil {
-		state, _, _ := unstructured.NestedString(workload.Object, "status", "apply", "state")
-		v.message, _, _ = unstructured.NestedString(workload.Object, "status", "apply", "message")
+	if output := live[s.output]; s.terraform && output != nil {
+		state := tree.TextAt(output.Object, "status", "apply", "state")
+		v.message = tree.TextAt(output.Object, "status", "apply", "message")
 		if v.why == "" && !s.managed && state != "Available" {
 			v.blocker, v.why = s.output, fmt.Sprintf("is not Available: its status.apply.state is %q", state)
 		}
@@ -126,20 +128,19 @@ func (r Renderer) judge(result Rendered, s subject, live map[plan.Ref]*unstructu
 }
 
 // checkObserved finds the first object whose status cannot be believed.
-func checkObserved(refs []plan.Ref, live map[plan.Ref]*unstructured.Unstructured) verdict {
+func checkObserved(refs []plan.Ref, live map[plan.Ref]*unstructured.Unstructured) subjectHealth {
 	if i := slices.IndexFunc(refs, func(ref plan.Ref) bool { return live[ref] == nil }); i >= 0 {
-		return verdict{blocker: refs[i], why: "is not there yet", absent: true}
+		return subjectHealth{blocker: refs[i], why: "is not there yet", absent: true}
 	}
 	for _, ref := range refs {
-		observed, has, _ := unstructured.NestedNumberAsFloat64(live[ref].Object, "status", "observedGeneration")
-		if generation := live[ref].GetGeneration(); has && observed < float64(generation) {
-			return verdict{blocker: ref, why: fmt.Sprintf("has no status for generation %d yet", generation)}
+		if !workload.Current(live[ref]) {
+			return subjectHealth{blocker: ref, why: fmt.Sprintf("has no status for generation %d yet", live[ref].GetGeneration())}
 		}
 	}
-	return verdict{}
+	return subjectHealth{}
 }
 
-func (r Renderer) applyPolicies(v *verdict, s subject, context map[string]any) {
+func (r Renderer) applyPolicies(v *subjectHealth, s subject, context map[string]any) {
 	if v.why == "" && s.healthPolicy != "" && !s.managed {
 		whose := s.describe("health policy")
 		healthy, err := r.CUE.EvaluateField(Template{s.healthPolicy, s.properties, context}, "isHealth")
@@ -164,7 +165,7 @@ func (r Renderer) applyPolicies(v *verdict, s subject, context map[string]any) {
 }
 
 // noteIfStopped keeps an error that a later status of the objects will not mend.
-func (v *verdict) noteIfStopped(whose string, err error) {
+func (v *subjectHealth) noteIfStopped(whose string, err error) {
 	if v.err == nil && (errors.Is(err, ErrLimitExceeded) || errors.Is(err, ErrUnavailable)) {
 		v.err = fmt.Errorf("%s: %w", whose, err)
 		v.message = v.err.Error()

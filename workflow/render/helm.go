@@ -60,7 +60,7 @@ func (g *rendering) renderHelm(helm *oam.Helm) error {
 		return valueOf(map[string]any{"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"name": name}, "spec": spec})
 	}
 	g.workload = flux("helm.toolkit.fluxcd.io/"+cmp.Or(g.HelmReleaseVersion, "v2"), "HelmRelease", release)
-	g.others = append(g.others, draft{key: "repository", value: flux("source.toolkit.fluxcd.io/"+cmp.Or(g.HelmRepositoryVersion, "v1"), "HelmRepository", repository)})
+	g.others = append(g.others, extraObject{key: "repository", value: flux("source.toolkit.fluxcd.io/"+cmp.Or(g.HelmRepositoryVersion, "v1"), "HelmRepository", repository)})
 	g.chart = &chart{ref: g.chartWorkload(name, release)}
 	return nil
 }

@@ -37,10 +37,12 @@ func (g *rendering) identify(value *Value, defaultName string, labels map[string
 		return Object{}, err
 	}
 	ref := plan.Ref{Cluster: memberName(g.Context.Cluster), GVK: version.WithKind(value.text("kind"))}
-	if ref.Name, err = nameAt(metadata, "name", defaultName); err != nil {
+	ref.Name, err = nameAt(metadata, "name", defaultName)
+	if err != nil {
 		return Object{}, err
 	}
-	if ref.Namespace, err = nameAt(metadata, "namespace", g.Context.AppNamespace); err != nil {
+	ref.Namespace, err = nameAt(metadata, "namespace", g.Context.AppNamespace)
+	if err != nil {
 		return Object{}, err
 	}
 	if onHost {

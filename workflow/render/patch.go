@@ -60,7 +60,8 @@ func patchAsJSON(base, patch *Value, apply func(document, patch []byte) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	if document, err = apply(document, change); err != nil {
+	document, err = apply(document, change)
+	if err != nil {
 		return nil, err
 	}
 	object, err := decodeObject(&runtime.RawExtension{Raw: document})
@@ -187,7 +188,8 @@ func identify(item *Value, keys string) identity {
 }
 
 func (m *merger) describe(v *Value) string {
-	switch text, isText := v.Scalar.(string); {
+	text, isText := v.Scalar.(string)
+	switch {
 	case v.Fields != nil:
 		return "a map"
 	case v.Items != nil:

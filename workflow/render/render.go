@@ -83,7 +83,7 @@ var errNoCUE = errors.New("CUE is unsupported here: no evaluator is installed")
 // unless it wraps [ErrUnavailable]. It names the component, the trait and the field.
 // Nothing comes with it.
 func (r Renderer) Render(in RenderInput) (Rendered, error) {
-	component, err := in.Definitions.blueprint(in.Component.Type)
+	component, err := in.Definitions.componentSpec(in.Component.Type)
 	if err != nil {
 		return Rendered{}, fmt.Errorf("component %q: %w", in.Component.Name, err)
 	}
@@ -117,7 +117,7 @@ func (r Renderer) RenderPolicy(in PolicyInput) (Rendered, error) {
 		}}}, nil
 	}
 	component := oam.ApplicationComponent{Name: policy.Name, Type: policy.Type, Properties: policy.Properties}
-	return r.render(name, RenderInput{Component: component, Catalog: in.Catalog, Context: in.Context}, blueprint{schematic: definition.Spec.Schematic})
+	return r.render(name, RenderInput{Component: component, Catalog: in.Catalog, Context: in.Context}, componentSpec{schematic: definition.Spec.Schematic})
 }
 
 // rendering is the state of one call of Render.
@@ -125,27 +125,27 @@ type rendering struct {
 	Renderer
 	RenderInput
 	// name is the component or policy as messages call it.
-	name       string
-	blueprint  blueprint
-	properties map[string]any
-	workload   *Value
+	name          string
+	componentSpec componentSpec
+	properties    map[string]any
+	workload      *Value
 	// chart is set for a Helm component. Traits patch it in place of the workload.
 	chart    *chart
-	others   []draft
+	others   []extraObject
 	traits   []trait
 	warnings []plan.Warning
 }
 
-// draft is an object other than the workload, before it is named and labelled.
-type draft struct {
+// extraObject is an object other than the workload, before it is named and labelled.
+type extraObject struct {
 	key   string
 	value *Value
 	// trait is nil for the component's own.
 	trait *trait
 }
 
-func (r Renderer) render(name string, in RenderInput, b blueprint) (Rendered, error) {
-	g := rendering{Renderer: r, RenderInput: in, name: name, blueprint: b}
+func (r Renderer) render(name string, in RenderInput, b componentSpec) (Rendered, error) {
+	g := rendering{Renderer: r, RenderInput: in, name: name, componentSpec: b}
 	if err := g.renderComponent(); err != nil {
 		return Rendered{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -160,14 +160,15 @@ func (r Renderer) render(name string, in RenderInput, b blueprint) (Rendered, er
 }
 
 func (g *rendering) renderComponent() (err error) {
-	if g.properties, err = decodeProperties(g.Component.Properties); err != nil {
+	g.properties, err = decodeProperties(g.Component.Properties)
+	if err != nil {
 		return err
 	}
-	schematic := g.blueprint.schematic
+	schematic := g.componentSpec.schematic
 	switch {
 	case schematic == nil:
 		return fmt.Errorf("the definition of %q has no spec.schematic", g.Component.Type)
-	case g.CUE == nil && (schematic.CUE != nil || usesCUE(g.blueprint.status)):
+	case g.CUE == nil && (schematic.CUE != nil || usesCUE(g.componentSpec.status)):
 		return errNoCUE
 	case schematic.CUE != nil:
 		return g.renderCUE(schematic.CUE.Template)
@@ -198,7 +199,8 @@ func (g *rendering) renderCUE(source string) error {
 	if err != nil {
 		return err
 	}
-	if g.workload = evaluation.Output; g.workload == nil {
+	g.workload = evaluation.Output
+	if g.workload == nil {
 		return errors.New("output: the template must have this field, which is the workload")
 	}
 	if err := requireKind("output", g.workload); err != nil {
@@ -220,7 +222,7 @@ func (g *rendering) addOutputs(outputs []Field, maker *trait) error {
 		if err := requireKind("outputs."+output.Name, output.Value); err != nil {
 			return err
 		}
-		g.others = append(g.others, draft{output.Name, output.Value, maker})
+		g.others = append(g.others, extraObject{output.Name, output.Value, maker})
 	}
 	return nil
 }
@@ -238,10 +240,10 @@ func (g *rendering) warn(reason plan.Reason, format string, args ...any) {
 
 // declaredKind returns the workload's kind as the definition states it, if it does.
 func (g *rendering) declaredKind() oam.WorkloadGVK {
-	if g.blueprint.kind.Kind != "" {
-		return g.blueprint.kind
+	if g.componentSpec.kind.Kind != "" {
+		return g.componentSpec.kind
 	}
-	apiVersion, kind := g.Catalog.References[g.blueprint.reference].ToAPIVersionAndKind()
+	apiVersion, kind := g.Catalog.References[g.componentSpec.reference].ToAPIVersionAndKind()
 	return oam.WorkloadGVK{APIVersion: apiVersion, Kind: kind}
 }
 

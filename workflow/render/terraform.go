@@ -34,7 +34,8 @@ func (g *rendering) renderTerraform(terraform *oam.Terraform) error {
 	}
 	g.workload = valueOf(map[string]any{"apiVersion": apiVersion, "kind": "Configuration", "spec": spec})
 
-	switch secret := g.workload.Fields["spec"].Fields[connectionSecret]; {
+	secret := g.workload.Fields["spec"].Fields[connectionSecret]
+	switch {
 	case secret == nil:
 	case secret.text("name") == "":
 		return errors.New("properties." + connectionSecret + ".name: name the Secret that takes the module's outputs")

@@ -84,7 +84,8 @@ func (g *rendering) loadTrait(t *trait, entry oam.ApplicationTrait) (err error) 
 		return err
 	}
 	t.TraitDefinitionSpec, t.labels = definition.Spec, definition.Labels
-	switch t.Schematic = schematicOf(t.Schematic, t.Extension); {
+	t.Schematic = schematicOf(t.Schematic, t.Extension)
+	switch {
 	case t.Schematic == nil:
 		return errors.New("its definition has no spec.schematic")
 	case g.CUE == nil && (t.Schematic.CUE != nil || usesCUE(t.Status)):
@@ -100,7 +101,7 @@ func (g *rendering) loadTrait(t *trait, entry oam.ApplicationTrait) (err error) 
 func (g *rendering) appliesTo(entries []string, kind oam.WorkloadGVK) bool {
 	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(kind.APIVersion, kind.Kind))
 	return len(entries) == 0 || slices.ContainsFunc(entries, func(entry string) bool {
-		return entry == g.blueprint.reference.Name || matches(entry, unpinned(g.Component.Type), resource.GroupResource())
+		return entry == g.componentSpec.reference.Name || matches(entry, unpinned(g.Component.Type), resource.GroupResource())
 	})
 }
 
@@ -130,7 +131,7 @@ func (g *rendering) checkConflicts() error {
 func (g *rendering) renderTrait(t *trait, withStatus bool) error {
 	if t.Schematic.KUBE != nil {
 		object, err := renderKube(t.Schematic.KUBE, t.properties)
-		g.others = append(g.others, draft{unpinned(t.typeName), object, t})
+		g.others = append(g.others, extraObject{unpinned(t.typeName), object, t})
 		return err
 	}
 	who := g.name + ": " + t.String()
@@ -177,7 +178,7 @@ func (g *rendering) traitContext(withStatus bool) map[string]any {
 func (g *rendering) patchWorkload(patch *Value) (err error) {
 	switch {
 	case patch == nil:
-	case g.blueprint.schematic.Terraform != nil:
+	case g.componentSpec.schematic.Terraform != nil:
 		err = errors.New("a Terraform component cannot be patched; its traits may only add objects")
 	case g.chart != nil:
 		err = g.chart.apply(patch)
@@ -193,7 +194,8 @@ func (g *rendering) patchOutputs(patches []Field) (err error) {
 			if other.key != patch.Name {
 				continue
 			}
-			if g.others[i].value, err = applyPatch(other.value, patch.Value); err != nil {
+			g.others[i].value, err = applyPatch(other.value, patch.Value)
+			if err != nil {
 				return fmt.Errorf("patchOutputs.%s: %w", patch.Name, err)
 			}
 		}

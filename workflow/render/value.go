@@ -114,13 +114,15 @@ func withWholeNumbers(tree any, room int) (_ any, fits bool) {
 	switch tree := tree.(type) {
 	case map[string]any:
 		for name, child := range tree {
-			if tree[name], fits = withWholeNumbers(child, room-1); !fits {
+			tree[name], fits = withWholeNumbers(child, room-1)
+			if !fits {
 				return nil, false
 			}
 		}
 	case []any:
 		for i, child := range tree {
-			if tree[i], fits = withWholeNumbers(child, room-1); !fits {
+			tree[i], fits = withWholeNumbers(child, room-1)
+			if !fits {
 				return nil, false
 			}
 		}

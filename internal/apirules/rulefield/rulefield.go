@@ -57,7 +57,8 @@ func CABundle(bundle string) ([]byte, error) {
 	if !strings.Contains(bundle, "-----BEGIN") {
 		var err error
 		// A folded YAML scalar turns the line breaks of base64 into spaces.
-		if data, err = base64.StdEncoding.DecodeString(strings.Join(strings.Fields(bundle), "")); err != nil {
+		data, err = base64.StdEncoding.DecodeString(strings.Join(strings.Fields(bundle), ""))
+		if err != nil {
 			return nil, fmt.Errorf("must be PEM, or base64 of PEM: %w", err)
 		}
 	}

@@ -68,7 +68,8 @@ func (g *graph) cycleError(events []int) *field.Error {
 	for _, event := range events {
 		names = append(names, g.steps[stepOf(event)].Name)
 	}
-	if names = slices.Compact(names); len(names) == 1 {
+	names = slices.Compact(names)
+	if len(names) == 1 {
 		names = append(names, names[0])
 	}
 	return field.Invalid(g.steps[stepOf(events[0])].Path.Child("dependsOn"), strings.Join(names, " -> "),

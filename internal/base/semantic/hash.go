@@ -32,7 +32,8 @@ func Hash[T any](value T) (string, error) {
 
 // setParts returns a value as a JSON tree, without the struct fields that are unset.
 func setParts(v reflect.Value) (tree any, err error) {
-	switch kind := v.Kind(); {
+	kind := v.Kind()
+	switch {
 	case kind == reflect.Pointer, kind == reflect.Interface:
 		if v.IsNil() {
 			return nil, nil
@@ -44,7 +45,8 @@ func setParts(v reflect.Value) (tree any, err error) {
 	case kind == reflect.Map:
 		entries := make(map[string]any, v.Len())
 		for key, item := range v.Seq2() {
-			if entries[fmt.Sprint(key)], err = setParts(item); err != nil {
+			entries[fmt.Sprint(key)], err = setParts(item)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -52,7 +54,8 @@ func setParts(v reflect.Value) (tree any, err error) {
 	case kind == reflect.Slice, kind == reflect.Array:
 		items := make([]any, v.Len())
 		for i := range items {
-			if items[i], err = setParts(v.Index(i)); err != nil {
+			items[i], err = setParts(v.Index(i))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -105,7 +108,8 @@ func encodedFields(v reflect.Value) (map[string]reflect.Value, error) {
 			for i := range holder.NumField() {
 				declared, field := holder.Type().Field(i), holder.Field(i)
 				embedsStruct := declared.Anonymous && pointeeType(declared.Type).Kind() == reflect.Struct
-				switch name := cmp.Or(jsonName(declared), declared.Name); {
+				name := cmp.Or(jsonName(declared), declared.Name)
+				switch {
 				case declared.Tag.Get("json") == "-", !declared.IsExported() && !embedsStruct:
 				case embedsStruct && jsonName(declared) == "":
 					if inner := reflect.Indirect(field); inner.IsValid() {

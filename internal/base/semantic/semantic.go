@@ -31,7 +31,8 @@ func (w *walker) compare(path string, a, b reflect.Value) {
 	if sameOfType(a, b) {
 		return
 	}
-	switch t := a.Type(); {
+	t := a.Type()
+	switch {
 	// An empty selector selects everything, and a missing one nothing.
 	case t.Kind() == reflect.Pointer && isRecord(t.Elem()) && (a.IsNil() == b.IsNil() || t.Elem() != reflect.TypeFor[metav1.LabelSelector]()):
 		w.compare(path, pointee(a), pointee(b))

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 )
@@ -29,12 +27,7 @@ func RequiredLabels(selector labels.Selector) []Label {
 type Index[T any] struct {
 	// buckets files a selector under one label that it requires, or the zero Label.
 	buckets map[Label][]entry[T]
-	// keys lists the keys of those labels, or enough of them to show that they are not few.
-	keys []string
 }
-
-// fewKeys is how many keys are quicker to look up than a set of labels is to walk.
-const fewKeys = 4
 
 type entry[T any] struct {
 	selector labels.Selector
@@ -53,9 +46,6 @@ func (x *Index[T]) Add(selector labels.Selector, value T) {
 		}
 	}
 	x.buckets[under] = append(x.buckets[under], entry[T]{selector, value})
-	if under.Key != "" && len(x.keys) <= fewKeys && !slices.Contains(x.keys, under.Key) {
-		x.keys = append(x.keys, under.Key)
-	}
 }
 
 // Matching returns, in no order, the values whose selectors match.
@@ -72,14 +62,6 @@ func (x *Index[T]) Matching(set map[string]string) []T {
 		}
 	}
 	visit(Label{})
-	if len(x.keys) <= fewKeys {
-		for _, key := range x.keys {
-			if value, has := set[key]; has {
-				visit(Label{key, value})
-			}
-		}
-		return found
-	}
 	for key, value := range set {
 		if key != "" {
 			visit(Label{key, value})

@@ -58,7 +58,8 @@ func expand(node *yaml.Node, depth int, room *int) *yaml.Node {
 	}
 	children := copied.Content
 	copied.Anchor, copied.Content = "", nil
-	if *room -= nodeSize + len(copied.Value); depth > maxExpandedDepth {
+	*room -= nodeSize + len(copied.Value)
+	if depth > maxExpandedDepth {
 		*room = -1
 	}
 	for _, child := range children {

@@ -77,7 +77,8 @@ func (n nodes) SetField(node *yaml.Node, key string, value *yaml.Node) {
 	name, old := node.Content[i], node.Content[i+1]
 	n.SetItem(node, i+1, value)
 	// The comment at the end of the line belongs to the key if a block follows, and else to the value.
-	switch isBlock := len(value.Content) > 0; {
+	isBlock := len(value.Content) > 0
+	switch {
 	case value == old:
 	case isBlock && name.LineComment == "":
 		name.LineComment, value.LineComment = value.LineComment, ""

@@ -44,7 +44,8 @@ func PatchJSON(text string, operations []Operation) (string, error) {
 	for _, operation := range operations {
 		value, _ := scanJSON(string(operation.Value))
 		var err error
-		if root, err = operation.apply(root, value); err != nil {
+		root, err = operation.apply(root, value)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -53,8 +54,8 @@ func PatchJSON(text string, operations []Operation) (string, error) {
 	return out.String(), err
 }
 
-// scanJSON reads one value from the start of valid, compact JSON. The Value of a
-// scalar is its text as written; that of a key is decoded.
+// scanJSON reads one value from the start of valid, compact JSON. The Value of a scalar is
+// its text as written, escapes included, which a decoder would lose. That of a key is decoded.
 func scanJSON(text string) (node *yaml.Node, rest string) {
 	if text[0] != '{' && text[0] != '[' {
 		end := scalarLength(text)
@@ -70,7 +71,8 @@ func scanJSON(text string) (node *yaml.Node, rest string) {
 	}
 	for rest = text[1:]; rest[0] != '}' && rest[0] != ']'; {
 		var child *yaml.Node
-		if child, rest = scanJSON(rest); rest[0] == ':' {
+		child, rest = scanJSON(rest)
+		if rest[0] == ':' {
 			child.Value = unquote(child.Value)
 		}
 		if rest[0] == ':' || rest[0] == ',' {

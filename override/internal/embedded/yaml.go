@@ -22,12 +22,14 @@ func PatchYAML(text string, operations []Operation) (string, error) {
 	indented := indentsLists(root)
 	for _, operation := range operations {
 		if touchesAliases(root, operation.Path) {
-			if root, err = expandAliases(root); err != nil {
+			root, err = expandAliases(root)
+			if err != nil {
 				return "", err
 			}
 		}
 		value, _ := scanJSON(string(operation.Value))
-		if root, err = operation.apply(root, asYAML(value)); err != nil {
+		root, err = operation.apply(root, asYAML(value))
+		if err != nil {
 			return "", err
 		}
 	}
@@ -52,7 +54,8 @@ func parseYAML(text string) (*yaml.Node, error) {
 	var documents []*yaml.Node
 	for {
 		document := &yaml.Node{}
-		switch err := decoder.Decode(document); {
+		err := decoder.Decode(document)
+		switch {
 		case errors.Is(err, io.EOF) && len(documents) == 0:
 			return &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Tag: nullTag}}}, nil
 		case errors.Is(err, io.EOF):
