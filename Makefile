@@ -52,6 +52,7 @@ lint: $(BIN)/golangci-lint ## Type-check and lint all code.
 
 generate: $(BIN)/controller-gen ## Write deep copies and CRDs.
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./types/... output:crd:dir=types/crds
+	go run ./internal/tools/schemas types/crds
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./examples/dboperator/api output:crd:dir=examples/dboperator/api
 
 check-generated: ## Fail if a generated file or go.mod is out of date.

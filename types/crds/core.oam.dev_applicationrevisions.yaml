@@ -47,6 +47,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string
@@ -751,6 +755,10 @@ spec:
                           additionalProperties:
                             type: string
                           type: object
+                        creationTimestamp:
+                          format: date-time
+                          nullable: true
+                          type: string
                         finalizers:
                           items:
                             type: string
@@ -944,6 +952,10 @@ spec:
                           additionalProperties:
                             type: string
                           type: object
+                        creationTimestamp:
+                          format: date-time
+                          nullable: true
+                          type: string
                         finalizers:
                           items:
                             type: string
@@ -1107,6 +1119,10 @@ spec:
                           additionalProperties:
                             type: string
                           type: object
+                        creationTimestamp:
+                          format: date-time
+                          nullable: true
+                          type: string
                         finalizers:
                           items:
                             type: string
@@ -1152,6 +1168,10 @@ spec:
                           additionalProperties:
                             type: string
                           type: object
+                        creationTimestamp:
+                          format: date-time
+                          nullable: true
+                          type: string
                         finalizers:
                           items:
                             type: string
@@ -1343,6 +1363,10 @@ spec:
                           additionalProperties:
                             type: string
                           type: object
+                        creationTimestamp:
+                          format: date-time
+                          nullable: true
+                          type: string
                         finalizers:
                           items:
                             type: string
@@ -1497,6 +1521,10 @@ spec:
                           additionalProperties:
                             type: string
                           type: object
+                        creationTimestamp:
+                          format: date-time
+                          nullable: true
+                          type: string
                         finalizers:
                           items:
                             type: string

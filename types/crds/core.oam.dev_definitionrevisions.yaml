@@ -53,6 +53,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string
@@ -241,6 +245,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string
@@ -407,6 +415,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string
@@ -593,6 +605,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string

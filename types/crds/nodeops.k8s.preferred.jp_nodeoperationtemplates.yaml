@@ -41,6 +41,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string
@@ -71,6 +75,10 @@ spec:
                                 additionalProperties:
                                   type: string
                                 type: object
+                              creationTimestamp:
+                                format: date-time
+                                nullable: true
+                                type: string
                               finalizers:
                                 items:
                                   type: string
@@ -208,6 +216,10 @@ spec:
                                         additionalProperties:
                                           type: string
                                         type: object
+                                      creationTimestamp:
+                                        format: date-time
+                                        nullable: true
+                                        type: string
                                       finalizers:
                                         items:
                                           type: string
@@ -734,11 +746,9 @@ spec:
                                                           containerName:
                                                             type: string
                                                           divisor:
-                                                            anyOf:
-                                                            - type: integer
-                                                            - type: string
-                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                            x-kubernetes-int-or-string: true
+                                                            maxLength: 100
+                                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                            x-kubernetes-preserve-unknown-fields: true
                                                           resource:
                                                             type: string
                                                         required:
@@ -1140,19 +1150,15 @@ spec:
                                                   x-kubernetes-list-type: map
                                                 limits:
                                                   additionalProperties:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                    x-kubernetes-int-or-string: true
+                                                    maxLength: 100
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                                 requests:
                                                   additionalProperties:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                    x-kubernetes-int-or-string: true
+                                                    maxLength: 100
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                               type: object
                                             restartPolicy:
@@ -1486,11 +1492,9 @@ spec:
                                                           containerName:
                                                             type: string
                                                           divisor:
-                                                            anyOf:
-                                                            - type: integer
-                                                            - type: string
-                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                            x-kubernetes-int-or-string: true
+                                                            maxLength: 100
+                                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                            x-kubernetes-preserve-unknown-fields: true
                                                           resource:
                                                             type: string
                                                         required:
@@ -1892,19 +1896,15 @@ spec:
                                                   x-kubernetes-list-type: map
                                                 limits:
                                                   additionalProperties:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                    x-kubernetes-int-or-string: true
+                                                    maxLength: 100
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                                 requests:
                                                   additionalProperties:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                    x-kubernetes-int-or-string: true
+                                                    maxLength: 100
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                               type: object
                                             restartPolicy:
@@ -2254,11 +2254,9 @@ spec:
                                                           containerName:
                                                             type: string
                                                           divisor:
-                                                            anyOf:
-                                                            - type: integer
-                                                            - type: string
-                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                            x-kubernetes-int-or-string: true
+                                                            maxLength: 100
+                                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                            x-kubernetes-preserve-unknown-fields: true
                                                           resource:
                                                             type: string
                                                         required:
@@ -2660,19 +2658,15 @@ spec:
                                                   x-kubernetes-list-type: map
                                                 limits:
                                                   additionalProperties:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                    x-kubernetes-int-or-string: true
+                                                    maxLength: 100
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                                 requests:
                                                   additionalProperties:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                    x-kubernetes-int-or-string: true
+                                                    maxLength: 100
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                    x-kubernetes-preserve-unknown-fields: true
                                                   type: object
                                               type: object
                                             restartPolicy:
@@ -2928,11 +2922,9 @@ spec:
                                         type: object
                                       overhead:
                                         additionalProperties:
-                                          anyOf:
-                                          - type: integer
-                                          - type: string
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                          x-kubernetes-int-or-string: true
+                                          maxLength: 100
+                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                          x-kubernetes-preserve-unknown-fields: true
                                         type: object
                                       preemptionPolicy:
                                         type: string
@@ -2985,19 +2977,15 @@ spec:
                                             x-kubernetes-list-type: map
                                           limits:
                                             additionalProperties:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                              x-kubernetes-int-or-string: true
+                                              maxLength: 100
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                              x-kubernetes-preserve-unknown-fields: true
                                             type: object
                                           requests:
                                             additionalProperties:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                              x-kubernetes-int-or-string: true
+                                              maxLength: 100
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                              x-kubernetes-preserve-unknown-fields: true
                                             type: object
                                         type: object
                                       restartPolicy:
@@ -3355,11 +3343,9 @@ spec:
                                                           containerName:
                                                             type: string
                                                           divisor:
-                                                            anyOf:
-                                                            - type: integer
-                                                            - type: string
-                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                            x-kubernetes-int-or-string: true
+                                                            maxLength: 100
+                                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                            x-kubernetes-preserve-unknown-fields: true
                                                           resource:
                                                             type: string
                                                         required:
@@ -3377,11 +3363,9 @@ spec:
                                                 medium:
                                                   type: string
                                                 sizeLimit:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
-                                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                  x-kubernetes-int-or-string: true
+                                                  maxLength: 100
+                                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                  x-kubernetes-preserve-unknown-fields: true
                                               type: object
                                             ephemeral:
                                               properties:
@@ -3393,6 +3377,10 @@ spec:
                                                           additionalProperties:
                                                             type: string
                                                           type: object
+                                                        creationTimestamp:
+                                                          format: date-time
+                                                          nullable: true
+                                                          type: string
                                                         finalizers:
                                                           items:
                                                             type: string
@@ -3444,19 +3432,15 @@ spec:
                                                           properties:
                                                             limits:
                                                               additionalProperties:
-                                                                anyOf:
-                                                                - type: integer
-                                                                - type: string
-                                                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                                x-kubernetes-int-or-string: true
+                                                                maxLength: 100
+                                                                pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               type: object
                                                             requests:
                                                               additionalProperties:
-                                                                anyOf:
-                                                                - type: integer
-                                                                - type: string
-                                                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                                x-kubernetes-int-or-string: true
+                                                                maxLength: 100
+                                                                pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                                x-kubernetes-preserve-unknown-fields: true
                                                               type: object
                                                           type: object
                                                         selector:
@@ -3779,11 +3763,9 @@ spec:
                                                                     containerName:
                                                                       type: string
                                                                     divisor:
-                                                                      anyOf:
-                                                                      - type: integer
-                                                                      - type: string
-                                                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                                                                      x-kubernetes-int-or-string: true
+                                                                      maxLength: 100
+                                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,3})?$
+                                                                      x-kubernetes-preserve-unknown-fields: true
                                                                     resource:
                                                                       type: string
                                                                   required:

@@ -45,6 +45,10 @@ spec:
                         additionalProperties:
                           type: string
                         type: object
+                      creationTimestamp:
+                        format: date-time
+                        nullable: true
+                        type: string
                       finalizers:
                         items:
                           type: string

@@ -47,9 +47,7 @@ type CollaSetSpec struct {
 	Replicas *int32 `json:"replicas,omitempty"`
 	// Selector must match the template's labels.
 	Selector *metav1.LabelSelector `json:"selector,omitempty"`
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:validation:Type=object
-	// +kubebuilder:pruning:PreserveUnknownFields
+	// Template is what each pod is made from.
 	Template corev1.PodTemplateSpec `json:"template,omitempty"`
 	// VolumeClaimTemplates give each instance ID one claim apiece, and its pod a
 	// volume named as the template.
