@@ -3,7 +3,10 @@ package driver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
@@ -31,11 +35,6 @@ type ledger struct {
 	mu sync.Mutex
 	// standing holds the timer of each notice whose Event was put off, and nil for the others.
 	standing map[requestKey]map[notice]*time.Timer
-}
-
-type requestKey struct {
-	planner string
-	ref     plan.Ref
 }
 
 type notice struct {
@@ -88,10 +87,19 @@ func (l *ledger) swap(key requestKey, notices sets.Set[notice]) (added sets.Set[
 			count(n, 1)
 		}
 	}
-	if l.standing[key] = standing; len(standing) == 0 {
+	l.standing[key] = standing
+	if len(standing) == 0 {
 		delete(l.standing, key)
 	}
 	return added
+}
+
+// add stores one more notice of a request, and reports whether it is new.
+func (l *ledger) add(key requestKey, n notice) bool {
+	l.mu.Lock()
+	notices := sets.KeySet(l.standing[key]).Insert(n)
+	l.mu.Unlock()
+	return l.swap(key, notices).Has(n)
 }
 
 // ifItStands calls record after the delay, unless the notice ends before.
@@ -106,7 +114,7 @@ func (l *ledger) ifItStands(key requestKey, n notice, delay time.Duration, recor
 // announcer turns one pass into Events and metrics.
 type announcer struct {
 	reads   *catchingUp
-	planner string
+	info    plan.Info
 	request plan.Ref
 	events  int
 }
@@ -114,7 +122,7 @@ type announcer struct {
 func (a *announcer) executed(ctx context.Context, results []plan.Result) {
 	for _, result := range results {
 		step := result.Step
-		processLedger().steps.WithLabelValues(a.planner, string(step.Verb), string(step.Reason), string(result.Outcome)).Inc()
+		processLedger().steps.WithLabelValues(a.info.Name, string(step.Verb), string(step.Reason), string(result.Outcome)).Inc()
 		switch {
 		case result.Outcome == plan.Refused, result.Outcome == plan.Failed:
 			a.event(ctx, corev1.EventTypeWarning, step.Ref, plan.ReasonWriteFailed, fmt.Sprintf("%s: %v", step.Verb, result.Err))
@@ -125,8 +133,10 @@ func (a *announcer) executed(ctx context.Context, results []plan.Result) {
 }
 
 func (a *announcer) ended(ctx context.Context, report pass.Report) {
-	if report.Err != nil && len(report.Plan.Waiting) == 0 {
-		return // No plan was made, so what was held back still is.
+	key := requestKey{a.info.Name, a.request}
+	if report.Unplanned {
+		a.planFailed(ctx, key, report.Err)
+		return
 	}
 	notices := sets.New[notice]()
 	for _, wait := range report.Plan.Waiting {
@@ -135,7 +145,6 @@ func (a *announcer) ended(ctx context.Context, report pass.Report) {
 	for _, warning := range report.Plan.Warnings {
 		notices.Insert(notice{ref: warning.Ref, reason: warning.Reason, warning: true})
 	}
-	key := requestKey{a.planner, a.request}
 	added := processLedger().swap(key, notices)
 	for _, warning := range report.Plan.Warnings {
 		if added.Has(notice{ref: warning.Ref, reason: warning.Reason, warning: true}) {
@@ -145,14 +154,47 @@ func (a *announcer) ended(ctx context.Context, report pass.Report) {
 	for _, wait := range report.Plan.Waiting {
 		switch n := (notice{ref: wait.Ref, reason: wait.Reason}); {
 		case !added.Has(n), wait.Reason == plan.ReasonWriteFailed:
-		case wait.Reason == plan.ReasonInvalid, wait.Reason == plan.ReasonUnsupported, wait.Reason == plan.ReasonTooLarge:
+		case wait.Reason == plan.ReasonUndecodable && wait.On == a.request:
+			// Decoding it made the Event.
+		case wait.Reason == plan.ReasonUndecodable, wait.Reason == plan.ReasonInvalid, wait.Reason == plan.ReasonUnsupported, wait.Reason == plan.ReasonTooLarge:
 			a.event(ctx, corev1.EventTypeWarning, wait.Ref, wait.Reason, wait.Message)
 		default:
 			if record := a.prepare(ctx, corev1.EventTypeNormal, wait.Ref, wait.Reason, wait.Message); record != nil {
-				processLedger().ifItStands(key, n, cmp.Or(a.reads.conn.options.WaitEventDelay, defaultWaitEventDelay), record)
+				processLedger().ifItStands(key, n, a.waitDelay(), record)
 			}
 		}
 	}
+}
+
+// planFailed reports a planner's error on the objects that the request is for. No plan was
+// made, so what was held back still is.
+func (a *announcer) planFailed(ctx context.Context, key requestKey, err error) {
+	n := notice{ref: a.request, reason: plan.ReasonPlanFailed}
+	if ctx.Err() != nil || !processLedger().add(key, n) {
+		return
+	}
+	// A failed read is mostly over in a moment.
+	message, delay := err.Error(), a.waitDelay()
+	if panicked := (*pass.PanicError)(nil); errors.As(err, &panicked) {
+		message, delay = fmt.Sprintf("the planner %s panicked; its log has the stack: %s", a.info.Name, panicked.Value), 0
+	} else if errors.Is(err, errPlanTimeout) {
+		delay = 0
+	}
+	var records []func()
+	for _, ref := range slices.SortedFunc(maps.Keys(pass.Objects(ctx, a.reads, a.info, a.request)), plan.Ref.Compare) {
+		if record := a.prepare(ctx, corev1.EventTypeWarning, ref, plan.ReasonPlanFailed, message); record != nil {
+			records = append(records, record)
+		}
+	}
+	processLedger().ifItStands(key, n, delay, func() {
+		for _, record := range records {
+			record()
+		}
+	})
+}
+
+func (a *announcer) waitDelay() time.Duration {
+	return cmp.Or(a.reads.conn.options.WaitEventDelay, defaultWaitEventDelay)
 }
 
 func (a *announcer) event(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) {
@@ -176,11 +218,16 @@ func (a *announcer) prepare(ctx context.Context, kind string, about plan.Ref, re
 	if about != subject {
 		message = fmt.Sprintf("%s: %s", about, message)
 	}
-	apiVersion, subjectKind := subject.GVK.ToAPIVersionAndKind()
-	reference := &corev1.ObjectReference{APIVersion: apiVersion, Kind: subjectKind, Namespace: subject.Namespace, Name: subject.Name}
-	// kubectl describe finds Events by UID.
-	if obj := a.reads.cachedObject(ctx, subject); obj != nil {
+	reference := referenceTo(subject, a.reads.cachedObject(ctx, subject))
+	return func() { recorder.Event(reference, kind, string(reason), brief.Message(message)) }
+}
+
+// referenceTo names the object of an Event. That may be nil, but kubectl describe finds Events by UID.
+func referenceTo(ref plan.Ref, obj plan.Object) *corev1.ObjectReference {
+	apiVersion, kind := ref.GVK.ToAPIVersionAndKind()
+	reference := &corev1.ObjectReference{APIVersion: apiVersion, Kind: kind, Namespace: ref.Namespace, Name: ref.Name}
+	if obj != nil {
 		reference.UID = obj.GetUID()
 	}
-	return func() { recorder.Event(reference, kind, string(reason), message) }
+	return reference
 }

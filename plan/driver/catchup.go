@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -22,16 +23,17 @@ const (
 type catchingUp struct {
 	plan.Reader
 	conn *Connection
-	// read maps each kind that was read, other than afresh, to the Go type asked for.
-	read map[plan.Ref]plan.Object
+	// read maps the Ref of each kind that was read, other than afresh, to a query with the
+	// Go type asked for. A plan that ran out of time may still be reading.
+	read sync.Map
 }
 
 func (r *catchingUp) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if !q.Fresh {
-		if r.read == nil {
-			r.read = map[plan.Ref]plan.Object{}
-		}
-		r.read[plan.Ref{Cluster: q.Cluster, GVK: q.GVK}] = q.As
+		r.read.Store(plan.Ref{Cluster: q.Cluster, GVK: q.GVK}, plan.Query{Cluster: q.Cluster, GVK: q.GVK, As: q.As})
 	}
 	return r.Reader.Read(ctx, q)
 }
@@ -41,11 +43,13 @@ func kindOf(ref plan.Ref) plan.Ref { return plan.Ref{Cluster: ref.Cluster, GVK: 
 // cachedObject returns an object as the planner would see it now, or nil. It reads
 // only kinds that the planner read, so that it starts no informer.
 func (r *catchingUp) cachedObject(ctx context.Context, ref plan.Ref) plan.Object {
-	as, read := r.read[kindOf(ref)]
+	asked, read := r.read.Load(kindOf(ref))
 	if !read {
 		return nil
 	}
-	objects, _ := r.conn.Read(ctx, plan.Query{Cluster: ref.Cluster, GVK: ref.GVK, Namespace: ref.Namespace, Name: ref.Name, As: as})
+	q := asked.(plan.Query)
+	q.Namespace, q.Name = ref.Namespace, ref.Name
+	objects, _ := r.conn.Read(ctx, q)
 	if len(objects) == 0 {
 		return nil
 	}
@@ -59,7 +63,7 @@ func (r *catchingUp) await(ctx context.Context, results []plan.Result) {
 	awaited := map[plan.Ref]bool{}
 	for _, result := range slices.Backward(results) {
 		ref := result.Step.Ref
-		_, read := r.read[kindOf(ref)]
+		_, read := r.read.Load(kindOf(ref))
 		// A separate reader for fresh reads is the sign that the client has a cache.
 		cached := ref.Cluster != "" || r.conn.options.Fresh != nil
 		wrote := result.Step.Verb != plan.Invoke && (result.Outcome == plan.Done || result.Outcome == plan.Stale)

@@ -16,15 +16,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/patch"
 )
 
-const defaultTimeout = 30 * time.Second
+const (
+	defaultTimeout     = 30 * time.Second
+	defaultPlanTimeout = 2 * time.Minute
+)
 
 // Connection is a [plan.Reader] and [plan.Writer] for a cluster and its members.
 // It is safe for concurrent use.
 type Connection struct {
 	options Options
 	own     *target
+	// planned lists the kinds whose unknown fields are reported.
+	planned []plan.KindInfo
 
 	mu      sync.Mutex
 	members map[string]*target
@@ -36,9 +42,12 @@ type target struct {
 	// fresh and cache may be nil; the client then serves in their place.
 	fresh   client.Reader
 	cache   cache.Cache
-	catalog catalog
+	catalog *catalog
 	// indexed holds the informerKeys whose informers have the owner and node indexes.
 	indexed sync.Map
+	// decoded maps a decodedKey to the latest version of a cached object. Only watches
+	// write to it, so that a deleted object leaves nothing behind.
+	decoded sync.Map
 	// link is nil for the caller's own cluster.
 	link *link
 }
@@ -46,12 +55,13 @@ type target struct {
 // Connect returns a Connection that reads and writes through c.
 func Connect(c client.Client, options Options) *Connection {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	options.PlanTimeout = cmp.Or(options.PlanTimeout, defaultPlanTimeout)
 	if options.Now == nil {
 		options.Now = time.Now
 	}
 	return &Connection{
 		options: options,
-		own:     &target{client: c, fresh: options.Fresh, catalog: catalog{discovery: options.Discovery}},
+		own:     &target{client: c, fresh: options.Fresh, catalog: newCatalog(options.Discovery)},
 		members: map[string]*target{},
 	}
 }
@@ -116,7 +126,7 @@ func (c *Connection) member(ctx context.Context, name string) (*target, error) {
 	}
 	c.members[name] = &target{
 		client: member.GetClient(), fresh: member.GetAPIReader(), cache: member.GetCache(),
-		catalog: catalog{discovery: kinds}, link: newLink(),
+		catalog: newCatalog(kinds), link: newLink(),
 	}
 	return c.members[name], nil
 }
@@ -125,10 +135,10 @@ func discoveryOf(c cluster.Cluster) (discovery.DiscoveryInterface, error) {
 	return discovery.NewDiscoveryClientForConfigAndClient(c.GetConfig(), c.GetHTTPClient())
 }
 
-// empty returns an empty object of the kind: of like's Go type if the client's
-// scheme knows it as that kind, and otherwise unstructured.
+// empty returns the object to fetch a kind into: of like's Go type if that is Kubernetes'
+// own and the client's scheme knows it as that kind, and otherwise unstructured.
 func (t *target) empty(gvk schema.GroupVersionKind, like plan.Object) client.Object {
-	if like != nil {
+	if like != nil && patch.BuiltIn(like) {
 		if obj, err := t.client.Scheme().New(gvk); err == nil && reflect.TypeOf(obj) == reflect.TypeOf(like) {
 			obj.GetObjectKind().SetGroupVersionKind(gvk)
 			return obj.(client.Object)

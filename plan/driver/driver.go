@@ -48,6 +48,8 @@ type Options struct {
 	Caller plan.Caller
 	// Timeout bounds each read and write. It defaults to 30 seconds.
 	Timeout time.Duration
+	// PlanTimeout bounds the making of one plan, its reads included. It defaults to 2 minutes.
+	PlanTimeout time.Duration
 	// Workers is how many requests Register plans at once. It defaults to 4.
 	Workers int
 	// Now defaults to [time.Now].
@@ -58,27 +60,35 @@ type Options struct {
 // times at most, after a call or a write that was not done. Return its results
 // from Reconcile: they ask for the next pass in time.
 //
-// Run starts no watch and ignores [plan.Plan.Spawn]: waking is up to the caller.
+// Run starts no watch and ignores [plan.Plan.Spawn]: waking is up to the caller. It reads
+// custom kinds unstructured, so that one undecodable object cannot stop a cache.
 func Run(ctx context.Context, c client.Client, planner plan.Planner, ref plan.Ref, options Options) (reconcile.Result, error) {
 	conn := Connect(c, options)
-	return conn.resultOf(conn.run(ctx, planner, ref, conn))
+	conn.planned = planner.Info().For
+	return conn.resultOf(conn.run(ctx, planner, ref, conn, &runMemories))
 }
 
 // run makes one pass, reading through r.
-func (c *Connection) run(ctx context.Context, planner plan.Planner, ref plan.Ref, r plan.Reader) pass.Report {
+func (c *Connection) run(ctx context.Context, planner plan.Planner, ref plan.Ref, r plan.Reader, kept *memories) pass.Report {
+	info := planner.Info()
+	key := requestKey{info.Name, ref}
+	memory := kept.take(key)
+	defer kept.put(key, memory)
+
 	reader := &catchingUp{Reader: r, conn: c}
-	news := announcer{reads: reader, planner: planner.Info().Name, request: ref}
+	events := announcer{reads: reader, info: info, request: ref}
 	report := pass.Pass{
-		Planner: planner,
+		Planner: timeLimited{Planner: planner, limit: c.options.PlanTimeout, memory: memory},
 		Reader:  reader,
 		Writer:  c,
 		Now:     c.options.Now,
+		Backoff: &memory.backoff,
 		Executed: func(results []plan.Result) {
-			news.executed(ctx, results)
+			events.executed(ctx, results)
 			reader.await(ctx, results)
 		},
 	}.Run(ctx, ref)
-	news.ended(ctx, report)
+	events.ended(ctx, report)
 	return report
 }
 

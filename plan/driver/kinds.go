@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/discovery"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -20,29 +21,36 @@ import (
 // newly installed CRD is noticed within about this time.
 const kindsMaxAge = 10 * time.Second
 
+// missingKindsKept is a bound, since manifests can name any number of kinds.
+const missingKindsKept = 1024
+
 // catalog remembers which kinds a cluster serves.
 type catalog struct {
 	discovery discovery.DiscoveryInterface
-	// missing maps a kind to when it was last found not to be served.
-	missing sync.Map
+	// missing holds the kinds that were lately found not to be served.
+	missing *utilcache.LRUExpireCache
 
 	mu       sync.Mutex
 	kinds    []plan.KindInfo
 	listedAt time.Time
 }
 
+func newCatalog(kinds discovery.DiscoveryInterface) *catalog {
+	return &catalog{discovery: kinds, missing: utilcache.NewLRUExpireCache(missingKindsKept)}
+}
+
 // serves reports whether the cluster has the kind. A REST mapper asks the server
 // about a missing kind every time, so "no" is remembered here.
 func (t *target) serves(gvk schema.GroupVersionKind, fresh bool) (bool, error) {
-	if at, ok := t.catalog.missing.Load(gvk); ok && !fresh && time.Since(at.(time.Time)) < kindsMaxAge {
+	if _, missing := t.catalog.missing.Get(gvk); missing && !fresh {
 		return false, nil
 	}
 	_, err := t.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
 	if meta.IsNoMatchError(err) {
-		t.catalog.missing.Store(gvk, time.Now())
+		t.catalog.missing.Add(gvk, nil, kindsMaxAge)
 		return false, nil
 	}
-	t.catalog.missing.Delete(gvk)
+	t.catalog.missing.Remove(gvk)
 	return err == nil, err
 }
 

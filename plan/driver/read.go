@@ -3,12 +3,14 @@ package driver
 import (
 	"context"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -21,6 +23,9 @@ const (
 	nodeIndex  = "kubeplan.node"
 	nameIndex  = "kubeplan.name"
 )
+
+// syncPatience is how long a read waits for a new informer before it asks the server why.
+const syncPatience = 500 * time.Millisecond
 
 // informerKey names an informer: a cache keeps typed and unstructured ones apart.
 type informerKey struct {
@@ -35,6 +40,9 @@ func (c *Connection) Read(ctx context.Context, q plan.Query) ([]plan.Object, err
 		if err != nil {
 			// A list is NotFound when its CRD was removed.
 			return nil, client.IgnoreNotFound(err)
+		}
+		for i, obj := range objects {
+			objects[i] = c.typed(t, q, obj)
 		}
 		return objects, nil
 	})
@@ -60,8 +68,8 @@ func (t *target) read(ctx context.Context, q plan.Query) ([]plan.Object, error) 
 		obj = &metav1.PartialObjectMetadata{}
 		obj.GetObjectKind().SetGroupVersionKind(q.GVK)
 	}
-	if t.link != nil && !q.Fresh {
-		if err := t.checkCanSync(ctx, q.GVK, obj); err != nil {
+	if t.cache != nil && !q.Fresh {
+		if err := t.checkCanSync(ctx, q, obj); err != nil {
 			return nil, err
 		}
 	}
@@ -73,16 +81,20 @@ func (t *target) read(ctx context.Context, q plan.Query) ([]plan.Object, error) 
 
 // checkCanSync returns the error that keeps a kind's informer from filling, such
 // as a missing right. The cache would only wait, and hold a worker meanwhile.
-func (t *target) checkCanSync(ctx context.Context, gvk schema.GroupVersionKind, obj client.Object) error {
+func (t *target) checkCanSync(ctx context.Context, q plan.Query, obj client.Object) error {
 	informer, err := t.cache.GetInformer(ctx, obj, cache.BlockUntilSynced(false))
 	if err != nil || informer.HasSynced() {
 		return err
 	}
-	list, err := t.emptyList(gvk, obj)
+	synced := func(context.Context) (bool, error) { return informer.HasSynced(), nil }
+	if wait.PollUntilContextTimeout(ctx, catchUpPoll, syncPatience, false, synced) == nil {
+		return nil
+	}
+	list, err := t.emptyList(q.GVK, obj)
 	if err != nil {
 		return err
 	}
-	return t.fresh.List(ctx, list, client.Limit(1))
+	return t.fresh.List(ctx, list, client.InNamespace(q.Namespace), client.Limit(1))
 }
 
 func (t *target) namespaced(gvk schema.GroupVersionKind) bool {

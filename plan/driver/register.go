@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -24,8 +25,11 @@ const defaultWorkers = 4
 //
 // The controller records the queries of each plan, and a change wakes only the
 // requests that it could affect. It starts a watch when a kind is first read, and
-// picks up a CRD that is installed later. A kind need not be in the manager's
-// scheme, but is cheaper to read if it is.
+// picks up a CRD that is installed later. Custom kinds are cached unstructured and
+// decoded one by one, so an object that does not fit its Go type holds only its readers.
+//
+// Unless the manager has started already, Register also adds the readiness check
+// "kubeplan-NAME", which fails until the planner's caches have synced.
 func Register(mgr manager.Manager, planner plan.Planner, options Options) error {
 	if err := pass.CheckInfo(planner); err != nil {
 		return fmt.Errorf("register: %w", err)
@@ -38,19 +42,26 @@ func Register(mgr manager.Manager, planner plan.Planner, options Options) error 
 		options.Recorder = mgr.GetEventRecorderFor("kubeplan-" + info.Name)
 	}
 	if options.Discovery == nil {
-		var err error
-		if options.Discovery, err = discoveryOf(mgr); err != nil {
+		kinds, err := discoveryOf(mgr)
+		if err != nil {
 			return fmt.Errorf("register %s: %w", info.Name, err)
 		}
+		options.Discovery = kinds
 	}
 	conn := Connect(mgr.GetClient(), options)
-	conn.own.cache = mgr.GetCache()
+	conn.own.cache, conn.planned = mgr.GetCache(), info.For
 
 	r := &reconciler{conn: conn, planner: planner, info: info, watches: map[watchKey]*watch{}, kinds: map[string][]plan.KindInfo{}}
 	controllerOptions := controller.TypedOptions[plan.Ref]{Reconciler: r, MaxConcurrentReconciles: cmp.Or(options.Workers, defaultWorkers)}
 	c, err := controller.NewTyped(info.Name, mgr, controllerOptions)
 	if err != nil {
 		return fmt.Errorf("register %s: %w", info.Name, err)
+	}
+	if err := mgr.Add(afterCaches(func() { r.cacheStarted.Store(true) })); err != nil {
+		return fmt.Errorf("register %s: %w", info.Name, err)
+	}
+	if err := mgr.AddReadyzCheck("kubeplan-"+info.Name, r.checkReady); err != nil {
+		mgr.GetLogger().Info("the planner has no readiness check", "planner", info.Name, "cause", err)
 	}
 	return c.Watch(source.TypedFunc[plan.Ref](r.start))
 }
@@ -61,6 +72,9 @@ type reconciler struct {
 	planner plan.Planner
 	info    plan.Info
 	queue   workqueue.TypedRateLimitingInterface[plan.Ref]
+
+	memories     memories
+	cacheStarted atomic.Bool
 
 	mu      sync.Mutex
 	reads   wake.Index[plan.Ref]
@@ -88,7 +102,7 @@ func (r *reconciler) Reconcile(ctx context.Context, ref plan.Ref) (reconcile.Res
 		}
 	})
 
-	report := r.conn.run(ctx, r.planner, ref, reader)
+	report := r.conn.run(ctx, r.planner, ref, reader, &r.memories)
 
 	r.locked(func() {
 		for _, spawned := range report.Plan.Spawn {
@@ -96,7 +110,7 @@ func (r *reconciler) Reconcile(ctx context.Context, ref plan.Ref) (reconcile.Res
 				r.queue.Add(spawned)
 			}
 		}
-		if reader.vanished && report.AtRest() {
+		if reader.vanished.Load() && report.AtRest() {
 			r.reads.Forget(ref)
 		}
 	})
@@ -119,7 +133,7 @@ type recording struct {
 	*reconciler
 	request plan.Ref
 	// vanished is set if the request's own object was read and not found.
-	vanished bool
+	vanished atomic.Bool
 }
 
 func (r *recording) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
@@ -129,7 +143,7 @@ func (r *recording) Read(ctx context.Context, q plan.Query) ([]plan.Object, erro
 	}
 	objects, err := r.conn.Read(ctx, q)
 	if q.Name != "" && (plan.Ref{Cluster: q.Cluster, GVK: q.GVK, Namespace: q.Namespace, Name: q.Name}) == r.request {
-		r.vanished = err == nil && len(objects) == 0
+		r.vanished.Store(err == nil && len(objects) == 0)
 	}
 	return objects, err
 }

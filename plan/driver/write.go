@@ -1,18 +1,23 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"io"
 
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan/internal/patch"
-	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // Write implements [plan.Writer]. It sends patches, never whole objects, so fields
@@ -24,7 +29,13 @@ func (c *Connection) Write(ctx context.Context, step plan.Step) plan.Result {
 	if err := pass.Check(step); err != nil {
 		return plan.ResultOf(step, nil, err)
 	}
+	if err := checkQuantities(step); err != nil {
+		return plan.ResultOf(step, nil, err)
+	}
 	stored, err := access(ctx, c, step.Ref.Cluster, func(ctx context.Context, t *target) (plan.Object, error) {
+		if err := t.checkScope(step.Ref); err != nil {
+			return nil, err
+		}
 		switch step.Verb {
 		case plan.Create:
 			return t.create(ctx, step)
@@ -36,7 +47,30 @@ func (c *Connection) Write(ctx context.Context, step plan.Step) plan.Result {
 			return t.patch(ctx, step)
 		}
 	})
-	return plan.ResultOf(step, stored, err)
+	if err != nil {
+		return plan.ResultOf(step, nil, withoutValues(err, step))
+	}
+	if stored != nil && isTree(stored) && !isTree(step.After) {
+		// The write is done, even if admission has made the object unreadable.
+		if typed := emptyLike(step.After); plan.Convert(stored, typed, step.Ref.GVK) == nil {
+			stored = typed
+		}
+	}
+	return plan.ResultOf(step, stored, nil)
+}
+
+func (t *target) checkScope(ref plan.Ref) error {
+	mapping, err := t.client.RESTMapper().RESTMapping(ref.GVK.GroupKind(), ref.GVK.Version)
+	if err != nil {
+		return err
+	}
+	return pass.CheckScope(ref, mapping.Scope.Name() == meta.RESTScopeNameRoot)
+}
+
+// checkQuantities refuses a manifest that would hang the API server's own parser.
+func checkQuantities(step plan.Step) error {
+	like, _ := clientgoscheme.Scheme.New(step.Ref.GVK) // It is nil for a custom kind.
+	return pass.CheckQuantities(step, like)
 }
 
 // named returns an object with only the step's kind and name, for the client to fill.
@@ -52,6 +86,8 @@ func (t *target) create(ctx context.Context, step plan.Step) (plan.Object, error
 	if err := plan.Convert(step.After, obj, step.Ref.GVK); err != nil {
 		return nil, err
 	}
+	obj.SetNamespace(step.Ref.Namespace)
+	obj.SetName(step.Ref.Name)
 	return obj, t.client.Create(ctx, obj)
 }
 
@@ -79,11 +115,23 @@ func (t *target) delete(ctx context.Context, step plan.Step) error {
 	})
 }
 
+// sentOnce is a request body that client-go cannot rewind. It would otherwise sleep through
+// each Retry-After and ask again, ten times, and a client.Client has no option against that.
+type sentOnce struct {
+	*unstructured.Unstructured
+	io.Reader
+}
+
 func (t *target) evict(ctx context.Context, step plan.Step) error {
-	return t.client.SubResource("eviction").Create(ctx, t.named(step.Ref, kube.PodKind.New()), &policyv1.Eviction{
+	data, err := json.Marshal(&policyv1.Eviction{
+		TypeMeta:      metav1.TypeMeta{APIVersion: policyv1.SchemeGroupVersion.String(), Kind: "Eviction"},
 		ObjectMeta:    metav1.ObjectMeta{Namespace: step.Ref.Namespace, Name: step.Ref.Name},
 		DeleteOptions: &metav1.DeleteOptions{Preconditions: uidOf(step.Before), GracePeriodSeconds: step.GracePeriodSeconds},
 	})
+	if err != nil {
+		return err
+	}
+	return t.client.SubResource("eviction").Create(ctx, t.named(step.Ref, nil), &sentOnce{&unstructured.Unstructured{}, bytes.NewReader(data)})
 }
 
 func uidOf(obj plan.Object) *metav1.Preconditions {

@@ -46,6 +46,7 @@ type standing struct {
 	warnings []plan.Warning
 	err      error
 	retries  int
+	backoff  pass.Backoff
 }
 
 // runner decides which request is planned next.

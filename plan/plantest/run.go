@@ -64,7 +64,7 @@ type Report struct {
 
 // Settle runs the planners and stand-ins until nothing changes, jumping the clock
 // to each wake-up for 24 hours at most. The error is [ErrNoRest], or those of
-// planners that still fail at the end. A planner fails if it reads or writes what
+// planners that still fail at the end. A planner fails if it panics, or if it reads or writes what
 // its Info does not list, as it would under RBAC. The report is valid either way.
 func (c *Cluster) Settle(ctx context.Context) (Report, error) {
 	return c.runUntil(ctx, c.now.Add(settleHorizon))
@@ -88,8 +88,10 @@ func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 	for i := 0; i < len(requests); i++ {
 		req := requests[i]
 		p := c.planners[req.planner]
-		planned, err := p.Plan(ctx, c, plan.Request{Ref: req.ref, Now: c.now})
-		if err != nil {
+		planned, err := pass.Plan(ctx, p, c, plan.Request{Ref: req.ref, Now: c.now})
+		if waiting, ok := pass.WaitFor(req.ref, err); ok {
+			planned = waiting
+		} else if err != nil {
 			errs = append(errs, fmt.Errorf("%s: plan %s: %w", p.info.Name, req.ref, err))
 			continue
 		}
@@ -191,16 +193,17 @@ func (r *run) plan(ctx context.Context, req request) {
 	if req.ref.Name != "" {
 		r.reads.Add(req, plan.Query{Cluster: cmp.Or(req.ref.Cluster, req.home), GVK: req.ref.GVK, Namespace: req.ref.Namespace, Name: req.ref.Name})
 	}
-	report := pass.Pass{Planner: p.Planner, Reader: access, Writer: access, Now: r.Now}.Run(ctx, req.ref)
+	backoff := r.standings[req].backoff
+	report := pass.Pass{Planner: p.Planner, Reader: access, Writer: access, Now: r.Now, Backoff: &backoff}.Run(ctx, req.ref)
 	r.fatal = cmp.Or(r.fatal, access.lent.check(p.info.Name))
 
-	left := standing{waiting: report.Plan.Waiting, warnings: report.Plan.Warnings, err: report.Err}
+	left := standing{waiting: report.Plan.Waiting, warnings: report.Plan.Warnings, err: report.Err, backoff: backoff}
 	if report.RetryAfter > 0 {
 		left.retries = r.standings[req].retries + 1
 		report.Plan.WakeBy(r.now.Add(report.RetryAfter << min(left.retries-1, maxBackoff)))
 	}
 	delete(r.standings, req)
-	if left.retries+len(left.waiting)+len(left.warnings) > 0 {
+	if left.retries+len(left.waiting)+len(left.warnings) > 0 || !backoff.Empty() {
 		r.standings[req] = left
 	}
 	delete(r.timers, req)

@@ -3,7 +3,6 @@ package plantest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"time"
 
@@ -37,10 +36,16 @@ func (c *Cluster) write(step plan.Step) (plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, declared := c.kinds.declared(step.Ref.GVK); declared && info.ClusterScoped {
-		step.Ref.Namespace = ""
-	} else if declared && step.Ref.Namespace == "" {
-		return nil, apierrors.NewBadRequest(fmt.Sprintf("%s needs a namespace", step.Ref))
+	info, declared := c.kinds.declared(step.Ref.GVK)
+	if declared {
+		if err := pass.CheckScope(step.Ref, info.ClusterScoped); err != nil {
+			return nil, err
+		}
+	}
+	if info.New != nil && isTree(step.After) && patch.BuiltIn(info.New()) {
+		if err := pass.CheckQuantities(step, info.New()); err != nil {
+			return nil, err
+		}
 	}
 
 	e := s.get(step.Ref)

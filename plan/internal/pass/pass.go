@@ -6,20 +6,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
 const (
 	// maxRounds bounds the plans of one pass.
 	maxRounds = 4
-	// refusedDelay is the pause after a refusal that suggests none.
-	refusedDelay = 5 * time.Second
+	// undecodableDelay is the pause before an undecodable object is read again, in case nothing watches it.
+	undecodableDelay = time.Minute
 	// shortDelay is the pause when only a fresher view or another round is needed.
 	shortDelay = time.Second
 )
@@ -30,7 +28,9 @@ type Pass struct {
 	Reader  plan.Reader
 	Writer  plan.Writer
 	Now     func() time.Time
-	// Executed, if set, sees the results of each round.
+	// Backoff is kept by the caller from one pass of the request to the next.
+	Backoff *Backoff
+	// Executed, if set, sees the results of each round, but for writes that Backoff held.
 	Executed func([]plan.Result)
 }
 
@@ -42,6 +42,8 @@ type Report struct {
 	RetryAfter time.Duration
 	// Err is the planner's error, or that of the last plan's first failed step.
 	Err error
+	// Unplanned is set if Err is the planner's.
+	Unplanned bool
 }
 
 // AtRest reports whether nothing is left to do or to wait for.
@@ -51,21 +53,74 @@ func (r Report) AtRest() bool {
 
 // Run plans and executes one request.
 func (p Pass) Run(ctx context.Context, ref plan.Ref) Report {
+	if !p.Backoff.Empty() && p.generations(ctx, ref).EditedSince(p.Backoff.specs) {
+		*p.Backoff = Backoff{}
+	}
+	report := p.rounds(ctx, ref)
+	if report.AtRest() {
+		*p.Backoff = Backoff{}
+	}
+	return report
+}
+
+func (p Pass) generations(ctx context.Context, ref plan.Ref) Generations {
+	return GenerationsOf(ctx, p.Reader, p.Planner.Info(), ref)
+}
+
+func (p Pass) rounds(ctx context.Context, ref plan.Ref) Report {
 	var previous []plan.Result
 	for round := 1; ; round++ {
-		planned, err := p.Planner.Plan(ctx, p.Reader, plan.Request{Ref: ref, Now: p.Now(), Previous: previous})
-		if err != nil {
-			return Report{RetryAfter: shortDelay, Err: fmt.Errorf("%s: plan %s: %w", p.Planner.Info().Name, ref, err)}
+		planned, err := Plan(ctx, p.Planner, p.Reader, plan.Request{Ref: ref, Now: p.Now(), Previous: previous})
+		if waiting, ok := WaitFor(ref, err); ok {
+			return Report{Plan: waiting, RetryAfter: undecodableDelay}
 		}
-		results := plan.Execute(ctx, p.Writer, planned)
+		if err != nil {
+			return Report{RetryAfter: shortDelay, Unplanned: true, Err: fmt.Errorf("%s: plan %s: %w", p.Planner.Info().Name, ref, err)}
+		}
+		wasPaused := !p.Backoff.Empty()
+		results, sent := p.Backoff.execute(ctx, p.Writer, planned, p.Now)
 		if p.Executed != nil {
-			p.Executed(results)
+			p.Executed(sent)
+		}
+		if !wasPaused && !p.Backoff.Empty() {
+			p.Backoff.specs = p.generations(ctx, ref)
 		}
 		if round == maxRounds || ctx.Err() != nil || !slices.ContainsFunc(results, isNews) || repeats(previous, results) {
-			return conclude(planned, results, p.Now())
+			return p.conclude(planned, results)
 		}
 		previous = results
 	}
+}
+
+// PanicError is a planner's panic.
+type PanicError struct {
+	Value string
+	Stack []byte
+}
+
+func (e *PanicError) Error() string { return fmt.Sprintf("panic: %s\n\n%s", e.Value, e.Stack) }
+
+// Plan asks the planner for a plan, and returns its panic as a [*PanicError].
+func Plan(ctx context.Context, planner plan.Planner, r plan.Reader, req plan.Request) (_ plan.Plan, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &PanicError{Value: fmt.Sprint(value), Stack: debug.Stack()}
+		}
+	}()
+	return planner.Plan(ctx, r, req)
+}
+
+// WaitFor returns the plan that stands for a planner's error, if that is an undecodable object.
+func WaitFor(request plan.Ref, err error) (waiting plan.Plan, ok bool) {
+	if err == nil {
+		return waiting, false
+	}
+	var bad *plan.DecodeError
+	if !errors.As(err, &bad) {
+		return waiting, false
+	}
+	waiting.WaitOn(request, bad.Ref, plan.ReasonUndecodable, "%s cannot be read until it is mended: %v", bad.Ref, bad.Err)
+	return waiting, true
 }
 
 // isNews reports whether the planner can learn of a result only from Previous.
@@ -85,7 +140,8 @@ func repeats(previous, results []plan.Result) bool {
 	})
 }
 
-func conclude(planned plan.Plan, results []plan.Result, now time.Time) Report {
+func (p Pass) conclude(planned plan.Plan, results []plan.Result) Report {
+	now := p.Now()
 	if !planned.WakeAt.IsZero() && !planned.WakeAt.After(now) {
 		planned.WakeAt = now.Add(shortDelay)
 	}
@@ -98,8 +154,10 @@ func conclude(planned plan.Plan, results []plan.Result, now time.Time) Report {
 		if !isNews(r) {
 			continue
 		}
-		if delay := retryDelay(r); report.RetryAfter == 0 || delay < report.RetryAfter {
-			report.RetryAfter = delay
+		if isRejection(r) {
+			report.Plan.WakeBy(p.Backoff.retryAt(r.Step))
+		} else {
+			report.RetryAfter = shortDelay
 		}
 		if r.Err != nil {
 			report.Plan.Wait(r.Step.Ref, plan.ReasonWriteFailed, "%s: %v", r.Step.Verb, r.Err)
@@ -109,16 +167,6 @@ func conclude(planned plan.Plan, results []plan.Result, now time.Time) Report {
 		}
 	}
 	return report
-}
-
-func retryDelay(r plan.Result) time.Duration {
-	if r.Outcome != plan.Refused {
-		return shortDelay
-	}
-	if seconds, ok := apierrors.SuggestsClientDelay(r.Err); ok && seconds > 0 {
-		return time.Duration(seconds) * time.Second
-	}
-	return refusedDelay
 }
 
 // Invoke makes a step's call, or skips it if caller is nil.
@@ -134,36 +182,4 @@ func Invoke(ctx context.Context, caller plan.Caller, step plan.Step) plan.Result
 		return plan.Result{Step: step, Outcome: plan.Failed, Err: err}
 	}
 	return plan.Result{Step: step, Outcome: plan.Done, Answer: answer}
-}
-
-// CheckInfo refuses a planner that could not be run.
-func CheckInfo(planner plan.Planner) error {
-	if check.IsNil(planner) {
-		return errors.New("a planner is nil")
-	}
-	if info := planner.Info(); info.Name == "" || len(info.For) == 0 {
-		return fmt.Errorf("planner %T: its Info needs a Name and a kind in For", planner)
-	}
-	return nil
-}
-
-// Check refuses a write that lacks what its verb needs.
-func Check(step plan.Step) error {
-	needsBefore, needsAfter := true, true
-	switch step.Verb {
-	case plan.Create:
-		needsBefore = false
-	case plan.Delete, plan.Evict:
-		needsAfter = false
-	case plan.Patch, plan.Status:
-	default:
-		return fmt.Errorf("%s: unknown verb %q", step.Ref, step.Verb)
-	}
-	switch {
-	case step.Ref.Name == "":
-		return fmt.Errorf("%s %s: metadata.name is required; compute one instead of using generateName", step.Verb, step.Ref)
-	case needsBefore && check.IsNil(step.Before), needsAfter && check.IsNil(step.After):
-		return fmt.Errorf("%s %s: the step lacks its object; build it with a plan.Kind", step.Verb, step.Ref)
-	}
-	return nil
 }

@@ -17,10 +17,15 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
+// BuiltIn reports whether obj has one of Kubernetes' own Go types.
+func BuiltIn(obj plan.Object) bool {
+	return strings.HasPrefix(reflect.TypeOf(obj).Elem().PkgPath(), "k8s.io/api/")
+}
+
 // TypeFor returns the kind of patch for obj: strategic for Kubernetes' own Go
 // types, and a JSON merge patch for all else.
 func TypeFor(obj plan.Object) types.PatchType {
-	if strings.HasPrefix(reflect.TypeOf(obj).Elem().PkgPath(), "k8s.io/api/") {
+	if BuiltIn(obj) {
 		return types.StrategicMergePatchType
 	}
 	return types.MergePatchType

@@ -89,7 +89,7 @@ func (x *Index[R]) Knows(request R) bool { return len(x.byReq[request]) > 0 }
 func (x *Index[R]) Affected(cluster string, kind schema.GroupKind, obj plan.Object, wake func(R)) {
 	visit := func(by field, namespace, value string) {
 		for request, queries := range x.buckets[bucket{cluster, kind, by, namespace, value}] {
-			if slices.ContainsFunc(queries, func(q plan.Query) bool { return q.Matches(obj) }) {
+			if slices.ContainsFunc(queries, func(q plan.Query) bool { return mayMatch(q, obj) }) {
 				wake(request)
 			}
 		}
@@ -106,6 +106,26 @@ func (x *Index[R]) Affected(cluster string, kind schema.GroupKind, obj plan.Obje
 	if node := plan.NodeName(obj); node != "" {
 		visit(byNode, "", node)
 	}
+}
+
+// mayMatch takes a Where that panics for a match. The request then meets the panic in its
+// own plan, where it harms no other.
+func mayMatch(q plan.Query, obj plan.Object) (matches bool) {
+	defer func() {
+		if recover() != nil {
+			matches = true
+		}
+	}()
+	return q.Matches(obj)
+}
+
+// Kinds returns the cluster, group and kind of the queries on record.
+func (x *Index[R]) Kinds() map[plan.Ref]bool {
+	kinds := map[plan.Ref]bool{}
+	for b := range x.buckets {
+		kinds[plan.Ref{Cluster: b.cluster, GVK: b.kind.WithVersion("")}] = true
+	}
+	return kinds
 }
 
 // AddKinds records that a request listed the kinds of a cluster.
