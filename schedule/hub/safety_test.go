@@ -112,7 +112,7 @@ func TestRandomObjectsCauseNoPanic(t *testing.T) {
 		for _, kind := range slices.Concat(policyapi.Kinds(), legacyapi.Kinds(), bindingapi.Kinds(), clusterapi.Kinds(), memberapi.Kinds()) {
 			obj := apitest.Random(kind, seed)
 			obj.SetName("random")
-			require.NoError(t, w.Write(t.Context(), plan.Step{Verb: plan.Create, Ref: plan.Ref{GVK: kind.GVK, Namespace: "shop", Name: "random"}, After: obj}).Err)
+			require.NoError(t, w.Write(t.Context(), plan.Step{Verb: plan.Create, Ref: plan.Kind[plan.Object]{KindInfo: kind}.Ref("shop", "random"), After: obj}).Err)
 		}
 		w.settle()
 		assert.Contains(t, w.waits(), "random:Invalid")
