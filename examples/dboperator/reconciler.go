@@ -6,7 +6,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
@@ -30,7 +32,8 @@ func setUp(mgr ctrl.Manager) error {
 		return err
 	}
 	r := reconciler{mgr.GetClient(), driver.Options{Fresh: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorderFor("dboperator")}}
-	return ctrl.NewControllerManagedBy(mgr).For(&api.Database{}).
+	// A typed watch would stop for all databases if one of them could not be decoded.
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Database{}, builder.OnlyMetadata).
 		Owns(&corev1.Pod{}).Owns(&corev1.PersistentVolumeClaim{}).Owns(&batchv1.Job{}).Owns(&policyv1.PodDisruptionBudget{}).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(r.wakeAllIfCordoned)).
 		Complete(r)
@@ -41,7 +44,8 @@ func (r reconciler) wakeAllIfCordoned(ctx context.Context, node client.Object) (
 	if !nodeops.Cordoned(node.(*corev1.Node)) {
 		return nil
 	}
-	var databases api.DatabaseList
+	var databases metav1.PartialObjectMetadataList
+	databases.SetGroupVersionKind(api.DatabaseKind.GVK.GroupVersion().WithKind("DatabaseList"))
 	if err := r.client.List(ctx, &databases); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "list databases")
 	}

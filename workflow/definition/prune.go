@@ -2,6 +2,7 @@ package definition
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,10 @@ func (h history) prune(ctx context.Context, revisions []*oam.DefinitionRevision,
 			return nil, nil
 		}
 		pinned, err := readPins(ctx, h.reader, plan.Query{Fresh: fresh})
+		// Any tenant's Application may be undecodable, and may pin anything. That puts off only the pruning.
+		if bad := (*plan.DecodeError)(nil); errors.As(err, &bad) {
+			return nil, nil
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -4,11 +4,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"regexp"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeplan/kubeplan/internal/base/decode"
 )
 
 // This file holds what the merge knows of the API server's habits.
@@ -105,9 +105,6 @@ func isUnion(at place, merged, live map[string]any) bool {
 	return false
 }
 
-// plainQuantity leaves out long exponents, which take ParseQuantity minutes.
-var plainQuantity = regexp.MustCompile(`^[+-]?[0-9.]{1,32}([a-zA-Z]{0,2}|[eE][+-]?[0-9]{1,2})$`)
-
 // respelled reports whether live is the server's spelling of the quantity want.
 // Elsewhere "1.0" and "1" are different texts.
 func respelled(at place, want, live any) bool {
@@ -121,13 +118,13 @@ func respelled(at place, want, live any) bool {
 	}
 	text := fmt.Sprint(want)
 	stored, isText := live.(string)
-	if !isText || !plainQuantity.MatchString(text) || !plainQuantity.MatchString(stored) {
+	if !isText {
 		return false
 	}
-	wanted, err := resource.ParseQuantity(text)
+	wanted, err := decode.Quantity(text)
 	if err != nil {
 		return false
 	}
-	found, err := resource.ParseQuantity(stored)
+	found, err := decode.Quantity(stored)
 	return err == nil && wanted.Cmp(found) == 0
 }
