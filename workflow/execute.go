@@ -53,7 +53,7 @@ func (r *run) typeOf(n *node) StepType {
 func (r *run) record(n *node, call StepInput, result StepResult) error {
 	switch result.Phase {
 	case "", PhaseRunning:
-		r.set(n, PhaseRunning, ReasonWait, result.Message)
+		r.set(n, PhaseRunning, cmp.Or(result.Reason, ReasonWait), result.Message)
 	case PhaseSuspending:
 		r.set(n, PhaseSuspending, ReasonSuspend, result.Message)
 	case PhaseSucceeded:

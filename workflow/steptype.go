@@ -35,7 +35,8 @@ type StepInput struct {
 type StepResult struct {
 	// Phase is PhaseRunning, PhaseSuspending, PhaseSucceeded or PhaseFailed.
 	Phase Phase
-	// Reason says why a step failed. Only ReasonExecute is tried again.
+	// Reason says why a step failed. Only ReasonExecute is tried again. A running
+	// step may give one of its own in place of ReasonWait.
 	Reason  plan.Reason
 	Message string
 	// On is the object in the step's way, if there is one.

@@ -110,7 +110,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 // simulate runs the stages in order. Its error is one of the input, and comes with the outcome so far.
 func simulate(ctx context.Context, options options, stdin io.Reader, work *progress) (*outcome, error) {
 	result := &outcome{options: options, secrets: sets.New[string](), cluster: plantest.New(plantest.Options{
-		Planners:  engines.Planners(),
+		Planners:  engines.ForSnapshot(engines.Planners()),
 		Kinds:     engines.Kinds(),
 		Now:       options.now,
 		FailImage: options.failImage,

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
@@ -94,16 +95,25 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 	c := change{ref: ref, entry: oam.ManagedResource{
 		ClusterObjectReference: oam.ClusterObjectReference{Cluster: ref.Cluster, Creator: from.creator, ObjectReference: referenceTo(ref)},
 		Component:              about.labels[oam.ComponentLabel], Trait: about.labels[oam.TraitTypeLabel], Env: from.env,
-		Data: &runtime.RawExtension{Raw: data}, SkipGC: strategyFor(a.release.policies, about) == never,
+		Data: &runtime.RawExtension{Raw: data}, SkipGC: retentionOf(a.release.policies, about).orphan,
 	}}
 	if earlier, claimed := a.claims[identity(ref)]; claimed {
 		return a.share(c, from, earlier), nil
 	}
-	c, err = a.compare(c, from, about)
-	if cause := a.rejected[identity(ref)]; cause != nil && c.write != nil {
-		c = c.blockedBy(workflow.Retry("%s cannot be written: %v", ref, cause))
+	if refused, err := a.view.checkReach(ref); err != nil || refused != nil {
+		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
 	}
-	return c, err
+	c, err = a.compare(c, from, about)
+	if err != nil || c.write == nil {
+		return c, err
+	}
+	if refused, err := a.view.checkWrite(*c.write); err != nil || refused != nil {
+		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
+	}
+	if cause := a.rejected[identity(ref)]; cause != nil {
+		return c.blockedBy(workflow.Retry("%s cannot be written: %v", ref, cause)), nil
+	}
+	return c, nil
 }
 
 func (a *applier) share(c change, from origin, earlier claim) change {
@@ -167,7 +177,7 @@ func (a *applier) claimTo(live *unstructured.Unstructured, about subject) apply.
 }
 
 // ownerOf returns the Application that an object's labels name.
-func ownerOf(obj *unstructured.Unstructured) plan.Ref {
+func ownerOf(obj metav1.Object) plan.Ref {
 	labels := obj.GetLabels()
 	return oam.ApplicationKind.Ref(labels[oam.AppNamespaceLabel], labels[oam.AppNameLabel])
 }

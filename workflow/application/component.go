@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
@@ -70,8 +71,9 @@ func (d *deployer) renderInput(component oam.ApplicationComponent, at placement)
 
 // assessment is a rendered component beside its live objects.
 type assessment struct {
-	// fault is why the component does not render. Nothing else is set then.
-	fault    string
+	// blocked is how a step stands if the component does not render, or is out of
+	// reach. Nothing else is set then.
+	blocked  *workflow.StepResult
 	rendered render.Rendered
 	live     map[plan.Ref]*unstructured.Unstructured
 	health   render.Health
@@ -86,7 +88,11 @@ func (d *deployer) assess(in render.RenderInput, find lookup) (a assessment, err
 	for {
 		a.rendered, err = d.renderer.Render(in)
 		if err != nil {
-			return assessment{fault: err.Error()}, nil //nolint:nilerr // The template is at fault, not the planner.
+			return assessment{blocked: ptr.To(workflow.Fail(workflow.ReasonRendering, "%v", err))}, nil //nolint:nilerr // The template is at fault, not the planner.
+		}
+		observed := a.rendered.Observes()
+		if refused, err := d.view.checkReach(observed...); err != nil || refused != nil {
+			return assessment{blocked: refused}, err
 		}
 		a.live = map[plan.Ref]*unstructured.Unstructured{}
 		for _, obj := range a.rendered.Objects {
@@ -95,7 +101,7 @@ func (d *deployer) assess(in render.RenderInput, find lookup) (a assessment, err
 				return a, err
 			}
 		}
-		for _, ref := range a.rendered.Observes() {
+		for _, ref := range observed {
 			if _, found := a.live[ref]; found {
 				continue
 			}
@@ -168,8 +174,8 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 	if err != nil {
 		return componentResult{}, err
 	}
-	if a.fault != "" {
-		return componentResult{StepResult: workflow.Fail(workflow.ReasonRendering, "%s", a.fault)}, nil
+	if a.blocked != nil {
+		return componentResult{StepResult: *a.blocked}, nil
 	}
 	var due []change
 	for _, obj := range a.rendered.Objects {

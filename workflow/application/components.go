@@ -145,6 +145,7 @@ type severity int
 const (
 	severityNone severity = iota
 	severityWait
+	severityOutOfReach
 	severityRetry
 	severityFinal
 )
@@ -153,6 +154,8 @@ func severityOf(result workflow.StepResult) severity {
 	switch {
 	case result.Phase == workflow.PhaseSucceeded:
 		return severityNone
+	case result.Reason == ReasonOutOfReach:
+		return severityOutOfReach
 	case result.Phase != workflow.PhaseFailed:
 		return severityWait
 	case result.Reason == workflow.ReasonExecute:

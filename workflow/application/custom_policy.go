@@ -29,7 +29,11 @@ func (d *deployer) applyPolicies(repairs bool) (*obstacle, error) {
 			}
 			if c.blocked != nil {
 				d.applier.retryIfRejected()
-				return obstruct(ReasonPolicyFailed, c.ref, "policy %s: %s", policy.Name, c.blocked.Message), nil
+				reason := ReasonPolicyFailed
+				if severityOf(*c.blocked) == severityOutOfReach {
+					reason = ReasonOutOfReach
+				}
+				return obstruct(reason, c.ref, "policy %s: %s", policy.Name, c.blocked.Message), nil
 			}
 			if c.write != nil {
 				// No step writes unless the policies' objects are there.

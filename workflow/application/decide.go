@@ -49,6 +49,9 @@ func (p Planner) decide(v *view, out *report, previous []plan.Result) (writes, e
 	if err != nil {
 		return writes{}, err
 	}
+	if err := t.chooseName(v); err != nil {
+		return writes{}, err
+	}
 	closing, err := conclude(v, out, h, t, result)
 	return writes{first: h.creates, trackers: t, applies: a.writes, context: result.context, last: slices.Concat(pruned, result.last, closing)}, err
 }

@@ -25,7 +25,7 @@ func TestPlacements(t *testing.T) {
 			selector: {components: [web]}, patch: {components: [{name: web, properties: {image: b}}]}}]}}`))
 	}
 	runScenarios(t, map[string]scenario{
-		"by name":                     {changes(on("clusters: [local, west, west], namespace: far")), running, "far/web=a*1 west:far/web=a*1", ""},
+		"by name":                     {changes(reaching("far"), on("clusters: [local, west, west], namespace: far")), running, "far/web=a*1 west:far/web=a*1", ""},
 		"by label":                    {changes(on("clusterLabelSelector: {tier: prod}")), running, "east:web=a*1 west:web=a*1", ""},
 		"by the old name of that":     {changes(on("clusterSelector: {canary: 'yes'}")), running, "east:web=a*1", ""},
 		"no match":                    {changes(on("clusterLabelSelector: {tier: dev}")), failed, "", "no cluster has the labels tier=dev"},
@@ -36,12 +36,12 @@ func TestPlacements(t *testing.T) {
 		"a named Policy is awaited":   {changes(manual), unresolved, "", "Policy shop/where"},
 		"approval comes first":        {changes(manual, east), suspending, "", "needs approval"},
 		"approved":                    {changes(manual, east, resume), running, "east:web=a*1", ""},
-		"an environment":              {changes(env("clusterSelector: {name: east}, namespaceSelector: {name: qa}")), running, "east:qa/web=b*1", ""},
+		"an environment":              {changes(reaching("qa"), env("clusterSelector: {name: east}, namespaceSelector: {name: qa}")), running, "east:qa/web=b*1", ""},
 		"an environment by label":     {changes(env("clusterSelector: {labels: {tier: prod}}")), running, "east:web=b*1 west:web=b*1", ""},
 		"name and labels both count":  {changes(env("clusterSelector: {name: west, labels: {canary: 'yes'}}")), failed, "", "does not have the labels"},
-		"one component, in a cluster": {changes(spec(server("web", "a"), steps("{name: s, type: apply-component, properties: {component: web, cluster: east, namespace: far}}"))), running, "east:far/web=a*1", ""},
+		"one component, in a cluster": {changes(reaching("far"), spec(server("web", "a"), steps("{name: s, type: apply-component, properties: {component: web, cluster: east, namespace: far}}"))), running, "east:far/web=a*1", ""},
 		"outputs stay in their placement": {
-			changes(spec(settings("c", "", "inputs: [{from: ns, parameterKey: k}]")+settings("p", "", "outputs: [{name: ns, valueFrom: output.metadata.namespace}]"),
+			changes(reaching("a,b"), spec(settings("c", "", "inputs: [{from: ns, parameterKey: k}]")+settings("p", "", "outputs: [{name: ns, valueFrom: output.metadata.namespace}]"),
 				policies("{name: a, type: topology, properties: {namespace: a}}", "{name: b, type: topology, properties: {namespace: b}}"), steps("{name: go, type: deploy, properties: {policies: [a, b]}}"))),
 			running, "a/c=[k:a] a/p=[] b/c=[k:b] b/p=[]", "",
 		},

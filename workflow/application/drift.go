@@ -22,7 +22,16 @@ func repairDrift(v *view, out *report, r *release, t *trackers) (steps []plan.St
 		if err != nil {
 			return nil, err
 		}
-		if write != nil {
+		if write == nil {
+			continue
+		}
+		refused, err := v.checkWrite(*write)
+		if err != nil {
+			return nil, err
+		}
+		if refused != nil {
+			out.plan.WaitOn(out.ref, refused.On, refused.Reason, "drift is not repaired: %s", refused.Message)
+		} else {
 			steps = append(steps, *write)
 		}
 	}
@@ -37,6 +46,13 @@ func repairEntry(v *view, out *report, r *release, entry oam.ManagedResource) (*
 	catalog, err := v.catalog(ref.Cluster, r.definitions)
 	// Such an entry was tracked before its kind was served, and again after.
 	if err != nil || ref.Namespace != "" && catalog.ClusterScoped(ref.GVK.GroupKind()) {
+		return nil, err
+	}
+	refused, err := v.checkReach(ref)
+	if refused != nil {
+		out.plan.WaitOn(out.ref, ref, refused.Reason, "drift is not repaired: %s", refused.Message)
+	}
+	if err != nil || refused != nil {
 		return nil, err
 	}
 	// A create that comes from an old view does no harm, so the cache will do.

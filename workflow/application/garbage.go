@@ -34,6 +34,8 @@ type collection struct {
 	history  history
 	trackers *trackers
 	deleting bool
+	// policies are the latest revision's, or the spec's once the Application is being deleted.
+	policies []policy
 	// seen holds the objects that a newer tracker has answered for.
 	seen      sets.Set[plan.Ref]
 	leftovers []leftover
@@ -43,6 +45,7 @@ type collection struct {
 // everything once the Application is deleted. It reports whether nothing is left to go.
 func collectGarbage(v *view, out *report, h history, t *trackers) (steps []plan.Step, done bool, err error) {
 	c := collection{view: v, out: out, history: h, trackers: t, deleting: h.latest == nil, seen: sets.KeySet(t.index)}
+	c.policies = currentPolicies(v.app, h.latest)
 	if err := c.sortOutCurrent(); err != nil {
 		return nil, false, err
 	}
@@ -58,6 +61,18 @@ func collectGarbage(v *view, out *report, h history, t *trackers) (steps []plan.
 		return c.remove(), false, nil
 	}
 	return steps, true, nil
+}
+
+func currentPolicies(app *oam.Application, latest *release) (policies []policy) {
+	if latest != nil {
+		return latest.policies
+	}
+	for _, written := range app.Spec.NamedPolicies() {
+		parsed, err := parsePolicy(written)
+		parsed.invalid = err
+		policies = append(policies, parsed)
+	}
+	return policies
 }
 
 // superseded reports whether an entry of the current tracker is a workload under
@@ -89,7 +104,8 @@ func (c *collection) sortOutCurrent() error {
 
 // sortOut returns the entries that a tracker must keep once its leftovers are gone.
 func (c *collection) sortOut(tracker *oam.ResourceTracker) (kept []oam.ManagedResource, err error) {
-	madeBy := &release{}
+	// Without its revision, an object comes under the current policies.
+	madeBy := &release{policies: c.policies}
 	if i := slices.IndexFunc(c.history.revisions, func(r *oam.ApplicationRevision) bool { return r.Name == c.trackers.revisionOf(tracker) }); i >= 0 {
 		if opened, err := openRelease(&c.history.revisions[i].Spec); err == nil {
 			madeBy = opened
@@ -116,22 +132,68 @@ func (c *collection) sortOut(tracker *oam.ResourceTracker) (kept []oam.ManagedRe
 // judge reports whether an object stays tracked, and otherwise adds it to the leftovers if it is still ours.
 func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting bool) (keep bool, err error) {
 	ref := refOf(entry.ClusterObjectReference)
-	chosen := strategyFor(madeBy.policies, subject{kind: entry.Kind, name: entry.Name, labels: manifestOf(entry.Data).GetLabels()})
-	if !c.deleting && (chosen == onAppDelete || lasting || c.history.latest.collects(func(g *garbageCollect) bool { return g.KeepLegacyResource })) {
+	rules := c.retention(entry, madeBy)
+	if !c.deleting && (rules.untilDeletion || lasting || c.history.latest.collects(func(g *garbageCollect) bool { return g.KeepLegacyResource })) {
 		return true, nil
 	}
 	if known, err := inKnownCluster(c.view, c.out, ref); err != nil || !known {
+		return false, err
+	}
+	refused, err := c.view.checkReach(ref)
+	if refused != nil {
+		c.out.warn(ReasonOutOfReach, "it is left as it is: %s", refused.Message)
+		return !c.deleting, nil
+	}
+	if err != nil {
 		return false, err
 	}
 	live, err := c.view.live(ref)
 	if err != nil || live == nil || ownerOf(live) != c.view.ref {
 		return false, err
 	}
+	if !c.deleting && !rules.orphan && apply.HoldsData(ref.GVK.GroupKind()) && c.moved(entry) {
+		c.out.warn(ReasonDataKept, "%s is no longer placed there, but holds data; it stays until it is deleted by hand, or leaves the Application", ref)
+		return true, nil
+	}
 	c.leftovers = append(c.leftovers, leftover{
 		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component),
-		release: chosen == never || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer),
+		release: rules.orphan || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer),
 	})
 	return false, nil
+}
+
+// moved reports whether an object has lost only its placement, and not its place in the spec.
+func (c *collection) moved(entry oam.ManagedResource) bool {
+	ref, placedHere := refOf(entry.ClusterObjectReference), false
+	for _, other := range c.trackers.entries {
+		otherRef := refOf(other.ClusterObjectReference)
+		if otherRef.GVK.GroupKind() == ref.GVK.GroupKind() && otherRef.Name == ref.Name {
+			return true
+		}
+		here := otherRef.Cluster == ref.Cluster && (ref.Namespace == "" || otherRef.Namespace == ref.Namespace)
+		placedHere = placedHere || here && other.Component == entry.Component
+	}
+	return !placedHere && c.history.latest.inSpec(entry.Component)
+}
+
+// retention follows the rules of the revision that applied an object. If those have an
+// unknown property, the current ones count too, since they may be its correction.
+func (c *collection) retention(entry oam.ManagedResource, madeBy *release) retention {
+	about := subject{kind: entry.Kind, name: entry.Name, labels: manifestOf(entry.Data).GetLabels()}
+	rules := retentionOf(madeBy.policies, about)
+	if unclear(madeBy.policies, oam.PolicyGarbageCollect) == "" {
+		return rules
+	}
+	current := retentionOf(c.policies, about)
+	return retention{untilDeletion: rules.untilDeletion || current.untilDeletion, orphan: rules.orphan || current.orphan}
+}
+
+// whyHeld is empty if objects may be deleted. A slip in a topology moves them, which deletes them too.
+func (c *collection) whyHeld() string {
+	if c.deleting {
+		return unclear(c.policies, oam.PolicyGarbageCollect)
+	}
+	return unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyTopology)
 }
 
 func (r *release) needs(component string) []string {
@@ -157,6 +219,11 @@ func producersFor(component oam.ApplicationComponent, all []oam.ApplicationCompo
 
 // remove deletes the leftovers that no other one depends on.
 func (c *collection) remove() (steps []plan.Step) {
+	if i := slices.IndexFunc(c.leftovers, func(each leftover) bool { return !each.release }); i >= 0 && c.whyHeld() != "" {
+		ref := c.leftovers[i].ref
+		c.out.plan.WaitOn(c.out.ref, ref, ReasonDeletionHeld, "%s is not deleted, nor is anything else, while %s; correct or remove that", ref, c.whyHeld())
+		return nil
+	}
 	needed := sets.New[string]()
 	for _, each := range c.leftovers {
 		needed.Insert(each.needs...)

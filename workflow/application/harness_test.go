@@ -89,6 +89,16 @@ func settings(name, data string, more ...string) string {
 	return fmt.Sprintf("{name: %s, type: settings, properties: {%s}, %s},", name, data, strings.Join(more, ", "))
 }
 
+// plain is a component whose one object is the manifest.
+func plain(name, manifest string, more ...string) string {
+	return fmt.Sprintf("{name: %s, type: plain, properties: %s, %s},", name, manifest, strings.Join(more, ", "))
+}
+
+// reaching is the Namespace shop with this reach.
+func reaching(reach string) string {
+	return fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {%s: %q}}}", application.ReachAnnotation, reach)
+}
+
 func configMap(name, labels, data string) string {
 	return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, namespace: shop, labels: {%s}}, data: {%s}}", name, labels, data)
 }

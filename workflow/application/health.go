@@ -49,8 +49,8 @@ func (d *deployer) refreshService(service *oam.ApplicationComponentStatus) (why 
 	if err != nil {
 		return "", err
 	}
-	if a.fault != "" {
-		return unknown(a.fault), nil
+	if a.blocked != nil {
+		return unknown(a.blocked.Message), nil
 	}
 	*service = d.serviceAt(a, at)
 	if !service.Healthy {

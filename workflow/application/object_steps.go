@@ -118,6 +118,9 @@ func (s *stepRunner) readObject(_ stepCall, properties readProperties) (workflow
 	if err != nil {
 		return workflow.StepResult{}, err
 	}
+	if refused, err := s.view.checkReach(ref); err != nil || refused != nil {
+		return ptr.Deref(refused, workflow.StepResult{}), err
+	}
 	if claimed, ok := s.applier.claims[identity(ref)]; ok && claimed.settled == nil {
 		return workflow.Wait("%s is being written", ref).WaitingOn(ref), nil
 	}
@@ -137,6 +140,9 @@ func (s *stepRunner) dependsOnApp(_ stepCall, properties appProperties) (workflo
 	ref := oam.ApplicationKind.Ref(cmp.Or(properties.Namespace, s.view.app.Namespace), properties.Name)
 	if ref.Name == "" || ref == s.view.ref {
 		return workflow.Fail(workflow.ReasonRendering, "properties: name must be that of another Application"), nil
+	}
+	if refused, err := s.view.checkReach(ref); err != nil || refused != nil {
+		return ptr.Deref(refused, workflow.StepResult{}), err
 	}
 	other, found, err := oam.ApplicationKind.Get(s.view.ctx, s.view.reader, ref.Namespace, ref.Name)
 	switch {

@@ -3,7 +3,8 @@
 // [Planner] freezes an Application's spec and definitions in a revision, runs its
 // workflow or its batch rollout, and tracks every object that it applies. Once a
 // run has succeeded it deletes what older revisions left, repairs drift and
-// follows health.
+// follows health. An Application reads and writes only in its own namespace, unless
+// [ReachAnnotation] grants more.
 //
 // The package does not import CUE. Set [Planner.CUE] to use CUE templates and
 // expressions, [Planner.Clusters] to deploy to member clusters, and
@@ -18,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	oamv1alpha1 "github.com/kubeplan/kubeplan/types/oam/v1alpha1"
@@ -34,6 +36,9 @@ const (
 	OrphanFinalizer = "app.oam.dev/orphan-resource"
 	// LocalCluster is what policies and steps call the Application's own cluster.
 	LocalCluster = "local"
+	// ReachAnnotation, on a Namespace, lets its Applications read and write in further
+	// namespaces. It lists them with commas, or is "*" for all and for cluster scope.
+	ReachAnnotation = reach.Annotation
 )
 
 // Planner plans Applications. The zero value works, for one cluster and without CUE.
@@ -48,9 +53,12 @@ type Planner struct {
 	Clusters func(context.Context, plan.Reader) ([]Cluster, error)
 	// StepTypes adds step types, by name. It cannot replace a built-in one.
 	StepTypes map[string]StepType
-	// SystemNamespace holds the definitions that all namespaces share. Empty means
-	// vela-system.
+	// SystemNamespace holds the definitions that all namespaces share, and its
+	// Applications reach everything. Empty means vela-system.
 	SystemNamespace string
+	// Reach takes the place of [ReachAnnotation] for each namespace for which it returns
+	// set. It is asked only when an Application needs more than its own namespace.
+	Reach func(ctx context.Context, r plan.Reader, namespace string) (reach string, set bool, err error)
 	// HelmRepositoryVersion and HelmReleaseVersion are as in [render.Renderer].
 	HelmRepositoryVersion, HelmReleaseVersion string
 }
@@ -73,7 +81,8 @@ type Cluster struct {
 }
 
 // StepType is a step type of your own. It follows the rules of [workflow.StepType].
-// A change to what it reads through the Reader wakes the Application.
+// A change to what it reads through the Reader wakes the Application. A read or
+// write beyond the Application's reach makes the step wait with [ReasonOutOfReach].
 type StepType func(context.Context, plan.Reader, StepInput) (StepResult, error)
 
 // StepInput is what a [StepType] is given.
@@ -81,6 +90,9 @@ type StepInput struct {
 	workflow.StepInput
 	// Application is shared: never change it.
 	Application *oam.Application
+	// Unconfined reads with the controller's rights. Use it only for objects that the
+	// Application's author does not choose.
+	Unconfined plan.Reader
 }
 
 // StepResult is how a step of your own stands.
@@ -96,7 +108,7 @@ func (Planner) Info() plan.Info {
 	return plan.Info{
 		Name:  "application",
 		For:   []plan.KindInfo{oam.ApplicationKind.KindInfo},
-		Reads: slices.Concat(render.Reads(), []plan.KindInfo{oamv1alpha1.WorkflowKind.KindInfo, oamv1alpha1.PolicyKind.KindInfo}),
+		Reads: slices.Concat(render.Reads(), []plan.KindInfo{kube.NamespaceKind.KindInfo, oamv1alpha1.WorkflowKind.KindInfo, oamv1alpha1.PolicyKind.KindInfo}),
 		Writes: []plan.Access{
 			oam.ApplicationKind.Allow(plan.Patch, plan.Status),
 			oam.ApplicationRevisionKind.Allow(plan.Create, plan.Status, plan.Delete),

@@ -1,7 +1,6 @@
 package application
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,6 +19,8 @@ type policy struct {
 	settings interface{ check() error }
 	// unknown is a property that the built-in type does not have.
 	unknown string
+	// invalid is set only on the policies of a spec that no revision holds.
+	invalid error
 }
 
 func parsePolicy(written oam.AppPolicy) (policy, error) {
@@ -127,13 +128,21 @@ const (
 	never       strategy = "never"
 )
 
+const (
+	propagationOrphan    = "orphan"
+	propagationCascading = "cascading"
+)
+
 type garbageCollect struct {
 	KeepLegacyResource       bool `json:"keepLegacyResource"`
 	ContinueOnFailure        bool `json:"continueOnFailure"`
 	ApplicationRevisionLimit *int `json:"applicationRevisionLimit"`
-	Rules                    []struct {
-		Selector selector `json:"selector"`
-		Strategy strategy `json:"strategy"`
+	// Order can only name the one that is always kept.
+	Order string `json:"order"`
+	Rules []struct {
+		Selector    selector `json:"selector"`
+		Strategy    strategy `json:"strategy"`
+		Propagation string   `json:"propagation"`
 	} `json:"rules"`
 }
 
@@ -141,7 +150,13 @@ func (g *garbageCollect) check() error {
 	if limit := g.ApplicationRevisionLimit; limit != nil && *limit < 0 {
 		return errors.New("applicationRevisionLimit must be 0 or more")
 	}
+	if g.Order != "" && g.Order != "dependency" {
+		return fmt.Errorf("order must be dependency, not %q", g.Order)
+	}
 	for i, rule := range g.Rules {
+		if !slices.Contains([]string{"", propagationOrphan, propagationCascading}, rule.Propagation) {
+			return fmt.Errorf("rules[%d].propagation must be %s or %s, not %q", i, propagationOrphan, propagationCascading, rule.Propagation)
+		}
 		if !slices.Contains([]strategy{"", onAppUpdate, onAppDelete, never}, rule.Strategy) {
 			return fmt.Errorf("rules[%d].strategy must be %s, %s or %s, not %q", i, onAppUpdate, onAppDelete, never, rule.Strategy)
 		}
@@ -222,16 +237,38 @@ func (s selector) matches(obj subject) bool {
 	return matched
 }
 
-// strategyFor follows the first rule that matches.
-func strategyFor(policies []policy, obj subject) strategy {
+// retention is how the garbage-collect rules protect an object.
+type retention struct {
+	// untilDeletion keeps it tracked for as long as the Application exists.
+	untilDeletion bool
+	// orphan releases it when it would be deleted.
+	orphan bool
+}
+
+// retentionOf follows the first rule that matches.
+func retentionOf(policies []policy, obj subject) retention {
 	for _, settings := range settingsOf[garbageCollect](policies) {
 		for _, rule := range settings.Rules {
 			if rule.Selector.matches(obj) {
-				return cmp.Or(rule.Strategy, onAppUpdate)
+				return retention{untilDeletion: rule.Strategy == onAppDelete, orphan: rule.Strategy == never || rule.Propagation == propagationOrphan}
 			}
 		}
 	}
-	return onAppUpdate
+	return retention{}
+}
+
+// unclear says what is not understood in the first policy of these types that has a fault, or is empty.
+func unclear(policies []policy, types ...string) string {
+	for _, policy := range policies {
+		switch {
+		case !slices.Contains(types, policy.Type):
+		case policy.invalid != nil:
+			return fmt.Sprintf("policy %s is invalid: %v", policy.Name, policy.invalid)
+		case policy.unknown != "":
+			return fmt.Sprintf("policy %s has the unknown property %s", policy.Name, policy.unknown)
+		}
+	}
+	return ""
 }
 
 func mayTakeOver(policies []policy, obj subject) bool {

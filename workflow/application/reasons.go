@@ -1,6 +1,9 @@
 package application
 
-import "github.com/kubeplan/kubeplan/plan"
+import (
+	"github.com/kubeplan/kubeplan/internal/planner/reach"
+	"github.com/kubeplan/kubeplan/plan"
+)
 
 // The reasons of writes.
 const (
@@ -30,6 +33,11 @@ const (
 	ReasonPolicyFailed plan.Reason = "PolicyFailed"
 	// ReasonVariablesLost holds a run whose ConfigMap is gone or unreadable.
 	ReasonVariablesLost plan.Reason = "VariablesLost"
+	// ReasonOutOfReach waits for an administrator to set [ReachAnnotation]. As a warning,
+	// it names a tracked object that is not collected for that reason.
+	ReasonOutOfReach = reach.ReasonOutOfReach
+	// ReasonDeletionHeld keeps objects while a policy that may protect them is not understood.
+	ReasonDeletionHeld plan.Reason = "DeletionHeld"
 	// ReasonCollecting waits for a deleted object to go.
 	ReasonCollecting plan.Reason = "Collecting"
 )
@@ -43,6 +51,8 @@ const (
 	// ReasonNotOwned names a tracked object that is left alone, since its labels no
 	// longer name the Application.
 	ReasonNotOwned plan.Reason = "NotOwned"
+	// ReasonDataKept names a claim, volume, Namespace or CRD that stays where its component no longer is.
+	ReasonDataKept plan.Reason = "DataKept"
 	// ReasonRenderedTwice names an object that one step renders in two ways.
 	ReasonRenderedTwice plan.Reason = "RenderedTwice"
 	// ReasonUnknownCluster names a cluster that holds tracked objects and is no longer listed.

@@ -82,7 +82,7 @@ func advanceBatches(d *deployer, component string, workload render.Object, previ
 // concludeRollout lets the batches move only while every component can be applied.
 // rolled is nil if the first component did not get as far as its workload.
 func concludeRollout(out *report, a *applier, r *round, rolled *batch.Progress) runResult {
-	if r.result.Phase == workflow.PhaseFailed || rolled == nil {
+	if severityOf(r.result) > severityWait || rolled == nil {
 		a.retryIfRejected()
 		why := cmp.Or(r.result.Message, "the workload of the first component is managed by a trait, so it cannot be rolled out")
 		a.discard()

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 )
@@ -86,9 +87,21 @@ func (s *stepRunner) stepTypes(effective oam.Workflow, own map[string]StepType) 
 
 func (s *stepRunner) customStep(run StepType) stepFunc {
 	return func(call stepCall) (workflow.StepResult, error) {
-		result, err := run(s.view.ctx, s.view.reader, StepInput{StepInput: call.StepInput, Application: s.view.app})
+		reader := &confinedReader{Reader: s.view.reader, view: s.view}
+		result, err := run(s.view.ctx, reader, StepInput{StepInput: call.StepInput, Application: s.view.app, Unconfined: s.view.reader})
+		if reader.refused != nil {
+			return *reader.refused, nil
+		}
 		if err != nil {
 			return workflow.StepResult{}, err
+		}
+		for _, step := range result.Plan.Steps {
+			if step.Verb == plan.Invoke {
+				continue
+			}
+			if refused, err := s.view.checkWrite(step); err != nil || refused != nil {
+				return ptr.Deref(refused, workflow.StepResult{}), err
+			}
 		}
 		applied, _, err := s.applyManifests(call.origin, "", result.Objects...)
 		if err != nil || applied.Phase != workflow.PhaseSucceeded {

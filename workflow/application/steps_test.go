@@ -113,7 +113,7 @@ func TestFieldThatTheServerDropsHoldsNoStep(t *testing.T) {
 		}
 		return nil
 	}
-	w.then(spec("", steps("{name: put, type: apply-object, properties: {value: {apiVersion: v1, kind: ConfigMap, metadata: {name: c}, typo: 1}}}")))
+	w.then(reaching("default"), spec("", steps("{name: put, type: apply-object, properties: {value: {apiVersion: v1, kind: ConfigMap, metadata: {name: c}, typo: 1}}}")))
 	assert.Equal(t, running, w.phase())
 	assert.Equal(t, "default/c=[]", w.workloads())
 }

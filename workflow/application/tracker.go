@@ -32,6 +32,8 @@ type trackers struct {
 	// current is the latest revision's, or nil. older is newest first.
 	current *oam.ResourceTracker
 	older   []*oam.ResourceTracker
+	// newName is that of a current tracker that does not exist yet.
+	newName string
 
 	// entries is what the current tracker must hold before objects are written.
 	entries []oam.ManagedResource
@@ -79,8 +81,31 @@ func (v *view) listTrackers(fresh bool) ([]*oam.ResourceTracker, error) {
 }
 
 func (t *trackers) revisionOf(tracker *oam.ResourceTracker) string {
+	if revision, found := strings.CutSuffix(tracker.Name, t.secondSuffix()); found {
+		return revision
+	}
 	return strings.TrimSuffix(tracker.Name, "-"+t.app.Namespace)
 }
+
+// secondSuffix ends a tracker's name if the usual one is another namespace's, as
+// a-v1-b-v1-c can be that of a-v1 in b-v1-c or of a-v1-b-v1 in c. A namespace's name
+// has no dot, so nobody else can take this one.
+func (t *trackers) secondSuffix() string { return "." + t.app.Namespace + ".tracker" }
+
+// chooseName names the current tracker, if this pass creates it.
+func (t *trackers) chooseName(v *view) error {
+	if !t.creates() {
+		return nil
+	}
+	t.newName = t.revision + "-" + t.app.Namespace
+	other, found, err := oam.ResourceTrackerKind.GetFresh(v.ctx, v.reader, "", t.newName)
+	if found && ownerOf(other) != v.ref {
+		t.newName = t.revision + t.secondSuffix()
+	}
+	return err
+}
+
+func (t *trackers) creates() bool { return t.current == nil && len(t.entries) > 0 }
 
 // readTrackers counts all trackers as older if latest is nil.
 func readTrackers(v *view, latest *release) (*trackers, error) {
@@ -151,7 +176,7 @@ func (t *trackers) steps(status *oam.AppStatus) (intent, record []plan.Step) {
 		return nil, nil
 	}
 	status.ResourceTracker = nil
-	if t.current == nil && len(t.entries) == 0 {
+	if t.current == nil && !t.creates() {
 		return nil, nil
 	}
 	var tracker *oam.ResourceTracker
@@ -176,7 +201,7 @@ func (t *trackers) steps(status *oam.AppStatus) (intent, record []plan.Step) {
 
 func (t *trackers) newTracker() *oam.ResourceTracker {
 	return &oam.ResourceTracker{
-		ObjectMeta: metav1.ObjectMeta{Name: t.revision + "-" + t.app.Namespace, Labels: labels.Merge(ownerLabels(t.app), labels.Set{oam.AppRevisionLabel: t.revision})},
+		ObjectMeta: metav1.ObjectMeta{Name: t.newName, Labels: labels.Merge(ownerLabels(t.app), labels.Set{oam.AppRevisionLabel: t.revision})},
 		Spec:       oam.ResourceTrackerSpec{Type: versionedTracker, ApplicationGeneration: t.app.Generation},
 	}
 }

@@ -66,6 +66,59 @@ func TestGarbage(t *testing.T) {
 	})
 }
 
+func TestProtectionFromGarbageCollection(t *testing.T) {
+	both, one := settings("a", "")+settings("b", ""), settings("a", "")
+	rule := func(fields string) string {
+		return collect("rules: [{selector: {componentNames: [b]}, " + fields + "}]")
+	}
+	on := func(properties string) string { return spec(one, policies(topology(properties))) }
+	const collecting, deleting = oam.ApplicationWorkflowFinished, oam.ApplicationDeleting
+	firstRevision := remove("{apiVersion: core.oam.dev/v1beta1, kind: ApplicationRevision, metadata: {name: store-v1, namespace: shop}}")
+	runScenarios(t, map[string]scenario{
+		"orphan outlives the Application":   {changes(spec(both, rule("propagation: orphan")), deleted), gone, "b=[]", ""},
+		"orphan outlives its component":     {changes(spec(both, rule("propagation: orphan")), spec(one, policies()), deleted), gone, "b=[]", ""},
+		"orphan, once the Application goes": {changes(spec(both, rule("strategy: onAppDelete, propagation: orphan")), spec(one), deleted), gone, "b=[]", ""},
+		"cascading deletes":                 {changes(spec(both, rule("propagation: cascading")), deleted), gone, "", ""},
+		"the usual order may be named":      {changes(spec(both, collect("order: dependency")), spec(one)), running, "a=[]", ""},
+		"a slip holds an update's deletes":  {changes(spec(both), spec(one, collect("keepLegacyResources: true"))), collecting, "a=[] b=[]", "DeletionHeld: ConfigMap shop/b"},
+		"until it is removed":               {changes(spec(both), spec(one, collect("keepLegacyResources: true")), spec(one, policies())), running, "a=[]", ""},
+		"a slip holds the deletion":         {changes(spec(both, rule("stratgy: never")), deleted), deleting, "a=[] b=[]", `unknown property "stratgy"`},
+		"a slip in a selector":              {changes(spec(both, collect("rules: [{selector: {componentName: [b]}, strategy: never}]")), deleted), deleting, "a=[] b=[]", "componentName"},
+		"corrected during deletion":         {changes(spec(both, rule("stratgy: never")), deleted, spec(both, rule("strategy: never"))), gone, "b=[]", ""},
+		"corrected as the object leaves":    {changes(spec(both, rule("stratgy: never")), spec(one, rule("strategy: never"))), running, "a=[] b=[]", ""},
+		"nothing to delete, nothing held":   {changes(spec("", rule("stratgy: never")), deleted), gone, "", ""},
+		"a rule outlives its revision":      {changes(spec(both, rule("strategy: onAppDelete")), spec(one), firstRevision), running, "a=[] b=[]", ""},
+		"a slip in a topology":              {changes(on("clusters: [east]"), on("cluster: [east]")), collecting, "a=[] east:a=[]", `unknown property "cluster"`},
+	})
+}
+
+func TestDataStaysWhenItsPlacementMoves(t *testing.T) {
+	claim := plain("data", "{apiVersion: v1, kind: PersistentVolumeClaim, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}")
+	on := func(components, properties string) string {
+		return spec(components+settings("c", ""), policies(topology(properties)))
+	}
+	east, west := on(claim, "clusters: [east]"), on(claim, "clusters: [west]")
+	tests := map[string]struct {
+		changes      []string
+		stays, warns bool
+	}{
+		"to another cluster":         {changes(east, west), true, true},
+		"to no cluster":              {changes(east, on(claim, "clusterLabelSelector: {tier: dev}, allowEmpty: true")), true, true},
+		"to another namespace":       {changes(reaching("far"), east, on(claim, "clusters: [east], namespace: far")), true, true},
+		"and back":                   {changes(east, west, east), true, true},
+		"until its component leaves": {changes(east, west, on("", "clusters: [west]")), false, false},
+		"until the Application goes": {changes(east, west, deleted), false, false},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, newPlanner()).then(tc.changes...)
+			assert.Contains(t, []oam.ApplicationPhase{running, gone}, w.phase())
+			assert.Equal(t, tc.stays, plantest.Get(w.Cluster, kube.PersistentVolumeClaimKind.In("east"), "shop", "data") != nil)
+			assert.Equal(t, tc.warns, strings.Contains(w.said(), "DataKept"), w.said())
+		})
+	}
+}
+
 func TestDeletionLeavesNothing(t *testing.T) {
 	w := newWorld(t, newPlanner())
 	before := len(w.Objects(""))

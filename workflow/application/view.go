@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/render"
@@ -21,6 +23,7 @@ type view struct {
 	app     *oam.Application
 	ref     plan.Ref
 	members func(context.Context, plan.Reader) ([]Cluster, error)
+	reach   *reach.Reach
 
 	objects  map[plan.Ref]*unstructured.Unstructured
 	catalogs map[string]render.Catalog
@@ -32,6 +35,7 @@ type view struct {
 func (p Planner) newView(ctx context.Context, r plan.Reader, app *oam.Application) *view {
 	return &view{
 		ctx: ctx, reader: r, app: app, ref: oam.ApplicationKind.RefOf(app), members: p.Clusters,
+		reach:   &reach.Reach{Namespace: app.Namespace, SystemNamespace: cmp.Or(p.SystemNamespace, render.DefaultSystemNamespace), Source: p.Reach},
 		objects: map[plan.Ref]*unstructured.Unstructured{}, catalogs: map[string]render.Catalog{},
 	}
 }
@@ -86,16 +90,12 @@ func (v *view) catalog(cluster string, definitions render.Definitions) (catalog 
 	return catalog, err
 }
 
-// cached reads an object of any kind. It is nil if there is none.
+// cached reads an object of any kind. It is nil if there is none, or if it is out of reach.
 func (v *view) cached(ref plan.Ref) (*unstructured.Unstructured, error) {
 	if obj := v.objects[ref]; obj != nil {
 		return obj, nil
 	}
-	obj, found, err := kindOf(ref).Get(v.ctx, v.reader, ref.Namespace, ref.Name)
-	if found {
-		v.objects[ref] = obj
-	}
-	return obj, err
+	return v.get(v.reader, ref)
 }
 
 // live is cached for those who act on an object's absence.
@@ -105,7 +105,19 @@ func (v *view) live(ref plan.Ref) (*unstructured.Unstructured, error) {
 	}
 	obj, err := v.cached(ref)
 	if err == nil && obj == nil {
-		obj, _, err = kindOf(ref).GetFresh(v.ctx, v.reader, ref.Namespace, ref.Name)
+		obj, err = v.get(plan.Fresh(v.reader), ref)
+		v.objects[ref] = obj
+	}
+	return obj, err
+}
+
+// get is the one read of the objects that an Application names.
+func (v *view) get(r plan.Reader, ref plan.Ref) (*unstructured.Unstructured, error) {
+	if refused, err := v.checkReach(ref); err != nil || refused != nil {
+		return nil, err
+	}
+	obj, found, err := kindOf(ref).Get(v.ctx, r, ref.Namespace, ref.Name)
+	if found {
 		v.objects[ref] = obj
 	}
 	return obj, err

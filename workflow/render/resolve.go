@@ -24,6 +24,9 @@ type Resolver struct {
 	SystemNamespace string
 }
 
+// DefaultSystemNamespace holds the shared definitions unless an option names another.
+const DefaultSystemNamespace = "vela-system"
+
 // Missing is a definition that was looked for and not found.
 type Missing struct {
 	Ref     plan.Ref
@@ -66,7 +69,7 @@ func (r Resolver) Resolve(ctx context.Context, reader plan.Reader, in ResolveInp
 			traitTypes.Insert(trait.Type)
 		}
 	}
-	s := search{reader: reader, namespaces: slices.Compact([]string{in.Namespace, cmp.Or(r.SystemNamespace, "vela-system")})}
+	s := search{reader: reader, namespaces: slices.Compact([]string{in.Namespace, cmp.Or(r.SystemNamespace, DefaultSystemNamespace)})}
 	for _, wanted := range []struct {
 		types sets.Set[string]
 		kind  plan.KindInfo

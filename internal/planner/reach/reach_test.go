@@ -117,6 +117,8 @@ func TestCheckWrite(t *testing.T) {
 		"to a Role yet to be made":     {binding("Role", "r"), ""},
 		"to cluster-admin":             {binding("ClusterRole", "cluster-admin"), edits},
 		"to a wide ClusterRole":        {binding("ClusterRole", "collector"), edits},
+		"to a ClusterRole yet to come": {binding("ClusterRole", "operator"), edits},
+		"to edit, in a snapshot":       {binding("ClusterRole", "edit"), ""},
 		"to a wide Role":               {binding("Role", "owner"), edits},
 		"a Node given a namespace":     {"{apiVersion: v1, kind: Node, metadata: {name: a, namespace: shop}}", scoped},
 		"a kind in lower case":         {"{apiVersion: v1, kind: node, metadata: {name: a, namespace: shop}}", scoped},

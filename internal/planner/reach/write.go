@@ -13,8 +13,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// CheckWrite is [Reach.Check] for a manifest that is to be written under ref. Two
-// more things need [Everything]:
+// CheckWrite is [Reach.Check] for an object as it will be once it is written under ref.
+// Two more things need [Everything]:
 //
 //   - a cluster-scoped kind under a ref that has a namespace, which a client would drop.
 //   - a Role or RoleBinding that lets someone edit the Namespace. RBAC counts a
@@ -35,7 +35,7 @@ func (r *Reach) CheckWrite(ctx context.Context, reader plan.Reader, ref plan.Ref
 	if err != nil || !escalates {
 		return "", err
 	}
-	return r.require(ctx, reader, Everything, fmt.Sprintf("%s gives a way to edit the Namespace itself, and so is", ref))
+	return r.require(ctx, reader, Everything, fmt.Sprintf("%s grants a role that is unknown or can edit the Namespace itself, and so is", ref))
 }
 
 // clusterScoped ignores case, as a client does when it looks a kind up.
@@ -82,13 +82,9 @@ func grantsNamespace(ctx context.Context, reader plan.Reader, ref plan.Ref, mani
 	}
 	kind, name := text(manifest, "roleRef", "kind"), text(manifest, "roleRef", "name")
 	namespace := ref.Namespace
-	switch {
-	case kind == "ClusterRole" && name == "cluster-admin":
-		// Every cluster has it, though a snapshot may not.
-		return true, nil
-	case kind == "ClusterRole":
+	if kind == "ClusterRole" {
 		namespace = ""
-	case kind != "Role":
+	} else if kind != "Role" {
 		return false, nil
 	}
 	roles := plan.Unstructured(rbacv1.SchemeGroupVersion.WithKind(kind)).In(ref.Cluster)
@@ -96,7 +92,11 @@ func grantsNamespace(ctx context.Context, reader plan.Reader, ref plan.Ref, mani
 	if err == nil && !found {
 		role, found, err = roles.GetFresh(ctx, reader, namespace, name)
 	}
-	return found && editsNamespace(role), err
+	if !found {
+		// One that is installed later may allow anything. Kubernetes' own roles for tenants do not.
+		return kind == "ClusterRole" && !slices.Contains([]string{"view", "edit", "admin"}, name), err
+	}
+	return editsNamespace(role), nil
 }
 
 // editsNamespace reports whether a role lets its holder change the Namespace, or

@@ -63,3 +63,14 @@ spec:
       template: |
         parameter: pods: string
         output: {apiVersion: "v1", kind: "ConfigMap", data: parameter}
+---
+apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: plain, namespace: vela-system}
+spec:
+  workload: {type: autodetects.core.oam.dev}
+  schematic:
+    cue:
+      template: |
+        parameter: {...}
+        output: parameter
