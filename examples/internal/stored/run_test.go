@@ -61,7 +61,7 @@ func (s scenario) files() fs.FS {
 }
 
 func (s scenario) options(world func(*plantest.Options)) plantest.Options {
-	options := plantest.Options{Planners: engines.Planners(), Kinds: engines.Kinds()}
+	options := plantest.Options{Planners: engines.ForSnapshot(engines.Planners()), Kinds: engines.Kinds()}
 	for i, planner := range options.Planners {
 		if s.planner != nil && s.planner.Info().Name == planner.Info().Name {
 			options.Planners[i] = s.planner
