@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubeplan/kubeplan/decoration/poddecoration"
 	"github.com/kubeplan/kubeplan/internal/test/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/rollout/collaset"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -51,4 +53,32 @@ func TestExplore(t *testing.T) {
 			exploretest.Run(t, scenario)
 		})
 	}
+}
+
+// TestExploreAPartitionOverSets has new sets want the one place in a partition at once.
+func TestExploreAPartitionOverSets(t *testing.T) {
+	exploretest.Run(t, plantest.Scenario{
+		// With no lifecycle no pod is updated, so the place stays free for a new one.
+		Options: plantest.Options{Planners: []plan.Planner{collaset.Planner{}, poddecoration.Planner{}}, NoBuiltInStandIns: true},
+		Stages: []func(*plantest.Cluster) error{
+			func(c *plantest.Cluster) error { return c.Load(decor("mesh", proxy("v1")), set("old", 1)) },
+			func(c *plantest.Cluster) error { return world{c, t}.changeMesh(proxy("v2"), partition(1)) },
+			func(c *plantest.Cluster) error {
+				return c.Load(set("a", 1), set("b", 1), set("c", 1), set("d", 1), set("e", 1))
+			},
+		},
+		Watch: func(c *plantest.Cluster) func(plantest.Record) error {
+			return func(record plantest.Record) error {
+				if record.Step.Verb != plan.Create || record.Step.Ref.GVK != kube.PodKind.GVK {
+					return nil
+				}
+				if proxies := (world{c, t}).proxies(); strings.Count(proxies, "v2") > 1 {
+					return fmt.Errorf("partition 1 is exceeded: %s", proxies)
+				}
+				return nil
+			}
+		},
+		// An old view may rightly leave the place to the pod that exists.
+		State: func(c *plantest.Cluster) string { return fmt.Sprint(len(plantest.List(c, kube.PodKind, plan.Query{}))) },
+	})
 }

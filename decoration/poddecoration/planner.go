@@ -5,6 +5,7 @@
 package poddecoration
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -81,8 +82,16 @@ func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.Po
 	survey.count(&planned)
 	survey.reportHeld(&planned)
 	survey.warn(&planned)
-	if view.Err != nil {
-		return plan.Plan{}, view.Err
+	if after.Status.CurrentRevision != history.Updated && survey.rolledOut() {
+		// New pods get the current revision whatever the partition, so an old view must not move it.
+		fresh := decorate.Open(ctx, r, decorate.Options{Namespace: stored.Namespace, Fresh: true, FreshPods: true})
+		if newSurvey(fresh, &after).rolledOut() {
+			after.Status.CurrentRevision = history.Updated
+		}
+		err = fresh.Err
+	}
+	if err := cmp.Or(view.Err, err); err != nil {
+		return plan.Plan{}, err
 	}
 	trim, err := trimHistory(ctx, r, stored, history)
 	if err != nil {

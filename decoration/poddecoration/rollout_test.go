@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
 
+	"github.com/kubeplan/kubeplan/decoration/poddecoration"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -91,6 +92,38 @@ func TestAPartitionsChoiceStaysWithTheID(t *testing.T) {
 
 	w.editMesh(partition(0))
 	assert.Equal(t, "v2 v1 v1 v1", w.proxies(), "narrowing rolls nothing back")
+}
+
+func TestSetsPlannedAtOnceTakeOnePlace(t *testing.T) {
+	for name, replicas := range map[string]int{"sets that grow": 1, "new sets": 0} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, set("api", replicas), set("old", 1), set("web", replicas), decor("mesh", proxy("v1")))
+			w.editMesh(proxy("v2"), partition(0))
+			// Only the decoration's planner sees the edits, so the sets' plans start from one state.
+			still := world{plantest.New(plantest.Options{Planners: []plan.Planner{poddecoration.Planner{}}, Kinds: collaset.Planner{}.Info().Kinds()}), t}
+			still.add(w.Objects("")...)
+			still.editMesh(partition(1))
+			for _, name := range []string{"api", "web"} {
+				still.settle(plantest.Edit(still.Cluster, kusion.CollaSetKind, namespace, name, func(s *kusion.CollaSet) { overlay(&s.Spec, `replicas: 2`) }))
+			}
+			var plans []plan.Plan
+			for _, name := range []string{"api", "web"} {
+				plans = append(plans, still.planFrom(still, collaset.Planner{}, name))
+			}
+			for _, p := range plans {
+				plan.Execute(t.Context(), still, p)
+			}
+			assert.Equal(t, 1, strings.Count(still.proxies(), "v2"), still.proxies())
+		})
+	}
+}
+
+func TestAnOldViewMakesNoRevisionCurrent(t *testing.T) {
+	w := newWorld(t, set("web", 1), decor("mesh", proxy("v1")))
+	w.editMesh(proxy("v2"), partition(0))
+	steps := w.planFrom(oldView{Reader: w, kind: kusion.CollaSetKind.KindInfo}, poddecoration.Planner{}, "mesh").Steps
+	require.Len(t, steps, 1)
+	assert.Equal(t, w.mesh().Status.CurrentRevision, steps[0].After.(*kusion.PodDecoration).Status.CurrentRevision)
 }
 
 // Whatever happens to the sets meanwhile, the partition is met and never exceeded.

@@ -74,9 +74,12 @@ func (s *survey) count(p *plan.Plan) {
 			detail.Pods = append(detail.Pods, kusion.PodDecorationPodInfo{Name: in.Pod.Name, Revision: in.revision, Escaped: !in.injected})
 		}
 	}
-	if status.CurrentRevision != status.UpdatedRevision && status.UpdatedPods == status.MatchedPods && !s.view.AwaitsPod(s.decoration) {
-		status.CurrentRevision = status.UpdatedRevision
-	}
+}
+
+// rolledOut reports whether every selected instance has a pod with the updated revision.
+func (s *survey) rolledOut() bool {
+	outdated := func(in selected) bool { return in.revision != s.decoration.Status.UpdatedRevision }
+	return !slices.ContainsFunc(s.selected, outdated) && !s.view.AwaitsPod(s.decoration)
 }
 
 func (s *survey) podListFits(p *plan.Plan) bool {

@@ -154,7 +154,7 @@ func (s *pass) overflows() bool {
 	return size > stored
 }
 
-// contextWrite returns the step that stores the entries, if they changed.
+// contextWrite returns the steps that store the entries, if they changed.
 func (s *pass) contextWrite() []plan.Step {
 	var added, edited []string
 	for _, u := range s.units {
@@ -189,7 +189,7 @@ func (s *pass) contextWrite() []plan.Step {
 		step = storeEntries(s.context, entries)
 	}
 	// Edits may cancel out, and the step must then still be the plan's fence.
-	return []plan.Step{step.AsFence().Because(ReasonIDsRecorded, "%s", strings.Join(changes, "; "))}
+	return append(s.view.Guard(step), step.AsFence().Because(ReasonIDsRecorded, "%s", strings.Join(changes, "; ")))
 }
 
 // storeEntries returns the step that leaves a context with these entries. One with

@@ -106,14 +106,17 @@ func (v *View) Instances(d *Decoration) []*Instance {
 // entriesOf returns the entries of a set's context, whoever owns them.
 func (v *View) entriesOf(set *kusion.CollaSet) []kusion.ContextDetail {
 	name := set.ContextName()
-	entries, read := v.entries[name]
+	context, read := v.contexts[name]
 	if !read {
-		for _, context := range list(v, kusion.ResourceContextKind, plan.Query{Name: name, Fresh: v.options.Fresh}) {
-			entries = context.Spec.Contexts
+		if found := list(v, kusion.ResourceContextKind, plan.Query{Name: name, Fresh: v.options.Fresh}); len(found) > 0 {
+			context = found[0]
 		}
-		v.entries[name] = entries
+		v.contexts[name] = context
 	}
-	return entries
+	if context == nil {
+		return nil
+	}
+	return context.Spec.Contexts
 }
 
 func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
@@ -137,7 +140,7 @@ func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
 		}
 	}
 	instances := make([]*Instance, 0, len(ids))
-	for _, pod := range list(v, kube.PodKind, plan.Query{Owner: set.UID}) {
+	for _, pod := range list(v, kube.PodKind, plan.Query{Owner: set.UID, Fresh: v.options.FreshPods}) {
 		if !pods.Live(pod) || !metav1.IsControlledBy(pod, set) {
 			continue
 		}

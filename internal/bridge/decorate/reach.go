@@ -14,7 +14,7 @@ import (
 
 // setsInReach returns, by name, the CollaSets of which the decoration may select an instance.
 func (v *View) setsInReach(d *Decoration) []*kusion.CollaSet {
-	return slices.DeleteFunc(list(v, kusion.CollaSetKind, plan.Query{}), func(set *kusion.CollaSet) bool { return !v.mayReach(d, set) })
+	return slices.DeleteFunc(list(v, kusion.CollaSetKind, plan.Query{Fresh: v.options.Fresh}), func(set *kusion.CollaSet) bool { return !v.mayReach(d, set) })
 }
 
 // mayReach asks only for pods that could make the answer true, so that the others of a
@@ -49,7 +49,7 @@ func (v *View) mayReach(d *Decoration, set *kusion.CollaSet) bool {
 		}
 	}
 	byHand := labels.NewSelector().Add(unmet...)
-	return len(unmet) == 0 || len(list(v, kube.PodKind, plan.Query{Owner: set.UID, Where: func(pod plan.Object) bool {
+	return len(unmet) == 0 || len(list(v, kube.PodKind, plan.Query{Owner: set.UID, Fresh: v.options.FreshPods, Where: func(pod plan.Object) bool {
 		return !known.Has(pod.GetLabels()[appsv1.ControllerRevisionHashLabelKey]) || byHand.Matches(labels.Set(pod.GetLabels()))
 	}})) > 0
 }

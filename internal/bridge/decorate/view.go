@@ -20,8 +20,10 @@ type Options struct {
 	Namespace string
 	// PartitionHolds reads a partition as the number of pods to hold back.
 	PartitionHolds bool
-	// Fresh reads decorations and instance IDs past the cache.
+	// Fresh reads decorations, CollaSets and instance IDs past the cache.
 	Fresh bool
+	// FreshPods does so for pods.
+	FreshPods bool
 }
 
 // View is a namespace's decorations during one pass. It reads only what a question
@@ -36,9 +38,9 @@ type View struct {
 	decorations []*Decoration
 	// own holds the instances of the set being planned, which are newer than any stored.
 	own []*Instance
-	// instances is by set, and entries by context.
+	// instances is by set. A context that was read and does not exist is nil.
 	instances map[string][]*Instance
-	entries   map[string][]kusion.ContextDetail
+	contexts  map[string]*kusion.ResourceContext
 
 	revisions map[string]*appsv1.ControllerRevision
 	parsed    map[string]podrecord.Decorations
@@ -51,7 +53,7 @@ type View struct {
 func Open(ctx context.Context, r plan.Reader, options Options) *View {
 	return &View{
 		options: options, ctx: ctx, reader: r,
-		instances: map[string][]*Instance{}, entries: map[string][]kusion.ContextDetail{},
+		instances: map[string][]*Instance{}, contexts: map[string]*kusion.ResourceContext{},
 		revisions: map[string]*appsv1.ControllerRevision{}, parsed: map[string]podrecord.Decorations{},
 		edits: map[edit]string{}, templates: map[rendering]map[string]string{},
 	}

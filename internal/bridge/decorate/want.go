@@ -1,15 +1,6 @@
 package decorate
 
-import (
-	"cmp"
-	"slices"
-
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
-	"github.com/kubeplan/kubeplan/lifecycle"
-	"github.com/kubeplan/kubeplan/rollout"
-)
+import "github.com/kubeplan/kubeplan/internal/planner/podrecord"
 
 // Want is the decorations that an instance should have, as canonical records.
 type Want struct {
@@ -113,72 +104,4 @@ func (v *View) Releases(d *Decoration, in *Instance, revision string) bool {
 		d.released = v.withinPartition(d)
 	}
 	return d.released[in]
-}
-
-// candidate is a selected instance and its place in the order of release.
-type candidate struct {
-	*Instance
-	// rank is lower for one that goes earlier.
-	rank int
-}
-
-// health is what a partition asks of an instance's pod.
-type health struct {
-	rollout.Member
-	available bool
-}
-
-func healthOf(pod *corev1.Pod) *health {
-	if pod == nil {
-		return &health{Member: rollout.Member{Health: rollout.Health{Unscheduled: true, Phase: corev1.PodPending}}}
-	}
-	return &health{rollout.MemberOf(pod), lifecycle.Available(pod)}
-}
-
-func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
-	var candidates []candidate
-	for _, in := range v.Instances(d) {
-		if !in.Extra && v.Selects(d, in) {
-			candidates = append(candidates, v.candidate(d, in))
-		}
-	}
-	slices.SortFunc(candidates, func(a, b candidate) int {
-		if a.rank != b.rank {
-			return cmp.Compare(a.rank, b.rank)
-		}
-		if order := rollout.CompareHealth(a.health.Member, b.health.Member); order != 0 {
-			return order
-		}
-		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.health.Name, b.health.Name))
-	})
-	quota := min(max(int(*d.partition), 0), len(candidates))
-	if v.options.PartitionHolds {
-		quota = len(candidates) - quota
-	}
-	released := make(map[*Instance]bool, quota)
-	for _, c := range candidates[:quota] {
-		released[c.Instance] = true
-	}
-	return released
-}
-
-func (v *View) candidate(d *Decoration, in *Instance) candidate {
-	if in.health == nil {
-		in.health = healthOf(in.Pod)
-	}
-	c := candidate{Instance: in}
-	updated := func(text string) bool { return v.Marks(text).Get(d.Name) == d.Status.UpdatedRevision }
-	running := updated(in.Decorations())
-	for _, first := range []bool{
-		running || updated(in.Entry[KeyDecorations]) || updated(in.Replacement[KeyDecorations]),
-		// Of those, the ones with nothing left to do: the others would exceed the quota.
-		running,
-		in.Revision() == in.Set.Status.UpdatedRevision,
-		!in.health.available,
-	} {
-		if c.rank <<= 1; !first {
-			c.rank++
-		}
-	}
-	return c
 }
