@@ -192,12 +192,10 @@ func (a *applicationPass) addWrite(o output, result apply.Result) {
 		a.starting = true
 	case apply.Replace:
 		a.plan.Add(result.Step.Because(ReasonReplaced, "manifest %d of %s asks for a new run", o.ordinal, a.app.Name))
-	case apply.Overruled:
-		a.plan.WaitOn(o.ref, a.ref(), ReasonOverruled, "it %s", result.Why)
 	case apply.Create:
 		a.starting = a.starting || apply.RunsOnce(o.ref.GVK.GroupKind())
 		a.plan.Add(result.Step.Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, o.purpose()))
-	case apply.Update, apply.Repair:
+	case apply.Update:
 		a.plan.Add(result.Step.Because(ReasonRenderingChanged, "manifest %d of %s has changed for %s", o.ordinal, a.app.Name, o.purpose()))
 	case apply.NotOwned:
 		a.plan.WaitOn(o.ref, a.ref(), ReasonNotOwned, "it exists and is not controlled by %s; delete it, or rename manifests[%d]", a.ref(), o.ordinal)

@@ -33,6 +33,7 @@ func TestExplore(t *testing.T) {
 			workloadTemplate: {manifests: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: till}, spec: {template: {spec: {containers: [{name: app, image: app}]}}}}%s]}}}`, targets, more)
 	}
 	const settings = `, {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`
+	const migration = `, {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: "%s"}]}}}}`
 	apply, remove := exploretest.Apply, exploretest.Delete
 	scenarios := map[string][]exploretest.Stage{
 		"a node moves with its pod, and a group closes": {
@@ -40,6 +41,11 @@ func TestExplore(t *testing.T) {
 			apply(pinned("a", "east"), pinned("b", "east"), pinned("c", "west"), till(`[{name: east}, {name: west}]`, settings)),
 			apply(box("b", "west"), till(`[{name: west, overriders: {replicas: 2}}]`, "")),
 			remove(shop("east", "east")),
+		},
+		"a Job runs anew, and leaves no finalizer": {
+			apply(till(`[]`, fmt.Sprintf(migration, "m:1"))),
+			apply(till(`[]`, fmt.Sprintf(migration, "m:2"))),
+			remove(till(`[]`, "")),
 		},
 		"a contested node, a name that is taken, and a lost object": {
 			apply(box("a", "east"), shop("first", "east"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, labels: {bystander: "true"}}}`),

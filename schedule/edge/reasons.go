@@ -40,8 +40,6 @@ const (
 	ReasonUpkeep = apply.ReasonUpkeep
 	// ReasonOutOfReach holds a Role or RoleBinding that would let its subjects edit their Namespace.
 	ReasonOutOfReach = reach.ReasonOutOfReach
-	// ReasonOverruled reports an object whose record the server changes back after each write.
-	ReasonOverruled plan.Reason = "Overruled"
 	// ReasonNotOwned holds an object whose name is taken by somebody else's.
 	ReasonNotOwned plan.Reason = "NotOwned"
 	// ReasonTerminating holds an object until its deleted predecessor is gone.

@@ -99,8 +99,13 @@ func (b *binding) copyPolicy(p *policy) {
 	spec.PropagateDeps = from.PropagateDeps || from.Association
 	spec.ConflictResolution = cmp.Or(from.ConflictResolution, policyapi.ConflictAbort)
 	spec.PreserveResourcesOnDeletion = from.PreserveResourcesOnDeletion
+	b.copySuspension(p)
+}
 
-	suspension := bindingapi.Suspension{Suspension: ptr.Deref(from.Suspension, policyapi.Suspension{})}
+// copySuspension leaves the binding's own suspension of scheduling alone.
+func (b *binding) copySuspension(p *policy) {
+	spec := &b.Spec
+	suspension := bindingapi.Suspension{Suspension: ptr.Deref(p.spec.Suspension, policyapi.Suspension{})}
 	if spec.Suspension != nil {
 		suspension.Scheduling = spec.Suspension.Scheduling
 	}

@@ -86,17 +86,58 @@ func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *subjec
 			// A newcomer leaves checking the others to the dependency's own request.
 			needed := b != nil
 			if newcomer == "" || name == newcomer {
-				if needed, err = p.needs(ctx, r, b, s.ref, recorded.Has(name)); err != nil {
+				needed, err = p.needs(ctx, r, b, s.ref, recorded.Has(name))
+				if err != nil {
 					return nil, err
 				}
 			}
-			if needed {
-				dependants = append(dependants, b)
+			if dependant := s.withSuspendedClusters(b, needed); dependant != nil {
+				dependants = append(dependants, dependant)
 				break
 			}
 		}
 	}
 	return dependants, nil
+}
+
+// withSuspendedClusters returns a binding, which may be nil, with the clusters in
+// which it needs the template, or nil if it is no dependant. A cluster to which its
+// dispatching is suspended still runs what was sent before, and so keeps its dependencies.
+func (s *subject) withSuspendedClusters(b *binding, needed bool) *binding {
+	if b == nil {
+		return nil
+	}
+	dependant := *b
+	dependant.Spec.Clusters = nil
+	if needed {
+		dependant.Spec.Clusters = slices.Clip(b.Spec.Clusters)
+	}
+	for _, cluster := range s.clustersOnRecord(b) {
+		stays := b.suspendedOn(cluster.Name) || needed && b.awaitsPlacement()
+		if stays && !slices.Contains(clusterNames(dependant.Spec.Clusters), cluster.Name) {
+			dependant.Spec.Clusters = append(dependant.Spec.Clusters, cluster)
+		}
+	}
+	if !needed && len(dependant.Spec.Clusters) == 0 {
+		return nil
+	}
+	return &dependant
+}
+
+// clustersOnRecord returns where a dependant that is suspended, or not placed yet, has
+// had the template sent.
+func (s *subject) clustersOnRecord(dependant *binding) (clusters []bindingapi.TargetCluster) {
+	if dependant.Spec.Suspension == nil && !dependant.awaitsPlacement() {
+		return nil
+	}
+	for _, b := range s.bindings {
+		for _, snapshot := range b.Spec.RequiredBy {
+			if snapshot.Name == dependant.Name {
+				clusters = append(clusters, snapshot.Clusters...)
+			}
+		}
+	}
+	return clusters
 }
 
 // needs reports whether a binding, which may be nil, needs the dependency. If its

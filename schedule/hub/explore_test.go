@@ -8,6 +8,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/member"
+	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -59,4 +60,30 @@ func TestExplore(t *testing.T) {
 			})
 		})
 	}
+}
+
+// No fault may delete anything in cluster a while that is suspended, nor ever its claim.
+func TestExploreSuspendedMove(t *testing.T) {
+	apply := exploretest.Apply
+	exploretest.Run(t, plantest.Scenario{
+		Options: plantest.Options{Planners: append(planners(nil), member.Planner{})},
+		Stages: []exploretest.Stage{
+			apply(cluster("a", ""), cluster("b", ""), configMap("conf"), claim, withVolumes, policy("p", selectsWeb+on("a")+"propagateDeps: true")),
+			apply(policy("p", on("typo"))), apply(policy("p", on("b")+suspendA)),
+			apply(policy("p", "suspension: null")),
+		},
+		Watch: func(c *plantest.Cluster) func(plantest.Record) error {
+			return func(record plantest.Record) error {
+				step := record.Step
+				if step.Verb != plan.Delete || step.Ref.Cluster != "a" {
+					return nil
+				}
+				if step.Ref.Name == "data" || plantest.Get(c, policyapi.PropagationPolicyKind, "shop", "p").Spec.Suspension != nil {
+					return fmt.Errorf("%s was deleted", step.Ref)
+				}
+				return nil
+			}
+		},
+		State: func(c *plantest.Cluster) string { return (&world{Cluster: c, t: t}).inMember("b") },
+	})
 }

@@ -62,17 +62,17 @@ func (p PlacementPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Requ
 	if req.Ref.GVK == clusterapi.ClusterKind.GVK {
 		return reportOnCluster(ctx, r, req.Ref)
 	}
-	out, leaving, err := p.planBinding(ctx, r, req, nil)
-	if len(leaving) > 0 {
+	out, unfit, err := p.planBinding(ctx, r, req, nil)
+	if len(unfit) > 0 && len(out.Steps) > 0 {
 		// Leaving a cluster deletes the workload there, which an old view must not cause.
-		out, _, err = p.planBinding(ctx, freshByName{r}, req, leaving)
+		out, _, err = p.planBinding(ctx, freshByName{r}, req, unfit)
 	}
 	return out, err
 }
 
-// planBinding reads the doubted clusters past every cache. It also returns those
-// that its plan takes from the binding.
-func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req plan.Request, doubted []string) (out plan.Plan, leaving []string, err error) {
+// planBinding reads the doubted clusters past every cache. It also returns those of
+// the binding's clusters that the placement lacks.
+func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req plan.Request, doubted []string) (out plan.Plan, unfit []string, err error) {
 	task, err := p.prepare(ctx, r, req, &out)
 	if task == nil {
 		return out, nil, err
@@ -85,9 +85,9 @@ func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req pl
 		out.Wait(req.Ref, plan.ReasonInvalid, "%v", problem)
 	} else {
 		task.record(placement, &out)
-		leaving = task.leaving(placement)
+		unfit = task.unfit(placement)
 	}
-	return out, leaving, nil
+	return out, unfit, nil
 }
 
 // Explain says what the planner makes of each cluster for a binding of any of the
@@ -181,10 +181,13 @@ func schedulable(b *binding, out *plan.Plan) bool {
 	return false
 }
 
-// leaving lists the binding's clusters that the placement would take from it.
-func (t *placementTask) leaving(placement schedule.Placement) []string {
-	staying := sets.New(clusterNames(t.clustersAfter(placement))...)
-	return slices.DeleteFunc(clusterNames(t.binding.Spec.Clusters), staying.Has)
+// unfit lists the binding's clusters that have no share in the placement.
+func (t *placementTask) unfit(placement schedule.Placement) []string {
+	placed := sets.New[string]()
+	for _, share := range placement.Shares {
+		placed.Insert(share.Name)
+	}
+	return slices.DeleteFunc(clusterNames(t.binding.Spec.Clusters), placed.Has)
 }
 
 // record plans the writes that store a placement, or the failure to find one.
@@ -236,7 +239,8 @@ func (t *placementTask) statusAfter(placement schedule.Placement, condition meta
 }
 
 func (t *placementTask) clustersAfter(placement schedule.Placement) []bindingapi.TargetCluster {
-	if failure := placement.Failure; failure != nil && failure.Reason != schedule.ReasonNoClusterFit {
+	// What runs stays where it is until there is somewhere better, so a typo removes nothing.
+	if placement.Failure != nil {
 		return slices.DeleteFunc(slices.Clone(t.binding.Spec.Clusters), func(c bindingapi.TargetCluster) bool { return !t.clusters.has(c.Name) })
 	}
 	var clusters []bindingapi.TargetCluster

@@ -74,8 +74,8 @@ func TestScheduling(t *testing.T) {
 			start: objects{web, policy("p", selectsWeb+"placement: {"+dynamic+"}")}, then: objects{deployment("web", 999, "")},
 			works: "a/web=2 b/web=2 c/web=2", waits: "web-deployment:Unschedulable",
 		},
-		"with no candidate left the Works go": {
-			start: objects{web, policy("p", selectsWeb+on("a"))}, then: objects{policy("p", on("nowhere"))}, waits: "web-deployment:NoClusterFit",
+		"with no candidate left the Works stay": {
+			start: objects{web, policy("p", selectsWeb+on("a"))}, then: objects{policy("p", on("nowhere"))}, works: "a/web=6", waits: "web-deployment:NoClusterFit",
 		},
 		"a cluster must serve the kind": {
 			start: objects{web, status("a", "apiEnablements: [{groupVersion: apps/v1, resources: [{kind: DaemonSet}]}]"), policy("p", selectsWeb+on("a, b"))}, works: "b/web=6",

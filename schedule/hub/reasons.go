@@ -41,15 +41,22 @@ const (
 	ReasonHandover plan.Reason = "Handover"
 	// ReasonOtherScheduler holds a binding until someone else gives it clusters.
 	ReasonOtherScheduler plan.Reason = "OtherScheduler"
-	// ReasonSuspended holds a binding whose scheduling is suspended.
+	// ReasonSuspended holds a binding whose scheduling is suspended, or the deletion
+	// of a Work whose dispatching is.
 	ReasonSuspended plan.Reason = "Suspended"
 	// ReasonDependencyMissing reports a dependency that does not exist. It blocks nothing.
 	ReasonDependencyMissing plan.Reason = "DependencyMissing"
 	// ReasonTemplateMissing holds a binding until its template exists.
 	ReasonTemplateMissing plan.Reason = "TemplateMissing"
+	// ReasonClusterMissing holds the Work for a cluster that does not exist.
+	ReasonClusterMissing plan.Reason = "ClusterMissing"
 	// ReasonWorkTerminating holds a cluster's Work until the one before it is gone.
 	ReasonWorkTerminating plan.Reason = "WorkTerminating"
 )
+
+// ReasonLeftInCluster warns that a claim, volume, namespace or CRD stays in a cluster
+// that is no longer its target.
+const ReasonLeftInCluster plan.Reason = "LeftInCluster"
 
 // Reasons of a binding's conditions. When Scheduled is False, its reason is one of
 // package schedule's.

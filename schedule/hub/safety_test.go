@@ -50,7 +50,7 @@ func TestALiftedTaintEvictsNothing(t *testing.T) {
 func TestRandomEdits(t *testing.T) {
 	selectors := []string{selectsWeb, selectsAPI, selectsDeployments, selectsConf}
 	placements := []string{on("a"), on("b, c"), on("nowhere"), dividedOn("a, b")}
-	for seed := range uint64(40) {
+	for seed := range seeds(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			pick := func(from ...string) string { return from[random.IntN(len(from))] }
@@ -84,7 +84,18 @@ func TestRandomEdits(t *testing.T) {
 	}
 }
 
+// seeds returns how many of a property test's runs to make.
+func seeds(all uint64) uint64 {
+	if testing.Short() {
+		return all / 10
+	}
+	return all
+}
+
 func TestAStopAtAnyWriteEndsTheSame(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: -short makes no run for each write")
+	}
 	run := func(failAt int) (result string, writes int) {
 		w := newWorld(t, plantest.Options{Intercept: func(planner string, _ plan.Step) error {
 			if planner == "binding" || planner == "placement" || planner == "work" {
@@ -107,7 +118,7 @@ func TestAStopAtAnyWriteEndsTheSame(t *testing.T) {
 }
 
 func TestRandomObjectsCauseNoPanic(t *testing.T) {
-	for seed := range int64(20) {
+	for seed := range int64(seeds(20)) {
 		w := start(t, deployment("web", 2, ""), policy("p", selectsWeb+on("a")))
 		for _, kind := range slices.Concat(policyapi.Kinds(), legacyapi.Kinds(), bindingapi.Kinds(), clusterapi.Kinds(), memberapi.Kinds()) {
 			obj := apitest.Random(kind, seed)

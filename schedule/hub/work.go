@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -84,9 +83,7 @@ func (w *work) belongsTo(b *binding) bool {
 // copySwitches copies the settings that tell the member side what it may do.
 func (w *work) copySwitches(b *binding, cluster string) {
 	w.Spec.PreserveResourcesOnDeletion = switchTo(w.Spec.PreserveResourcesOnDeletion, ptr.Deref(b.Spec.PreserveResourcesOnDeletion, false))
-	s := ptr.Deref(b.Spec.Suspension, bindingapi.Suspension{})
-	suspended := ptr.Deref(s.Dispatching, false) || s.DispatchingOnClusters != nil && slices.Contains(s.DispatchingOnClusters.ClusterNames, cluster)
-	w.Spec.SuspendDispatching = switchTo(w.Spec.SuspendDispatching, suspended)
+	w.Spec.SuspendDispatching = switchTo(w.Spec.SuspendDispatching, b.suspendedOn(cluster))
 }
 
 // switchTo takes unset and false for the same, to save a write.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,7 +14,6 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
-	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -99,22 +99,6 @@ func (d *dispatch) readWorks(ctx context.Context, r plan.Reader) (err error) {
 	return err
 }
 
-// finalize does not wait for the Works to be gone, so that a member that cannot be
-// reached holds only its own.
-func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
-	if !slices.Contains(d.binding.Finalizers, bindingapi.BindingFinalizer) {
-		return nil
-	}
-	if err := d.readWorks(ctx, plan.Fresh(r)); err != nil {
-		return err
-	}
-	d.removeWorksExcept(nil, ReasonBindingDeleted, "its binding is being deleted")
-	b := d.binding.clone()
-	b.Finalizers = slices.DeleteFunc(b.Finalizers, func(f string) bool { return f == bindingapi.BindingFinalizer })
-	d.out.Add(b.write().Because(plan.ReasonFinalizerRemoved, "its Works are deleted"))
-	return nil
-}
-
 func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) error {
 	if err := d.readWorks(ctx, r); err != nil {
 		return err
@@ -130,8 +114,8 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 	if template == nil {
 		d.out.WaitOn(b.ref, ref, ReasonTemplateMissing, "has no Works until %s exists", ref)
 		d.writeStatus(d.status(req.Now))
-		d.removeWorksExcept(nil, ReasonTemplateDeleted, "its template is deleted")
-		return nil
+		_, err := d.removeWorksExcept(ctx, r, nil, ReasonTemplateDeleted, "its template is deleted")
+		return err
 	}
 	enrolled := b.clone()
 	enrolled.enrol(template.GetUID())
@@ -150,7 +134,11 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 	if report {
 		d.writeStatus(status)
 	}
-	d.removeWorksExcept(targets, ReasonClusterRemoved, "the cluster is no longer a target")
+	if !b.awaitsPlacement() {
+		if _, err := d.removeWorksExcept(ctx, r, targets, ReasonClusterRemoved, "the cluster is no longer a target"); err != nil {
+			return err
+		}
+	}
 	if report && b.ref == bindingRef(ref, false) {
 		d.writeTemplateStatus(template, targets, status.AggregatedStatus)
 	}
@@ -175,14 +163,15 @@ func (d *dispatch) writeWorks(ctx context.Context, r plan.Reader, template *unst
 			w = newWork(d.binding, cluster)
 		case w.deleting():
 			d.out.WaitOn(d.binding.ref, w.ref, ReasonWorkTerminating, "%s is made again once the member side has let go of it", w.ref)
-			d.syncSwitches(w, cluster)
+			d.syncRemoval(w, cluster, w.templateDeleted())
 			continue
 		default:
 			w = w.clone()
+			delete(w.Annotations, workapi.TemplateDeletedAnnotation)
 		}
 		rendered, err := renderer.fill(ctx, r, w, cluster, &d.out)
 		if err == nil && rendered {
-			err = d.writeWork(ctx, r, w)
+			err = d.writeWork(ctx, r, w, cluster)
 		}
 		if err != nil {
 			return err
@@ -191,16 +180,28 @@ func (d *dispatch) writeWorks(ctx context.Context, r plan.Reader, template *unst
 	return nil
 }
 
-func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work) error {
+func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work, cluster string) error {
 	if w.stored != nil {
 		addIfItFits(&d.out, w.write().Because(ReasonWorkChanged, "follow a change of the template, its overrides or its binding"))
 		return nil
+	}
+	if taken, err := d.nameIsReserved(ctx, r); err != nil || taken {
+		return err
 	}
 	_, found, err := kube.NamespaceKind.Get(ctx, r, "", w.Namespace)
 	if err != nil {
 		return err
 	}
 	if !found {
+		// Otherwise whoever may write a binding could make any number of namespaces.
+		clusters, err := readFleet(ctx, r, cluster)
+		if err != nil {
+			return err
+		}
+		if !clusters.has(cluster) {
+			d.out.Wait(d.binding.ref, ReasonClusterMissing, "has no Work for %s until there is a Cluster or MemberCluster of that name", cluster)
+			return nil
+		}
 		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
 		d.out.Add(kube.NamespaceKind.Create(namespace).Because(ReasonClusterAdded, "to hold the cluster's Works").InLane(w.Namespace))
 	}
@@ -208,24 +209,25 @@ func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work) error 
 	return nil
 }
 
-func (d *dispatch) syncSwitches(w *work, cluster string) {
-	w = w.clone()
-	w.copySwitches(d.binding, cluster)
-	d.out.Add(w.write().Because(ReasonWorkChanged, "follow a change of its binding"))
-}
-
-// removeWorksExcept deletes in barriers, so that no cluster loses its Work before
-// every other has its own. The clusters to keep are sorted.
-func (d *dispatch) removeWorksExcept(keep []string, reason plan.Reason, why string) {
-	for _, cluster := range slices.Sorted(maps.Keys(d.works)) {
-		if _, kept := slices.BinarySearch(keep, cluster); kept {
-			continue
+// nameIsReserved reports, with a wait, a hand-written v0.2.0 binding that is named as
+// another namespace's would be. Its Works take its name, and so would keep theirs out.
+func (d *dispatch) nameIsReserved(ctx context.Context, r plan.Reader) (bool, error) {
+	b := d.binding
+	if !b.legacy() || b.ref == bindingRef(b.template(), true) {
+		return false, nil
+	}
+	words := strings.Split(b.Name, "-")
+	// A kind and a name follow the namespace.
+	for length := 1; length <= len(words)-2; length++ {
+		namespace := strings.Join(words[:length], "-")
+		_, found, err := kube.NamespaceKind.Get(ctx, r, "", namespace)
+		if err != nil {
+			return false, err
 		}
-		w := d.works[cluster]
-		// The member side must know of preserveResourcesOnDeletion before it acts.
-		d.syncSwitches(w, cluster)
-		if !w.deleting() {
-			d.out.Add(w.remove().Because(reason, "%s", why))
+		if found && namespace != b.Namespace {
+			d.out.Wait(b.ref, ReasonNameConflict, "its name is that of a binding of the namespace %s; name it %s", namespace, bindingRef(b.template(), true).Name)
+			return true, nil
 		}
 	}
+	return false, nil
 }

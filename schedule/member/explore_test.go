@@ -1,6 +1,7 @@
 package member_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/member"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // No fault may delete the ConfigMap "kept", nor take any back to older data.
@@ -49,6 +51,32 @@ func TestExplore(t *testing.T) {
 			})
 		})
 	}
+}
+
+// The Job is deleted as soon as it exists, as ttlSecondsAfterFinished: 0 may do.
+func TestExploreJobRunsOnce(t *testing.T) {
+	exploretest.Run(t, plantest.Scenario{
+		Options: plantest.Options{Planners: []plan.Planner{member.Planner{}}},
+		Stages: []exploretest.Stage{
+			func(c *plantest.Cluster) error { return c.Apply(newCluster("east"), newWork("w", job("m:1"))) },
+			cleanUpJob,
+			func(c *plantest.Cluster) error { return c.Apply(newWork("w", job("m:1"), configMap("conf", ""))) },
+			cleanUpJob,
+		},
+		Watch: func(*plantest.Cluster) exploretest.Check {
+			created := 0
+			return func(record plantest.Record) error {
+				if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.JobKind.GVK {
+					created++
+				}
+				if created > 1 {
+					return errors.New("the Job was created again")
+				}
+				return nil
+			}
+		},
+		State: memberState,
+	})
 }
 
 func nothingIsLost(c *plantest.Cluster) exploretest.Check {

@@ -1,0 +1,142 @@
+package member_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/member"
+	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
+	workv1alpha2 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+var jobs = kube.JobKind.In("east")
+
+func job(image string) string {
+	return fmt.Sprintf(`{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: migrate},
+  spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: %q}]}}}}`, image)
+}
+
+// cleanUpJob deletes the Job, if there is one.
+func cleanUpJob(c *plantest.Cluster) error {
+	if live := plantest.Get(c, jobs, "shop", "migrate"); live != nil {
+		return c.Write(context.Background(), jobs.Delete(live)).Err
+	}
+	return nil
+}
+
+func TestAJobRunsOnce(t *testing.T) {
+	h := newHub(t, plantest.Options{FailImage: "bad"}, newWork("w", job("bad:1")))
+	h.settle()
+	assert.Empty(t, plantest.Get(h.Cluster, jobs, "shop", "migrate").Finalizers)
+	require.NoError(t, cleanUpJob(h.Cluster))
+	assert.Empty(t, memberSteps(h.settle()))
+	assert.Equal(t, "True Unhealthy", h.condition("w", "Degraded"), "a failure outlives the Job")
+
+	h.setManifests("w", job("m:1"))
+	assert.Equal(t, []string{"Created Job migrate", "Upkeep Job migrate"}, memberSteps(h.settle()))
+	h.setManifests("w", job("m:2"))
+	assert.Equal(t, []string{"Replaced Job migrate", "Created Job migrate", "Upkeep Job migrate"}, memberSteps(h.settle()))
+
+	require.NoError(t, cleanUpJob(h.Cluster))
+	assert.Empty(t, memberSteps(h.settle()))
+	for kind, want := range map[string]string{"Applied": "True AppliedSuccessful", "Available": "True Present", "Degraded": "False Healthy"} {
+		assert.Equal(t, want, h.condition("w", kind))
+	}
+	assert.Contains(t, string(h.work("w").Status.ManifestStatuses[0].Status.Raw), `"succeeded":1`)
+}
+
+func TestAJobRunsOnceAfterAStopAtAnyWrite(t *testing.T) {
+	for allowed := range 8 {
+		left, created := allowed, 0
+		h := newHub(t, plantest.Options{Intercept: func(planner string, step plan.Step) error {
+			if planner != "member" {
+				return nil
+			}
+			if left == 0 {
+				return errors.New("stopped")
+			}
+			left--
+			if step.Verb == plan.Create && step.Ref.GVK == kube.JobKind.GVK {
+				created++
+			}
+			return nil
+		}}, newWork("w", job("m:1")))
+		_, _ = h.Advance(t.Context(), 0) // It fails unless all of its writes were allowed.
+		require.NoError(t, cleanUpJob(h.Cluster))
+
+		left = 1000
+		h.settle()
+		require.NoError(t, cleanUpJob(h.Cluster))
+		h.settle()
+		assert.Equal(t, 1, created, "stopped after %d writes", allowed)
+		assert.Nil(t, plantest.Get(h.Cluster, jobs, "shop", "migrate"))
+	}
+}
+
+func TestAJobOfFormat1IsRecordedAndNotTouched(t *testing.T) {
+	const stored = `{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: migrate, annotations: {work.karmada.io/name: w, work.karmada.io/namespace: karmada-es-east,
+  kubeplan.io/last-work-manifest: '{"apiVersion":"batch/v1","kind":"Job","metadata":{"annotations":{"work.karmada.io/name":"w","work.karmada.io/namespace":"karmada-es-east"},"name":"migrate","namespace":"shop"},"spec":{"template":{"spec":{"containers":[{"image":"m:1","name":"m"}],"restartPolicy":"Never"}}}}'}},
+  spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: "m:1"}]}}}}`
+	h := newHub(t, plantest.Options{}, newWork("w", job("m:1")))
+	require.NoError(t, h.LoadInto("east", tree(t, stored)))
+	assert.Empty(t, memberSteps(h.settle()))
+	require.NoError(t, cleanUpJob(h.Cluster))
+	assert.Empty(t, memberSteps(h.settle()))
+}
+
+func TestASecretOfFormat1LosesKubectlsCopyOfItsValues(t *testing.T) {
+	const (
+		secret = `{apiVersion: v1, kind: Secret, data: {token: c2VjcmV0}, metadata: {namespace: shop, name: key,
+  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"data":{"token":"c2VjcmV0"}}', %s}}}`
+		marks = `work.karmada.io/name: w, work.karmada.io/namespace: karmada-es-east, kubeplan.io/last-work-manifest: '{"apiVersion":"v1","data":{"token":""},"kind":"Secret","metadata":{"annotations":{"kubectl.kubernetes.io/last-applied-configuration":"","work.karmada.io/name":"w","work.karmada.io/namespace":"karmada-es-east"},"name":"key","namespace":"shop"}}'`
+	)
+	h := newHub(t, plantest.Options{}, newWork("w", fmt.Sprintf(secret, "")))
+	require.NoError(t, h.LoadInto("east", tree(t, fmt.Sprintf(secret, marks))))
+	assert.Equal(t, []string{"Updated Secret key"}, memberSteps(h.settle()))
+	live := plantest.Get(h.Cluster, kube.SecretKind.In("east"), "shop", "key")
+	assert.Equal(t, "secret", string(live.Data["token"]))
+	assert.NotContains(t, fmt.Sprint(live.Annotations), "c2VjcmV0")
+}
+
+// The record shows no change of a value, so each of these could pass for a repair in vain.
+func TestValuesThatKeepChangingAreNoDrift(t *testing.T) {
+	h := newHub(t, plantest.Options{}, newWork("w", configMap("conf", "v: start")))
+	h.settle()
+	for i := range 6 {
+		h.setManifests("w", configMap("conf", fmt.Sprint("v: v", i)))
+		assert.Equal(t, []string{"Updated ConfigMap conf"}, memberSteps(h.settle()))
+	}
+	assert.NotContains(t, plantest.Get(h.Cluster, configMaps, "shop", "conf").Annotations, "kubeplan.io/repairs")
+}
+
+func TestAClaimStaysUnlessItsTemplateWasDeleted(t *testing.T) {
+	const claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: shop, name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}"
+	for annotation, want := range map[string]plan.Reason{"": member.ReasonReleased, "true": member.ReasonDeleted} {
+		w := newWork("w", claim)
+		w.Annotations = map[string]string{workv1alpha1.TemplateDeletedAnnotation: annotation}
+		h := newHub(t, plantest.Options{}, w)
+		h.settle()
+		require.NoError(t, h.Delete(w))
+		report := h.settle()
+		assert.Equal(t, []string{string(want) + " PersistentVolumeClaim data"}, memberSteps(report))
+		assert.Equal(t, want == member.ReasonReleased, len(report.Warnings) == 1)
+		assert.Nil(t, h.work("w"))
+	}
+}
+
+func TestATenantsTemplateGetsNoClusterScope(t *testing.T) {
+	w := newWork("w", "{apiVersion: v1, kind: Namespace, metadata: {namespace: shop, name: extra}}")
+	w.Annotations = map[string]string{workv1alpha2.ResourceBindingNamespaceAnnotation: "shop"}
+	h := newHub(t, plantest.Options{}, w)
+	assert.Equal(t, []string{"w Invalid"}, waits(h.settle()))
+	assert.Equal(t, (*corev1.Namespace)(nil), plantest.Get(h.Cluster, kube.NamespaceKind.In("east"), "", "extra"))
+}
