@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -107,6 +108,9 @@ func TestEdge(t *testing.T) {
 	t.Run("node groups", func(t *testing.T) {
 		testNodeGroups(cluster{t, cp.Client}, cp.Run(t, driver.Options{}, edge.NodeGroupPlanner{}))
 	})
+	t.Run("a Job and a Secret", func(t *testing.T) {
+		testJobAndSecret(cluster{t, cp.Client}, cp.Run(t, driver.Options{}, edge.ApplicationPlanner{}))
+	})
 	t.Run("an application over three groups", func(t *testing.T) {
 		testApplication(cluster{t, cp.Client}, cp.Run(t, driver.Options{}, edge.NodeGroupPlanner{}, edge.ApplicationPlanner{}))
 	})
@@ -195,4 +199,34 @@ func testApplication(c cluster, manager *controlplane.Manager) {
 		assert.Equal(t, []string{"web-east Available", "web-north Processing", "web Available"}, states)
 	})
 	manager.RequireRest(c, func() { c.patch(east, poke) })
+}
+
+func testJobAndSecret(c cluster, manager *controlplane.Manager) {
+	app := c.create(`
+apiVersion: apps.kubeedge.io/v1alpha1
+kind: EdgeApplication
+metadata: {name: setup, namespace: default}
+spec:
+  workloadScope: {}
+  workloadTemplate:
+    manifests:
+    - {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: "m:1"}]}}}}
+    - {apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {password: hunter2}}`)
+	job, secret := &batchv1.Job{ObjectMeta: named("migrate")}, &corev1.Secret{ObjectMeta: named("key")}
+	awaitRun := func(image string) {
+		c.await(job, func(t *assert.CollectT) { assert.Equal(t, image, job.Spec.Template.Spec.Containers[0].Image) })
+	}
+	awaitRun("m:1")
+	c.patch(app, `[{"op":"replace","path":"/spec/workloadTemplate/manifests/0/spec/template/spec/containers/0/image","value":"m:2"},
+		{"op":"replace","path":"/spec/workloadTemplate/manifests/1/stringData/password","value":"hunter3"}]`)
+	awaitRun("m:2")
+	c.await(secret, func(t *assert.CollectT) { assert.Equal(t, "hunter3", string(secret.Data["password"])) })
+	assert.NotRegexp(c, "hunter|aHVudGVy", fmt.Sprint(secret.Annotations))
+
+	require.NoError(c, c.client.Delete(c.Context(), job, client.PropagationPolicy(metav1.DeletePropagationBackground)))
+	c.awaitGone(job)
+	manager.RequireRest(c, func() { c.patch(app, poke) })
+	assert.True(c, apierrors.IsNotFound(c.client.Get(c.Context(), client.ObjectKeyFromObject(job), job)), "it is not created again")
+	require.NoError(c, c.client.Delete(c.Context(), app))
+	c.awaitGone(app)
 }

@@ -66,7 +66,7 @@ func startFleet(t *testing.T) *fleet {
 }
 
 func startMember(t *testing.T) *memberCluster {
-	m := &memberCluster{ControlPlane: controlplane.Start(t, controlplane.Options{Controllers: "deployment,replicaset"})}
+	m := &memberCluster{ControlPlane: controlplane.Start(t, controlplane.Options{Controllers: "deployment,replicaset,ttl-after-finished-controller,garbage-collector-controller"})}
 	m.Run(t, driver.Options{}, plantest.Kubelet{})
 	return m
 }

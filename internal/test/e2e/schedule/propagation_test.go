@@ -95,6 +95,11 @@ func TestPropagationToTwoMembers(t *testing.T) {
 			assert.Equal(t, map[string]string{"mode": "fast", "local": "kept"}, get(t, f.east.Client, "settings", &corev1.ConfigMap{}).Data)
 		})
 	})
+	stage("a tenant stays in its namespace", f.testTenant)
+	stage("zeros are restored where the server keeps them", f.testZeros)
+	stage("a Job that is cleaned up runs once", f.testJob)
+	stage("admission causes no loop", f.testAdmission)
+	stage("a claim stays in the cluster that it leaves", f.testClaim)
 	stage("at rest there are no writes", func(t *testing.T) {
 		var before int64
 		f.manager.RequireRest(t, func() {
