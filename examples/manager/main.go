@@ -30,28 +30,33 @@ import (
 )
 
 type options struct {
-	planners, print        string
-	metrics, probes        string
-	leaderElect            bool
-	namespace, webhookCert string
-	callHosts              string
-	podHook, graceDelete   bool
-	members                memberOptions
+	planners, print      string
+	metrics, probes      string
+	leaderElect          bool
+	namespace            string
+	webhook              webhookOptions
+	callHosts            string
+	podHook, graceDelete bool
+	members              memberOptions
+}
+
+func (o *options) bind(flags *flag.FlagSet) {
+	flags.StringVar(&o.planners, "planners", "", "run only these comma-separated `names` of: "+strings.Join(names(engines.Planners()), ", "))
+	flags.StringVar(&o.print, "print", "", "print the `manifests` that those planners need, and exit: crds or rbac")
+	flags.StringVar(&o.metrics, "metrics-bind-address", "127.0.0.1:8080", "serve metrics at this `address`; 0 turns them off")
+	flags.StringVar(&o.probes, "health-probe-bind-address", "127.0.0.1:8081", "serve /healthz and /readyz at this `address`; 0 turns them off")
+	flags.BoolVar(&o.leaderElect, "leader-elect", true, "plan only while holding a Lease, so that replicas take turns")
+	flags.StringVar(&o.namespace, "namespace", "default", "the `namespace` of that Lease and of the manager's ServiceAccount")
+	o.webhook.bind(flags)
+	flags.BoolVar(&o.podHook, "pod-hook", false, "with --webhook-cert-dir, add the readiness gate and advance lifecycle labels at /mutate-pod")
+	flags.BoolVar(&o.graceDelete, "grace-delete", false, "with --webhook-cert-dir, turn deletes of controlled pods into graceful ones at /mutate-pod")
+	flags.StringVar(&o.callHosts, "call-hosts", "", "let webhook rules call these comma-separated `hosts` (host, host:port, *.domain or *); without any they stay waiting")
+	o.members.bind(flags)
 }
 
 func main() {
 	var o options
-	flag.StringVar(&o.planners, "planners", "", "run only these comma-separated `names` of: "+strings.Join(names(engines.Planners()), ", "))
-	flag.StringVar(&o.print, "print", "", "print the `manifests` that those planners need, and exit: crds or rbac")
-	flag.StringVar(&o.metrics, "metrics-bind-address", ":8080", "serve metrics at this `address`; 0 turns them off")
-	flag.StringVar(&o.probes, "health-probe-bind-address", ":8081", "serve /healthz and /readyz at this `address`; 0 turns them off")
-	flag.BoolVar(&o.leaderElect, "leader-elect", true, "plan only while holding a Lease, so that replicas take turns")
-	flag.StringVar(&o.namespace, "namespace", "default", "the `namespace` of that Lease and of the manager's ServiceAccount")
-	flag.StringVar(&o.webhookCert, "webhook-cert-dir", "", "serve the admission webhooks on port 9443, with tls.crt and tls.key from this `folder`")
-	flag.BoolVar(&o.podHook, "pod-hook", false, "with --webhook-cert-dir, add the readiness gate and advance lifecycle labels at /mutate-pod")
-	flag.BoolVar(&o.graceDelete, "grace-delete", false, "with --webhook-cert-dir, turn deletes of controlled pods into graceful ones at /mutate-pod")
-	flag.StringVar(&o.callHosts, "call-hosts", "", "let webhook rules call these comma-separated `hosts` (host, host:port, *.domain or *); without any they stay waiting")
-	o.members.bind(flag.CommandLine)
+	o.bind(flag.CommandLine)
 	flag.Parse()
 	ctrl.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil)))
 
@@ -69,7 +74,7 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 	if o.print != "" {
 		return printManifests(stdout, o, planners)
 	}
-	if (o.podHook || o.graceDelete) && o.webhookCert == "" {
+	if (o.podHook || o.graceDelete) && o.webhook.server.CertDir == "" {
 		return errors.New("--pod-hook and --grace-delete need --webhook-cert-dir")
 	}
 	mgr, err := newManager(o)
@@ -88,7 +93,7 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 			return err
 		}
 	}
-	if o.webhookCert != "" {
+	if o.webhook.server.CertDir != "" {
 		mgr.GetWebhookServer().Register("/validate", &webhook.Admission{Handler: driver.ValidationHandler(engines.Kinds(), planners...)})
 	}
 	if o.podHook || o.graceDelete {
@@ -120,7 +125,7 @@ func newManager(o options) (ctrl.Manager, error) {
 		Scheme:                        scheme,
 		Metrics:                       metricsserver.Options{BindAddress: o.metrics},
 		HealthProbeBindAddress:        o.probes,
-		WebhookServer:                 webhook.NewServer(webhook.Options{CertDir: o.webhookCert}),
+		WebhookServer:                 webhook.NewServer(o.webhook.server),
 		LeaderElection:                o.leaderElect,
 		LeaderElectionID:              appName,
 		LeaderElectionNamespace:       o.namespace,
@@ -129,7 +134,8 @@ func newManager(o options) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mgr, errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping))
+	// driver.Register adds a readiness check for each planner.
+	return mgr, mgr.AddHealthzCheck("ping", healthz.Ping)
 }
 
 // pick returns the planners in a comma-separated list of names, or all if it is empty.

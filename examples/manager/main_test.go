@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeplan/kubeplan/internal/test/controlplane"
@@ -36,6 +37,24 @@ func printed(t *testing.T, what, planners string) (objects []*unstructured.Unstr
 func TestBadFlags(t *testing.T) {
 	for want, o := range map[string]options{"choose from": {planners: "collaset,nope"}, "crds or rbac": {print: "all"}} {
 		assert.ErrorContains(t, run(t.Context(), o, io.Discard), want)
+	}
+}
+
+func TestAddresses(t *testing.T) {
+	parse := func(args ...string) (o options, err error) {
+		flags := flag.NewFlagSet("manager", flag.ContinueOnError)
+		flags.SetOutput(io.Discard)
+		o.bind(flags)
+		err = flags.Parse(args)
+		return o, err
+	}
+	o, err := parse("--webhook-bind-address", "[::1]:8443")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"127.0.0.1:8080", "127.0.0.1:8081"}, []string{o.metrics, o.probes})
+	assert.Equal(t, webhook.Options{Host: "::1", Port: 8443}, o.webhook.server)
+	for _, address := range []string{"9443", "localhost", ":0", ":70000"} {
+		_, err := parse("--webhook-bind-address", address)
+		assert.ErrorContains(t, err, "a host and a port", address)
 	}
 }
 

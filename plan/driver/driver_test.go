@@ -18,8 +18,10 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/record"
@@ -86,6 +88,20 @@ func TestPatchesKeepUnknownFields(t *testing.T) {
 	assert.JSONEq(t, `{"apiVersion":"v1","kind":"Pod","metadata":{"namespace":"default","name":"a","uid":"u","resourceVersion":"7"},
 		"spec":{"futureSpec":1,"containers":[{"name":"app","image":"app:2","futureContainer":2}]},
 		"status":{"futureStatus":3,"conditions":[{"type":"Ready","status":"False","futureCondition":4}]}}`, string(stored))
+}
+
+func TestAnAPIVersionIsNoPath(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("asked for %s", r.URL) }))
+	defer server.Close()
+	c, err := client.New(&rest.Config{Host: server.URL}, client.Options{})
+	require.NoError(t, err)
+	conn, kind := driver.Connect(c, driver.Options{}), plan.Unstructured(schema.FromAPIVersionAndKind("../metrics", "Any"))
+	found, err := kind.List(t.Context(), conn, plan.Query{})
+	require.NoError(t, err)
+	assert.Empty(t, found)
+	manifest := &unstructured.Unstructured{}
+	manifest.SetName("a")
+	assert.Equal(t, plan.Refused, conn.Write(t.Context(), kind.Create(manifest)).Outcome)
 }
 
 func TestOnARealServer(t *testing.T) {

@@ -11,9 +11,11 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -34,7 +36,8 @@ const (
 type HTTPCaller struct {
 	// Hosts lists what may be called: "host" for any port, "host:port", "*.domain" for
 	// any name below a domain, or "*" for everything. Names are compared as written in
-	// the URL, ignoring case, and are not resolved.
+	// the URL, ignoring case. A wildcard never reaches a loopback or link-local address,
+	// since users may control what a name resolves to; list such a host exactly.
 	Hosts []string
 	// Timeout bounds each whole exchange, unless the call asks for less. It defaults
 	// to 30 seconds.
@@ -57,41 +60,77 @@ func (h HTTPCaller) Call(ctx context.Context, call plan.Call) (plan.Answer, erro
 	if err != nil {
 		return plan.Answer{}, fmt.Errorf("make the request: %w", withoutURL(err))
 	}
-	if !slices.ContainsFunc(h.Hosts, func(pattern string) bool { return matchesHost(pattern, req.URL) }) {
+	matching := slices.DeleteFunc(slices.Clone(h.Hosts), func(pattern string) bool { return !matchesHost(pattern, req.URL) })
+	if len(matching) == 0 {
 		return plan.Answer{}, fmt.Errorf("%w for %s: add it to the allowed hosts", plan.ErrNoCaller, req.URL.Host)
 	}
 	if len(call.Body) > 0 {
 		req.Header.Set("Content-Type", "application/json")
 	}
-	answer, err := h.exchange(req, call.CABundle)
+	var dialer net.Dialer
+	if !slices.ContainsFunc(matching, func(pattern string) bool { return !strings.Contains(pattern, "*") }) {
+		dialer.Control = refuseLocal
+	}
+	answer, err := h.exchange(req, call.CABundle, dialer)
 	if err != nil {
-		return plan.Answer{}, fmt.Errorf("%s %s: %w", req.Method, req.URL.Host, cmp.Or(context.Cause(ctx), withoutURL(err)))
+		return plan.Answer{}, fmt.Errorf("%s %s: %w", req.Method, req.URL.Host, cmp.Or(context.Cause(ctx), err))
 	}
 	return answer, nil
 }
 
-func (h HTTPCaller) exchange(req *http.Request, bundle []byte) (plan.Answer, error) {
+func (h HTTPCaller) exchange(req *http.Request, bundle []byte, dialer net.Dialer) (plan.Answer, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if len(bundle) > 0 {
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(bundle) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(bundle) {
 			return plan.Answer{}, errors.New("the CA bundle holds no certificate that can be read")
 		}
 	}
-	transport := &http.Transport{TLSClientConfig: config, DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}
+	transport := &http.Transport{DialContext: dialer.DialContext, TLSClientConfig: config, DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}
 	// This also ends a handshake that outlives its request.
 	defer transport.CloseIdleConnections()
 	client := http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	resp, err := client.Do(req)
 	if err != nil {
-		return plan.Answer{}, err
+		return plan.Answer{}, withoutAnswer(withoutURL(err))
 	}
 	defer resp.Body.Close()
 	limit := cmp.Or(h.MaxBodyBytes, defaultMaxBody)
 	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, limit))
 	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
 		err = fmt.Errorf("the answer is larger than %d bytes", limit)
+	} else if err != nil {
+		err = withoutAnswer(err)
 	}
 	return plan.Answer{StatusCode: resp.StatusCode, Body: body}, err
+}
+
+// refuseLocal keeps a call from the controller's own ports and from a cloud's metadata service.
+func refuseLocal(_, address string, _ syscall.RawConn) error {
+	resolved, err := netip.ParseAddrPort(address)
+	ip := resolved.Addr().Unmap()
+	if err != nil || !ip.IsGlobalUnicast() {
+		return fmt.Errorf("%w for a loopback or link-local address: list the host without a wildcard", plan.ErrNoCaller)
+	}
+	return nil
+}
+
+// withoutAnswer keeps the errors of the connection. The others may quote what the server
+// sent, and an error ends up in a status that whoever chose the URL can read.
+func withoutAnswer(err error) error {
+	var network *net.OpError
+	var certificate *tls.CertificateVerificationError
+	switch {
+	case errors.As(err, &network):
+		return network
+	case errors.As(err, &certificate):
+		return certificate
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return http.ErrSchemeMismatch
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the server closed the connection")
+	}
+	return errors.New("no valid HTTP answer came; check the URL's scheme and port")
 }
 
 func withoutURL(err error) error {

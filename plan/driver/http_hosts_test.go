@@ -31,3 +31,13 @@ func TestMatchesHost(t *testing.T) {
 		assert.Equal(t, tc.want, matchesHost(tc.pattern, address), "%+v", tc)
 	}
 }
+
+// Nothing is dialled here.
+func TestRefuseLocal(t *testing.T) {
+	for address, refused := range map[string]bool{
+		"127.0.0.2:80": true, "[::1]:80": true, "0.0.0.0:80": true, "169.254.1.1:80": true, "[::ffff:127.0.0.1]:80": true, "[fe80::1%eth0]:80": true,
+		"10.0.0.1:80": false, "[2001:db8::1]:80": false,
+	} {
+		assert.Equal(t, refused, refuseLocal("tcp", address, nil) != nil, address)
+	}
+}

@@ -1,6 +1,7 @@
 package driver_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -23,6 +24,12 @@ func TestHTTPCaller(t *testing.T) {
 		case "/moved":
 			w.Header().Set("Location", "/")
 			w.WriteHeader(http.StatusTemporaryRedirect)
+		case "/banner":
+			conn, _, err := http.NewResponseController(w).Hijack()
+			if assert.NoError(t, err) {
+				_, _ = conn.Write([]byte("private-banner\r\n\r\n"))
+				assert.NoError(t, conn.Close())
+			}
 		case "/trickle":
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
@@ -40,11 +47,14 @@ func TestHTTPCaller(t *testing.T) {
 		err      string
 		requests int32
 	}{
-		"a listed host":         {caller: driver.HTTPCaller{Hosts: []string{"127.0.0.1"}, MaxBodyBytes: 5}, status: 200, requests: 1},
-		"no host by default":    {err: "allowed hosts"},
-		"a body past the limit": {caller: driver.HTTPCaller{Hosts: []string{host}, MaxBodyBytes: 4}, err: "larger than 4 bytes", requests: 1},
-		"no redirect":           {caller: driver.HTTPCaller{Hosts: []string{host}}, call: plan.Call{URL: "/moved"}, status: 307, requests: 1},
-		"a bundle of no use":    {caller: driver.HTTPCaller{Hosts: []string{host}}, call: plan.Call{CABundle: []byte("x")}, err: "CA bundle"},
+		"a listed host":               {caller: driver.HTTPCaller{Hosts: []string{"127.0.0.1"}, MaxBodyBytes: 5}, status: 200, requests: 1},
+		"no host by default":          {err: "allowed hosts"},
+		"a body past the limit":       {caller: driver.HTTPCaller{Hosts: []string{host}, MaxBodyBytes: 4}, err: "larger than 4 bytes", requests: 1},
+		"no redirect":                 {caller: driver.HTTPCaller{Hosts: []string{host}}, call: plan.Call{URL: "/moved"}, status: 307, requests: 1},
+		"no loopback by a wildcard":   {caller: driver.HTTPCaller{Hosts: []string{"*"}}, err: "without a wildcard"},
+		"unless it is listed too":     {caller: driver.HTTPCaller{Hosts: []string{"*", host}}, status: 200, requests: 1},
+		"no echo of another protocol": {caller: driver.HTTPCaller{Hosts: []string{host}}, call: plan.Call{URL: "/banner"}, err: "no valid HTTP answer", requests: 1},
+		"a bundle of no use":          {caller: driver.HTTPCaller{Hosts: []string{host}}, call: plan.Call{CABundle: []byte("x")}, err: "CA bundle"},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -57,6 +67,8 @@ func TestHTTPCaller(t *testing.T) {
 				require.NoError(t, err)
 			} else {
 				require.ErrorContains(t, err, tc.err)
+				assert.NotContains(t, err.Error(), "private")
+				assert.Equal(t, tc.requests == 0 && tc.call.CABundle == nil, errors.Is(err, plan.ErrNoCaller), "a refusal never approves")
 			}
 		})
 	}

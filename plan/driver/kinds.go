@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
@@ -39,13 +40,22 @@ func newCatalog(kinds discovery.DiscoveryInterface) *catalog {
 	return &catalog{discovery: kinds, missing: utilcache.NewLRUExpireCache(missingKindsKept)}
 }
 
+// mapping finds a kind's resource. The mapper puts the group and version of an unknown kind
+// into a URL, so a manifest's apiVersion such as ../metrics must not get there.
+func (t *target) mapping(gvk schema.GroupVersionKind) (*meta.RESTMapping, error) {
+	if len(path.IsValidPathSegmentName(gvk.Group))+len(path.IsValidPathSegmentName(gvk.Version)) > 0 {
+		return nil, &meta.NoKindMatchError{GroupKind: gvk.GroupKind(), SearchedVersions: []string{gvk.Version}}
+	}
+	return t.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+}
+
 // serves reports whether the cluster has the kind. A REST mapper asks the server
 // about a missing kind every time, so "no" is remembered here.
 func (t *target) serves(gvk schema.GroupVersionKind, fresh bool) (bool, error) {
 	if _, missing := t.catalog.missing.Get(gvk); missing && !fresh {
 		return false, nil
 	}
-	_, err := t.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	_, err := t.mapping(gvk)
 	if meta.IsNoMatchError(err) {
 		t.catalog.missing.Add(gvk, nil, kindsMaxAge)
 		return false, nil

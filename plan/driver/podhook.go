@@ -90,6 +90,9 @@ func (h PodHook) guard(ctx context.Context, pod *corev1.Pod, now time.Time, dryR
 		return admission.Allowed("")
 	case dryRun || marked == pod:
 		return admission.Denied(refusal.Error())
+	case pod.UID == "":
+		// Whoever can reach the hook can send a review. The UID shows that it could read the pod.
+		return admission.Errored(http.StatusBadRequest, errors.New("the pod has no UID, so it is not a stored one"))
 	case h.Writer == nil:
 		return admission.Errored(http.StatusInternalServerError, errors.New("the pod hook has GuardDelete, and needs a Writer too"))
 	}

@@ -98,7 +98,7 @@ func (t *target) checkCanSync(ctx context.Context, q plan.Query, obj client.Obje
 }
 
 func (t *target) namespaced(gvk schema.GroupVersionKind) bool {
-	mapping, err := t.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	mapping, err := t.mapping(gvk)
 	return err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace
 }
 

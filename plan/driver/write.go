@@ -60,7 +60,7 @@ func (c *Connection) Write(ctx context.Context, step plan.Step) plan.Result {
 }
 
 func (t *target) checkScope(ref plan.Ref) error {
-	mapping, err := t.client.RESTMapper().RESTMapping(ref.GVK.GroupKind(), ref.GVK.Version)
+	mapping, err := t.mapping(ref.GVK)
 	if err != nil {
 		return err
 	}
