@@ -17,12 +17,16 @@ CRD_OPTIONS := crd:maxDescLen=0,generateEmbeddedObjectMeta=true,allowDangerousTy
 # Runs a command with the control plane's programs in KUBEBUILDER_ASSETS.
 WITH_CONTROL_PLANE = assets=$$(sh internal/tools/control-plane.sh "$(BIN)" $(KUBERNETES_VERSION)) && KUBEBUILDER_ASSETS=$$assets
 
-.PHONY: test test-newest race explore fuzz lint generate check-generated check-api api-baseline bench
+.PHONY: test test-node test-newest race explore fuzz lint generate check-generated check-api api-baseline bench
 
 test: ## Run every test, those on a real API server included.
 	@# The installation test works offline, and needs more of the module graph than a build fetches.
 	go mod download
 	$(WITH_CONTROL_PLANE) TEST_INSTALL=true go test -timeout 30m ./...
+
+test-node: ## Run the manager against real kubelets and containers, in QEMU guests.
+	node=$$(sh internal/tools/node.sh "$(BIN)") && $(WITH_CONTROL_PLANE) NODE_ASSETS=$$node \
+		go test -v -count=1 -parallel 4 -timeout 45m ./internal/test/e2e/node
 
 test-newest: ## Build everything on the newest libraries, and run the tests outside internal/test/e2e.
 	mkdir -p $(BIN)/newest && cp go.mod go.sum $(BIN)/newest
