@@ -14,12 +14,12 @@ import (
 // overlaps another or covers no pod. The snapshot must hold all pods. The findings
 // are sorted by budget; one about an overlap has the other budget as On.
 func AuditBudgets(s Snapshot) ([]Finding, error) {
-	v, err := newView(s)
+	v, err := currentView(s, nil, DrainOptions{})
 	if err != nil {
 		return nil, err
 	}
 	var findings []Finding
-	for _, budget := range s.PodBudgets {
+	for _, budget := range v.PodBudgets {
 		findings = append(findings, v.audit(budget)...)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Ref.Compare(b.Ref) })
@@ -32,8 +32,7 @@ func (v *view) audit(budget *policyv1.PodDisruptionBudget) (findings []Finding) 
 	if len(covered) == 0 {
 		return []Finding{{Ref: ref, Reason: ReasonCoversNothing, Message: ref.String() + " covers no pod", Fix: "correct its selector, or delete it"}}
 	}
-	current := budget.Status.ObservedGeneration >= budget.Generation
-	if eviction.SyncFailure(budget) != nil || current && v.limitOf(budget).capacity <= 0 {
+	if eviction.SyncFailure(budget) != nil || v.limitOf(budget).capacity <= 0 {
 		findings = append(findings, v.neverAllows(Finding{Ref: ref, On: ref}, budget))
 	}
 	seen := map[*policyv1.PodDisruptionBudget]bool{budget: true}

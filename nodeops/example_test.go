@@ -1,6 +1,7 @@
 package nodeops_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
@@ -89,6 +91,30 @@ func ExampleAdmit() {
 	}
 	fmt.Println(admissions[0].Admitted, admissions[1].Reason)
 	// Output: true NodeBudgetExhausted
+}
+
+func ExampleReadSnapshot() {
+	cluster := plantest.New(plantest.Options{})
+	if err := cluster.Load(nodetest.Node("a"), nodetest.ReplicaSet("web", 1), nodetest.Pod("web-1", "a")); err != nil {
+		log.Fatal(err)
+	}
+	s, err := nodeops.ReadSnapshot(context.Background(), cluster)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(s.Nodes[0].Name, s.Pods[0].Name, s.Owners[0].GetName())
+	// Output: a web-1 web
+}
+
+func ExampleRecomputeBudgets() {
+	s := snapshot()
+	s.Pods = append(s.Pods, nodetest.Pod("db-2", "b"))
+	s, err := nodeops.RecomputeBudgets(s, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(s.PodBudgets[1].Name, "allows", s.PodBudgets[1].Status.DisruptionsAllowed)
+	// Output: db allows 1
 }
 
 func ExampleAuditBudgets() {

@@ -66,7 +66,7 @@ type FleetNode struct {
 // The problem is NP-hard. Up to 12 nodes the result is always least; beyond that
 // it is a first fit, hardest nodes first.
 func PlanFleet(in FleetInput) (FleetPlan, error) {
-	v, err := checkedView(in.Snapshot, "Nodes", in.Nodes, in.Options)
+	v, err := currentView(in.Snapshot, in.Nodes, in.Options)
 	if err != nil {
 		return FleetPlan{}, err
 	}
@@ -119,8 +119,8 @@ func (w *weigher) weighPod(it *item, pod *corev1.Pod, covering []*policyv1.PodDi
 	for _, budget := range covering {
 		on := w.byPodBudget[budget]
 		if on == nil {
-			// A budget that gets past preflight with no capacity is stale, or waits
-			// for its owner to lift it. One pod at a time is the safe guess.
+			// A budget that gets past preflight with no capacity waits for its owner
+			// to lift it. One pod at a time is the safe guess.
 			on = w.newCapacity(kube.PodDisruptionBudgetKind.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
 			w.byPodBudget[budget] = on
 		}

@@ -64,7 +64,7 @@ func (o Outlook) Blockers() []Finding {
 // Preflight judges every pod to be removed, of every wave, before anything is
 // touched. It returns an outlook for each node, in the order given.
 func Preflight(in PreflightInput) ([]Outlook, error) {
-	v, err := checkedView(in.Snapshot, "Nodes", in.Nodes, in.Options)
+	v, err := currentView(in.Snapshot, in.Nodes, in.Options)
 	if err != nil {
 		return nil, err
 	}

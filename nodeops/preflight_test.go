@@ -19,6 +19,8 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
+func noStatus(b *policyv1.PodDisruptionBudget) { b.Status = policyv1.PodDisruptionBudgetStatus{} }
+
 func TestPreflight(t *testing.T) {
 	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: nt.Namespace, Name: "store", UID: "store"}}
 	set := nt.ReplicaSet("db", 1)
@@ -73,6 +75,27 @@ func TestPreflight(t *testing.T) {
 			budgets: budgetList{nt.Budget("db", 3, 1, spent, stale, syncFailed)},
 			reason:  nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "use an integer minAvailable below the number of its pods",
 		},
+		"a budget with no status is judged by its spec": {
+			budgets: budgetList{nt.Budget("db", 1, 0, noStatus)},
+			reason:  nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "run 2 replicas for the drain, or set minAvailable to 0",
+		},
+		"also if it has never been stored": {
+			budgets: budgetList{nt.Budget("db", 3, 1, noStatus, limits(nil, value("0%")), func(b *policyv1.PodDisruptionBudget) { b.Generation = 0 })},
+			owners:  []plan.Object{nt.ReplicaSet("db", 3)},
+			reason:  nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "set maxUnavailable to 1",
+		},
+		"or was just made stricter": {
+			budgets: budgetList{nt.Budget("db", 3, 1, stale, limits(value("100%"), nil))}, owners: []plan.Object{nt.ReplicaSet("db", 3)},
+			reason: nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "set minAvailable to 2",
+		},
+		"one that was just loosened does not block": {
+			budgets: budgetList{nt.Budget("db", 3, 0, stale, limits(nil, value("1")))}, owners: []plan.Object{nt.ReplicaSet("db", 3)},
+			reason: nodeops.ReasonBudgetExhausted,
+		},
+		"one with no status and no known scale does": {
+			budgets: budgetList{nt.Budget("db", 3, 1, noStatus, limits(nil, value("1")))},
+			reason:  nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "use an integer minAvailable below the number of its pods",
+		},
 		"replicas still to come make it temporary": {
 			budgets: budgetList{nt.Budget("db", 1, 0)}, owners: []plan.Object{nt.ReplicaSet("db", 2)}, reason: nodeops.ReasonBudgetExhausted,
 		},
@@ -122,7 +145,7 @@ func TestAuditBudgets(t *testing.T) {
 	findings, err := nodeops.AuditBudgets(nodeops.Snapshot{
 		Pods: podList{nt.Pod("api-1", "a"), nt.Pod("api-2", "a"), nt.Pod("db-1", "a"), nt.Pod("web-1", "a"), nt.Pod("new-1", "a")},
 		PodBudgets: budgetList{
-			nt.Budget("web", 2, 1, spent), nt.Budget("typo", 0, 0), nt.Budget("db", 1, 0), nt.Budget("api-too", 2, 1), nt.Budget("api", 2, 1), nt.Budget("new", 0, 0, stale),
+			nt.Budget("web", 2, 1, spent), nt.Budget("typo", 0, 0), nt.Budget("db", 1, 0), nt.Budget("api-too", 2, 1), nt.Budget("api", 2, 1), nt.Budget("new", 1, 0, noStatus),
 		},
 	})
 	require.NoError(t, err)
@@ -130,5 +153,5 @@ func TestAuditBudgets(t *testing.T) {
 	for _, f := range findings {
 		got = append(got, fmt.Sprint(f.Ref.Name, " ", f.Reason, " ", f.On.Name))
 	}
-	assert.Equal(t, []string{"api MultipleBudgets api-too", "api-too MultipleBudgets api", "db BudgetNeverAllows db", "typo CoversNothing "}, got)
+	assert.Equal(t, []string{"api MultipleBudgets api-too", "api-too MultipleBudgets api", "db BudgetNeverAllows db", "new BudgetNeverAllows new", "typo CoversNothing "}, got)
 }

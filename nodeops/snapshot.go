@@ -21,7 +21,9 @@ type Snapshot struct {
 	Nodes []*corev1.Node
 	// Pods must hold those of the nodes asked about. Judging room needs all.
 	Pods []*corev1.Pod
-	// PodBudgets are believed: their status is not computed again.
+	// PodBudgets are believed. Where a status is missing or older than its spec,
+	// [PlanDrain] waits as the API server does. The others compute it, so Pods and
+	// Owners must then hold all of that budget's.
 	PodBudgets []*policyv1.PodDisruptionBudget
 	// NodeBudgets are optional. Only [PlanFleet] looks at them.
 	NodeBudgets []*api.NodeDisruptionBudget

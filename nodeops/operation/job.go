@@ -9,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
@@ -78,6 +79,9 @@ func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 	name := cmp.Or(template.Metadata.Name, family.Name(cmp.Or(template.Metadata.GenerateName, "nodeops-"+op.Name+"-"), brief.MaxLabel, string(op.UID)))
 	job := &batchv1.Job{ObjectMeta: family.Metadata(&template.Metadata, name, api.NodeOperationKind.ControllerRef(op)), Spec: *template.Spec.DeepCopy()}
 	job.Namespace = template.Metadata.Namespace
+	if !hasFinalizer(job) {
+		job.Finalizers = append(job.Finalizers, jobFinalizer)
+	}
 	pod := &job.Spec.Template
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, api.NodeNameAnnotation, op.Spec.NodeName)
 	if ps.PinJob {
@@ -87,6 +91,41 @@ func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 		})
 	}
 	return job
+}
+
+func hasFinalizer(job *batchv1.Job) bool { return slices.Contains(job.Finalizers, jobFinalizer) }
+
+// releaseJobs takes the finalizer off each Job that no operation needs any more. It
+// goes by the finalizer alone, so it also finds the Jobs of operations that are gone.
+func (ps *pass) releaseJobs(ctx context.Context) error {
+	jobs, err := kube.JobKind.List(ctx, ps.reader, plan.Query{Where: kube.JobKind.Where(hasFinalizer)})
+	if len(jobs) == 0 {
+		return err
+	}
+	open := make(map[types.UID]*operation, len(ps.open))
+	for _, op := range ps.open {
+		open[op.UID] = op
+	}
+	for _, job := range jobs {
+		if controller := metav1.GetControllerOfNoCopy(job); controller != nil && open[controller.UID].needs(job) {
+			continue
+		}
+		step, _ := kube.JobKind.RemoveFinalizer(job, jobFinalizer)
+		ps.dependsOnAll = true
+		ps.out.Add(step.InLane(step.Ref.String()))
+	}
+	return nil
+}
+
+// needs reports whether the operation, which may be nil, has yet to record that its
+// Job exists, or how it ended.
+func (op *operation) needs(job *batchv1.Job) bool {
+	if op == nil || op.DeletionTimestamp != nil {
+		return false
+	}
+	// Only the end of the deletion stops such a Job's pods.
+	cancelled := job.DeletionTimestamp != nil && workload.JobUnfinished(job)
+	return !cancelled || op.Status.Phase != api.NodeOperationPhaseRunning
 }
 
 func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Job) error {

@@ -87,6 +87,9 @@ func (ps *pass) run(ctx context.Context, all []*api.NodeOperation) (err error) {
 		}
 	}
 	ps.taints()
+	if err := ps.releaseJobs(ctx); err != nil {
+		return err
+	}
 	return ps.releaseStrays(ctx)
 }
 

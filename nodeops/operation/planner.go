@@ -48,7 +48,7 @@ func (Planner) Info() plan.Info {
 		},
 		Writes: []plan.Access{
 			api.NodeOperationKind.Allow(plan.Patch, plan.Status), api.NodeDisruptionBudgetKind.Allow(plan.Patch),
-			kube.NodeKind.Allow(plan.Patch), kube.PodKind.Allow(plan.Patch, plan.Evict, plan.Delete), kube.JobKind.Allow(plan.Create),
+			kube.NodeKind.Allow(plan.Patch), kube.PodKind.Allow(plan.Patch, plan.Evict, plan.Delete), kube.JobKind.Allow(plan.Create, plan.Patch),
 		},
 	}
 }

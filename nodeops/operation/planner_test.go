@@ -103,6 +103,10 @@ func TestOperation(t *testing.T) {
 			objects: append(objects{nt.Budget("db", 1, 0), nt.Pod("web-1", "a")}, hopeless...),
 			want:    "op Pending, jobs 0", waits: []string{"db-1 BudgetNeverAllows", "op DrainBlocked"}, reason: "The drain could never finish",
 		},
+		"also before its budget has a status": {
+			objects: append(objects{nt.Budget("db", 1, 0, func(b *policyv1.PodDisruptionBudget) { b.Status = policyv1.PodDisruptionBudgetStatus{} })}, hopeless...),
+			want:    "op Pending, jobs 0", waits: []string{"db-1 BudgetNeverAllows", "op DrainBlocked"}, reason: "The drain could never finish",
+		},
 		"unless preflight is off": {
 			planner: operation.Planner{SkipPreflight: true}, objects: append(objects{nt.Budget("db", 1, 0)}, hopeless...),
 			want: "op Draining, a tainted, jobs 0", waits: []string{"db-1 BudgetNeverAllows", "op Draining"},
@@ -266,7 +270,7 @@ func TestWritesOfADrain(t *testing.T) {
 	const phase = "patch NodeOperation"
 	assert.Equal(t, []string{
 		"patch NodeDisruptionBudget", "status NodeOperation", phase, "patch Node", "evict Pod", "evict Pod",
-		phase, "create Job", phase, phase, phase, "patch Node", "patch NodeDisruptionBudget",
+		phase, "create Job", phase, phase, phase, "patch Node", "patch NodeDisruptionBudget", "patch Job",
 	}, got)
 }
 
