@@ -25,7 +25,19 @@ import (
 // No admission webhook is assumed, so a planner may meet anything that decodes.
 // An error is a fair answer; a panic is not.
 
-const mutationsPerPlanner = 300
+// rounds returns how often a random test repeats.
+func rounds(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
+func skipIfShort(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it runs every sample first")
+	}
+}
 
 // mutate changes one random field of a tree, to a value that its type allows.
 func mutate(random *rand.Rand, value any) any {
@@ -59,6 +71,7 @@ func mutate(random *rand.Rand, value any) any {
 
 func TestNoPlannerPanicsOnCorruptObjects(t *testing.T) {
 	all := sampleMoments(t)
+	mutationsPerPlanner := rounds(300, 20)
 	for _, planner := range engines.Planners() {
 		name := planner.Info().Name
 		t.Run(name, func(t *testing.T) {
@@ -86,7 +99,7 @@ func TestNoPlannerPanicsOnRandomObjects(t *testing.T) {
 	for _, planner := range engines.Planners() {
 		info := planner.Info()
 		t.Run(info.Name, func(t *testing.T) {
-			for seed := range int64(6) {
+			for seed := range int64(rounds(6, 1)) {
 				m := moment{planner: planner, kinds: info.Kinds()}
 				for _, kind := range m.kinds {
 					if kind.New == nil || isTree(kind.New()) {
@@ -94,7 +107,8 @@ func TestNoPlannerPanicsOnRandomObjects(t *testing.T) {
 					}
 					obj := apitest.Random(kind, seed)
 					obj.SetName("random")
-					if obj.SetNamespace("shop"); kind.ClusterScoped {
+					obj.SetNamespace("shop")
+					if kind.ClusterScoped {
 						obj.SetNamespace("")
 					}
 					m.seen = append(m.seen, seenObject{gvk: kind.GVK, object: obj})
@@ -135,6 +149,7 @@ func textsOf(value any, set func(any)) (setters []func(any)) {
 
 // FuzzTextFields puts a text into any one field that a planner read.
 func FuzzTextFields(f *testing.F) {
+	skipIfShort(f)
 	moments := sampleMoments(f)
 	for i, text := range []string{"", "50%", "-1", "1h", "a*b", "a.b[0]", "/a/-", "web@v1", "a:1@sha256:0", `{"a":[null]}`, "output: {}"} {
 		f.Add(uint(i*37), uint(i), uint(i*5), text)
@@ -171,6 +186,7 @@ func keysInSource(t testing.TB) []string {
 
 // FuzzRecords puts a text under a key that planners parse, as an annotation and as a label.
 func FuzzRecords(f *testing.F) {
+	skipIfShort(f)
 	moments, keys := sampleMoments(f), sets.New(keysInSource(f)...)
 	// Some keys are computed.
 	for _, m := range moments {
