@@ -48,6 +48,10 @@ func TestPreflight(t *testing.T) {
 			budgets: budgetList{nt.Budget("db", 1, 0)}, owners: []plan.Object{set, deployment},
 			reason: nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "scale Deployment shop/store to 2 replicas for the drain, or set minAvailable to 0",
 		},
+		"but no owner of another namespace": {
+			budgets: budgetList{nt.Budget("db", 1, 0)}, owners: []plan.Object{nt.With(nt.ReplicaSet("db", 1), func(set *appsv1.ReplicaSet) { set.Namespace = "other" })},
+			reason: nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "run 2 replicas for the drain, or set minAvailable to 0",
+		},
 		"90% of 3 needs 10 replicas": {
 			budgets: budgetList{nt.Budget("db", 3, 0, limits(value("90%"), nil))},
 			reason:  nodeops.ReasonBudgetNeverAllows, permanent: true, fix: "run 10 replicas for the drain, or set minAvailable to 2",

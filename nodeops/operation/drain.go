@@ -75,7 +75,7 @@ func (ps *pass) decide(ctx context.Context, in nodeops.DrainInput, nodes []strin
 func (ps *pass) targetOf(ctx context.Context, op *operation) (nodeops.Target, error) {
 	target := nodeops.Target{Node: op.Spec.NodeName, Strategy: op.Spec.EvictionStrategy, Since: op.phaseTime(), IgnoreWaves: op.Spec.SkipWaitingForEviction}
 	target.Direct = op.Spec.SkipWaitingForEviction
-	owned, err := family.Children(ctx, ps.reader, kube.JobKind, op.NodeOperation, plan.Query{})
+	owned, err := family.CachedJobs(ctx, ps.reader, op.NodeOperation)
 	for _, job := range owned {
 		target.OwnJobs = append(target.OwnJobs, job.UID)
 	}

@@ -1,11 +1,14 @@
 package eviction
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -80,7 +83,15 @@ func deploymentOf(gvk schema.GroupVersionKind, obj plan.Object) *metav1.OwnerRef
 // Of returns the pod's controller, or nil if it has none or that is not known.
 func (o Owners) Of(pod *corev1.Pod) *Owner {
 	if ref := metav1.GetControllerOfNoCopy(pod); ref != nil {
-		return o[ref.UID]
+		return o.in(pod.Namespace, ref.UID)
+	}
+	return nil
+}
+
+// in returns the owner with this UID if it can own objects of the namespace.
+func (o Owners) in(namespace string, uid types.UID) *Owner {
+	if owner := o[uid]; owner != nil && (owner.Ref.Namespace == namespace || owner.Ref.Namespace == "") {
+		return owner
 	}
 	return nil
 }
@@ -88,10 +99,10 @@ func (o Owners) Of(pod *corev1.Pod) *Owner {
 // Workload is Of, but with a known Deployment in place of its ReplicaSet.
 func (o Owners) Workload(pod *corev1.Pod) *Owner {
 	owner := o.Of(pod)
-	if owner != nil && owner.parent != "" && o[owner.parent] != nil {
-		return o[owner.parent]
+	if owner == nil || owner.parent == "" {
+		return owner
 	}
-	return owner
+	return cmp.Or(o.in(pod.Namespace, owner.parent), owner)
 }
 
 // Scale sums the replicas of the pods' distinct workloads. The error names one
@@ -115,27 +126,35 @@ func (o Owners) Scale(pods []*corev1.Pod) (scale int32, err error) {
 // ReadOwners reads the pods' controllers, and the Deployments of ReplicaSets, each
 // once. The function gives the Go type to read a kind in, or false to leave it out.
 func ReadOwners(ctx context.Context, r plan.Reader, pods []*corev1.Pod, as func(schema.GroupVersionKind) (plan.Object, bool)) ([]plan.Object, error) {
+	// The key is the whole reference, so that a false one cannot hide the true owner of a UID.
+	type reference struct {
+		plan.Ref
+		uid types.UID
+	}
 	var owners []plan.Object
-	seen := map[types.UID]bool{}
+	seen := map[reference]bool{}
 	for _, pod := range pods {
-		for ref := metav1.GetControllerOfNoCopy(pod); ref != nil && ref.Name != "" && !seen[ref.UID]; {
-			seen[ref.UID] = true
-			q := plan.Query{GVK: schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind), Namespace: pod.Namespace, Name: ref.Name}
-			var wanted bool
-			if q.As, wanted = as(q.GVK); !wanted {
+		for controller := metav1.GetControllerOfNoCopy(pod); controller != nil; {
+			gvk := schema.FromAPIVersionAndKind(controller.APIVersion, controller.Kind)
+			ref := reference{plan.Ref{GVK: gvk, Namespace: pod.Namespace, Name: controller.Name}, controller.UID}
+			if seen[ref] {
 				break
 			}
-			found, err := r.Read(ctx, q)
+			seen[ref] = true
+			empty, wanted := as(gvk)
+			// No object has such a name, and a client would refuse to ask for it.
+			if !wanted || ref.Name == "" || len(path.IsValidPathSegmentName(ref.Name)) > 0 {
+				break
+			}
+			found, err := r.Read(ctx, plan.Query{GVK: gvk, Namespace: ref.Namespace, Name: ref.Name, As: empty})
 			if err != nil {
-				return nil, fmt.Errorf("read %s: %w", plan.Ref{GVK: q.GVK, Namespace: q.Namespace, Name: q.Name}, err)
+				return nil, fmt.Errorf("read %s: %w", ref.Ref, err)
 			}
-			uid := ref.UID
-			ref = nil
-			for _, owner := range found {
-				if owner.GetUID() == uid {
-					owners, ref = append(owners, owner), deploymentOf(q.GVK, owner)
-				}
+			i := slices.IndexFunc(found, func(owner plan.Object) bool { return owner.GetUID() == ref.uid })
+			if i < 0 {
+				break
 			}
+			owners, controller = append(owners, found[i]), deploymentOf(gvk, found[i])
 		}
 	}
 	return owners, nil

@@ -49,14 +49,27 @@ func Children[T plan.Object](ctx context.Context, r plan.Reader, kind plan.Kind[
 	return children, err
 }
 
-// Jobs returns an operation's Jobs, oldest first. It returns none only after a fresh read.
+// CachedJobs returns an operation's Jobs, oldest first. Anyone who may create a Job can
+// name an owner, so only those count that are in the namespace where its Job belongs.
+func CachedJobs(ctx context.Context, r plan.Reader, op *api.NodeOperation) ([]*batchv1.Job, error) {
+	jobs, err := Children(ctx, r, kube.JobKind, op, plan.Query{})
+	return slices.DeleteFunc(jobs, func(job *batchv1.Job) bool {
+		return job.Namespace != op.Spec.JobTemplate.Metadata.Namespace && job.Namespace != op.Status.JobReference.Namespace
+	}), err
+}
+
+// Jobs is [CachedJobs], but returns none only after a fresh read.
 func Jobs(ctx context.Context, r plan.Reader, op *api.NodeOperation) ([]*batchv1.Job, error) {
-	if jobs, err := Children(ctx, r, kube.JobKind, op, plan.Query{}); err != nil || len(jobs) > 0 {
+	if jobs, err := CachedJobs(ctx, r, op); err != nil || len(jobs) > 0 {
 		return jobs, err
 	}
 	ref := op.Status.JobReference
 	if ref.Name == "" || ref.Namespace == "" {
-		return Children(ctx, r, kube.JobKind, op, plan.Query{Namespace: op.Spec.JobTemplate.Metadata.Namespace, Fresh: true})
+		namespace := op.Spec.JobTemplate.Metadata.Namespace
+		if namespace == "" {
+			return nil, nil
+		}
+		return Children(ctx, r, kube.JobKind, op, plan.Query{Namespace: namespace, Fresh: true})
 	}
 	job, found, err := kube.JobKind.GetFresh(ctx, r, ref.Namespace, ref.Name)
 	if found && (metav1.IsControlledBy(job, op) || job.UID == ref.UID) {

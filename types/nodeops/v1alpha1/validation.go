@@ -33,6 +33,8 @@ func (t *NodeOperationTemplate) Validate(plan.Object) field.ErrorList {
 func (s *NodeOperationSpecTemplate) validate(path *field.Path) field.ErrorList {
 	errs := check.OneOf(path.Child("evictionStrategy"), s.EvictionStrategy, NodeOperationEvictionStrategyEvict,
 		NodeOperationEvictionStrategyDelete, NodeOperationEvictionStrategyForceDelete, NodeOperationEvictionStrategyNone)
+	// A selector that can match no budget would free the operation of all.
+	errs = append(errs, check.Labels(path.Child("nodeDisruptionBudgetSelector"), s.NodeDisruptionBudgetSelector)...)
 	metadata := path.Child("jobTemplate", "metadata")
 	errs = append(errs, check.Required(metadata.Child("namespace"), s.JobTemplate.Metadata.Namespace, "name the namespace that the Job runs in")...)
 	errs = append(errs, validateMetadata(metadata, &s.JobTemplate.Metadata)...)
@@ -103,5 +105,5 @@ func requiredSelector(path *field.Path, selector map[string]string) field.ErrorL
 	if selector == nil {
 		return field.ErrorList{field.Required(path, "list the nodes' labels, or write {} for every node")}
 	}
-	return nil
+	return check.Labels(path, selector)
 }

@@ -37,6 +37,13 @@ func TestValidate(t *testing.T) {
 			obj:  &api.NodeDisruptionBudget{Spec: api.NodeDisruptionBudgetSpec{TaintTargets: []api.TaintTarget{{Operator: "In"}}}},
 			want: []string{"spec.selector", "spec.taintTargets[0].operator"},
 		},
+		"a budget's selector that no node could match": {
+			obj: nt.NodeBudget("typo", 1, func(b *api.NodeDisruptionBudget) { b.Spec.Selector["pool"] = "a, b" }), want: []string{"spec.selector"},
+		},
+		"an operation's selector that no budget could match": {
+			obj:  nt.Operation("op", "a", func(o *operation) { o.Spec.NodeDisruptionBudgetSelector = map[string]string{"pool=work": ""} }),
+			want: []string{"spec.nodeDisruptionBudgetSelector"},
+		},
 		"an empty remediation": {obj: &api.NodeRemediation{}, want: []string{"spec.nodeName", "spec.nodeOperationTemplateName", "spec.rule.conditions"}},
 		"a remediation template": {
 			obj: nt.With(&api.NodeRemediationTemplate{}, func(t *api.NodeRemediationTemplate) {
