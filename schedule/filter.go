@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 )
 
 // The built-in filters, as [Decision.Failed] names them, in the order in which
@@ -86,9 +87,7 @@ func (p *placer) refuse(affinity *matcher, target int) (refusal, time.Time) {
 // tolerates reports whether a taint is tolerated now, and until when; zero is for ever.
 func (p *placer) tolerates(taint *corev1.Taint) (tolerated bool, until time.Time) {
 	for _, t := range p.Tolerations {
-		// Toleration.ToleratesTaint has different parameters in the Kubernetes versions that we support.
-		if t.Effect != "" && t.Effect != taint.Effect || t.Key != "" && t.Key != taint.Key ||
-			t.Operator != corev1.TolerationOpExists && t.Value != taint.Value {
+		if !match.Toleration(t, taint) {
 			continue
 		}
 		if taint.Effect != corev1.TaintEffectNoExecute || t.TolerationSeconds == nil || taint.TimeAdded == nil {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/override"
@@ -109,7 +110,8 @@ func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kub
 func (a *applicationPass) ref() plan.Ref { return kubeedge.EdgeApplicationKind.RefOf(a.app) }
 
 func (a *applicationPass) run(ctx context.Context) (err error) {
-	if a.served, err = a.reader.Kinds(ctx, ""); err != nil {
+	a.served, err = a.reader.Kinds(ctx, "")
+	if err != nil {
 		return err
 	}
 	targets, err := compileTargets(&a.app.Spec.WorkloadScope, a.Override)
@@ -123,7 +125,8 @@ func (a *applicationPass) run(ctx context.Context) (err error) {
 	for _, o := range outputs {
 		available := false
 		if o.base != nil {
-			if available, err = a.converge(ctx, o); err != nil {
+			available, err = a.converge(ctx, o)
+			if err != nil {
 				return err
 			}
 		}
@@ -179,7 +182,11 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 	}
 	a.runs.Set(o.ref, result.Run)
 	a.addWrite(o, result)
-	return result.Outcome == apply.Finished || result.Outcome == apply.InSync && (o.target == nil || rolledOut(live)), nil
+	if result.Outcome == apply.InSync && o.target != nil {
+		available, _ = workload.Health(live)
+		return available, nil
+	}
+	return result.Outcome == apply.InSync || result.Outcome == apply.Finished, nil
 }
 
 // addWrite words the step or the wait that a result calls for.

@@ -65,7 +65,8 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 	recorded, _ := a.recordedContents()
 	for _, c := range recorded {
 		id := identity{c.gvk().GroupKind(), c.Name}
-		if kinds = append(kinds, c.gvk()); accounted.Has(id) || !a.prunable(c.gvk()) {
+		kinds = append(kinds, c.gvk())
+		if accounted.Has(id) || !a.prunable(c.gvk()) {
 			continue
 		}
 		// The cache may lack an object that was made a moment ago.
@@ -73,7 +74,8 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 		if err != nil {
 			return err
 		}
-		if accounted.Insert(id); exists && a.owns(live) {
+		accounted.Insert(id)
+		if exists && a.owns(live) {
 			a.contents = append(a.contents, c)
 			a.remove(live)
 		}

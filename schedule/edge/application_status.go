@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
 )
@@ -20,19 +19,6 @@ func statusOf(o output, available bool) kubeedge.ManifestStatus {
 		status.Condition = kubeedge.EdgeAppAvailable
 	}
 	return status
-}
-
-// rolledOut reports whether a Deployment has exactly its replicas, updated and ready.
-func rolledOut(deployment *unstructured.Unstructured) bool {
-	number := func(fallback int64, path ...string) int64 {
-		if value, found, _ := unstructured.NestedNumberAsFloat64(deployment.Object, path...); found {
-			return int64(value)
-		}
-		return fallback
-	}
-	replicas := number(1, "spec", "replicas")
-	return number(0, "status", "observedGeneration") >= deployment.GetGeneration() &&
-		number(0, "status", "updatedReplicas") == replicas && number(0, "status", "readyReplicas") == replicas
 }
 
 // report plans the application's status and warnings.
@@ -55,8 +41,9 @@ func (a *applicationPass) report(ctx context.Context) error {
 	}
 	after := a.app.DeepCopy()
 	after.Status.WorkloadStatus = a.statuses
-	return addStatus(&a.plan, kubeedge.EdgeApplicationKind.Status(a.app, after).
+	plannerstatus.AddIfFits(&a.plan, kubeedge.EdgeApplicationKind.Status(a.app, after).
 		Because(plan.ReasonStatusChanged, "the state of its objects has changed").InLane("status"))
+	return nil
 }
 
 func isMember(status kubeedge.NodeStatus) bool {

@@ -220,10 +220,11 @@ func TestDeploymentState(t *testing.T) {
 		status appsv1.DeploymentStatus
 		want   string
 	}{
-		"rolled out":            {appsv1.DeploymentStatus{ObservedGeneration: 1, UpdatedReplicas: 2, ReadyReplicas: 2}, "Available"},
-		"old pods are ready":    {appsv1.DeploymentStatus{ObservedGeneration: 1, UpdatedReplicas: 1, ReadyReplicas: 2}, "Processing"},
-		"an unseen generation":  {appsv1.DeploymentStatus{UpdatedReplicas: 2, ReadyReplicas: 2}, "Processing"},
-		"more ready than asked": {appsv1.DeploymentStatus{ObservedGeneration: 1, UpdatedReplicas: 2, ReadyReplicas: 3}, "Processing"},
+		"rolled out":            {appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: 2, UpdatedReplicas: 2, ReadyReplicas: 2, AvailableReplicas: 2}, "Available"},
+		"old pods are ready":    {appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: 2, UpdatedReplicas: 1, ReadyReplicas: 2, AvailableReplicas: 2}, "Processing"},
+		"an unseen generation":  {appsv1.DeploymentStatus{Replicas: 2, UpdatedReplicas: 2, ReadyReplicas: 2, AvailableReplicas: 2}, "Processing"},
+		"more ready than asked": {appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: 3, UpdatedReplicas: 2, ReadyReplicas: 3, AvailableReplicas: 3}, "Processing"},
+		"a surge with old pods": {appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: 4, UpdatedReplicas: 2, ReadyReplicas: 2, AvailableReplicas: 2}, "Processing"},
 	} {
 		c := load(t, alone(), application(north, web("web", "")))
 		settle(t, c)

@@ -16,7 +16,7 @@ type group struct {
 	*kubeedge.NodeGroup
 	// invalid freezes the group: it keeps its nodes and pods, and gains none.
 	invalid  error
-	selected []*seat
+	selected []*assignment
 	// labelled counts the nodes that carry the group's label now.
 	labelled int
 	// keepsZones is set if writing the zone would pass nodes between groups for ever.
@@ -25,12 +25,9 @@ type group struct {
 
 func (g *group) deleting() bool { return g.DeletionTimestamp != nil }
 
-// seat is a node, and what the plan needs of it. That is noted in one visit, since
-// thousands of nodes do not fit in a processor's cache.
-type seat struct {
-	node       *corev1.Node
-	name, zone string
-	ready      kubeedge.ReadyStatus
+// assignment is a node and its groups.
+type assignment struct {
+	node *corev1.Node
 	// holder is the group whose label it carries, and group the one it is to be in. Either may be nil.
 	holder, group *group
 }
@@ -39,20 +36,21 @@ type seat struct {
 type membership struct {
 	groups []*group
 	byName map[string]*group
-	// seats are in the order of the nodes.
-	seats  []seat
-	byNode map[string]*seat
+	// assignments are in the order of the nodes.
+	assignments []assignment
+	byNode      map[string]*assignment
 }
 
 func labelledGroup(node *corev1.Node) string { return node.Labels[kubeedge.BelongingToLabel] }
 
 func decideMembership(groups []*kubeedge.NodeGroup, nodes []*corev1.Node) *membership {
-	m := &membership{byName: map[string]*group{}, seats: make([]seat, len(nodes)), byNode: make(map[string]*seat, len(nodes))}
+	m := &membership{byName: map[string]*group{}, assignments: make([]assignment, len(nodes)), byNode: make(map[string]*assignment, len(nodes))}
 	var active []*group
 	for _, nodeGroup := range groups {
 		g := &group{NodeGroup: nodeGroup}
 		if !g.deleting() {
-			if g.invalid = g.Validate(nil).ToAggregate(); g.invalid == nil {
+			g.invalid = g.Validate(nil).ToAggregate()
+			if g.invalid == nil {
 				active = append(active, g)
 			}
 		}
@@ -60,51 +58,29 @@ func decideMembership(groups []*kubeedge.NodeGroup, nodes []*corev1.Node) *membe
 	}
 	markZoneCycles(active, m.byName)
 	index := newSelectionIndex(active)
+	var selecting []*group
 	for i, node := range nodes {
-		m.seats[i].node = node
-	}
-	var rivals []*group
-	for batch := range slices.Chunk(m.seats, batchSize) {
-		m.describe(batch)
-		for i := range batch {
-			rivals = index.appendSelecting(rivals[:0], batch[i].node)
-			batch[i].award(rivals)
-		}
+		s := &m.assignments[i]
+		s.node, s.holder = node, m.byName[labelledGroup(node)]
+		m.byNode[node.Name] = s
+		selecting = index.appendSelecting(selecting[:0], node)
+		s.chooseGroup(selecting)
 	}
 	return m
 }
 
-// batchSize is how many nodes are described before any is awarded. Most of the time
-// goes in waiting for a node's labels to come from memory, and in short loops the
-// processor fetches those of several nodes at once.
-const batchSize = 32
-
-func (m *membership) describe(batch []seat) {
-	for i := range batch {
-		s := &batch[i]
-		s.name, s.ready = s.node.Name, readiness(s.node)
-	}
-	for i := range batch {
-		batch[i].zone = batch[i].node.Labels[corev1.LabelTopologyZone]
-	}
-	for i := range batch {
-		s := &batch[i]
-		s.holder, m.byNode[s.name] = m.byName[labelledGroup(s.node)], s
-	}
-}
-
-// award decides among the groups that select the node.
-func (s *seat) award(rivals []*group) {
-	for _, g := range rivals {
+// chooseGroup decides among the groups that select the node.
+func (s *assignment) chooseGroup(selecting []*group) {
+	for _, g := range selecting {
 		g.selected = append(g.selected, s)
 	}
 	if s.holder != nil {
 		s.holder.labelled++
 	}
-	if s.holder != nil && (s.holder.invalid != nil || slices.Contains(rivals, s.holder)) {
+	if s.holder != nil && (s.holder.invalid != nil || slices.Contains(selecting, s.holder)) {
 		s.group = s.holder
-	} else if len(rivals) > 0 {
-		s.group = slices.MinFunc(rivals, oldestFirst)
+	} else if len(selecting) > 0 {
+		s.group = slices.MinFunc(selecting, oldestFirst)
 	}
 }
 
@@ -129,7 +105,7 @@ func markZoneCycles(groups []*group, byName map[string]*group) {
 
 // movesNodes reports whether any node joins or leaves a group.
 func (m *membership) movesNodes() bool {
-	return slices.ContainsFunc(m.seats, func(s seat) bool { return s.group != s.holder })
+	return slices.ContainsFunc(m.assignments, func(s assignment) bool { return s.group != s.holder })
 }
 
 type label struct{ key, value string }

@@ -44,7 +44,7 @@ func (NodeGroupPlanner) Plan(ctx context.Context, r plan.Reader, _ plan.Request)
 	for _, g := range m.groups {
 		admit(&p, g)
 	}
-	for _, s := range m.seats {
+	for _, s := range m.assignments {
 		relabel(&p, s)
 	}
 	hasPods, err := removeStrandedPods(ctx, r, &p, m)
@@ -53,12 +53,11 @@ func (NodeGroupPlanner) Plan(ctx context.Context, r plan.Reader, _ plan.Request)
 	}
 	for _, g := range m.groups {
 		if g.deleting() && g.labelled == 0 && !hasPods[g] {
-			err = letGo(ctx, r, &p, g, m)
+			if err := removeFinalizer(ctx, r, &p, g, m); err != nil {
+				return plan.Plan{}, err
+			}
 		} else if !g.deleting() && g.invalid == nil {
-			err = reportGroup(&p, g, m)
-		}
-		if err != nil {
-			return plan.Plan{}, err
+			reportGroup(&p, g, m)
 		}
 	}
 	return p, nil
@@ -78,7 +77,8 @@ func readMembership(ctx context.Context, r plan.Reader) (*membership, error) {
 		return m, nil
 	}
 	// Moving a node can end in evictions, so it must not rest on an old view of the groups.
-	if groups, err = kubeedge.NodeGroupKind.List(ctx, r, plan.Query{Fresh: true}); err != nil {
+	groups, err = kubeedge.NodeGroupKind.List(ctx, r, plan.Query{Fresh: true})
+	if err != nil {
 		return nil, err
 	}
 	return decideMembership(groups, nodes), nil
@@ -93,20 +93,17 @@ func (g *group) hasFinalizer() bool {
 
 // admit holds an invalid group, and gives a valid one its finalizer.
 func admit(p *plan.Plan, g *group) {
-	switch {
-	case g.invalid != nil:
+	if g.invalid != nil {
 		p.Wait(g.ref(), plan.ReasonInvalid, "%v", g.invalid)
-	case !g.deleting() && !g.hasFinalizer():
-		after := g.DeepCopy()
-		after.Finalizers = append(after.Finalizers, kubeedge.NodeGroupFinalizer)
-		p.Add(kubeedge.NodeGroupKind.Patch(g.NodeGroup, after).
-			Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its nodes are released when it goes").InLane(g.lane()))
+	} else if step, needed := kubeedge.NodeGroupKind.AddFinalizer(g.NodeGroup, kubeedge.NodeGroupFinalizer); needed {
+		p.Add(step.Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its nodes are released when it goes").InLane(g.lane()))
 	}
 }
 
-// letGo removes the finalizer of a group that has no node or running pod left.
-func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *membership) error {
-	if !g.hasFinalizer() {
+// removeFinalizer removes the finalizer of a group that has no node or running pod left.
+func removeFinalizer(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *membership) error {
+	step, needed := kubeedge.NodeGroupKind.RemoveFinalizer(g.NodeGroup, kubeedge.NodeGroupFinalizer)
+	if !needed {
 		return nil
 	}
 	// A label that the cache has not seen yet would stay for ever. Seeing it wakes this planner.
@@ -121,16 +118,13 @@ func letGo(ctx context.Context, r plan.Reader, p *plan.Plan, g *group, m *member
 	if left, err := kube.PodKind.List(ctx, r, plan.Query{Where: pinned, Fresh: true}); err != nil || len(left) > 0 {
 		return err
 	}
-	after := g.DeepCopy()
-	after.Finalizers = slices.DeleteFunc(after.Finalizers, func(name string) bool { return name == kubeedge.NodeGroupFinalizer })
-	p.Add(kubeedge.NodeGroupKind.Patch(g.NodeGroup, after).
-		Because(plan.ReasonFinalizerRemoved, "remove the finalizer: its nodes are released").InLane(g.lane()))
+	p.Add(step.Because(plan.ReasonFinalizerRemoved, "remove the finalizer: its nodes are released").InLane(g.lane()))
 	return nil
 }
 
-// relabel plans the one patch that takes a node from its holder, if any, to its seat.
-func relabel(p *plan.Plan, s seat) {
-	holder, zone := s.holder, s.zone
+// relabel plans the one patch that takes a node from its holder, if any, to its group.
+func relabel(p *plan.Plan, s assignment) {
+	holder, zone := s.holder, s.node.Labels[corev1.LabelTopologyZone]
 	if s.group == nil && holder == nil || s.group != nil && s.group.invalid != nil {
 		return
 	}

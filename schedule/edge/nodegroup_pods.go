@@ -33,7 +33,8 @@ func removeStrandedPods(ctx context.Context, r plan.Reader, p *plan.Plan, m *mem
 		node, read := freshNodes[nodeName]
 		if !read {
 			// The cache may know of the pod before it knows that the node has joined.
-			if node, _, err = kube.NodeKind.GetFresh(ctx, r, "", nodeName); err != nil {
+			node, _, err = kube.NodeKind.GetFresh(ctx, r, "", nodeName)
+			if err != nil {
 				return nil, err
 			}
 			freshNodes[nodeName] = node

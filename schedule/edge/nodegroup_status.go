@@ -7,19 +7,20 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
 )
 
 // reportGroup plans a group's status and warnings.
-func reportGroup(p *plan.Plan, g *group, m *membership) error {
+func reportGroup(p *plan.Plan, g *group, m *membership) {
 	statuses := make([]kubeedge.NodeStatus, 0, len(g.selected))
 	var lost []string
 	for _, s := range g.selected {
-		status := kubeedge.NodeStatus{NodeName: s.name, ReadyStatus: s.ready, SelectionStatus: kubeedge.SucceededSelection}
+		status := kubeedge.NodeStatus{NodeName: s.node.Name, ReadyStatus: readiness(s.node), SelectionStatus: kubeedge.SucceededSelection}
 		if s.group != g {
 			status.SelectionStatus, status.SelectionStatusReason = kubeedge.FailedSelection, "the node belongs to group "+s.group.Name
-			lost = append(lost, s.name+" (in "+s.group.Name+")")
+			lost = append(lost, s.node.Name+" (in "+s.group.Name+")")
 		}
 		statuses = append(statuses, status)
 	}
@@ -41,11 +42,11 @@ func reportGroup(p *plan.Plan, g *group, m *membership) error {
 		p.Warn(g.ref(), ReasonZoneConflict, "topologyEnabled overwrites the zone label that matchLabels selects by; drop one of the two")
 	}
 	if slices.Equal(statuses, g.Status.NodeStatuses) {
-		return nil
+		return
 	}
 	after := g.DeepCopy()
 	after.Status.NodeStatuses = statuses
-	return addStatus(p, kubeedge.NodeGroupKind.Status(g.NodeGroup, after).
+	plannerstatus.AddIfFits(p, kubeedge.NodeGroupKind.Status(g.NodeGroup, after).
 		Because(plan.ReasonStatusChanged, "members: %d", len(g.selected)-len(lost)).InLane(g.lane()))
 }
 

@@ -76,10 +76,11 @@ func descend(fields map[string]any, path ...string) (map[string]any, error) {
 		if fields[key] == nil {
 			fields[key] = map[string]any{}
 		}
-		var isMap bool
-		if fields, isMap = fields[key].(map[string]any); !isMap {
+		child, isMap := fields[key].(map[string]any)
+		if !isMap {
 			return nil, fmt.Errorf("%s must be a map", key)
 		}
+		fields = child
 	}
 	return fields, nil
 }

@@ -38,7 +38,8 @@ func compileTargets(scope *kubeedge.WorkloadScope, options override.Options) (ta
 		targets = append(targets, &target{title: "nodes with " + metav1.FormatLabelSelector(&t.LabelSelector), copyName: t.CopyName, pin: pinToLabels(t.LabelSelector)})
 	}
 	for i, t := range targets {
-		if t.program, err = override.Compile([]override.Rule{override.FromKubeEdge(t.title, overriders[i])}, options); err != nil {
+		t.program, err = override.Compile([]override.Rule{override.FromKubeEdge(t.title, overriders[i])}, options)
+		if err != nil {
 			return nil, fmt.Errorf("compile the overriders of %s: %w", t.title, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
@@ -21,25 +22,25 @@ type bindRequest struct {
 	dependant string
 }
 
-// subject is a template and the bindings that have its names.
-type subject struct {
+// templateView is a template and the bindings that have its names.
+type templateView struct {
 	ref plan.Ref
 	// template is nil if the object is missing or being deleted.
 	template *unstructured.Unstructured
 	// bindings are the template's own: two during a handover, today's first.
 	bindings []*binding
-	// occupants have one of its names, but are another template's or being deleted.
-	occupants []*binding
-	// risky is set by a plan that would do harm if it came from an old view.
-	risky bool
+	// conflicts have one of its names, but are another template's or being deleted.
+	conflicts []*binding
+	// needsFreshRead is set by a plan that would do harm if it came from an old view.
+	needsFreshRead bool
 }
 
-func readSubject(ctx context.Context, r plan.Reader, ref plan.Ref) (*subject, error) {
+func readTemplateView(ctx context.Context, r plan.Reader, ref plan.Ref) (*templateView, error) {
 	template, err := readTemplate(ctx, r, ref)
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{ref: ref, template: template}
+	s := &templateView{ref: ref, template: template}
 	for _, legacy := range dialectsIn(ref.Namespace) {
 		b, err := readBinding(ctx, r, bindingRef(ref, legacy))
 		switch {
@@ -47,7 +48,7 @@ func readSubject(ctx context.Context, r plan.Reader, ref plan.Ref) (*subject, er
 			return nil, err
 		case b == nil:
 		case b.deleting() || b.template() != ref:
-			s.occupants = append(s.occupants, b)
+			s.conflicts = append(s.conflicts, b)
 		default:
 			s.bindings = append(s.bindings, b)
 		}
@@ -68,17 +69,17 @@ func (p BindingPlanner) bind(ctx context.Context, r plan.Reader, req bindRequest
 		return nil
 	}
 	var planned plan.Plan
-	// What a cache lacks may still exist, so a risky plan is made again without one.
+	// What a cache lacks may still exist, so a plan that could do harm is made again without one.
 	for _, reader := range []plan.Reader{r, plan.Fresh(r)} {
-		s, err := readSubject(ctx, reader, req.template)
+		s, err := readTemplateView(ctx, reader, req.template)
 		if err != nil {
 			return err
 		}
 		planned = plan.Plan{}
-		if err := p.planSubject(ctx, reader, s, req, &planned); err != nil {
+		if err := p.planTemplate(ctx, reader, s, req, &planned); err != nil {
 			return err
 		}
-		if !s.risky || len(planned.Steps) == 0 {
+		if !s.needsFreshRead || len(planned.Steps) == 0 {
 			break
 		}
 	}
@@ -89,7 +90,7 @@ func (p BindingPlanner) bind(ctx context.Context, r plan.Reader, req bindRequest
 	return nil
 }
 
-func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subject, req bindRequest, out *plan.Plan) error {
+func (p BindingPlanner) planTemplate(ctx context.Context, r plan.Reader, s *templateView, req bindRequest, out *plan.Plan) error {
 	if s.template == nil {
 		for _, b := range s.bindings {
 			if b.claimed() || b.Spec.Resource.UID != "" || b.legacy() && len(b.Spec.RequiredBy) > 0 {
@@ -98,7 +99,7 @@ func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subje
 		}
 		return nil
 	}
-	if slices.ContainsFunc(s.bindings, func(b *binding) bool { _, found := b.obstacle(); return found }) {
+	if slices.ContainsFunc(s.bindings, func(b *binding) bool { _, found := b.blocked(); return found }) {
 		return nil
 	}
 	holder, err := s.holder(ctx, r)
@@ -107,7 +108,8 @@ func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subje
 	}
 	winner := holder
 	if holder == nil || len(s.bindings) == 0 || req.preempt {
-		if winner, err = s.winner(ctx, r, holder); err != nil {
+		winner, err = s.winner(ctx, r, holder)
+		if err != nil {
 			return err
 		}
 	}
@@ -139,7 +141,7 @@ func (p BindingPlanner) planSubject(ctx context.Context, r plan.Reader, s *subje
 
 // followDependants changes only what dependants give to a binding. A policy that
 // cannot act must not keep an object from the workloads that need it.
-func (p BindingPlanner) followDependants(s *subject, dependants []*binding, out *plan.Plan) {
+func (p BindingPlanner) followDependants(s *templateView, dependants []*binding, out *plan.Plan) {
 	switch old := s.choose(nil, dependants, out); {
 	case old == nil:
 	case !old.claimed():
@@ -147,8 +149,8 @@ func (p BindingPlanner) followDependants(s *subject, dependants []*binding, out 
 	default:
 		b := old.clone()
 		b.setDependants(dependants)
-		s.risky = s.risky || b.shrinksFrom(old)
-		addIfItFits(out, b.write().Because(ReasonDependantsChanged, "%s", describeDependants(b)))
+		s.needsFreshRead = s.needsFreshRead || b.shrinksFrom(old)
+		plannerstatus.AddIfFits(out, b.write().Because(ReasonDependantsChanged, "%s", describeDependants(b)))
 	}
 }
 
@@ -156,14 +158,14 @@ func (b *binding) shrinksFrom(old *binding) bool {
 	return len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy) || !sets.New(b.targets()...).HasAll(old.targets()...)
 }
 
-func (s *subject) remove(b *binding, out *plan.Plan, reason plan.Reason, format string, args ...any) {
-	s.risky = true
+func (s *templateView) remove(b *binding, out *plan.Plan, reason plan.Reason, format string, args ...any) {
+	s.needsFreshRead = true
 	out.Add(b.remove().Because(reason, format, args...))
 }
 
 // choose returns the binding to keep, which may be a new one. It returns nil if
 // none is called for, or if its name is not free.
-func (s *subject) choose(winner *policy, dependants []*binding, out *plan.Plan) *binding {
+func (s *templateView) choose(winner *policy, dependants []*binding, out *plan.Plan) *binding {
 	var legacy bool
 	switch {
 	case winner != nil:
@@ -180,37 +182,37 @@ func (s *subject) choose(winner *policy, dependants []*binding, out *plan.Plan) 
 	if i := slices.IndexFunc(s.bindings, isChosen); i >= 0 {
 		return s.bindings[i]
 	}
-	i := slices.IndexFunc(s.occupants, isChosen)
+	i := slices.IndexFunc(s.conflicts, isChosen)
 	if i < 0 {
 		// A second binding begins a handover, which ends with the first one's deletion.
-		s.risky = len(s.bindings) > 0
+		s.needsFreshRead = len(s.bindings) > 0
 		return newBinding(ref)
 	}
-	occupant := s.occupants[i]
+	conflict := s.conflicts[i]
 	switch {
-	case occupant.deleting():
-	case s.displaces(occupant):
-		s.risky = true
-		return occupant
+	case conflict.deleting():
+	case s.displaces(conflict):
+		s.needsFreshRead = true
+		return conflict
 	default:
 		out.WaitOn(s.ref, ref, ReasonNameConflict, "%s belongs to %s of %s; rename one of the two objects",
-			ref, occupant.template(), occupant.Spec.Resource.APIVersion)
+			ref, conflict.template(), conflict.Spec.Resource.APIVersion)
 	}
 	return nil
 }
 
 // displaces reports whether the template gets a binding's name that another has.
-func (s *subject) displaces(occupant *binding) bool {
-	other := occupant.template()
+func (s *templateView) displaces(conflict *binding) bool {
+	other := conflict.template()
 	if other.GVK.Kind != s.ref.GVK.Kind || other.Name != s.ref.Name {
 		return false // Its Works have other names, and would be left behind.
 	}
 	// A policy that moves to another version of the same object releases the first.
-	return other.GVK.Group == s.ref.GVK.Group && occupant.released() || s.ref.GVK.GroupVersion().String() < occupant.Spec.Resource.APIVersion
+	return other.GVK.Group == s.ref.GVK.Group && conflict.released() || s.ref.GVK.GroupVersion().String() < conflict.Spec.Resource.APIVersion
 }
 
 // update plans the write that the chosen binding needs.
-func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependants []*binding, out *plan.Plan) {
+func (p BindingPlanner) update(s *templateView, old *binding, winner *policy, dependants []*binding, out *plan.Plan) {
 	if winner == nil && len(dependants) == 0 {
 		switch {
 		case old.legacy() && old.claimed():
@@ -239,7 +241,7 @@ func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependa
 
 	claimChanged := b.claim() != old.claim()
 	if old.stored != nil && (claimChanged || b.shrinksFrom(old) || old.Spec.Resource.UID != b.Spec.Resource.UID) {
-		s.risky = true
+		s.needsFreshRead = true
 	}
 	step := b.write()
 	switch {
@@ -252,7 +254,7 @@ func (p BindingPlanner) update(s *subject, old *binding, winner *policy, dependa
 	default:
 		step = step.Because(ReasonDependantsChanged, "%s", describeDependants(b))
 	}
-	addIfItFits(out, step)
+	plannerstatus.AddIfFits(out, step)
 }
 
 func (b *binding) setTemplate(ref plan.Ref, template plan.Object) {
@@ -263,11 +265,11 @@ func (b *binding) setTemplate(ref plan.Ref, template plan.Object) {
 		resource.UID = template.GetUID()
 		b.setController(template, ref.GVK)
 	}
-	b.enrol(template.GetUID())
+	b.addMarks(template.GetUID())
 }
 
 // copyDemand copies the template's replicas and the request of one of them.
-func (p BindingPlanner) copyDemand(b *binding, s *subject) error {
+func (p BindingPlanner) copyDemand(b *binding, s *templateView) error {
 	demand, err := p.Interpreters.demand(s.ref.GVK.GroupKind(), s.template)
 	if err != nil {
 		return err

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -111,8 +109,8 @@ func clusterNames(clusters []bindingapi.TargetCluster) []string {
 	return names
 }
 
-// obstacle says why a stored binding and its Works must be left alone, if they must.
-func (b *binding) obstacle() (wait plan.Wait, found bool) {
+// blocked says why a stored binding and its Works must be left alone, if they must.
+func (b *binding) blocked() (wait plan.Wait, found bool) {
 	wait = plan.Wait{Ref: b.ref, Reason: plan.ReasonUnsupported}
 	const consequence = " is not supported; the binding and its Works are left alone until it is removed"
 	hasComponents := func(c bindingapi.TargetCluster) bool { return len(c.Components) > 0 }
@@ -177,21 +175,12 @@ func (b *binding) permanentIDLabel() string {
 	return bindingapi.ResourceBindingPermanentIDLabel
 }
 
-// enrol gives the binding what it needs before it may have Works.
-func (b *binding) enrol(template types.UID) {
+// addMarks gives the binding what it needs before it may have Works.
+func (b *binding) addMarks(template types.UID) {
 	if !slices.Contains(b.Finalizers, bindingapi.BindingFinalizer) {
 		b.Finalizers = append(b.Finalizers, bindingapi.BindingFinalizer)
 	}
 	if !b.legacy() && b.Labels[b.permanentIDLabel()] == "" && template != "" {
 		metav1.SetMetaDataLabel(&b.ObjectMeta, b.permanentIDLabel(), string(template))
 	}
-}
-
-// withCondition returns a copy of the conditions with one set.
-func withCondition(conditions []metav1.Condition, condition metav1.Condition, now time.Time) []metav1.Condition {
-	conditions = slices.Clone(conditions)
-	condition.LastTransitionTime = metav1.NewTime(now.Truncate(time.Second))
-	condition.Message = brief.Message(condition.Message)
-	meta.SetStatusCondition(&conditions, condition)
-	return conditions
 }

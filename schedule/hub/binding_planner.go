@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -71,10 +71,11 @@ func (p BindingPlanner) planPolicy(ctx context.Context, r plan.Reader, ref plan.
 	reportIgnored(out, ref, "spec.failover", policy.spec.Failover != nil)
 	reportIgnored(out, ref, "spec.schedulePriority", policy.spec.SchedulePriority != nil)
 
-	if out.Spawn, err = selected(ctx, r, policy); err != nil || policy.spec.Preemption != policyapi.PreemptAlways {
+	out.Spawn, err = selected(ctx, r, policy)
+	if err != nil || policy.spec.Preemption != policyapi.PreemptAlways {
 		return err
 	}
-	// A claimed template reads only its own policy, so a rival has to come to it.
+	// A claimed template reads only its own policy, so one that preempts has to come to it.
 	for _, template := range out.Spawn {
 		if err := p.bind(ctx, r, bindRequest{template: template, preempt: true}, out); err != nil {
 			return err
@@ -86,13 +87,13 @@ func (p BindingPlanner) planPolicy(ctx context.Context, r plan.Reader, ref plan.
 // reportOnPolicy reports invalid fields and unknown keys, and whether the policy
 // exists and is valid.
 func reportOnPolicy(ctx context.Context, r plan.Reader, ref plan.Ref, out *plan.Plan) (bool, error) {
-	tree, found, err := plan.Unstructured(ref.GVK).Get(ctx, r, ref.Namespace, ref.Name)
+	stored, found, err := plan.Unstructured(ref.GVK).Get(ctx, r, ref.Namespace, ref.Name)
 	if !found {
 		return false, err
 	}
 	kinds := append(policyKinds(), overrideKinds()...)
 	typed := kinds[slices.IndexFunc(kinds, func(k plan.KindInfo) bool { return k.GVK == ref.GVK })].New()
-	err = runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(map[string]any{"spec": tree.Object["spec"]}, typed, true)
+	err = runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(map[string]any{"spec": stored.Object["spec"]}, typed, true)
 	if strict, ok := runtime.AsStrictDecodingError(err); ok {
 		for _, unknown := range slices.SortedFunc(slices.Values(strict.Errors()), func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) }) {
 			out.Wait(ref, plan.ReasonUnsupported, "%v is ignored; correct or remove it", unknown)
@@ -143,10 +144,7 @@ func selectingQueries(ctx context.Context, r plan.Reader, p *policy) ([]plan.Que
 	for _, s := range p.spec.ResourceSelectors {
 		q := plan.Query{GVK: schema.FromAPIVersionAndKind(s.APIVersion, s.Kind), Namespace: cmp.Or(p.ref.Namespace, s.Namespace), Name: s.Name}
 		if s.Name == "" && s.LabelSelector != nil {
-			var err error
-			if q.Labels, err = metav1.LabelSelectorAsSelector(s.LabelSelector); err != nil {
-				return nil, fmt.Errorf("%s: %w", p.ref, err)
-			}
+			q.Labels = match.Selector(s.LabelSelector)
 		}
 		queries = append(queries, q)
 	}

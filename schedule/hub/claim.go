@@ -130,7 +130,7 @@ func (b *binding) readLegacyPolicy(ctx context.Context, r plan.Reader) (bool, er
 }
 
 // holder returns the best policy whose claim on the template stands, if any does.
-func (s *subject) holder(ctx context.Context, r plan.Reader) (*policy, error) {
+func (s *templateView) holder(ctx context.Context, r plan.Reader) (*policy, error) {
 	var claims []plan.Ref
 	for _, b := range s.bindings {
 		claims = append(claims, b.claim())
@@ -156,12 +156,13 @@ func (s *subject) holder(ctx context.Context, r plan.Reader) (*policy, error) {
 
 // winner returns the best policy that selects the template and may take it from
 // the holder. Failing that it returns the holder, which may be nil.
-func (s *subject) winner(ctx context.Context, r plan.Reader, holder *policy) (*policy, error) {
+func (s *templateView) winner(ctx context.Context, r plan.Reader, holder *policy) (*policy, error) {
 	var best *policy
 	for _, kind := range policyKinds() {
 		all := plan.Ref{GVK: kind.GVK}
 		if !kind.ClusterScoped {
-			if all.Namespace = s.ref.Namespace; all.Namespace == "" {
+			all.Namespace = s.ref.Namespace
+			if all.Namespace == "" {
 				continue
 			}
 		}
@@ -180,7 +181,7 @@ func (s *subject) winner(ctx context.Context, r plan.Reader, holder *policy) (*p
 }
 
 // hasOverrides reports whether the policy's dependentOverrides exist, and waits if not.
-func (s *subject) hasOverrides(ctx context.Context, r plan.Reader, p *policy, out *plan.Plan) (bool, error) {
+func (s *templateView) hasOverrides(ctx context.Context, r plan.Reader, p *policy, out *plan.Plan) (bool, error) {
 	kinds := []plan.KindInfo{policyapi.ClusterOverridePolicyKind.KindInfo}
 	if p.namespaced() {
 		kinds = []plan.KindInfo{policyapi.OverridePolicyKind.KindInfo, legacyapi.OverridePolicyKind.KindInfo}

@@ -24,7 +24,7 @@ func (p BindingPlanner) planDependant(ctx context.Context, r plan.Reader, ref pl
 	if b == nil || b.deleting() {
 		return err
 	}
-	if _, found := b.obstacle(); found {
+	if _, found := b.blocked(); found {
 		return nil
 	}
 	out.Spawn = append(out.Spawn, b.template())
@@ -43,7 +43,7 @@ func (p BindingPlanner) planDependant(ctx context.Context, r plan.Reader, ref pl
 		out.Wait(b.template(), plan.ReasonInvalid, "%v", problem)
 	}
 	for _, dependency := range dependencies {
-		s, err := readSubject(ctx, r, dependency)
+		s, err := readTemplateView(ctx, r, dependency)
 		switch {
 		case err != nil:
 			return err
@@ -60,7 +60,7 @@ func (p BindingPlanner) planDependant(ctx context.Context, r plan.Reader, ref pl
 	return nil
 }
 
-func (s *subject) dependantNames() []string {
+func (s *templateView) dependantNames() []string {
 	var names []string
 	for _, b := range s.bindings {
 		for _, dependant := range b.Spec.RequiredBy {
@@ -71,11 +71,11 @@ func (s *subject) dependantNames() []string {
 }
 
 // dependants returns, sorted by name, the bindings that need the template, from
-// among those on record and a newcomer, whose name may be empty.
-func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *subject, newcomer string) ([]*binding, error) {
+// among those on record and one that is joining, whose name may be empty.
+func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *templateView, joining string) ([]*binding, error) {
 	recorded := sets.New(s.dependantNames()...)
 	var dependants []*binding
-	for _, name := range sets.List(recorded.Clone().Insert(newcomer).Delete("")) {
+	for _, name := range sets.List(recorded.Clone().Insert(joining).Delete("")) {
 		for _, legacy := range dialectsIn(s.ref.Namespace) {
 			ref := bindingRef(s.ref, legacy)
 			ref.Name = name
@@ -83,9 +83,9 @@ func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *subjec
 			if err != nil {
 				return nil, err
 			}
-			// A newcomer leaves checking the others to the dependency's own request.
+			// One that is joining leaves checking the others to the dependency's own request.
 			needed := b != nil
-			if newcomer == "" || name == newcomer {
+			if joining == "" || name == joining {
 				needed, err = p.needs(ctx, r, b, s.ref, recorded.Has(name))
 				if err != nil {
 					return nil, err
@@ -103,7 +103,7 @@ func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *subjec
 // withSuspendedClusters returns a binding, which may be nil, with the clusters in
 // which it needs the template, or nil if it is no dependant. A cluster to which its
 // dispatching is suspended still runs what was sent before, and so keeps its dependencies.
-func (s *subject) withSuspendedClusters(b *binding, needed bool) *binding {
+func (s *templateView) withSuspendedClusters(b *binding, needed bool) *binding {
 	if b == nil {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (s *subject) withSuspendedClusters(b *binding, needed bool) *binding {
 
 // clustersOnRecord returns where a dependant that is suspended, or not placed yet, has
 // had the template sent.
-func (s *subject) clustersOnRecord(dependant *binding) (clusters []bindingapi.TargetCluster) {
+func (s *templateView) clustersOnRecord(dependant *binding) (clusters []bindingapi.TargetCluster) {
 	if dependant.Spec.Suspension == nil && !dependant.awaitsPlacement() {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (p BindingPlanner) needs(ctx context.Context, r plan.Reader, b *binding, de
 	if b == nil || b.deleting() {
 		return false, nil
 	}
-	if _, found := b.obstacle(); found {
+	if _, found := b.blocked(); found {
 		return recorded, nil
 	}
 	if complete, err := b.readLegacyPolicy(ctx, r); !complete {

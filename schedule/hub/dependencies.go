@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // PodDependencies lists the ConfigMaps, Secrets, PersistentVolumeClaims and
@@ -38,8 +40,8 @@ func podDependenciesAt(path ...string) func(*unstructured.Unstructured) ([]Depen
 		}
 		// A StatefulSet's controller makes these claims in the member.
 		var made references
-		for _, claim := range mapsAt(template.Object, "spec", "volumeClaimTemplates") {
-			made.add("PersistentVolumeClaim", textAt(claim, "metadata", "name"))
+		for _, claim := range tree.MapsAt(template.Object, "spec", "volumeClaimTemplates") {
+			made.add("PersistentVolumeClaim", tree.TextAt(claim, "metadata", "name"))
 		}
 		return slices.DeleteFunc(PodDependencies(spec), func(d Dependency) bool { return slices.Contains(made, d) }), nil
 	}
@@ -47,8 +49,8 @@ func podDependenciesAt(path ...string) func(*unstructured.Unstructured) ([]Depen
 
 func ingressDependencies(template *unstructured.Unstructured) ([]Dependency, error) {
 	var found references
-	for _, tls := range mapsAt(template.Object, "spec", "tls") {
-		found.add("Secret", textAt(tls, "secretName"))
+	for _, tls := range tree.MapsAt(template.Object, "spec", "tls") {
+		found.add("Secret", tree.TextAt(tls, "secretName"))
 	}
 	return found, nil
 }

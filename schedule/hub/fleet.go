@@ -150,7 +150,8 @@ func reportOnCluster(ctx context.Context, r plan.Reader, ref plan.Ref) (plan.Pla
 	}
 	// Karmada gives every cluster these, so only the first one reports them.
 	clusters, err := clusterapi.ClusterKind.List(ctx, r, plan.Query{})
-	if clusters = slices.DeleteFunc(clusters, func(c *clusterapi.Cluster) bool { return !hasModels(c) }); len(clusters) > 0 && clusters[0].Name == ref.Name {
+	clusters = slices.DeleteFunc(clusters, func(c *clusterapi.Cluster) bool { return !hasModels(c) })
+	if len(clusters) > 0 && clusters[0].Name == ref.Name {
 		out.Wait(ref, plan.ReasonUnsupported,
 			"status.resourceSummary.allocatableModelings and spec.resourceModels are not supported in any cluster; room is estimated from the totals")
 	}

@@ -11,7 +11,7 @@ import (
 
 // handOver deletes the template's binding of the other dialect, once the current
 // one has taken its place.
-func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *subject, current *binding, winner *policy, out *plan.Plan) error {
+func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *templateView, current *binding, winner *policy, out *plan.Plan) error {
 	for _, old := range s.bindings {
 		handWritten := !old.claimed() && len(old.Spec.RequiredBy) == 0
 		if old == current || winner == nil && handWritten {
@@ -20,7 +20,8 @@ func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *subject,
 		ready := current.hasItsWorks()
 		if ready && winner != nil && (winner.spec.PropagateDeps || winner.spec.Association) {
 			var err error
-			if ready, err = p.holdsDependencies(ctx, r, s, current, old); err != nil {
+			ready, err = p.holdsDependencies(ctx, r, s, current, old)
+			if err != nil {
 				return err
 			}
 		}
@@ -35,11 +36,11 @@ func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *subject,
 
 // holdsDependencies reports whether every dependency that the old binding keeps in
 // place has the current one on record too.
-func (p BindingPlanner) holdsDependencies(ctx context.Context, r plan.Reader, s *subject, current, old *binding) (bool, error) {
+func (p BindingPlanner) holdsDependencies(ctx context.Context, r plan.Reader, s *templateView, current, old *binding) (bool, error) {
 	// The binding's own request reports a template that cannot be read.
 	dependencies, _ := p.Interpreters.dependencies(s.ref, s.template)
 	for _, ref := range dependencies {
-		dependency, err := readSubject(ctx, r, ref)
+		dependency, err := readTemplateView(ctx, r, ref)
 		if err != nil {
 			return false, err
 		}

@@ -13,6 +13,8 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
@@ -82,9 +84,9 @@ func (b *binding) followsTemplate(ctx context.Context, r plan.Reader, template p
 }
 
 func divideCompletions(job *unstructured.Unstructured, clusters []bindingapi.TargetCluster) (map[string]int32, error) {
-	total, err := count(job, "completions", 0)
+	total := workload.Count(job, "spec", "completions")
 	if total == 0 || len(clusters) == 0 {
-		return nil, err
+		return nil, nil
 	}
 	in := schedule.DivideInput{Replicas: total, TieBreaker: string(job.GetUID())}
 	for _, cluster := range clusters {
@@ -153,7 +155,7 @@ func (x *renderer) withShare(cluster string) (*unstructured.Unstructured, error)
 		err = x.interpreter.SetReplicas(manifest, replicas)
 	}
 	if completions, ok := x.completions[cluster]; ok && err == nil {
-		err = setCount("completions")(manifest, completions)
+		err = setCount("spec", "completions")(manifest, completions)
 	}
 	return manifest, err
 }
@@ -262,7 +264,7 @@ func (x *renderer) mark(w *work, manifest *unstructured.Unstructured) {
 }
 
 func (x *renderer) conflictResolution() string {
-	own := textAt(x.template.Object, "metadata", "annotations", workapi.ConflictResolutionAnnotation)
+	own := tree.TextAt(x.template.Object, "metadata", "annotations", workapi.ConflictResolutionAnnotation)
 	switch {
 	case own == workapi.ConflictResolutionAbort || own == workapi.ConflictResolutionOverwrite:
 		return own
@@ -274,8 +276,8 @@ func (x *renderer) conflictResolution() string {
 
 // setMetadata sets a label or an annotation of an object that has a name.
 func setMetadata(obj *unstructured.Unstructured, which, key, value string) {
-	metadata := mapAt(obj.Object, "metadata")
-	if entries := mapAt(metadata, which); entries != nil {
+	metadata := tree.MapAt(obj.Object, "metadata")
+	if entries := tree.MapAt(metadata, which); entries != nil {
 		entries[key] = value
 	} else {
 		metadata[which] = map[string]any{key: value}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
@@ -70,14 +71,14 @@ func (p PlacementPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Requ
 	return out, err
 }
 
-// planBinding reads the doubted clusters past every cache. It also returns those of
+// planBinding reads the given clusters past every cache. It also returns those of
 // the binding's clusters that the placement lacks.
-func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req plan.Request, doubted []string) (out plan.Plan, unfit []string, err error) {
+func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req plan.Request, recheck []string) (out plan.Plan, unfit []string, err error) {
 	task, err := p.prepare(ctx, r, req, &out)
 	if task == nil {
 		return out, nil, err
 	}
-	if err := task.clusters.refresh(ctx, r, doubted); err != nil {
+	if err := task.clusters.refresh(ctx, r, recheck); err != nil {
 		return plan.Plan{}, nil, err
 	}
 	placement, problem := schedule.Place(schedule.PlaceInput{Targets: task.clusters.targets, Workload: task.workload})
@@ -115,7 +116,7 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	if b == nil || b.deleting() {
 		return nil, err
 	}
-	if _, found := b.obstacle(); found {
+	if _, found := b.blocked(); found {
 		return nil, nil
 	}
 	if complete, err := b.readLegacyPolicy(ctx, r); !complete || !schedulable(b, out) {
@@ -213,7 +214,7 @@ func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
 	if moved {
 		step = step.Because(ReasonPlaced, "place on %s", describeClusters(b.Spec.Clusters))
 	}
-	if !addIfItFits(out, step) {
+	if !plannerstatus.AddIfFits(out, step) {
 		return
 	}
 
@@ -234,7 +235,7 @@ func (t *placementTask) statusAfter(placement schedule.Placement, condition meta
 			status.LastScheduledTime = t.scheduledTime()
 		}
 	}
-	status.Conditions = withCondition(status.Conditions, condition, t.workload.Now)
+	status.Conditions = plannerstatus.WithCondition(status.Conditions, condition, t.workload.Now)
 	return status
 }
 

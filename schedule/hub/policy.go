@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
@@ -112,7 +113,7 @@ func (p *policy) precision(ref plan.Ref, template plan.Object) int {
 		case s.LabelSelector == nil:
 			best = max(best, byKind)
 		default:
-			if selector, err := metav1.LabelSelectorAsSelector(s.LabelSelector); err == nil && selector.Matches(labels.Set(template.GetLabels())) {
+			if match.Selector(s.LabelSelector).Matches(labels.Set(template.GetLabels())) {
 				best = byLabels
 			}
 		}

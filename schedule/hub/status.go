@@ -11,11 +11,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
@@ -55,14 +57,15 @@ func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
 	default:
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, string(ReasonFullyAppliedSuccess), "applied in every target cluster"
 	}
-	status.Conditions = withCondition(status.Conditions, condition, now)
+	status.Conditions = plannerstatus.WithCondition(status.Conditions, condition, now)
 	return status
 }
 
 func statusItem(b *binding, w *work, cluster string) bindingapi.AggregatedStatusItem {
 	item := bindingapi.AggregatedStatusItem{ClusterName: cluster, Health: bindingapi.ResourceUnknown}
 	if applied := meta.FindStatusCondition(w.Status.Conditions, workapi.WorkApplied); applied != nil {
-		if item.Applied = applied.Status == metav1.ConditionTrue; !item.Applied {
+		item.Applied = applied.Status == metav1.ConditionTrue
+		if !item.Applied {
 			item.AppliedMessage = applied.Message
 		}
 	}
@@ -79,7 +82,7 @@ func statusItem(b *binding, w *work, cluster string) bindingapi.AggregatedStatus
 
 // writeStatus leaves out the members' own status if the binding cannot hold it all.
 func (d *dispatch) writeStatus(status bindingapi.ResourceBindingStatus) {
-	if addIfItFits(&d.out, d.binding.writeStatus(status).InLane("status")) {
+	if plannerstatus.AddIfFits(&d.out, d.binding.writeStatus(status).InLane("status")) {
 		return
 	}
 	d.out.Waiting[len(d.out.Waiting)-1].Message += "; status.aggregatedStatus[].status is left out"
@@ -87,33 +90,13 @@ func (d *dispatch) writeStatus(status bindingapi.ResourceBindingStatus) {
 	for i := range status.AggregatedStatus {
 		status.AggregatedStatus[i].Status = nil
 	}
-	addIfItFits(&d.out, d.binding.writeStatus(status).InLane("status"))
-}
-
-// counters lists the fields of a kind's status that add up over clusters.
-func counters(kind schema.GroupKind) []string {
-	switch kind.String() {
-	case deploymentKind:
-		return []string{"replicas", "updatedReplicas", "readyReplicas", "availableReplicas", "unavailableReplicas"}
-	case replicaSetKind:
-		return []string{"replicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas"}
-	case statefulSetKind:
-		return []string{"replicas", "currentReplicas", "updatedReplicas", "readyReplicas", "availableReplicas"}
-	case daemonSetKind:
-		return []string{
-			"currentNumberScheduled", "desiredNumberScheduled", "updatedNumberScheduled",
-			"numberMisscheduled", "numberReady", "numberAvailable", "numberUnavailable",
-		}
-	case jobKind:
-		return []string{"active", "succeeded", "failed"}
-	}
-	return nil
+	plannerstatus.AddIfFits(&d.out, d.binding.writeStatus(status).InLane("status"))
 }
 
 // writeTemplateStatus gives a workload on the hub the sums of its members' counters.
 func (d *dispatch) writeTemplateStatus(template *unstructured.Unstructured, targets []string, items []bindingapi.AggregatedStatusItem) {
 	ref := d.binding.template()
-	keys := counters(ref.GVK.GroupKind())
+	keys := slices.Clone(workload.Counters(ref.GVK.GroupKind()))
 	if len(keys) == 0 {
 		return
 	}
@@ -139,14 +122,16 @@ func (d *dispatch) writeTemplateStatus(template *unstructured.Unstructured, targ
 		keys, wanted["observedGeneration"] = append(keys, "observedGeneration"), template.GetGeneration()
 	}
 
-	old := mapAt(template.Object, "status")
-	if keys = slices.DeleteFunc(keys, func(key string) bool { return number(old, key) == wanted[key] }); len(keys) == 0 {
+	old := tree.MapAt(template.Object, "status")
+	keys = slices.DeleteFunc(keys, func(key string) bool { return number(old, key) == wanted[key] })
+	if len(keys) == 0 {
 		return
 	}
 	status := map[string]any{}
 	maps.Copy(status, old)
 	for _, key := range keys {
-		if status[key] = wanted[key]; wanted[key] == 0 {
+		status[key] = wanted[key]
+		if wanted[key] == 0 {
 			delete(status, key)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
@@ -67,7 +68,7 @@ func (p WorkPlanner) planBinding(ctx context.Context, r plan.Reader, b *binding,
 	var err error
 	if b.deleting() {
 		err = d.finalize(ctx, r)
-	} else if wait, found := b.obstacle(); found {
+	} else if wait, found := b.blocked(); found {
 		d.out.Waiting = append(d.out.Waiting, wait)
 	} else {
 		err = d.sync(ctx, r, req)
@@ -82,17 +83,17 @@ func (p WorkPlanner) planBinding(ctx context.Context, r plan.Reader, b *binding,
 type dispatch struct {
 	WorkPlanner
 	binding *binding
-	// works are the binding's own, by cluster. Strangers only have their name.
-	works, strangers map[string]*work
+	// works are the binding's own, by cluster. Conflicts have their name, but are another binding's.
+	works, conflicts map[string]*work
 	out              plan.Plan
 }
 
 func (d *dispatch) readWorks(ctx context.Context, r plan.Reader) (err error) {
 	d.works, err = readWorks(ctx, r, d.binding)
-	d.strangers = map[string]*work{}
+	d.conflicts = map[string]*work{}
 	for cluster, w := range d.works {
 		if !w.belongsTo(d.binding) {
-			d.strangers[cluster] = w
+			d.conflicts[cluster] = w
 			delete(d.works, cluster)
 		}
 	}
@@ -117,10 +118,10 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 		_, err := d.removeWorksExcept(ctx, r, nil, ReasonTemplateDeleted, "its template is deleted")
 		return err
 	}
-	enrolled := b.clone()
-	enrolled.enrol(template.GetUID())
-	if len(enrolled.Finalizers) != len(b.Finalizers) || !maps.Equal(enrolled.Labels, b.Labels) {
-		d.out.Add(enrolled.write().Because(plan.ReasonFinalizerAdded, "so that its Works are deleted with it"))
+	marked := b.clone()
+	marked.addMarks(template.GetUID())
+	if len(marked.Finalizers) != len(b.Finalizers) || !maps.Equal(marked.Labels, b.Labels) {
+		d.out.Add(marked.write().Because(plan.ReasonFinalizerAdded, "so that its Works are deleted with it"))
 		return nil
 	}
 
@@ -155,9 +156,9 @@ func (d *dispatch) writeWorks(ctx context.Context, r plan.Reader, template *unst
 	}
 	for _, cluster := range targets {
 		w := d.works[cluster]
-		switch stranger := d.strangers[cluster]; {
-		case stranger != nil:
-			d.out.WaitOn(d.binding.ref, stranger.ref, ReasonNameConflict, "%s belongs to another binding; it gets its own once that is deleted", stranger.ref)
+		switch conflict := d.conflicts[cluster]; {
+		case conflict != nil:
+			d.out.WaitOn(d.binding.ref, conflict.ref, ReasonNameConflict, "%s belongs to another binding; it gets its own once that is deleted", conflict.ref)
 			continue
 		case w == nil:
 			w = newWork(d.binding, cluster)
@@ -182,7 +183,7 @@ func (d *dispatch) writeWorks(ctx context.Context, r plan.Reader, template *unst
 
 func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work, cluster string) error {
 	if w.stored != nil {
-		addIfItFits(&d.out, w.write().Because(ReasonWorkChanged, "follow a change of the template, its overrides or its binding"))
+		plannerstatus.AddIfFits(&d.out, w.write().Because(ReasonWorkChanged, "follow a change of the template, its overrides or its binding"))
 		return nil
 	}
 	if taken, err := d.nameIsReserved(ctx, r); err != nil || taken {
@@ -205,7 +206,7 @@ func (d *dispatch) writeWork(ctx context.Context, r plan.Reader, w *work, cluste
 		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
 		d.out.Add(kube.NamespaceKind.Create(namespace).Because(ReasonClusterAdded, "to hold the cluster's Works").InLane(w.Namespace))
 	}
-	addIfItFits(&d.out, w.write().Because(ReasonClusterAdded, "send %s", d.binding.template()))
+	plannerstatus.AddIfFits(&d.out, w.write().Because(ReasonClusterAdded, "send %s", d.binding.template()))
 	return nil
 }
 

@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/schedule"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
@@ -65,7 +65,7 @@ func modeOf(strategy *policyapi.ReplicaSchedulingStrategy) schedule.Mode {
 func affinityOf(name string, a *policyapi.ClusterAffinity) schedule.Affinity {
 	affinity := schedule.Affinity{Name: name, Names: a.ClusterNames, Exclude: a.ExcludeClusters}
 	if a.LabelSelector != nil {
-		affinity.Labels, _ = metav1.LabelSelectorAsSelector(a.LabelSelector) // The placement is validated.
+		affinity.Labels = match.Selector(a.LabelSelector)
 	}
 	if a.FieldSelector != nil {
 		affinity.Fields = a.FieldSelector.MatchExpressions

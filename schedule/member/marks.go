@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
@@ -67,9 +68,8 @@ func annotated(obj plan.Object, key, value string) plan.Object {
 	return changed
 }
 
-func annotation(tree map[string]any, key string) string {
-	value, _, _ := unstructured.NestedString(tree, "metadata", "annotations", key)
-	return value
+func annotation(obj map[string]any, key string) string {
+	return tree.TextAt(obj, "metadata", "annotations", key)
 }
 
 // ownerOf returns the Work that an object's marks name or, if someone has removed
@@ -81,11 +81,11 @@ func (s *pass) ownerOf(live *unstructured.Unstructured) plan.Ref {
 	return s.markedOwner(record.Last(live))
 }
 
-func (s *pass) markedOwner(tree map[string]any) plan.Ref {
-	if name := annotation(tree, legacyWorkAnnotation); name != "" {
+func (s *pass) markedOwner(obj map[string]any) plan.Ref {
+	if name := annotation(obj, legacyWorkAnnotation); name != "" {
 		return strategy.PropagationWorkKind.Ref(s.work.Namespace, name)
 	}
-	if name, namespace := annotation(tree, workv1alpha1.WorkNameAnnotation), annotation(tree, workv1alpha1.WorkNamespaceAnnotation); name != "" && namespace != "" {
+	if name, namespace := annotation(obj, workv1alpha1.WorkNameAnnotation), annotation(obj, workv1alpha1.WorkNamespaceAnnotation); name != "" && namespace != "" {
 		return workv1alpha1.WorkKind.Ref(namespace, name)
 	}
 	return plan.Ref{}

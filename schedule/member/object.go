@@ -98,7 +98,8 @@ func (s *pass) newObject(gvk schema.GroupVersionKind, namespace, name string, or
 		plural, _ := meta.UnsafeGuessKindToResource(gvk)
 		info.Resource = plural.Resource
 	}
-	if namespace = cmp.Or(namespace, metav1.NamespaceDefault); info.ClusterScoped {
+	namespace = cmp.Or(namespace, metav1.NamespaceDefault)
+	if info.ClusterScoped {
 		namespace = ""
 	}
 	return &object{ref: plan.Ref{Cluster: s.cluster, GVK: gvk, Namespace: namespace, Name: name}, ordinal: ordinal, resource: info.Resource}

@@ -121,7 +121,7 @@ func (p Planner) planWork(ctx context.Context, r plan.Reader, req plan.Request, 
 	s.plan.Wait(w.ref(), ReasonUnreachable, "cluster %s cannot be read: %v", s.cluster, unreadable.error)
 	// The agent of a cluster that pulls its Works writes their status itself.
 	if !pulls {
-		s.writeStatus(s.blindStatus(ReasonUnreachable, "cluster "+s.cluster+" cannot be read"))
+		s.writeStatus(s.unobservedStatus(ReasonUnreachable, "cluster "+s.cluster+" cannot be read"))
 	}
 	return s.plan, nil
 }
@@ -163,11 +163,12 @@ func (s *pass) withoutCluster() {
 		message = "metadata.namespace must be " + workv1alpha1.ExecutionSpacePrefix + " and the name of a cluster"
 	}
 	s.plan.Wait(s.work.ref(), ReasonClusterMissing, "%s", message)
-	s.writeStatus(s.blindStatus(ReasonClusterMissing, message))
+	s.writeStatus(s.unobservedStatus(ReasonClusterMissing, message))
 }
 
 func (s *pass) sync(ctx context.Context) (err error) {
-	if s.kinds, err = s.reader.Kinds(ctx, s.cluster); err != nil {
+	s.kinds, err = s.reader.Kinds(ctx, s.cluster)
+	if err != nil {
 		return memberError{err}
 	}
 	objects, invalid := s.manifests(s.work)
@@ -176,7 +177,7 @@ func (s *pass) sync(ctx context.Context) (err error) {
 		return s.finalize(ctx, objects)
 	case invalid != nil:
 		s.plan.Wait(s.work.ref(), plan.ReasonInvalid, "%v", invalid)
-		s.writeStatus(s.blindStatus(plan.ReasonInvalid, invalid.Error()))
+		s.writeStatus(s.unobservedStatus(plan.ReasonInvalid, invalid.Error()))
 		return nil
 	default:
 		return s.dispatch(ctx, objects)

@@ -28,7 +28,8 @@ func (s *pass) finalize(ctx context.Context, objects []*object) error {
 // release decides how the Work lets go of objects, and returns those that it still has.
 func (s *pass) release(ctx context.Context, objects []*object) (leaving []*object, err error) {
 	for _, o := range objects {
-		if o.live, err = s.read(ctx, o, false); err == nil && !s.owns(o.live) {
+		o.live, err = s.read(ctx, o, false)
+		if err == nil && !s.owns(o.live) {
 			o.live, err = s.read(ctx, o, true)
 		}
 		if err != nil {
@@ -37,15 +38,15 @@ func (s *pass) release(ctx context.Context, objects []*object) (leaving []*objec
 		if !s.owns(o.live) {
 			continue
 		}
-		heir, err := s.heirOf(ctx, o)
+		successor, err := s.successorOf(ctx, o)
 		switch {
 		case err != nil:
 			return nil, err
 		case o.live.GetDeletionTimestamp() != nil:
 			o.upkeep = apply.Unblock(s.cluster, o.live)
 			s.holdFor(o, ReasonTerminating, "is still being deleted")
-		case heir != nil:
-			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", heir.ref())
+		case successor != nil:
+			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", successor.ref())
 		case apply.HoldsData(o.ref.GVK.GroupKind()) && s.work.Annotations[workv1alpha1.TemplateDeletedAnnotation] != "true":
 			step := apply.Release(s.cluster, o.live, marks)
 			step.After = annotated(step.After, releasedAnnotation, s.work.Name)
@@ -61,13 +62,13 @@ func (s *pass) release(ctx context.Context, objects []*object) (leaving []*objec
 	return leaving, nil
 }
 
-// heirOf returns the other API's Work for the object of a deleted one, or nil. So
+// successorOf returns the other API's Work for the object of a deleted one, or nil. So
 // a workload whose policy moves between the APIs keeps running.
-func (s *pass) heirOf(ctx context.Context, o *object) (*work, error) {
+func (s *pass) successorOf(ctx context.Context, o *object) (*work, error) {
 	if s.work.DeletionTimestamp == nil {
 		return nil, nil
 	}
-	// The heir is made just before this Work is deleted, so a cache may well lack it.
+	// The successor is made just before this Work is deleted, so a cache may well lack it.
 	for _, fresh := range []bool{false, true} {
 		others, err := listWorks(ctx, s.reader, s.work.otherKind(), plan.Query{Namespace: s.work.Namespace, Fresh: fresh})
 		if err != nil {

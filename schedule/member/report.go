@@ -9,18 +9,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
 
-const (
-	// maxContent is etcd's 1.5 MiB, less a margin for the Work's metadata and conditions.
-	maxContent = 1536<<10 - 64<<10
-	// entrySize is about what an entry of manifestStatuses takes without its raw status.
-	entrySize = 512
-)
+// entrySize is about what an entry of manifestStatuses takes without its raw status.
+const entrySize = 512
 
 // report returns an object's entry in the Work's status, and why it is not healthy.
 // done says that its step counts as made.
@@ -42,7 +40,8 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 		return entry, "it is missing"
 	}
 	entry.Health = workv1alpha1.ResourceHealthy
-	if why = s.fault(o.live); why != "" {
+	why = s.fault(o.live)
+	if why != "" {
 		entry.Health = workv1alpha1.ResourceUnhealthy
 	}
 	return entry, why
@@ -84,8 +83,8 @@ func (s *pass) fault(live *unstructured.Unstructured) string {
 // rawStatus returns the object's status. A workload's also says which generations
 // it is about, so that the hub can tell when a change has arrived everywhere.
 func (s *pass) rawStatus(live *unstructured.Unstructured) *runtime.RawExtension {
-	given, _ := live.Object["status"].(map[string]any)
-	status := withoutNulls(given).(map[string]any)
+	// A merge patch cannot store a null, so a status with one would never read back the same.
+	status := tree.WithoutNulls(tree.MapAt(live.Object, "status"))
 	if kind := live.GroupVersionKind().GroupKind(); workload.IsWorkload(kind) || s.Health[kind] != nil {
 		status["generation"] = live.GetGeneration()
 		// The object's own annotation, not the manifest's, since that may not be applied yet.
@@ -100,32 +99,9 @@ func (s *pass) rawStatus(live *unstructured.Unstructured) *runtime.RawExtension 
 	return &runtime.RawExtension{Raw: raw}
 }
 
-// withoutNulls copies a tree. A merge patch cannot store a null, so a status with
-// one would never read back the same.
-func withoutNulls(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		fields := make(map[string]any, len(value))
-		for key, item := range value {
-			if item != nil {
-				fields[key] = withoutNulls(item)
-			}
-		}
-		return fields
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = withoutNulls(item)
-		}
-		return items
-	default:
-		return value
-	}
-}
-
 // fitStatuses leaves out the raw statuses that the Work has no space for.
 func (s *pass) fitStatuses(entries []workv1alpha1.ManifestStatus) {
-	space := maxContent - entrySize*len(entries)
+	space := plannerstatus.MaxObjectBytes - entrySize*len(entries)
 	for _, manifest := range s.work.Spec.Workload.Manifests {
 		space -= len(manifest.Raw)
 	}

@@ -3,13 +3,13 @@ package member
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -21,21 +21,20 @@ func (s *pass) writeStatus(status workv1alpha1.WorkStatus) {
 }
 
 func (s *pass) setCondition(status *workv1alpha1.WorkStatus, kind string, value metav1.ConditionStatus, reason plan.Reason, message string) {
-	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-		Type: kind, Status: value, Reason: string(reason), Message: brief.Message(message),
-		ObservedGeneration: s.work.Generation, LastTransitionTime: metav1.NewTime(s.request.Now.Truncate(time.Second)),
-	})
+	status.Conditions = plannerstatus.WithCondition(status.Conditions, metav1.Condition{
+		Type: kind, Status: value, Reason: string(reason), Message: message, ObservedGeneration: s.work.Generation,
+	}, s.request.Now)
 }
 
-// setApplied sets Applied and its opposite, Progressing. A nil obstacle means applied.
-func (s *pass) setApplied(status *workv1alpha1.WorkStatus, obstacle *plan.Wait) {
-	if obstacle == nil {
+// setApplied sets Applied and its opposite, Progressing. A nil wait means applied.
+func (s *pass) setApplied(status *workv1alpha1.WorkStatus, wait *plan.Wait) {
+	if wait == nil {
 		s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionTrue, ReasonAppliedSuccessful, "every manifest is applied")
 		s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionFalse, ReasonAppliedSuccessful, "nothing is left to apply")
 		return
 	}
-	s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionFalse, obstacle.Reason, obstacle.Message)
-	s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionTrue, obstacle.Reason, obstacle.Message)
+	s.setCondition(status, workv1alpha1.WorkApplied, metav1.ConditionFalse, wait.Reason, wait.Message)
+	s.setCondition(status, workv1alpha1.WorkProgressing, metav1.ConditionTrue, wait.Reason, wait.Message)
 }
 
 // appliedNow returns the Applied condition if it speaks of the Work's present spec.
@@ -46,11 +45,11 @@ func (s *pass) appliedNow() metav1.Condition {
 	return metav1.Condition{}
 }
 
-// status is the Work's status once the objects' steps are done or, given an
-// obstacle, while they are not.
-func (s *pass) status(objects []*object, obstacle *plan.Wait) workv1alpha1.WorkStatus {
-	done := obstacle == nil
-	status := workv1alpha1.WorkStatus{Conditions: slices.Clone(s.work.Status.Conditions)}
+// status is the Work's status once the objects' steps are done or, given a
+// wait, while they are not.
+func (s *pass) status(objects []*object, wait *plan.Wait) workv1alpha1.WorkStatus {
+	done := wait == nil
+	status := workv1alpha1.WorkStatus{Conditions: s.work.Status.Conditions}
 	var missing, unhealthy []string
 	for _, o := range objects {
 		entry, why := s.report(o, done)
@@ -58,8 +57,8 @@ func (s *pass) status(objects []*object, obstacle *plan.Wait) workv1alpha1.WorkS
 		if o.manifest == nil {
 			continue
 		}
-		if obstacle == nil {
-			obstacle = o.hold
+		if wait == nil {
+			wait = o.hold
 		}
 		if o.live == nil && !o.finished && (!done || o.step == nil) {
 			missing = append(missing, o.String())
@@ -69,7 +68,7 @@ func (s *pass) status(objects []*object, obstacle *plan.Wait) workv1alpha1.WorkS
 		}
 	}
 	s.fitStatuses(status.ManifestStatuses)
-	s.setApplied(&status, obstacle)
+	s.setApplied(&status, wait)
 	if len(missing) > 0 {
 		s.setCondition(&status, workv1alpha1.WorkAvailable, metav1.ConditionFalse, ReasonMissing, "missing: "+brief.List(missing))
 	} else {
@@ -79,7 +78,7 @@ func (s *pass) status(objects []*object, obstacle *plan.Wait) workv1alpha1.WorkS
 	return status
 }
 
-// setDegraded goes by way of Unknown, whose transition time is the stored start of the trouble.
+// setDegraded goes by way of Unknown, whose transition time is when an object was first seen unhealthy.
 func (s *pass) setDegraded(status *workv1alpha1.WorkStatus, unhealthy []string) {
 	if len(unhealthy) == 0 {
 		s.setCondition(status, workv1alpha1.WorkDegraded, metav1.ConditionFalse, ReasonHealthy, "every object is healthy")
@@ -97,9 +96,9 @@ func (s *pass) setDegraded(status *workv1alpha1.WorkStatus, unhealthy []string) 
 	s.setCondition(status, workv1alpha1.WorkDegraded, metav1.ConditionTrue, ReasonUnhealthy, message)
 }
 
-// blindStatus is the status when the objects cannot be looked at. What was applied
+// unobservedStatus is the status when the objects cannot be looked at. What was applied
 // stays applied, and the last reports stay, but no longer vouch for health.
-func (s *pass) blindStatus(reason plan.Reason, message string) workv1alpha1.WorkStatus {
+func (s *pass) unobservedStatus(reason plan.Reason, message string) workv1alpha1.WorkStatus {
 	status := *s.work.Status.DeepCopy()
 	for i := range status.ManifestStatuses {
 		status.ManifestStatuses[i].Health = workv1alpha1.ResourceUnknown

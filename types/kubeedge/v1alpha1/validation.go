@@ -47,7 +47,8 @@ func (a *EdgeApplication) Validate(plan.Object) field.ErrorList {
 	for i, manifest := range a.Spec.WorkloadTemplate.Manifests {
 		path := field.NewPath("spec", "workloadTemplate", "manifests").Index(i)
 		head, invalid := a.validateManifest(path, manifest)
-		if errs = append(errs, invalid...); len(invalid) == 0 && namesKnown {
+		errs = append(errs, invalid...)
+		if len(invalid) == 0 && namesKnown {
 			errs = append(errs, a.validateNames(path, i, head, generated)...)
 		}
 		if len(generated) > maxGenerated || len(errs) > maxGenerated {
