@@ -35,7 +35,8 @@ func wantedMembers(db *api.Database) (members []member, err error) {
 		return nil, errs.ToAggregate()
 	}
 	if len(db.Status.Members) == 0 {
-		if db.Status.Members, err = spread(db); err != nil {
+		db.Status.Members, err = spread(db)
+		if err != nil {
 			return nil, err
 		}
 		db.Status.Version, db.Status.DataMajor = db.Spec.Version, db.Spec.Version.Major()

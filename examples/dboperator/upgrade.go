@@ -51,7 +51,8 @@ func upgrade(ctx context.Context, r plan.Reader, db *api.Database, now time.Time
 			},
 		},
 	})
-	if status.Upgrade = progress.Status; progress.State == workflow.StateFinished {
+	status.Upgrade = progress.Status
+	if progress.State == workflow.StateFinished {
 		status.DataMajor = major
 	} else if progress.State == workflow.StateFailed {
 		progress.Plan.Wait(ref, workflow.ReasonJobFailed, "the upgrade failed: to try again, delete the failed Job and then status.upgrade")

@@ -188,7 +188,8 @@ func invariants(c *plantest.Cluster) exploretest.Check {
 	formed := false
 	return func(plantest.Record) error {
 		db := stored(c)
-		if formed = formed || db.Status.Ready == db.Spec.Members; !formed {
+		formed = formed || db.Status.Ready == db.Spec.Members
+		if !formed {
 			return nil
 		}
 		return checkMembers(db, plantest.List(c, kube.PodKind, ownedBy(db)))

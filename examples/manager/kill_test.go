@@ -106,7 +106,8 @@ func (w *witness) seePod(pod *corev1.Pod, gone bool) {
 			bearers++
 		}
 	}
-	if w.whole = w.whole || serving == killedReplicas; w.whole && serving < killedReplicas-killedBudget {
+	w.whole = w.whole || serving == killedReplicas
+	if w.whole && serving < killedReplicas-killedBudget {
 		w.violated("only %d pods were in service after a change to %s", serving, pod.Name)
 	}
 	if bearers > 1 {

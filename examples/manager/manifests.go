@@ -23,7 +23,8 @@ func printManifests(w io.Writer, o options, planners []plan.Planner) (err error)
 	var objects []plan.Object
 	switch o.print {
 	case "crds":
-		if objects, err = definitions(planners); err != nil {
+		objects, err = definitions(planners)
+		if err != nil {
 			return err
 		}
 	case "rbac":

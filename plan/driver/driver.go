@@ -76,7 +76,7 @@ func (c *Connection) run(ctx context.Context, planner plan.Planner, ref plan.Ref
 	defer kept.put(key, memory)
 
 	reader := &catchingUp{Reader: r, conn: c}
-	events := announcer{reads: reader, info: info, request: ref}
+	events := eventReporter{reads: reader, info: info, request: ref}
 	report := pass.Pass{
 		Planner: timeLimited{Planner: planner, limit: c.options.PlanTimeout, memory: memory},
 		Reader:  reader,

@@ -59,8 +59,8 @@ type Cluster struct {
 	stores  map[string]*store // by cluster name; "" is the cluster itself
 	// faults is set only under Explore.
 	faults *faults
-	// checksLoans is set in its run without faults only, since it copies all that is read.
-	checksLoans bool
+	// checksMutation is set in its run without faults only, since it copies all that is read.
+	checksMutation bool
 	runner
 }
 
@@ -92,14 +92,14 @@ func (c *Cluster) Read(_ context.Context, q plan.Query) ([]plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.views(s.match(q), q)
+	return c.kinds.views(s.match(q), q)
 }
 
 // views returns entries in the version and Go type that a query asks for.
-func (c *Cluster) views(entries []*entry, q plan.Query) ([]plan.Object, error) {
+func (t *kindTable) views(entries []*entry, q plan.Query) ([]plan.Object, error) {
 	objects := make([]plan.Object, 0, len(entries))
 	for _, e := range entries {
-		if e.ref.GVK != q.GVK && !c.kinds.converts(q.GVK) {
+		if e.ref.GVK != q.GVK && !t.converts(q.GVK) {
 			continue
 		}
 		obj, err := e.view(q.GVK, q.As)
@@ -209,9 +209,9 @@ func isMemberKind(kind schema.GroupKind) bool {
 }
 
 // refOf names an object that a caller handed in, with its namespace settled.
-func (c *Cluster) refOf(cluster string, obj plan.Object) plan.Ref {
-	ref := plan.Ref{Cluster: cluster, GVK: c.kinds.kindOf(obj), Namespace: obj.GetNamespace(), Name: obj.GetName()}
-	if info, known := c.kinds.declared(ref.GVK); known && info.ClusterScoped {
+func (t *kindTable) refOf(cluster string, obj plan.Object) plan.Ref {
+	ref := plan.Ref{Cluster: cluster, GVK: t.kindOf(obj), Namespace: obj.GetNamespace(), Name: obj.GetName()}
+	if info, known := t.declared(ref.GVK); known && info.ClusterScoped {
 		ref.Namespace = ""
 	} else if known {
 		ref.Namespace = cmp.Or(ref.Namespace, "default")

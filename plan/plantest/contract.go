@@ -30,22 +30,22 @@ func (p planner) mayWrite(step plan.Step) error {
 	return fmt.Errorf("the planner would have no right to; allow %s on %s in its Info.Writes", step.Verb, step.Ref.GVK.Kind)
 }
 
-// loans holds the shared objects that a planner was given, each with a copy.
-type loans map[plan.Object]plan.Object
+// sharedObjects holds the shared objects that a planner was given, each with a copy.
+type sharedObjects map[plan.Object]plan.Object
 
-func (l loans) add(objects []plan.Object) {
+func (s sharedObjects) add(objects []plan.Object) {
 	for _, obj := range objects {
-		if l[obj] == nil {
-			l[obj] = obj.DeepCopyObject().(plan.Object)
+		if s[obj] == nil {
+			s[obj] = obj.DeepCopyObject().(plan.Object)
 		}
 	}
 }
 
 // check finds an object that the planner changed. In a controller it would have
 // changed the cache, and not the cluster.
-func (l loans) check(planner string) error {
+func (s sharedObjects) check(planner string) error {
 	var changed []string
-	for obj, original := range l {
+	for obj, original := range s {
 		if !semantic.Same(obj, original) {
 			changed = append(changed, fmt.Sprintf("%T %s", original, path.Join(original.GetNamespace(), original.GetName())))
 		}

@@ -26,7 +26,7 @@ func (c *Cluster) evict(e *entry, step plan.Step) error {
 	if err != nil {
 		return err
 	} else if pod == nil {
-		return apierrors.NewMethodNotSupported(c.resourceOf(e.ref), string(plan.Evict))
+		return apierrors.NewMethodNotSupported(c.kinds.resourceOf(e.ref), string(plan.Evict))
 	}
 	// A server looks at the UID last, when the budget is spent already.
 	uid := step.Before.GetUID()
@@ -35,7 +35,7 @@ func (c *Cluster) evict(e *entry, step plan.Step) error {
 		return err
 	}
 	if wrongPod {
-		return c.conflict(e.ref)
+		return c.kinds.conflict(e.ref)
 	}
 	if pods.Condition(pod, corev1.DisruptionTarget) == nil {
 		marked := pod.DeepCopy()
@@ -46,7 +46,8 @@ func (c *Cluster) evict(e *entry, step plan.Step) error {
 			return err
 		}
 	}
-	if e = c.stores[e.ref.Cluster].get(e.ref); e == nil {
+	e = c.stores[e.ref.Cluster].get(e.ref)
+	if e == nil {
 		return nil
 	}
 	return c.remove(e, step.GracePeriodSeconds, step.Propagation)
@@ -60,7 +61,7 @@ func (c *Cluster) chargeEviction(ref plan.Ref, pod *corev1.Pod, wrongPod bool) e
 		return err
 	}
 	if eviction.NamespaceClosed(namespace) {
-		return withCause(apierrors.NewForbidden(c.resourceOf(ref), ref.Name, errors.New("its namespace is being deleted")), corev1.NamespaceTerminatingCause)
+		return withCause(apierrors.NewForbidden(c.kinds.resourceOf(ref), ref.Name, errors.New("its namespace is being deleted")), corev1.NamespaceTerminatingCause)
 	}
 	budgets, err := kind.List(ctx, c, plan.Query{Namespace: ref.Namespace})
 	if err != nil {
@@ -80,7 +81,7 @@ func (c *Cluster) chargeEviction(ref plan.Ref, pod *corev1.Pod, wrongPod bool) e
 	case eviction.Stale:
 		return refuse("has a status older than its spec", retrySeconds)
 	case eviction.Backlog:
-		return apierrors.NewForbidden(c.resourceOf(kind.RefOf(covering[0])), covering[0].Name, errors.New("it lists too many unconfirmed evictions"))
+		return apierrors.NewForbidden(c.kinds.resourceOf(kind.RefOf(covering[0])), covering[0].Name, errors.New("it lists too many unconfirmed evictions"))
 	case eviction.Exhausted:
 		return refuse("allows no disruption now", 0)
 	case eviction.Unhealthy:

@@ -134,7 +134,7 @@ func (x *explorer) run(ctx context.Context, seed uint64) error {
 	}
 	c := New(options)
 	c.faults = newFaults(seed, x.writes, &x.counts, func(line string) { note(func() string { return line }) })
-	c.checksLoans = seed == 0
+	c.checksMutation = seed == 0
 	if x.Watch != nil {
 		check = x.Watch(c)
 	}
@@ -142,7 +142,8 @@ func (x *explorer) run(ctx context.Context, seed uint64) error {
 	for i := range x.Stages {
 		note(func() string { return fmt.Sprint("stage ", i+1) })
 		err := x.stage(ctx, c, i)
-		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		err = cmp.Or(context.Cause(ctx), err)
+		if err != nil {
 			failure := &ExploreError{Seed: seed, Stage: i + 1, Err: err}
 			for _, line := range trace[max(len(trace)-traceLines, 0):] {
 				failure.Trace = append(failure.Trace, line())

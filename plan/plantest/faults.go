@@ -159,7 +159,7 @@ func (c *Cluster) readWithFaults(q plan.Query) ([]plan.Object, error) {
 	if f.shuffles {
 		f.random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
 	}
-	return c.views(entries, q)
+	return c.kinds.views(entries, q)
 }
 
 // viewOf decides, once a pass, how old its view of a kind is. Views may go back in
@@ -219,7 +219,8 @@ func (r *run) overtake(ctx context.Context, slow request) {
 		r.dequeue(next)
 		r.planWithFaults(ctx, next, true)
 	}
-	if f.passFaults = paused; overtaken {
+	f.passFaults = paused
+	if overtaken {
 		f.trace("the paused pass goes on")
 	}
 }

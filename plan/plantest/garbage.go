@@ -20,14 +20,14 @@ var propagationFinalizers = map[metav1.DeletionPropagation]string{
 // it was deleted here: a snapshot often leaves owners out.
 type garbage struct {
 	gone sets.Set[types.UID]
-	// suspects may have lost an owner.
-	suspects sets.Set[*entry]
+	// toCheck may have lost an owner.
+	toCheck sets.Set[*entry]
 	// deleting wait for their dependents to be orphaned or deleted.
 	deleting sets.Set[*entry]
 }
 
 func (s *store) noteRemoved(e *entry, forGood bool) {
-	s.suspects.Delete(e)
+	s.toCheck.Delete(e)
 	s.deleting.Delete(e)
 	if forGood {
 		s.pinned.Delete(e.obj.GetUID())
@@ -37,13 +37,13 @@ func (s *store) noteRemoved(e *entry, forGood bool) {
 
 func (s *store) ownerGone(uid types.UID) {
 	s.gone.Insert(uid)
-	maps.Copy(s.suspects, s.byOwner[uid])
+	maps.Copy(s.toCheck, s.byOwner[uid])
 }
 
 func (s *store) noteStored(e *entry) {
 	s.gone.Delete(e.obj.GetUID())
 	if slices.ContainsFunc(e.obj.GetOwnerReferences(), s.isGone) {
-		s.suspects.Insert(e)
+		s.toCheck.Insert(e)
 	}
 	if e.obj.GetDeletionTimestamp() != nil && slices.ContainsFunc(e.obj.GetFinalizers(), isPropagation) {
 		s.deleting.Insert(e)
@@ -71,8 +71,8 @@ func (c *Cluster) collectGarbage() (changed bool, err error) {
 		for _, e := range sorted(s.deleting) {
 			c.propagate(s, e)
 		}
-		for _, e := range sorted(s.suspects) {
-			s.suspects.Delete(e)
+		for _, e := range sorted(s.toCheck) {
+			s.toCheck.Delete(e)
 			if kept := slices.DeleteFunc(slices.Clone(e.obj.GetOwnerReferences()), s.isGone); len(kept) > 0 {
 				c.edit(s, e, func(obj plan.Object) { obj.SetOwnerReferences(kept) })
 			} else if e.obj.GetDeletionTimestamp() == nil {

@@ -132,7 +132,7 @@ func (c *Cluster) take(cluster string, objects []plan.Object, prepare func(plan.
 	var errs []error
 	seen := sets.New[plan.Ref]()
 	for i, obj := range objects {
-		ref := c.refOf(cluster, obj)
+		ref := c.kinds.refOf(cluster, obj)
 		var commit func()
 		err := checkIdentity(ref, seen)
 		if err == nil {
@@ -175,7 +175,7 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 	obj := given.DeepCopyObject().(plan.Object)
 	obj.GetObjectKind().SetGroupVersionKind(ref.GVK)
 	// A malformed field of a tree would be lost to the setters below.
-	if _, err := c.typed(&entry{ref: ref, obj: obj}); err != nil {
+	if _, err := c.kinds.typed(&entry{ref: ref, obj: obj}); err != nil {
 		return nil, err
 	}
 	obj.SetNamespace(ref.Namespace)
@@ -186,7 +186,8 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 		obj.SetCreationTimestamp(c.timestamp(0))
 	}
 	obj.SetGeneration(max(obj.GetGeneration(), 1))
-	if obj, err = withDefaults(ref, obj); err != nil {
+	obj, err = withDefaults(ref, obj)
+	if err != nil {
 		return nil, err
 	}
 	next := &entry{ref: ref, obj: obj}
@@ -218,11 +219,11 @@ func (c *Cluster) prepareUpdate(old *entry, given plan.Object) (commit func(), e
 }
 
 // typed returns the entry in its kind's Go type, or nil if the kind has none.
-func (c *Cluster) typed(e *entry) (plan.Object, error) {
+func (t *kindTable) typed(e *entry) (plan.Object, error) {
 	if e == nil {
 		return nil, nil
 	}
-	info, _ := c.kinds.declared(e.ref.GVK)
+	info, _ := t.declared(e.ref.GVK)
 	if info.New == nil {
 		return nil, nil
 	}
@@ -234,11 +235,11 @@ func (c *Cluster) typed(e *entry) (plan.Object, error) {
 }
 
 func (c *Cluster) validate(next, old *entry) error {
-	obj, err := c.typed(next)
+	obj, err := c.kinds.typed(next)
 	if obj == nil {
 		return err
 	}
-	was, err := c.typed(old)
+	was, err := c.kinds.typed(old)
 	if err != nil {
 		return err
 	}

@@ -186,8 +186,8 @@ func (r *run) drain(ctx context.Context, queue *[]request) error {
 func (r *run) plan(ctx context.Context, req request) {
 	p := r.planners[req.planner]
 	access := requestAccess{run: r, request: req}
-	if r.checksLoans {
-		access.lent = loans{}
+	if r.checksMutation {
+		access.shared = sharedObjects{}
 	}
 	r.reads.Forget(req)
 	if req.ref.Name != "" {
@@ -195,7 +195,7 @@ func (r *run) plan(ctx context.Context, req request) {
 	}
 	backoff := r.standings[req].backoff
 	report := pass.Pass{Planner: p.Planner, Reader: access, Writer: access, Now: r.Now, Backoff: &backoff}.Run(ctx, req.ref)
-	r.fatal = cmp.Or(r.fatal, access.lent.check(p.info.Name))
+	r.fatal = cmp.Or(r.fatal, access.shared.check(p.info.Name))
 
 	left := standing{waiting: report.Plan.Waiting, warnings: report.Plan.Warnings, err: report.Err, backoff: backoff}
 	if report.RetryAfter > 0 {
@@ -267,8 +267,8 @@ func (r *Report) tidy() {
 type requestAccess struct {
 	run     *run
 	request request
-	// lent is nil unless the planner is checked for changing what it reads.
-	lent loans
+	// shared is nil unless the planner is checked for changing what it reads.
+	shared sharedObjects
 }
 
 func (a requestAccess) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
@@ -280,8 +280,8 @@ func (a requestAccess) Read(ctx context.Context, q plan.Query) ([]plan.Object, e
 	if a.faulty() {
 		a.run.overtake(ctx, a.request)
 		objects, err := a.run.readWithFaults(q)
-		if a.lent != nil {
-			a.lent.add(objects)
+		if a.shared != nil {
+			a.shared.add(objects)
 		}
 		return objects, err
 	}

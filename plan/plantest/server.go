@@ -51,17 +51,17 @@ func (c *Cluster) write(step plan.Step) (plan.Object, error) {
 	e := s.get(step.Ref)
 	switch {
 	case step.Verb == plan.Create && e != nil:
-		return nil, apierrors.NewAlreadyExists(c.resourceOf(step.Ref), step.Ref.Name)
+		return nil, apierrors.NewAlreadyExists(c.kinds.resourceOf(step.Ref), step.Ref.Name)
 	case step.Verb == plan.Create:
 		return c.create(step.Ref, step.After)
 	case e == nil:
-		return nil, apierrors.NewNotFound(c.resourceOf(step.Ref), step.Ref.Name)
+		return nil, apierrors.NewNotFound(c.kinds.resourceOf(step.Ref), step.Ref.Name)
 	case step.Verb == plan.Evict:
 		return nil, c.evict(e, step)
 	}
 	uid, version := step.Before.GetUID(), step.Before.GetResourceVersion()
 	if uid != "" && uid != e.obj.GetUID() || version != "" && version != e.obj.GetResourceVersion() {
-		return nil, c.conflict(step.Ref)
+		return nil, c.kinds.conflict(step.Ref)
 	}
 	if step.Verb == plan.Delete {
 		return nil, c.remove(e, step.GracePeriodSeconds, step.Propagation)
@@ -69,13 +69,13 @@ func (c *Cluster) write(step plan.Step) (plan.Object, error) {
 	return c.update(e, step)
 }
 
-func (c *Cluster) resourceOf(ref plan.Ref) schema.GroupResource {
-	info, _ := c.kinds.declared(ref.GVK)
+func (t *kindTable) resourceOf(ref plan.Ref) schema.GroupResource {
+	info, _ := t.declared(ref.GVK)
 	return schema.GroupResource{Group: ref.GVK.Group, Resource: info.Resource}
 }
 
-func (c *Cluster) conflict(ref plan.Ref) error {
-	return apierrors.NewConflict(c.resourceOf(ref), ref.Name, errors.New("it has changed since it was read"))
+func (t *kindTable) conflict(ref plan.Ref) error {
+	return apierrors.NewConflict(t.resourceOf(ref), ref.Name, errors.New("it has changed since it was read"))
 }
 
 // timestamp is the time after a delay, to the second, as an API server stores it.
@@ -107,7 +107,7 @@ func (c *Cluster) create(ref plan.Ref, given plan.Object) (plan.Object, error) {
 func (c *Cluster) update(e *entry, step plan.Step) (plan.Object, error) {
 	info, declared := c.kinds.declared(e.ref.GVK)
 	if declared && step.Verb == plan.Status && !step.NoSubresource && !info.StatusSubresource {
-		return nil, apierrors.NewNotFound(c.resourceOf(e.ref), e.ref.Name+"/status")
+		return nil, apierrors.NewNotFound(c.kinds.resourceOf(e.ref), e.ref.Name+"/status")
 	}
 	next, err := patched(e, step)
 	if err != nil {
@@ -124,7 +124,8 @@ func (c *Cluster) update(e *entry, step plan.Step) (plan.Object, error) {
 	}
 	next.SetDeletionTimestamp(old.GetDeletionTimestamp())
 	next.SetDeletionGracePeriodSeconds(old.GetDeletionGracePeriodSeconds())
-	if next, err = c.revise(e, next); err != nil {
+	next, err = c.revise(e, next)
+	if err != nil {
 		return nil, err
 	}
 	if err := admit(&entry{ref: e.ref, obj: next}, e); err != nil {

@@ -52,11 +52,11 @@ func sortEntries(entries []*entry) {
 
 // store holds the objects of one cluster.
 type store struct {
-	objects  map[schema.GroupKind]map[string]map[string]*entry // by kind, namespace and name
-	byOwner  index[types.UID]
-	byNode   index[string]
-	revision int
-	births   map[plan.Ref]int
+	objects   map[schema.GroupKind]map[string]map[string]*entry // by kind, namespace and name
+	byOwner   index[types.UID]
+	byNode    index[string]
+	revision  int
+	creations map[plan.Ref]int
 	// pinned holds the pods whose status was given from outside, for the kubelet to leave alone.
 	pinned sets.Set[types.UID]
 	// startedFrom holds the image that each container had before its pod's spec changed.
@@ -69,10 +69,10 @@ func newStore() *store {
 		objects:     map[schema.GroupKind]map[string]map[string]*entry{},
 		byOwner:     index[types.UID]{},
 		byNode:      index[string]{},
-		births:      map[plan.Ref]int{},
+		creations:   map[plan.Ref]int{},
 		pinned:      sets.New[types.UID](),
 		startedFrom: map[containerRef]string{},
-		garbage:     garbage{gone: sets.New[types.UID](), deleting: sets.New[*entry](), suspects: sets.New[*entry]()},
+		garbage:     garbage{gone: sets.New[types.UID](), deleting: sets.New[*entry](), toCheck: sets.New[*entry]()},
 	}
 }
 
@@ -159,8 +159,8 @@ func (s *store) put(ref plan.Ref, obj plan.Object) (old plan.Object) {
 
 // newUID depends on the name and on how often it was used, so not on the order of writes.
 func (s *store) newUID(ref plan.Ref) types.UID {
-	s.births[ref]++
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%s/%d", ref.GVK.Group, ref, s.births[ref]))
+	s.creations[ref]++
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%s/%d", ref.GVK.Group, ref, s.creations[ref]))
 	return types.UID(fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16]))
 }
 

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/decode"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -31,11 +32,11 @@ func (workloadStatus) Info() plan.Info {
 
 func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
 	kind := plan.Unstructured(req.Ref.GVK)
-	workload, found, err := kind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
-	if err != nil || !found || workload.GetDeletionTimestamp() != nil {
+	obj, found, err := kind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	if err != nil || !found || obj.GetDeletionTimestamp() != nil {
 		return p, err
 	}
-	wanted, _, _ := unstructured.NestedInt64(workload.Object, "spec", "replicas")
+	wanted, _, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas")
 	if req.Ref.GVK == kube.DaemonSetKind.GVK {
 		nodes, err := kube.NodeKind.List(ctx, r, plan.Query{})
 		if err != nil {
@@ -44,7 +45,7 @@ func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Reques
 		wanted = int64(max(len(nodes), 1))
 	}
 	ready := wanted
-	if w.fails(workload) {
+	if w.fails(obj) {
 		ready = 0
 	}
 
@@ -60,9 +61,9 @@ func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Reques
 			"numberReady": ready, "numberAvailable": ready, "numberUnavailable": wanted - ready,
 		}
 	}
-	counts["observedGeneration"] = workload.GetGeneration()
+	counts["observedGeneration"] = obj.GetGeneration()
 
-	after := workload.DeepCopy()
+	after := obj.DeepCopy()
 	status, ok := after.Object["status"].(map[string]any)
 	if !ok {
 		status = map[string]any{}
@@ -75,16 +76,16 @@ func (w workloadStatus) Plan(ctx context.Context, r plan.Reader, req plan.Reques
 			delete(status, key)
 		}
 	}
-	p.Add(kind.Status(workload, after).Because(reasonStandIn, "%d of %d replicas are ready", ready, wanted))
+	p.Add(kind.Status(obj, after).Because(reasonStandIn, "%d of %d replicas are ready", ready, wanted))
 	return p, nil
 }
 
 // fails reports whether the workload's pods could never turn ready.
-func (w workloadStatus) fails(workload *unstructured.Unstructured) bool {
+func (w workloadStatus) fails(obj *unstructured.Unstructured) bool {
 	if w.failImage == "" {
 		return false
 	}
-	tree, _, _ := unstructured.NestedMap(workload.Object, "spec", "template", "spec")
+	tree, _, _ := unstructured.NestedMap(obj.Object, workload.PodSpecPath(obj.GroupVersionKind().GroupKind())...)
 	var spec corev1.PodSpec
 	return decode.Tree(tree, &spec) != nil || anyImageFails(&spec, w.failImage)
 }

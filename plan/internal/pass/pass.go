@@ -85,7 +85,7 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref) Report {
 		if !wasPaused && !p.Backoff.Empty() {
 			p.Backoff.specs = p.generations(ctx, ref)
 		}
-		if round == maxRounds || ctx.Err() != nil || !slices.ContainsFunc(results, isNews) || repeats(previous, results) {
+		if round == maxRounds || ctx.Err() != nil || !slices.ContainsFunc(results, needsReplan) || repeats(previous, results) {
 			return p.conclude(planned, results)
 		}
 		previous = results
@@ -123,8 +123,8 @@ func WaitFor(request plan.Ref, err error) (waiting plan.Plan, ok bool) {
 	return waiting, true
 }
 
-// isNews reports whether the planner can learn of a result only from Previous.
-func isNews(r plan.Result) bool {
+// needsReplan reports whether the planner can learn of a result only from Previous.
+func needsReplan(r plan.Result) bool {
 	return r.Outcome != plan.Skipped && (r.Outcome != plan.Done || r.Step.Verb == plan.Invoke)
 }
 
@@ -136,7 +136,7 @@ func repeats(previous, results []plan.Result) bool {
 		failed[r.Step.Ref] = failed[r.Step.Ref] || r.Outcome == plan.Refused || r.Outcome == plan.Failed
 	}
 	return !slices.ContainsFunc(results, func(r plan.Result) bool {
-		return isNews(r) && (r.Step.Verb == plan.Invoke || r.Outcome == plan.Stale || !failed[r.Step.Ref])
+		return needsReplan(r) && (r.Step.Verb == plan.Invoke || r.Outcome == plan.Stale || !failed[r.Step.Ref])
 	})
 }
 
@@ -151,7 +151,7 @@ func (p Pass) conclude(planned plan.Plan, results []plan.Result) Report {
 		if errors.Is(r.Err, plan.ErrNoCaller) {
 			report.Plan.Wait(r.Step.Ref, plan.ReasonNoCaller, "a webhook must answer, and no caller is installed: %s", r.Step.Message)
 		}
-		if !isNews(r) {
+		if !needsReplan(r) {
 			continue
 		}
 		if isRejection(r) {

@@ -14,6 +14,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -33,16 +34,14 @@ func TypeFor(obj plan.Object) types.PatchType {
 
 // For returns the patch for a patch or status step, preconditions included.
 func For(step plan.Step) ([]byte, error) {
-	tree, err := Diff(step.Before, step.After)
+	changes, err := Diff(step.Before, step.After)
+	if err == nil && step.Verb == plan.Status {
+		changes, err = statusOnly(changes, step.After)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("make the patch for %s: %w", step.Ref, err)
 	}
-	if step.Verb == plan.Status {
-		if tree, err = statusOnly(tree, step.After); err != nil {
-			return nil, fmt.Errorf("make the patch for %s: %w", step.Ref, err)
-		}
-	}
-	patch := unstructured.Unstructured{Object: tree}
+	patch := unstructured.Unstructured{Object: changes}
 	patch.SetUID(step.Before.GetUID())
 	patch.SetResourceVersion(step.Before.GetResourceVersion())
 	return json.Marshal(patch.Object)
@@ -67,15 +66,15 @@ func Diff(before, after plan.Object) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree := map[string]any{}
-	return tree, utiljson.Unmarshal(data, &tree)
+	changes := map[string]any{}
+	return changes, utiljson.Unmarshal(data, &changes)
 }
 
 // statusOnly cuts a patch down to its status. For a custom kind it adds the
 // unchanged scalars: a Go type shows "" and 0 for fields that the server does not
 // have yet, and a CRD may require them.
-func statusOnly(tree map[string]any, after plan.Object) (map[string]any, error) {
-	changed, present := tree["status"]
+func statusOnly(changes map[string]any, after plan.Object) (map[string]any, error) {
+	changed, present := changes["status"]
 	if !present {
 		return map[string]any{}, nil
 	}
@@ -97,10 +96,11 @@ func statusOnly(tree map[string]any, after plan.Object) (map[string]any, error) 
 
 // Apply returns stored with a patch applied that was made from an object such as like.
 func Apply(stored plan.Object, patch []byte, like plan.Object) (*unstructured.Unstructured, error) {
-	if tree, ok := stored.(*unstructured.Unstructured); ok && TypeFor(like) == types.MergePatchType {
-		var changes map[string]any
+	if manifest, ok := stored.(*unstructured.Unstructured); ok && TypeFor(like) == types.MergePatchType {
+		changes := map[string]any{}
 		err := utiljson.Unmarshal(patch, &changes)
-		return &unstructured.Unstructured{Object: merged(tree.Object, changes)}, err
+		merged, _ := tree.MergeAsServer(manifest.DeepCopy().Object, changes).(map[string]any)
+		return &unstructured.Unstructured{Object: merged}, err
 	}
 	data, err := json.Marshal(stored)
 	if err != nil {

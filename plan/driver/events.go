@@ -26,9 +26,9 @@ const (
 	defaultWaitEventDelay = 10 * time.Second
 )
 
-// ledger holds the metrics, which belong to the process, and the waits and
+// noticeSet holds the metrics, which belong to the process, and the waits and
 // warnings that each request last reported, so that only new ones make an Event.
-type ledger struct {
+type noticeSet struct {
 	steps   *prometheus.CounterVec
 	waiting *prometheus.GaugeVec
 
@@ -43,8 +43,8 @@ type notice struct {
 	warning bool
 }
 
-var processLedger = sync.OnceValue(func() *ledger {
-	l := &ledger{
+var processNotices = sync.OnceValue(func() *noticeSet {
+	s := &noticeSet{
 		steps: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "kubeplan_steps_total", Help: "Steps of plans, by how they ended.",
 		}, []string{"planner", "verb", "reason", "outcome"}),
@@ -53,19 +53,19 @@ var processLedger = sync.OnceValue(func() *ledger {
 		}, []string{"planner", "reason"}),
 		standing: map[requestKey]map[notice]*time.Timer{},
 	}
-	metrics.Registry.MustRegister(l.steps, l.waiting)
-	return l
+	metrics.Registry.MustRegister(s.steps, s.waiting)
+	return s
 })
 
 // swap stores a request's notices, and returns those that are new. The Event of one
 // that has ended is called off, if it is still to come.
-func (l *ledger) swap(key requestKey, notices sets.Set[notice]) (added sets.Set[notice]) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	standing, added := l.standing[key], sets.New[notice]()
+func (s *noticeSet) swap(key requestKey, notices sets.Set[notice]) (added sets.Set[notice]) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	standing, added := s.standing[key], sets.New[notice]()
 	count := func(n notice, change float64) {
 		if !n.warning {
-			l.waiting.WithLabelValues(key.planner, string(n.reason)).Add(change)
+			s.waiting.WithLabelValues(key.planner, string(n.reason)).Add(change)
 		}
 	}
 	for n, timer := range standing {
@@ -87,42 +87,42 @@ func (l *ledger) swap(key requestKey, notices sets.Set[notice]) (added sets.Set[
 			count(n, 1)
 		}
 	}
-	l.standing[key] = standing
+	s.standing[key] = standing
 	if len(standing) == 0 {
-		delete(l.standing, key)
+		delete(s.standing, key)
 	}
 	return added
 }
 
 // add stores one more notice of a request, and reports whether it is new.
-func (l *ledger) add(key requestKey, n notice) bool {
-	l.mu.Lock()
-	notices := sets.KeySet(l.standing[key]).Insert(n)
-	l.mu.Unlock()
-	return l.swap(key, notices).Has(n)
+func (s *noticeSet) add(key requestKey, n notice) bool {
+	s.mu.Lock()
+	notices := sets.KeySet(s.standing[key]).Insert(n)
+	s.mu.Unlock()
+	return s.swap(key, notices).Has(n)
 }
 
 // ifItStands calls record after the delay, unless the notice ends before.
-func (l *ledger) ifItStands(key requestKey, n notice, delay time.Duration, record func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if timer, stands := l.standing[key][n]; stands && timer == nil {
-		l.standing[key][n] = time.AfterFunc(delay, record)
+func (s *noticeSet) ifItStands(key requestKey, n notice, delay time.Duration, record func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if timer, stands := s.standing[key][n]; stands && timer == nil {
+		s.standing[key][n] = time.AfterFunc(delay, record)
 	}
 }
 
-// announcer turns one pass into Events and metrics.
-type announcer struct {
+// eventReporter turns one pass into Events and metrics.
+type eventReporter struct {
 	reads   *catchingUp
 	info    plan.Info
 	request plan.Ref
 	events  int
 }
 
-func (a *announcer) executed(ctx context.Context, results []plan.Result) {
+func (a *eventReporter) executed(ctx context.Context, results []plan.Result) {
 	for _, result := range results {
 		step := result.Step
-		processLedger().steps.WithLabelValues(a.info.Name, string(step.Verb), string(step.Reason), string(result.Outcome)).Inc()
+		processNotices().steps.WithLabelValues(a.info.Name, string(step.Verb), string(step.Reason), string(result.Outcome)).Inc()
 		switch {
 		case result.Outcome == plan.Refused, result.Outcome == plan.Failed:
 			a.event(ctx, corev1.EventTypeWarning, step.Ref, plan.ReasonWriteFailed, fmt.Sprintf("%s: %v", step.Verb, result.Err))
@@ -132,7 +132,7 @@ func (a *announcer) executed(ctx context.Context, results []plan.Result) {
 	}
 }
 
-func (a *announcer) ended(ctx context.Context, report pass.Report) {
+func (a *eventReporter) ended(ctx context.Context, report pass.Report) {
 	key := requestKey{a.info.Name, a.request}
 	if report.Unplanned {
 		a.planFailed(ctx, key, report.Err)
@@ -145,14 +145,15 @@ func (a *announcer) ended(ctx context.Context, report pass.Report) {
 	for _, warning := range report.Plan.Warnings {
 		notices.Insert(notice{ref: warning.Ref, reason: warning.Reason, warning: true})
 	}
-	added := processLedger().swap(key, notices)
+	added := processNotices().swap(key, notices)
 	for _, warning := range report.Plan.Warnings {
 		if added.Has(notice{ref: warning.Ref, reason: warning.Reason, warning: true}) {
 			a.event(ctx, corev1.EventTypeWarning, warning.Ref, warning.Reason, warning.Message)
 		}
 	}
 	for _, wait := range report.Plan.Waiting {
-		switch n := (notice{ref: wait.Ref, reason: wait.Reason}); {
+		n := notice{ref: wait.Ref, reason: wait.Reason}
+		switch {
 		case !added.Has(n), wait.Reason == plan.ReasonWriteFailed:
 		case wait.Reason == plan.ReasonUndecodable && wait.On == a.request:
 			// Decoding it made the Event.
@@ -160,7 +161,7 @@ func (a *announcer) ended(ctx context.Context, report pass.Report) {
 			a.event(ctx, corev1.EventTypeWarning, wait.Ref, wait.Reason, wait.Message)
 		default:
 			if record := a.prepare(ctx, corev1.EventTypeNormal, wait.Ref, wait.Reason, wait.Message); record != nil {
-				processLedger().ifItStands(key, n, a.waitDelay(), record)
+				processNotices().ifItStands(key, n, a.waitDelay(), record)
 			}
 		}
 	}
@@ -168,9 +169,9 @@ func (a *announcer) ended(ctx context.Context, report pass.Report) {
 
 // planFailed reports a planner's error on the objects that the request is for. No plan was
 // made, so what was held back still is.
-func (a *announcer) planFailed(ctx context.Context, key requestKey, err error) {
+func (a *eventReporter) planFailed(ctx context.Context, key requestKey, err error) {
 	n := notice{ref: a.request, reason: plan.ReasonPlanFailed}
-	if ctx.Err() != nil || !processLedger().add(key, n) {
+	if ctx.Err() != nil || !processNotices().add(key, n) {
 		return
 	}
 	// A failed read is mostly over in a moment.
@@ -186,18 +187,18 @@ func (a *announcer) planFailed(ctx context.Context, key requestKey, err error) {
 			records = append(records, record)
 		}
 	}
-	processLedger().ifItStands(key, n, delay, func() {
+	processNotices().ifItStands(key, n, delay, func() {
 		for _, record := range records {
 			record()
 		}
 	})
 }
 
-func (a *announcer) waitDelay() time.Duration {
+func (a *eventReporter) waitDelay() time.Duration {
 	return cmp.Or(a.reads.conn.options.WaitEventDelay, defaultWaitEventDelay)
 }
 
-func (a *announcer) event(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) {
+func (a *eventReporter) event(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) {
 	if record := a.prepare(ctx, kind, about, reason, message); record != nil {
 		record()
 	}
@@ -205,7 +206,7 @@ func (a *announcer) event(ctx context.Context, kind string, about plan.Ref, reas
 
 // prepare returns what records an Event on the request's object or, if the request
 // covers many, on the one that the message is about. It is nil if there is to be none.
-func (a *announcer) prepare(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) (record func()) {
+func (a *eventReporter) prepare(ctx context.Context, kind string, about plan.Ref, reason plan.Reason, message string) (record func()) {
 	subject := a.request
 	if subject.Name == "" {
 		subject = about
