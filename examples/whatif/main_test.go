@@ -148,3 +148,33 @@ func TestProgressIsWipedAtTheEnd(t *testing.T) {
 	stop()
 	assert.Equal(t, "\r\x1b[Krunning: 7 writes so far\r\x1b[K", shown.String())
 }
+
+func TestAHeavyTemplateFailsItsOwnApplicationAlone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills a worker's memory")
+	}
+	input := `
+apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: padded, namespace: shop}
+spec:
+  workload: {type: autodetects.core.oam.dev}
+  schematic:
+    cue:
+      template: |
+        output: {apiVersion: "v1", kind: "ConfigMap", data: size: "\(len("x" * parameter.n * parameter.n))"}
+`
+	for name, n := range map[string]string{"heavy": "50000", "light": "5"} {
+		input += `---
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata: {name: ` + name + `, namespace: shop}
+spec: {components: [{name: ` + name + `, type: padded, properties: {"n": ` + n + `}}]}
+`
+	}
+	stdout, stderr, status := invoke(t, input, "-f", "-")
+	require.Zero(t, status, stderr)
+	assert.Contains(t, stdout, "Application shop/heavy: workflowFailed")
+	assert.Contains(t, stdout, "went past its limit")
+	assert.Contains(t, stdout, "Application shop/light: running")
+}

@@ -48,7 +48,7 @@ func (l limits) watch() (stop func()) {
 				return
 			case <-ticker.C:
 			}
-			if metric("/memory/classes/total:bytes")-metric("/memory/classes/heap/released:bytes") > l.Memory {
+			if memoryInUse() > l.Memory {
 				os.Exit(exitMemory)
 			}
 			if processorTime()-started > l.Time {
@@ -60,12 +60,13 @@ func (l limits) watch() (stop func()) {
 	return func() { done <- struct{}{} }
 }
 
-// full reports whether earlier evaluations have left too much behind: parsed
+// full reports whether earlier evaluations have left too much behind: garbage, parsed
 // sources, and every field name, which CUE keeps for good.
-func (l limits) full() bool { return metric("/gc/heap/live:bytes") > l.Memory/4 }
+func (l limits) full() bool { return memoryInUse() > l.Memory/4 }
 
-func metric(name string) int64 {
-	samples := []metrics.Sample{{Name: name}}
+// memoryInUse returns the bytes that the Go runtime holds of the system's.
+func memoryInUse() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	return int64(samples[0].Value.Uint64())
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }

@@ -106,6 +106,8 @@ func (p *process) end() {
 func (p *process) whyEnded() error {
 	code := p.cmd.ProcessState.ExitCode()
 	switch {
+	case p.responses == nil:
+		// It never saw the request.
 	case code == exitTime:
 		return fmt.Errorf("%w of %s of processor time", render.ErrLimitExceeded, p.limits.Time)
 	case code == exitMemory || outOfMemory.Match(p.stderr):

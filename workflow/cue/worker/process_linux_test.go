@@ -146,6 +146,17 @@ func TestAWorkerThatDoesNotAnswerIsNoFaultOfTheTemplate(t *testing.T) {
 	requireWorks(t, e)
 }
 
+func TestAWorkerThatCannotStartIsNoFaultOfTheTemplate(t *testing.T) {
+	e := New(Options{})
+	t.Cleanup(e.Close)
+	t.Setenv("GOMEMLIMIT", "malformed")
+	_, err := e.Evaluate("1 + 1", nil)
+	require.ErrorIs(t, err, render.ErrUnavailable)
+	require.ErrorContains(t, err, "GOMEMLIMIT")
+	t.Setenv("GOMEMLIMIT", "")
+	requireWorks(t, e)
+}
+
 func TestCloseEndsTheWorkers(t *testing.T) {
 	e, worker := withWorker(t, Options{})
 	e.Close()
