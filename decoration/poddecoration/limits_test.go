@@ -34,15 +34,16 @@ func TestADecoratedSetOf5000CanBeStored(t *testing.T) {
 	require.NoError(t, w.Load(set(name, 5000)))
 	p := w.planFrom(w, collaset.Planner{}, name)
 	require.Empty(t, p.Waiting)
-	pods := 0
+	decorated := 0
 	for _, step := range p.Steps {
-		if step.Ref.GVK != kube.PodKind.GVK {
-			requireStorable(t, step.After)
-		} else if len(step.After.(*corev1.Pod).Spec.Containers) == 2 {
-			pods++
+		requireStorable(t, step.After)
+		if context, ok := step.After.(*kusion.ResourceContext); ok {
+			decorated = len(slices.DeleteFunc(context.Spec.Contexts, func(entry kusion.ContextDetail) bool {
+				return entry.Data["PodName"] == "" || entry.Data["PodDecorationRevisions"] == ""
+			}))
 		}
 	}
-	assert.Equal(t, 5000, pods)
+	assert.Equal(t, 5000, decorated)
 }
 
 func TestStatusListsPodsWhileTheyFit(t *testing.T) {

@@ -3,14 +3,11 @@ package collaset
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -18,9 +15,15 @@ import (
 type claimTemplate struct {
 	*corev1.PersistentVolumeClaim
 	hash string
-	// alike holds the hashes of every spelling of the template in the revisions in
-	// use, so that respelling a quantity never costs a volume.
-	alike sets.Set[string]
+}
+
+// made reports whether the claim's label says that it was made from the template, or has followed it.
+func (t claimTemplate) made(claim *corev1.PersistentVolumeClaim) bool {
+	return claim.Labels[kusion.PvcTemplateHashLabelKey] == t.hash
+}
+
+func hasTemplate(templates []claimTemplate, name string) bool {
+	return slices.ContainsFunc(templates, func(t claimTemplate) bool { return t.Name == name })
 }
 
 // claimTemplates returns those of a revision, or none if it cannot be found.
@@ -30,26 +33,11 @@ func (s *pass) claimTemplates(revision string) []claimTemplate {
 		for i := range data.Spec.VolumeClaimTemplates {
 			template := claimTemplate{PersistentVolumeClaim: &data.Spec.VolumeClaimTemplates[i]}
 			template.hash = claimHash(template.PersistentVolumeClaim)
-			template.alike = s.spellingsOf(template.PersistentVolumeClaim).Insert(template.hash)
 			templates = append(templates, template)
 		}
 		s.templates[revision] = templates
 	}
 	return templates
-}
-
-func (s *pass) spellingsOf(template *corev1.PersistentVolumeClaim) sets.Set[string] {
-	hashes := sets.New[string]()
-	for _, revision := range append(s.revisionsInUse(), s.history.Updated) {
-		if data := s.content(revision); data != nil {
-			for i := range data.Spec.VolumeClaimTemplates {
-				if other := &data.Spec.VolumeClaimTemplates[i]; semantic.Equal(template, other) {
-					hashes.Insert(claimHash(other))
-				}
-			}
-		}
-	}
-	return hashes
 }
 
 // claimHash is stored in clusters. It hashes the template as Kubernetes' types
@@ -75,20 +63,6 @@ func claimHash(template *corev1.PersistentVolumeClaim) string {
 	return brief.Hash(data)
 }
 
-// madeFrom reports whether the claim's labels say that it came from the template.
-func (s *pass) madeFrom(claim *corev1.PersistentVolumeClaim, template claimTemplate) bool {
-	return template.alike.Has(claim.Labels[kusion.PvcTemplateHashLabelKey]) && s.templateNameOf(claim) == template.Name
-}
-
-// templateNameOf reads the label or, on a claim too old to have it, the name.
-func (s *pass) templateNameOf(claim *corev1.PersistentVolumeClaim) string {
-	if name, ok := claim.Labels[kusion.PvcTemplateLabelKey]; ok {
-		return name
-	}
-	name := strings.TrimPrefix(claim.Name, s.set.Name+"-")
-	return name[:max(strings.LastIndex(name, "-"), 0)]
-}
-
 // mountedAs returns the name of the claim behind a pod's volume, or "".
 func mountedAs(pod *corev1.Pod, volume string) string {
 	for i := range pod.Spec.Volumes {
@@ -104,21 +78,9 @@ func (s *pass) mountsClaims(pod *corev1.Pod, v version) bool {
 	return !slices.ContainsFunc(s.claimTemplates(v.revision), func(t claimTemplate) bool { return mountedAs(pod, t.Name) == "" })
 }
 
-// keepsClaims reports whether the unit's pod can go from one version to the other
-// with the claims that it has.
-func (s *pass) keepsClaims(u *unit, have, wanted version) bool {
-	had, wants := s.claimTemplates(have.revision), s.claimTemplates(wanted.revision)
-	for _, old := range had {
-		if !slices.ContainsFunc(wants, func(t claimTemplate) bool { return t.Name == old.Name }) {
-			return false
-		}
-	}
-	for _, template := range wants {
-		name := mountedAs(u.pod, template.Name)
-		unchanged := slices.ContainsFunc(had, func(old claimTemplate) bool { return template.alike.Has(old.hash) })
-		if claim := s.claimOf(u, name); name == "" || !unchanged && (claim == nil || !s.madeFrom(claim, template)) {
-			return false
-		}
-	}
-	return true
+// keepsClaims reports whether the pod can go from one version to the other with the volumes that it has.
+func (s *pass) keepsClaims(pod *corev1.Pod, have, wanted version) bool {
+	wants := s.claimTemplates(wanted.revision)
+	return s.mountsClaims(pod, wanted) &&
+		!slices.ContainsFunc(s.claimTemplates(have.revision), func(t claimTemplate) bool { return !hasTemplate(wants, t.Name) })
 }

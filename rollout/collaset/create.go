@@ -28,14 +28,18 @@ func (s *pass) keepsIdentity(v version) bool {
 }
 
 // createPods makes a pod for each ID that lacks one, in the order of the IDs.
+//
+// A plan makes at most one more of a version than there are, so they come in batches of
+// 1, 2, 4 and so on. Those of a version share a lane, which ends at the first refusal.
 func (s *pass) createPods() {
 	var names sets.Set[string]
+	var batch batches
 	for _, u := range slices.SortedFunc(slices.Values(s.units), byID) {
 		if u.pod != nil || u.unsettled || u.marked(keyScaleIn) || u.replacement != nil {
 			continue
 		}
 		if names == nil {
-			names = sets.New[string]()
+			names, batch = sets.New[string](), newBatches(s.units)
 			for _, other := range s.units {
 				names.Insert(other.data[keyPodName])
 			}
@@ -50,11 +54,38 @@ func (s *pass) createPods() {
 			s.work.WaitOn(s.ref, kube.PodKind.RefOf(u.dying[0]), ReasonTerminating, "instance %d gets its next pod once %s is gone", u.id, u.dying[0].Name)
 			continue
 		}
-		if volumes, ok := s.provideClaims(u); ok {
-			s.work.Add(s.createPod(u, volumes))
+		if !batch.hasRoom(u.recorded()) {
+			continue
+		}
+		lane := fmt.Sprint("create/", u.recorded())
+		if volumes, ok := s.provideClaims(u, lane); ok {
+			batch.planned[u.recorded()]++
+			u.mark(keyUnseen, u.marked(keyUnseen) || !u.awaitsPod() && s.vacant(u))
+			s.work.Add(s.createPod(u, volumes).InLane(lane))
 		}
 	}
 }
+
+// batches counts, by version, the live pods and those that this plan creates.
+type batches struct {
+	live, planned map[version]int
+	// rewritten holds the versions of which a pod never matched the selector.
+	rewritten sets.Set[version]
+}
+
+func newBatches(units []*unit) batches {
+	b := batches{live: map[version]int{}, planned: map[version]int{}, rewritten: sets.New[version]()}
+	for _, u := range units {
+		if u.rewritten {
+			b.rewritten.Insert(u.running())
+		} else if u.pod != nil {
+			b.live[u.running()]++
+		}
+	}
+	return b
+}
+
+func (b batches) hasRoom(v version) bool { return b.planned[v] <= b.live[v] && !b.rewritten.Has(v) }
 
 // settleName records the name of the ID's next pod, and reports whether it can be
 // used. A recorded name whose pod is merely not in view stays: creating it again
@@ -106,7 +137,7 @@ func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
 	template := shared.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Namespace, pod.Name = s.set.Namespace, u.data[keyPodName]
-	s.own(pod)
+	own(s.set, pod)
 	pod.Labels[kusion.PodInstanceIDLabelKey] = u.idText()
 	if s.namesBySequence() {
 		// A host name is one DNS label, where a pod's name may have dots.
@@ -128,5 +159,5 @@ func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
 		pod.Labels[kusion.PodReplacePairOriginName] = origin
 		message += ", to replace " + origin
 	}
-	return kube.PodKind.Create(pod).InLane(u.lane()).Because(ReasonScaleOut, "%s", message)
+	return kube.PodKind.Create(pod).Because(ReasonScaleOut, "%s", message)
 }

@@ -1,6 +1,7 @@
 package collaset_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,10 +10,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/test/exploretest"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/rollout/collaset"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -24,7 +29,7 @@ func loadSet(edits ...setEdit) stage {
 		bystander := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "bystander", Labels: map[string]string{
 			"app": "web", exploretest.Bystander: "true", kusion.PodInstanceIDLabelKey: "0",
 		}}}
-		return c.Load(webSet(edits...), bystander)
+		return c.Load(webSet(edits...), bystander, storageClass("grows", true))
 	}
 }
 
@@ -57,51 +62,111 @@ func TestExplore(t *testing.T) {
 		}
 	}
 	deleteSet := func(c *plantest.Cluster) error { return c.Delete(webSet()) }
+	loadAgain := func(edits ...setEdit) stage {
+		return func(c *plantest.Cluster) error { return c.Load(webSet(edits...)) }
+	}
+	keepClaims := func(s *kusion.CollaSet) { s.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy = nil }
 	unbound := func(s *kusion.CollaSet) { s.Spec.Template.Spec.NodeName = "" }
 	scenarios := map[string][]stage{
 		"in place under a partition, and back": {
 			loadSet(), editSet(image("v2"), partition(1)), editSet(partition(0), replicas(4)), editSet(image("v1"), replicas(2)), deleteSet,
 		},
 		"recreating, with claims": {
-			loadSet(storage("1Gi")), editSet(image("v2"), newArgs), onPod(1, lose), editSet(storage("2Gi"), replicas(2)), deleteSet,
+			loadSet(storage("1Gi"), deleteWhenScaled, deleteWhenDeleted), editSet(image("v2"), newArgs), onPod(1, lose), editSet(storage("2Gi"), replicas(2)), deleteSet,
 		},
 		"sequenced names and retained claims": {
-			loadSet(sequence, storage("1Gi"), retain), editSet(replicas(1), newArgs), editSet(replicas(3)), editSet(toDelete("web-1")), deleteSet,
+			loadSet(sequence, storage("1Gi")), editSet(replicas(1), newArgs), editSet(replicas(3)), editSet(toDelete("web-1")), deleteSet,
 		},
 		"pods that vanish at once": {loadSet(unbound), editSet(image("v2"), newArgs), onPod(0, lose), editSet(replicas(1))},
 		"replacing, with a bad image on the way": {
-			loadSet(replicas(2), policy("Replace"), storage("1Gi")), editSet(image("bad")), editSet(image("v1")), editSet(image("bad")), editSet(image("v2")), deleteSet,
+			loadSet(replicas(2), policy("Replace"), storage("1Gi"), deleteWhenScaled), editSet(image("bad")), editSet(image("v1")), editSet(image("bad")), editSet(image("v2")), deleteSet,
 		},
 		"excluding and including": {
 			loadSet(storage("1Gi")), onPod(1, func(name string) stage { return editSet(replicas(2), toExclude(name)) }), takeBack,
 		},
 		"excluding by label, beside a scale-in": {loadSet(storage("1Gi")), onPod(2, excludeByLabel), editSet(replicas(2))},
+		"growing claims, and handing them to the next set": {
+			loadSet(replicas(2), storage("1Gi"), class("grows"), deleteWhenDeleted), editSet(claimSize("2Gi"), keepClaims), editSet(noReplicas),
+			deleteSetWith(metav1.DeletePropagationForeground), loadAgain(replicas(1), storage("2Gi"), deleteWhenScaled),
+			deleteSetWith(metav1.DeletePropagationOrphan), loadAgain(replicas(2), storage("2Gi")),
+		},
+		"a bad image under the default budget": {loadSet(replicas(8)), editSet(image("bad")), editSet(image("v2"), newArgs)},
+		"edits in mid-rollout, in place": {
+			loadSet(replicas(4), storage("1Gi"), class("grows")),
+			editSet(image("v2"), meanwhile("a new image")), editSet(image("v2"), meanwhile("a larger size")),
+			editSet(image("v4"), meanwhile("a scale-in")), editSet(image("v5"), meanwhile("a rollback")),
+		},
+		"edits in mid-rollout, recreating": {
+			loadSet(replicas(4), storage("1Gi"), class("grows"), policy("Recreate"), deleteWhenScaled),
+			editSet(image("v2"), meanwhile("a larger size")), editSet(image("v4"), meanwhile("no replicas")),
+			editSet(image("v5"), meanwhile("a scale-in")), editSet(image("v6"), meanwhile("a rollback")),
+		},
+		"edits in mid-rollout, replacing": {
+			loadSet(policy("Replace"), storage("1Gi"), deleteWhenScaled),
+			editSet(image("v2"), meanwhile("a new image")), editSet(image("v4"), meanwhile("no replicas")), editSet(image("v5"), meanwhile("a new policy")),
+		},
 	}
 	for name, stages := range scenarios {
 		t.Run(name, func(t *testing.T) {
 			exploretest.Run(t, plantest.Scenario{
-				Options: plantest.Options{Planners: webPlanners(), FailImage: "bad", StandIns: []plan.Planner{exploretest.Balancer{}}},
+				Options: plantest.Options{Planners: webPlanners(), FailImage: "bad", StandIns: []plan.Planner{exploretest.Balancer{}, editor{}}},
 				Stages:  stages,
-				Watch:   claimsOutliveTheirUse,
+				Watch:   defaultBudgetHolds,
 				State:   func(c *plantest.Cluster) string { return summary(&world{Cluster: c, t: t}) },
 			})
 		})
 	}
 }
 
-// claimsOutliveTheirUse fails when a claim is deleted under Retain, or from under a pod.
-func claimsOutliveTheirUse(c *plantest.Cluster) exploretest.Check {
+// laterEdits are what [meanwhile] can ask for.
+var laterEdits = map[string]setEdit{
+	"a new image": image("v3"), "a rollback": image("v1"), "a larger size": claimSize("2Gi"),
+	"a scale-in": replicas(2), "no replicas": noReplicas, "a new policy": policy("Recreate"),
+}
+
+// meanwhile has the [editor] make one of the laterEdits once the rollout has reached a pod.
+func meanwhile(edit string) setEdit {
+	return func(s *kusion.CollaSet) { s.Annotations = map[string]string{"meanwhile": edit} }
+}
+
+// editor plays a person who does not wait for a rollout to end.
+type editor struct{}
+
+func (editor) Info() plan.Info {
+	return plan.Info{Name: "editor", For: []plan.KindInfo{kusion.CollaSetKind.KindInfo}, Writes: []plan.Access{kusion.CollaSetKind.Allow(plan.Patch)}}
+}
+
+func (editor) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
+	set, found, err := kusion.CollaSetKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+	if found && set.Annotations["meanwhile"] != "" && set.Status.ObservedGeneration == set.Generation && set.Status.UpdatedReplicas > 0 {
+		after := set.DeepCopy()
+		laterEdits[set.Annotations["meanwhile"]](after)
+		after.Annotations = nil
+		p.Add(kusion.CollaSetKind.Patch(set, after).Because("Edited", "%s", set.Annotations["meanwhile"]))
+	}
+	return p, err
+}
+
+// defaultBudgetHolds fails when an update is begun on a serving pod while a quarter of the others are
+// out through updates.
+func defaultBudgetHolds(c *plantest.Cluster) exploretest.Check {
+	update := lifecycle.Operation{ID: "collaset", Type: "update"}
 	return func(record plantest.Record) error {
-		if record.Step.Verb != plan.Delete || record.Step.Ref.GVK != kube.PersistentVolumeClaimKind.GVK {
+		before, isPod := record.Step.Before.(*corev1.Pod)
+		if !isPod || record.Step.Reason != collaset.ReasonUpdateBegun || !pods.Ready(before) || update.InProgress(before) {
 			return nil
 		}
-		if set := plantest.Get(c, kusion.CollaSetKind, namespace, "web"); set != nil && set.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy != nil {
-			return fmt.Errorf("%s was deleted under Retain", record.Step.Ref)
-		}
-		for _, pod := range plantest.List(c, kube.PodKind, plan.Query{}) {
-			if len(pod.Spec.Volumes) > 0 && pod.Spec.Volumes[0].PersistentVolumeClaim.ClaimName == record.Step.Ref.Name {
-				return fmt.Errorf("%s was deleted while %s mounted it", record.Step.Ref, pod.Name)
+		entries := plantest.Get(c, kusion.ResourceContextKind, namespace, "web").Spec.Contexts
+		var out []int
+		for _, entry := range entries {
+			live := (&world{Cluster: c}).livePods(labels.Set{kusion.PodInstanceIDLabelKey: fmt.Sprint(entry.ID)})
+			exempt := entry.Contains("ScaleIn", "true") || entry.Contains("PodJustCreate", "true") || entry.Data["ReplaceOriginPodID"] != ""
+			if !exempt && (len(live) == 0 || !pods.Ready(live[0]) || update.InProgress(live[0])) {
+				out = append(out, entry.ID)
 			}
+		}
+		if len(out) > max(len(entries)/4, 1) {
+			return fmt.Errorf("instances %v of %d are out at once", out, len(entries))
 		}
 		return nil
 	}
@@ -118,7 +183,7 @@ func summary(w *world) string {
 	}
 	text := fmt.Sprintf("pods %s\nclaims %s\n%d IDs\n%d objects", withoutIDs(w.pods()), withoutIDs(w.claims()), len(w.ids()), len(w.Objects("")))
 	if set := w.set(); set != nil {
-		set.Status.Conditions, set.Status.ObservedGeneration = nil, 0
+		set.Status.Conditions, set.Status.ObservedGeneration, set.Status.CollisionCount = nil, 0, nil
 		text += fmt.Sprintf("\n%+v", set.Status)
 	}
 	return text

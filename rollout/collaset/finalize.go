@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
@@ -26,19 +28,16 @@ func (s *pass) finalize() (p plan.Plan) {
 	if last {
 		s.readPods(plan.Query{Fresh: true})
 	}
-	if s.set.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy.WhenDeleted != kusion.DeletePersistentVolumeClaimRetentionPolicyType {
-		for _, claim := range list(s, kube.PersistentVolumeClaimKind, plan.Query{Owner: s.set.UID, Fresh: last}) {
-			after := claim.DeepCopy()
-			s.disown(after)
-			p.Add(kube.PersistentVolumeClaimKind.Patch(claim, after).Because(ReasonClaimRetained, "it outlives %s, as whenDeleted says", s.set.Name))
-		}
-	}
+	// Once the set's own pods are gone, one that mounts a claim is someone else's.
+	inUse := func(claim *corev1.PersistentVolumeClaim) bool { return len(s.pods) == 0 && s.mountedBy(claim) != nil }
+	p.Add(s.retainClaims(plan.Query{Fresh: last}, inUse)...)
 	if len(s.pods) > 0 {
 		s.dismissPods(&p)
 		return p
 	}
 
 	if context := get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true}); context != nil {
+		p.Add(s.restoreOrphans(context)...)
 		p.Add(releaseAll(context, s.set.Name)...)
 	}
 	after := s.stored.DeepCopy()
@@ -68,6 +67,22 @@ func (s *pass) dismissPods(p *plan.Plan) {
 		p.Add(step.InLane("pod/" + pod.Name))
 	}
 	p.Wait(s.ref, ReasonTerminating, "it is deleted once its pods are gone: %s", brief.List(names))
+}
+
+// restoreOrphans ends the set's operations on the pods that the garbage collector has orphaned.
+func (s *pass) restoreOrphans(context *kusion.ResourceContext) (steps []plan.Step) {
+	names := sets.New[string]()
+	for _, entry := range context.Spec.Contexts {
+		if entry.Contains(keyOwner, s.set.Name) {
+			names.Insert(entry.Data[keyPodName])
+		}
+	}
+	for _, pod := range list(s, kube.PodKind, plan.Query{Fresh: true, Where: func(pod plan.Object) bool { return names.Has(pod.GetName()) }}) {
+		if metav1.GetControllerOfNoCopy(pod) == nil {
+			steps = append(steps, kube.PodKind.Patch(pod, endOperation(withoutDecorationOwners(pod, nil))).Because(ReasonCancelled, "it outlives %s", s.set.Name))
+		}
+	}
+	return steps
 }
 
 // releaseAll returns the step, if one is needed, that frees an owner's IDs.

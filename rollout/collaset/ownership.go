@@ -2,6 +2,7 @@ package collaset
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,6 +31,10 @@ func (s *pass) assignPods() {
 		switch {
 		case !own.live:
 			s.assignDying(cmp.Or(named, s.labelledUnit(pod)), pod)
+		case !own.selected && named != nil && named.awaitsPod():
+			// To release it would make another like it, without end.
+			named.pod, named.rewritten = pod, true
+			s.reportRewritten(pod)
 		case !own.selected:
 			s.letGo(cmp.Or(named, s.labelledUnit(pod)), pod)
 		case named != nil:
@@ -46,11 +51,22 @@ func (s *pass) assignPods() {
 		if u.summary().id != u.id {
 			s.patchPod(u, withLabel(u.pod, kusion.PodInstanceIDLabelKey, u.idText()), ReasonRelabelled, "give it instance ID %d", u.id)
 		}
+		if u.rewritten {
+			continue
+		}
 		u.mark(keyJustCreated, false)
+		u.mark(keyUnseen, false)
 		if u.running() == u.recorded() {
 			u.mark(keyRecreating, false)
 		}
 	}
+}
+
+func (s *pass) reportRewritten(pod *corev1.Pod) {
+	message := fmt.Sprintf("pod %s came from the API server with labels that do not match the selector %s, so no more like it are created; "+
+		"change the selector, or stop the admission webhook or policy that rewrites them and delete the pod", pod.Name, s.selector())
+	s.trouble(kusion.CollaSetScale, kube.PodKind.RefOf(pod), ReasonLabelsRewritten, "%s", message)
+	s.work.Warn(s.ref, ReasonLabelsRewritten, "%s", message)
 }
 
 func (s *pass) labelledUnit(pod *corev1.Pod) *unit {
@@ -82,7 +98,7 @@ func (s *pass) letGo(u *unit, pod *corev1.Pod) {
 		u.unsettled = true
 	}
 	after := endOperation(withoutDecorationOwners(pod, nil)).DeepCopy()
-	s.disown(after)
+	disown(s.set, after)
 	s.work.Add(kube.PodKind.Patch(pod, after).InLane("pod/"+pod.Name).Because(ReasonReleased, "it no longer matches the selector of %s", s.set.Name))
 }
 
@@ -145,20 +161,22 @@ func (s *pass) releaseIDs() {
 			return false
 		}
 		u.unpair()
+		if deletesWhenScaled(s.set) {
+			// Or the next pod with the ID could be given a claim that the cache lacks.
+			s.confirmClaims()
+		}
 		s.beforeRelease = append(s.beforeRelease, s.deleteClaims(u.id)...)
 		return true
 	})
 }
 
 // own makes the set the controller of obj, which it changes.
-func (s *pass) own(obj metav1.Object) {
-	if !s.controls(obj) {
-		s.disown(obj)
-		obj.SetOwnerReferences(append(obj.GetOwnerReferences(), kusion.CollaSetKind.ControllerRef(s.set)))
-	}
+func own(set *kusion.CollaSet, obj metav1.Object) {
+	disown(set, obj)
+	obj.SetOwnerReferences(append(obj.GetOwnerReferences(), kusion.CollaSetKind.ControllerRef(set)))
 }
 
 // disown takes the set's owner reference off obj.
-func (s *pass) disown(obj metav1.Object) {
-	obj.SetOwnerReferences(slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.UID == s.set.UID }))
+func disown(set *kusion.CollaSet, obj metav1.Object) {
+	obj.SetOwnerReferences(slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.UID == set.UID }))
 }

@@ -42,7 +42,7 @@ func (Planner) Info() plan.Info {
 		Reads: []plan.KindInfo{
 			kusion.ResourceContextKind.KindInfo, kube.ControllerRevisionKind.KindInfo,
 			kube.PodKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo, kusion.PodDecorationKind.KindInfo,
-			kusion.PodTransitionRuleKind.KindInfo,
+			kusion.PodTransitionRuleKind.KindInfo, kube.StorageClassKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			kusion.CollaSetKind.Allow(plan.Patch, plan.Status),
@@ -109,6 +109,8 @@ type pass struct {
 	work plan.Plan
 	// beforeRelease holds the deletes that must be done before an ID is free again.
 	beforeRelease []plan.Step
+	// heldUp is set if pods that are due for an update must wait.
+	heldUp bool
 	// scaling is the reason of the Scale condition, and troubles say why one is False.
 	scaling  plan.Reason
 	troubles map[kusion.CollaSetConditionType][]string
@@ -130,12 +132,12 @@ func (s *pass) reconcile() plan.Plan {
 	}
 	s.releaseIDs()
 	s.clearEndedPairs()
-	s.tendClaims()
 	if s.set.Spec.Replicas == nil {
 		s.set.Spec.Replicas = ptr.To(countStaying(s.units))
 	}
 	if s.set.Spec.Paused {
 		s.pause()
+		s.tendClaims()
 		return s.assemble()
 	}
 	s.scale()
@@ -144,6 +146,7 @@ func (s *pass) reconcile() plan.Plan {
 	s.createPods()
 	s.err = cmp.Or(s.err, s.view.Err)
 	s.deleteUnusedClaims()
+	s.tendClaims()
 	return s.assemble()
 }
 

@@ -14,9 +14,9 @@ const (
 	ReasonScaleOutFailed plan.Reason = "ScaleOutFailed"
 	// ReasonScaleInFailed means that a pod cannot be removed.
 	ReasonScaleInFailed plan.Reason = "ScaleInFailed"
-	// ReasonUpdated means only that updating meets no error.
+	// ReasonUpdated means only that updating meets no error, and that no pod is stuck.
 	ReasonUpdated plan.Reason = "Updated"
-	// ReasonUpdateFailed means that a pod cannot be updated. It is also a wait's.
+	// ReasonUpdateFailed means that a pod cannot be updated, or is stuck. It is also a wait's.
 	ReasonUpdateFailed plan.Reason = "UpdateFailed"
 )
 
@@ -54,6 +54,8 @@ const (
 	ReasonCancelled plan.Reason = "Cancelled"
 	// ReasonClaimCreated makes a claim for a pod that is about to be created.
 	ReasonClaimCreated plan.Reason = "ClaimCreated"
+	// ReasonClaimExpanded raises a claim's request to the size of its template.
+	ReasonClaimExpanded plan.Reason = "ClaimExpanded"
 	// ReasonClaimDeleted deletes a claim that nothing needs, under whenScaled: Delete.
 	ReasonClaimDeleted plan.Reason = "ClaimDeleted"
 	// ReasonClaimRetained lets a claim outlive its set, under whenDeleted: Retain.
@@ -77,6 +79,13 @@ const (
 	ReasonTerminating plan.Reason = "Terminating"
 	// ReasonNameTaken holds a new pod whose name, or whose claim's, is someone else's.
 	ReasonNameTaken plan.Reason = "NameTaken"
+	// ReasonClaimInUse holds a new pod while another pod mounts its claim.
+	ReasonClaimInUse plan.Reason = "ClaimInUse"
+	// ReasonLabelsRewritten holds new pods after admission gave one labels that the selector
+	// does not match. It is also a warning's.
+	ReasonLabelsRewritten plan.Reason = "LabelsRewritten"
+	// ReasonUpdateRefused holds an update that the API server has refused for one pod. It is also a warning's.
+	ReasonUpdateRefused plan.Reason = "UpdateRefused"
 	// ReasonCannotInclude holds a name in podToInclude.
 	ReasonCannotInclude plan.Reason = "CannotInclude"
 	// ReasonCannotExclude holds a pod that is to be excluded.
@@ -89,4 +98,12 @@ const (
 	ReasonSuccessorDiffers plan.Reason = "SuccessorDiffers"
 	// ReasonUpdatedPodNotReady holds a rollout whose updated pods are not Ready.
 	ReasonUpdatedPodNotReady plan.Reason = "UpdatedPodNotReady"
+)
+
+// Reasons of warnings.
+const (
+	// ReasonPodStuck names a pod that does not turn Ready, with the scheduler's or the kubelet's reason.
+	ReasonPodStuck plan.Reason = "PodStuck"
+	// ReasonClaimDiffers names claims that cannot follow an edit of their template.
+	ReasonClaimDiffers plan.Reason = "ClaimDiffers"
 )

@@ -163,6 +163,7 @@ func (s *pass) tendPair(origin *unit, wanted version) {
 	s.patchPod(origin, withLabel(origin.pod, kusion.PodReplacePairNewId, replacement.idText()), ReasonReplacing, "instance %d takes its place", replacement.id)
 
 	replacement.record(wanted)
+	s.followClaimEdit(replacement, wanted)
 	switch pod := replacement.pod; {
 	case pod != nil && versionOf(pod) != wanted:
 		s.requestDeletion(replacement, "the replacement of "+origin.pod.Name+" must now be of another version")

@@ -33,7 +33,6 @@ func (s *pass) include() {
 		u.take(pod)
 		u.mark(keyJustCreated, false)
 		join := func(obj metav1.Object) {
-			s.own(obj)
 			kept := labels.Merge(obj.GetLabels(), labels.Set{kusion.PodInstanceIDLabelKey: u.idText()})
 			delete(kept, kusion.PodOrphanedIndicateLabelKey)
 			delete(kept, kusion.PodExcludeIndicationLabelKey)
@@ -42,10 +41,13 @@ func (s *pass) include() {
 		for _, claim := range mounted {
 			after := claim.DeepCopy()
 			join(after)
-			s.patchClaim(u, claim, after, ReasonIncluded, "its pod joins %s", s.set.Name)
+			takeUp(s.set, after)
+			s.settleClaim(claim)
+			s.work.Add(kube.PersistentVolumeClaimKind.Patch(claim, after).InLane(u.lane()).Because(ReasonIncluded, "its pod joins %s", s.set.Name))
 		}
 		after := pod.DeepCopy()
 		join(after)
+		own(s.set, after)
 		s.patchPod(u, after, ReasonIncluded, "it joins %s as instance %d", s.set.Name, u.id)
 	}
 }
@@ -68,24 +70,28 @@ func (s *pass) obstacleToIncluding(pod *corev1.Pod, mounted []*corev1.Persistent
 		if owner := metav1.GetControllerOfNoCopy(claim); owner != nil && owner.UID != s.set.UID {
 			return fmt.Sprintf("%s %s controls its claim %s", owner.Kind, owner.Name, claim.Name)
 		}
+		for _, other := range list(s, kusion.CollaSetKind, plan.Query{Fresh: true, MetadataOnly: true}) {
+			if other.UID != s.set.UID && owns(other, claim) {
+				return fmt.Sprintf("its claim %s belongs to CollaSet %s", claim.Name, other.Name)
+			}
+		}
 	}
 	return ""
 }
 
 // unitFor returns the ID for an included pod: the one recorded for it, else one
-// with no pod, else a new one.
+// with no pod, its own first, else a new one.
 func (s *pass) unitFor(pod *corev1.Pod) *unit {
-	i := slices.IndexFunc(s.units, func(u *unit) bool { return u.data[keyPodName] == pod.Name })
-	if i < 0 {
-		i = slices.IndexFunc(s.units, func(u *unit) bool {
-			return u.pod == nil && !u.marked(keyScaleIn) && !u.paired() &&
-				!slices.Contains(s.set.Spec.ScaleStrategy.PodToInclude, u.data[keyPodName]) && s.gone(u)
-		})
+	if i := slices.IndexFunc(s.units, func(u *unit) bool { return u.data[keyPodName] == pod.Name }); i >= 0 {
+		return s.units[i]
 	}
-	if i < 0 {
-		return s.allocate()
+	for _, u := range append([]*unit{s.labelledUnit(pod)}, s.units...) {
+		if u != nil && u.pod == nil && !u.marked(keyScaleIn) && !u.paired() &&
+			!slices.Contains(s.set.Spec.ScaleStrategy.PodToInclude, u.data[keyPodName]) && s.gone(u) {
+			return u
+		}
 	}
-	return s.units[i]
+	return s.allocate()
 }
 
 // exclude lets go of the pods in podToExclude or labelled so, and of their claims.
@@ -109,18 +115,14 @@ func (s *pass) exclude() {
 			u.leaving = true
 			continue
 		}
-		leave := func(meta *metav1.ObjectMeta) {
-			s.disown(meta)
-			metav1.SetMetaDataLabel(meta, kusion.PodOrphanedIndicateLabelKey, "true")
-		}
 		s.confirmClaims()
-		for _, claim := range slices.Clone(s.claimsByID[u.id]) {
-			after := claim.DeepCopy()
-			leave(&after.ObjectMeta)
-			s.patchClaim(u, claim, after, ReasonExcluded, "its pod leaves %s", s.set.Name)
+		for _, claim := range s.claimsByID[u.id] {
+			s.settleClaim(claim)
+			s.work.Add(excludeClaim(s.set, claim).InLane(u.lane()).Because(ReasonExcluded, "its pod leaves %s", s.set.Name))
 		}
 		after := endOperation(withoutDecorationOwners(u.pod, nil)).DeepCopy()
-		leave(&after.ObjectMeta)
+		disown(s.set, after)
+		metav1.SetMetaDataLabel(&after.ObjectMeta, kusion.PodOrphanedIndicateLabelKey, "true")
 		s.patchPod(u, after, ReasonExcluded, "it leaves %s and lives on", s.set.Name)
 		u.pod, u.leaving, u.unsettled = nil, true, true
 		u.mark(keyScaleIn, false)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -34,8 +35,11 @@ type revisions struct {
 	history         rollout.History[content]
 	currentRevision string
 	contents        map[string]*content
-	renderings      map[version]rendering
-	changes         map[[2]version]rollout.InPlace
+	templates       map[string][]claimTemplate
+	// samePods tells, for two revisions, whether their pod templates are equal.
+	samePods   map[[2]string]bool
+	renderings map[version]rendering
+	changes    map[[2]version]rollout.InPlace
 }
 
 // rendering is the template of a version's pods, or why there is none.
@@ -65,6 +69,7 @@ func (s *pass) readRevisions() {
 	s.history, s.err = rollout.ReadHistory(s.ctx, s.reader, in, s.revisionsInUse()...)
 
 	s.contents, s.renderings, s.changes = map[string]*content{}, map[version]rendering{}, map[[2]version]rollout.InPlace{}
+	s.templates, s.samePods = map[string][]claimTemplate{}, map[[2]string]bool{}
 	if s.content(s.currentRevision) == nil {
 		s.currentRevision = s.history.Updated
 	}
@@ -137,8 +142,23 @@ func (s *pass) inPlace(u *unit, have, wanted version) rollout.InPlace {
 		}
 		s.changes[[2]version{have, wanted}] = change
 	}
-	if change.Possible() && !s.keepsClaims(u, have, wanted) {
+	if change.Possible() && !s.keepsClaims(u.pod, have, wanted) {
 		change.Blockers = []string{"volumeClaimTemplates"}
 	}
 	return change
+}
+
+// onlyClaimsDiffer reports whether a pod is of the wanted version but for the contents of its claim templates.
+func (s *pass) onlyClaimsDiffer(pod *corev1.Pod, have, wanted version) bool {
+	if have == wanted || have.decorations != wanted.decorations || len(s.claimTemplates(wanted.revision)) == 0 {
+		return false
+	}
+	pair := [2]string{have.revision, wanted.revision}
+	same, compared := s.samePods[pair]
+	if !compared {
+		from := s.content(have.revision)
+		same = from != nil && semantic.Equal(from.Spec.Template.PodTemplateSpec, s.content(wanted.revision).Spec.Template.PodTemplateSpec)
+		s.samePods[pair] = same
+	}
+	return same && s.keepsClaims(pod, have, wanted)
 }

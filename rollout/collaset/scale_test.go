@@ -224,7 +224,7 @@ func TestScale(t *testing.T) {
 			wantPods: threePods, wantWaits: "TooLarge",
 		},
 		"deleting the set drains its pods, and leaves nothing": {
-			start: []setEdit{storage("1Gi")},
+			start: []setEdit{storage("1Gi"), deleteWhenDeleted},
 			then: func(t *testing.T, w *world) {
 				assert.Equal(t, "1:v1!", w.hold(1).edit(paused(true)).remove(w.set()).pods())
 				assert.Empty(t, w.letGo(1).Objects(""))
@@ -238,6 +238,16 @@ func TestScale(t *testing.T) {
 				assert.Len(t, plantest.List(w.settle().Cluster, kube.PodKind, plan.Query{}), 3)
 				assert.Nil(t, w.set())
 				assert.Empty(t, w.ids())
+			},
+		},
+		"also one that was being drained, if the garbage collector comes first": {
+			then: func(t *testing.T, w *world) {
+				name := w.hold(2).edit(image("v2")).pod(2).Name
+				for _, pod := range w.livePods(nil) {
+					require.NoError(t, plantest.Edit(w.Cluster, kube.PodKind, namespace, pod.Name, func(p *corev1.Pod) { p.OwnerReferences = nil }))
+				}
+				w.do(deleteSetWith(metav1.DeletePropagationOrphan))
+				assert.Contains(t, plantest.Get(w.Cluster, kube.PodKind, namespace, name).Labels, kusion.PodServiceAvailableLabel)
 			},
 		},
 		"a set that vanishes without its finalizer frees its IDs": {

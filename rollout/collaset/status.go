@@ -13,6 +13,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
+	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -28,13 +29,14 @@ func (s *pass) trouble(condition kusion.CollaSetConditionType, on plan.Ref, reas
 	}
 }
 
-// refuse plans for an invalid set: nothing but its status.
+// refuse plans for an invalid set: its status, and that its claims outlive it.
 func (s *pass) refuse(err error) (p plan.Plan) {
 	after := s.stored.DeepCopy()
 	after.Status.ObservedGeneration = after.Generation
 	s.setCondition(&after.Status, kusion.CollaSetScale, ReasonScaleOutFailed, err.Error())
 	s.setCondition(&after.Status, kusion.CollaSetUpdate, ReasonUpdateFailed, err.Error())
 	p.Add(kusion.CollaSetKind.Status(s.stored, after).Because(plan.ReasonInvalid, "the spec is invalid"))
+	p.Add(s.retainClaims(plan.Query{}, func(*corev1.PersistentVolumeClaim) bool { return false })...)
 	p.Wait(s.ref, plan.ReasonInvalid, "%v", err)
 	return p
 }
@@ -55,12 +57,31 @@ func (s *pass) statusWrite() plan.Step {
 	reason, message := s.verdict(kusion.CollaSetScale, cmp.Or(s.scaling, ReasonScaled))
 	s.setCondition(&status, kusion.CollaSetScale, reason, message)
 	reason, message = s.verdict(kusion.CollaSetUpdate, ReasonUpdated)
+	if stuck := s.reportStuck(); message == "" && stuck != "" {
+		reason, message = ReasonUpdateFailed, stuck
+	}
 	s.setCondition(&status, kusion.CollaSetUpdate, reason, message)
 
 	after := *s.stored
 	after.Status = status
 	return kusion.CollaSetKind.Status(s.stored, &after).Because(plan.ReasonStatusChanged,
 		"%d pods, %d updated, %d available", status.Replicas, status.UpdatedReplicas, status.AvailableReplicas)
+}
+
+// reportStuck warns of the pods that keep the set from its updated revision, and returns the message.
+func (s *pass) reportStuck() string {
+	var unready []*corev1.Pod
+	for _, pod := range s.pods {
+		if pod.live && !pod.ready && !pod.scalingIn && !pod.toDelete && (s.heldUp || pod.version.revision == s.history.Updated) {
+			unready = append(unready, pod.of)
+		}
+	}
+	stuck := findStuck(unready, s.now)
+	s.work.WakeBy(stuck.wakeAt)
+	if stuck.first != nil {
+		s.work.Warn(kube.PodKind.RefOf(stuck.first), ReasonPodStuck, "%s", stuck.message)
+	}
+	return stuck.message
 }
 
 // count returns the counters, and how many pods are updated, Ready and left alone.
@@ -104,7 +125,7 @@ func concernOf(step plan.Step) (kusion.CollaSetConditionType, plan.Reason) {
 		return kusion.CollaSetScale, ReasonScaleOutFailed
 	case ReasonScaleIn, ReasonClaimDeleted, ReasonExcluded, ReasonDeleteRequested:
 		return kusion.CollaSetScale, ReasonScaleInFailed
-	case ReasonUpdateBegun, ReasonUpdatedInPlace, ReasonRecreated, ReasonUpdateFinished, ReasonReplacing, rollout.ReasonRevisionCreated:
+	case ReasonUpdateBegun, ReasonUpdatedInPlace, ReasonRecreated, ReasonUpdateFinished, ReasonReplacing, ReasonClaimExpanded, rollout.ReasonRevisionCreated:
 		return kusion.CollaSetUpdate, ReasonUpdateFailed
 	default:
 		return "", ""

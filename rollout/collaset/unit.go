@@ -27,6 +27,11 @@ const (
 	keyScaleIn     = decorate.KeyScaleIn
 	keyNewID       = "ReplaceNewPodID"
 	keyOriginID    = decorate.KeyOriginID
+	// keyUnseen is set from the creation of a lost pod's successor until it is seen to match the selector.
+	keyUnseen = "PodUnseen"
+	// keyRefusedUpdate holds the hash of an update that the API server refused, and keyRefusal the message.
+	keyRefusedUpdate = "RefusedUpdate"
+	keyRefusal       = "RefusalMessage"
 )
 
 // unit is one instance ID of the set, with what is known of its pods.
@@ -47,6 +52,8 @@ type unit struct {
 	unsettled bool
 	// confirmed is set once a fresh read has been made for unsettled.
 	confirmed bool
+	// rewritten is set if the pod has never matched the selector.
+	rewritten bool
 	// leaving is set for a pod on its way out of the set, which no scale-in counts.
 	leaving bool
 
@@ -101,6 +108,11 @@ func (u *unit) put(key, value string) {
 }
 
 func (u *unit) marked(key string) bool { return u.data[key] == "true" }
+
+// awaitsPod reports whether the ID's latest pod has yet to be seen matching the selector.
+func (u *unit) awaitsPod() bool {
+	return u.marked(keyJustCreated) || u.marked(keyRecreating) || u.marked(keyUnseen)
+}
 
 func (u *unit) mark(key string, on bool) {
 	if on {

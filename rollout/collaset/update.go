@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -63,6 +64,9 @@ func (s *pass) update() {
 			heldBack = append(heldBack, u.pod.Name)
 		}
 		wanted, known := s.wantedVersion(u, revision)
+		if known {
+			s.followClaimEdit(u, wanted)
+		}
 		switch {
 		case !known:
 		case u.replacement != nil:
@@ -75,15 +79,38 @@ func (s *pass) update() {
 			s.updatePod(u, wanted, inScope(u))
 		}
 	}
-	held := s.heldByBudget(units, due)
+	held, why := sets.New(due...), "the API server has refused an update"
+	if refusal := recallRefusal(s.units, targets, s.set.Generation, s.previous); refusal != "" {
+		s.trouble(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
+		s.work.Warn(s.ref, ReasonUpdateRefused, "%s", refusal)
+	} else {
+		held, why = s.heldByBudget(units, due), "the default budget is used up"
+	}
+	s.heldUp = len(held) > 0
 	for _, u := range due {
 		if held.Has(u) {
-			s.windDown(u, "the default budget is used up")
+			s.windDown(u, why)
+			s.recordRunning(u)
 		} else {
 			s.updatePod(u, targets[u], inScope(u))
 		}
 	}
 	s.reportHeldBack(heldBack)
+}
+
+// followClaimEdit gives a pod its new revision at once if only the claim templates were
+// edited. The claims then follow, and the pod is neither drained nor restarted.
+func (s *pass) followClaimEdit(u *unit, wanted version) {
+	if u.pod == nil || !s.onlyClaimsDiffer(u.pod, u.running(), wanted) {
+		return
+	}
+	after := withLabel(u.pod, appsv1.ControllerRevisionHashLabelKey, wanted.revision)
+	if s.byLabel() {
+		after = withoutLabels(after, kusion.CollaSetUpdateIndicateLabelKey)
+	}
+	u.record(wanted)
+	u.mark(keyRecreating, false)
+	s.patchPod(u, after, ReasonRelabelled, "revision %s changes only its claim templates", wanted.revision)
 }
 
 // needsBudget reports whether updating the pod would disrupt it. One that is labelled for

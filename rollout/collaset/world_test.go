@@ -1,6 +1,7 @@
 package collaset_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,8 +67,17 @@ func newArgs(s *kusion.CollaSet) { s.Spec.Template.Spec.Containers[0].Args = []s
 func sequence(s *kusion.CollaSet) {
 	s.Spec.NamingStrategy = &kusion.NamingStrategy{PodNamingSuffixPolicy: kusion.PodNamingSuffixPolicyPersistentSequence}
 }
-func retain(s *kusion.CollaSet) {
-	s.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy = &kusion.PersistentVolumeClaimRetentionPolicy{WhenScaled: "Retain", WhenDeleted: "Retain"}
+func retention(s *kusion.CollaSet) *kusion.PersistentVolumeClaimRetentionPolicy {
+	strategy := &s.Spec.ScaleStrategy
+	strategy.PersistentVolumeClaimRetentionPolicy = cmp.Or(strategy.PersistentVolumeClaimRetentionPolicy, &kusion.PersistentVolumeClaimRetentionPolicy{})
+	return strategy.PersistentVolumeClaimRetentionPolicy
+}
+func deleteWhenScaled(s *kusion.CollaSet)  { retention(s).WhenScaled = "Delete" }
+func deleteWhenDeleted(s *kusion.CollaSet) { retention(s).WhenDeleted = "Delete" }
+func claimSize(size string) setEdit {
+	return claimEdit(func(c *corev1.PersistentVolumeClaim) {
+		c.Spec.Resources.Requests[corev1.ResourceStorage] = resource.MustParse(size)
+	})
 }
 func byExpression(s *kusion.CollaSet) {
 	s.Spec.Selector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "app", Operator: "In", Values: []string{"web"}}}}
@@ -197,12 +207,16 @@ func (w *world) pods() string {
 	return sortedWords(words)
 }
 
-// claims lists the claims as "ID:size", with "!" after one that has no owner.
+// claims lists the claims as "ID:size", with "^" after one that has an owner reference and
+// "!" after one that is excluded.
 func (w *world) claims() string {
 	var words []string
 	for _, claim := range plantest.List(w.Cluster, kube.PersistentVolumeClaimKind, plan.Query{}) {
 		word := claim.Labels[kusion.PodInstanceIDLabelKey] + ":" + claim.Spec.Resources.Requests.Storage().String()
-		if len(claim.OwnerReferences) == 0 {
+		if len(claim.OwnerReferences) > 0 {
+			word += "^"
+		}
+		if claim.Labels[kusion.PodOrphanedIndicateLabelKey] != "" {
 			word += "!"
 		}
 		words = append(words, word)
@@ -240,6 +254,16 @@ func (w *world) waits() string {
 	return sortedWords(slices.Compact(slices.Sorted(slices.Values(words))))
 }
 
+// warnings joins the messages of those that the set's planner gave in the last run.
+func (w *world) warnings() (text string) {
+	for _, warning := range w.report.Warnings {
+		if warning.Planner == "collaset" {
+			text += warning.Message + "\n"
+		}
+	}
+	return text
+}
+
 func (w *world) waitFor(reason plan.Reason) plantest.Wait {
 	w.t.Helper()
 	i := slices.IndexFunc(w.report.Waiting, func(wait plantest.Wait) bool { return wait.Planner == "collaset" && wait.Reason == reason })
@@ -257,7 +281,9 @@ func (w *world) assertRest() {
 	w.t.Helper()
 	got, err := collaset.Planner{}.Plan(w.t.Context(), w, plan.Request{Ref: kusion.CollaSetKind.Ref(namespace, "web"), Now: w.Now().Add(time.Hour)})
 	require.NoError(w.t, err)
-	assert.Empty(w.t, got.Steps, "steps at rest")
+	for _, step := range got.Steps {
+		assert.Fail(w.t, "a step at rest", "%s %s: %s", step.Verb, step.Ref, step.Message)
+	}
 }
 
 func sortedWords(words []string) string {

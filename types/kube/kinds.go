@@ -7,6 +7,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -57,6 +58,9 @@ var (
 	})
 	JobKind = plan.NewKind[*batchv1.Job](plan.KindInfo{
 		GVK: batchv1.SchemeGroupVersion.WithKind("Job"), Resource: "jobs", StatusSubresource: true,
+	})
+	StorageClassKind = plan.NewKind[*storagev1.StorageClass](plan.KindInfo{
+		GVK: storagev1.SchemeGroupVersion.WithKind("StorageClass"), Resource: "storageclasses", ClusterScoped: true,
 	})
 	PodDisruptionBudgetKind = plan.NewKind[*policyv1.PodDisruptionBudget](plan.KindInfo{
 		GVK: policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"), Resource: "poddisruptionbudgets", StatusSubresource: true,

@@ -3,6 +3,7 @@ package engines_test
 import (
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 	"testing"
 
@@ -89,6 +90,10 @@ func (c cost) check(t *testing.T, b *bill, pods int) {
 		}
 	}
 	assert.ElementsMatch(t, c.eachPod, longest, "writes to the pod that had most")
+	if slices.Contains(c.eachPod, "ScaleOut") {
+		// Pods are created in batches that double, each with a write to two statuses and to the IDs.
+		c.shared += 3 * bits.Len(uint(pods))
+	}
 	assert.LessOrEqual(t, b.shared, c.shared, "writes to other objects")
 	assert.LessOrEqual(t, b.podLists, c.podLists, "lists of pods past the cache")
 	assert.Zero(t, b.ruleReads, "whole rule objects read past the cache")

@@ -85,7 +85,8 @@ func TestStoredFilesHoldAllThatIsDocumented(t *testing.T) {
 
 	var lines []string
 	for _, s := range scenarios {
-		for field, value := range readState(t, goldenFile(newestFormat(t), s.name)).fields() {
+		migrated, _ := upgrade(t, s, readState(t, goldenFile(newestFormat(t), s.name)))
+		for field, value := range stateOf(t, migrated).fields() {
 			lines = append(lines, field+"="+value)
 		}
 	}

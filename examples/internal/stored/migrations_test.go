@@ -18,6 +18,9 @@ import (
 var migrations = map[int][]string{
 	1: {
 		`^CollaSet \S+ \.status\.selector=\S+$`,
+		`^CollaSet \S+ \.status\.conditions\[1\]\.(status=False|reason=UpdateFailed|message=pod \S+ is not Ready: .+|lastTransitionTime=\S+)$`,
+		`^PersistentVolumeClaim \S+ \.metadata\.ownerReferences\[0\]\.\w+=$`,
+		`^PersistentVolumeClaim \S+ \.metadata\.annotations\.kubeplan\.io/collaset=\S+$`,
 	},
 }
 

@@ -28,20 +28,7 @@ func Run(t *testing.T, scenario plantest.Scenario) {
 	if testing.Short() {
 		t.Skip("skipped: -short explores no fault schedules")
 	}
-	own := scenario.Watch
-	scenario.Watch = func(c *plantest.Cluster) Check {
-		checks := []Check{oneLivePodForEachID(c), cooperatorsAreHeeded(), jobsRunOnce(), bystandersAreLeftAlone()}
-		if own != nil {
-			checks = append(checks, own(c))
-		}
-		return func(record plantest.Record) error {
-			var errs []error
-			for _, check := range checks {
-				errs = append(errs, check(record))
-			}
-			return errors.Join(errs...)
-		}
-	}
+	scenario = withChecks(scenario)
 	count := *schedules
 	if *effort > 0 {
 		trial, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 1})
@@ -53,4 +40,32 @@ func Run(t *testing.T, scenario plantest.Scenario) {
 	require.NoError(t, err)
 	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views, %d slow passes",
 		got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews, got.SlowPasses)
+}
+
+// withChecks adds the checks of this package to a scenario.
+func withChecks(scenario plantest.Scenario) plantest.Scenario {
+	own := scenario.Watch
+	var claims *claimWatch
+	scenario.Watch = func(c *plantest.Cluster) Check {
+		claims = watchClaims(c)
+		checks := []Check{oneLivePodForEachID(c), cooperatorsAreHeeded(), jobsRunOnce(), bystandersAreLeftAlone(), claims.check}
+		if own != nil {
+			checks = append(checks, own(c))
+		}
+		return func(record plantest.Record) error {
+			var errs []error
+			for _, check := range checks {
+				errs = append(errs, check(record))
+			}
+			return errors.Join(errs...)
+		}
+	}
+
+	// No write need follow the garbage collector's, so claims are also checked between stages.
+	var stages []Stage
+	for _, stage := range scenario.Stages {
+		stages = append(stages, func(c *plantest.Cluster) error { return errors.Join(claims.check(plantest.Record{}), stage(c)) })
+	}
+	scenario.Stages = append(stages, func(*plantest.Cluster) error { return claims.check(plantest.Record{}) })
+	return scenario
 }

@@ -50,7 +50,7 @@ type CollaSetSpec struct {
 	// Template is what each pod is made from.
 	Template corev1.PodTemplateSpec `json:"template,omitempty"`
 	// VolumeClaimTemplates give each instance ID one claim apiece, and its pod a
-	// volume named as the template.
+	// volume named as the template. An ID keeps its claim when the template is edited.
 	VolumeClaimTemplates []corev1.PersistentVolumeClaim `json:"volumeClaimTemplates,omitempty"`
 	UpdateStrategy       UpdateStrategy                 `json:"updateStrategy,omitempty"`
 	ScaleStrategy        ScaleStrategy                  `json:"scaleStrategy,omitempty"`
@@ -122,12 +122,11 @@ type ScaleStrategy struct {
 }
 
 // PersistentVolumeClaimRetentionPolicy decides the fate of claims that are no longer
-// needed. Both fields default to Delete.
+// needed. Both fields default to Retain.
 type PersistentVolumeClaimRetentionPolicy struct {
 	// WhenDeleted applies when the set is deleted.
 	WhenDeleted PersistentVolumeClaimRetentionPolicyType `json:"whenDeleted,omitempty"`
-	// WhenScaled applies to a released ID, and to a claim template that changed or
-	// left.
+	// WhenScaled applies to a released ID, and to a claim template that left.
 	WhenScaled PersistentVolumeClaimRetentionPolicyType `json:"whenScaled,omitempty"`
 }
 
@@ -200,7 +199,7 @@ type CollaSetConditionType string
 const (
 	// CollaSetScale is False while pods cannot be created or removed.
 	CollaSetScale CollaSetConditionType = "Scale"
-	// CollaSetUpdate is False while pods cannot be updated. True does not mean
-	// finished.
+	// CollaSetUpdate is False while pods cannot be updated, or one does not turn
+	// Ready. True does not mean finished.
 	CollaSetUpdate CollaSetConditionType = "Update"
 )

@@ -22,8 +22,8 @@ func SetDefaultCollaSet(set *CollaSet) {
 	scale.Context = set.ContextName()
 	setDefault(&scale.OperationDelaySeconds, 0)
 	retention := setDefault(&scale.PersistentVolumeClaimRetentionPolicy, PersistentVolumeClaimRetentionPolicy{})
-	retention.WhenDeleted = cmp.Or(retention.WhenDeleted, DeletePersistentVolumeClaimRetentionPolicyType)
-	retention.WhenScaled = cmp.Or(retention.WhenScaled, DeletePersistentVolumeClaimRetentionPolicyType)
+	retention.WhenDeleted = cmp.Or(retention.WhenDeleted, RetainPersistentVolumeClaimRetentionPolicyType)
+	retention.WhenScaled = cmp.Or(retention.WhenScaled, RetainPersistentVolumeClaimRetentionPolicyType)
 
 	naming := setDefault(&spec.NamingStrategy, NamingStrategy{})
 	naming.PodNamingSuffixPolicy = cmp.Or(naming.PodNamingSuffixPolicy, PodNamingSuffixPolicyRandom)

@@ -23,22 +23,26 @@ func collaSetWith(t *testing.T, spec string) *kusion.CollaSet {
 
 func TestCollaSetValidation(t *testing.T) {
 	tests := map[string][]string{
-		`{updateStrategy: {rollingUpdate: {byPartition: {partition: 9}}}}`:  nil,
-		`{scaleStrategy: {context: web, podToDelete: [a, a]}}`:              nil,
-		`{replicas: -1, historyLimit: -1}`:                                  {"spec.replicas", "spec.historyLimit"},
-		`{selector: null}`:                                                  {"spec.selector"},
-		`{selector: {matchLabels: null}}`:                                   {"spec.selector"},
-		`{selector: {matchLabels: {app: db}}}`:                              {"spec.selector"},
-		`{selector: {matchExpressions: [{key: a, operator: Near}]}}`:        {"spec.selector.matchExpressions[0].operator"},
-		`{template: {spec: {containers: []}}}`:                              {"spec.template.spec.containers"},
-		`{template: {spec: {initContainers: [{name: app}]}}}`:               {"spec.template.spec.initContainers[0].image", "spec.template.spec.containers[0].name"},
-		`{volumeClaimTemplates: [{}]}`:                                      {"spec.volumeClaimTemplates[0].metadata.name"},
-		`{updateStrategy: {podUpgradePolicy: Rolling}}`:                     {"spec.updateStrategy.podUpgradePolicy"},
-		`{updateStrategy: {rollingUpdate: {byPartition: {partition: -1}}}}`: {"spec.updateStrategy.rollingUpdate.byPartition.partition"},
-		`{scaleStrategy: {operationDelaySeconds: -1}}`:                      {"spec.scaleStrategy.operationDelaySeconds"},
-		`{scaleStrategy: {podToDelete: [a], podToInclude: [a]}}`:            {"spec.scaleStrategy.podToInclude[0]"},
-		`{scaleStrategy: {context: other}}`:                                 {"spec.scaleStrategy.context"},
-		`{namingStrategy: {podNamingSuffixPolicy: Ordinal}}`:                {"spec.namingStrategy.podNamingSuffixPolicy"},
+		`{updateStrategy: {rollingUpdate: {byPartition: {partition: 9}}}}`:    nil,
+		`{scaleStrategy: {context: web, podToDelete: [a, a]}}`:                nil,
+		`{replicas: -1, historyLimit: -1}`:                                    {"spec.replicas", "spec.historyLimit"},
+		`{selector: null}`:                                                    {"spec.selector"},
+		`{selector: {matchLabels: null}}`:                                     {"spec.selector"},
+		`{selector: {matchLabels: {app: db}}}`:                                {"spec.selector"},
+		`{selector: {matchExpressions: [{key: a, operator: Near}]}}`:          {"spec.selector.matchExpressions[0].operator"},
+		`{template: {spec: {containers: []}}}`:                                {"spec.template.spec.containers"},
+		`{template: {spec: {initContainers: [{name: app}]}}}`:                 {"spec.template.spec.initContainers[0].image", "spec.template.spec.containers[0].name"},
+		`{template: {metadata: {annotations: {"bad key": x}}}}`:               {"spec.template.metadata.annotations"},
+		`{template: {metadata: {labels: {"bad key": x}}}}`:                    {"spec.template.metadata.labels"},
+		`{volumeClaimTemplates: [{metadata: {name: a, labels: {"a b": c}}}]}`: {"spec.volumeClaimTemplates[0].metadata.labels"},
+		`{volumeClaimTemplates: [{metadata: {name: Data}}]}`:                  {"spec.volumeClaimTemplates[0].metadata.name"},
+		`{volumeClaimTemplates: [{}]}`:                                        {"spec.volumeClaimTemplates[0].metadata.name"},
+		`{updateStrategy: {podUpgradePolicy: Rolling}}`:                       {"spec.updateStrategy.podUpgradePolicy"},
+		`{updateStrategy: {rollingUpdate: {byPartition: {partition: -1}}}}`:   {"spec.updateStrategy.rollingUpdate.byPartition.partition"},
+		`{scaleStrategy: {operationDelaySeconds: -1}}`:                        {"spec.scaleStrategy.operationDelaySeconds"},
+		`{scaleStrategy: {podToDelete: [a], podToInclude: [a]}}`:              {"spec.scaleStrategy.podToInclude[0]"},
+		`{scaleStrategy: {context: other}}`:                                   {"spec.scaleStrategy.context"},
+		`{namingStrategy: {podNamingSuffixPolicy: Ordinal}}`:                  {"spec.namingStrategy.podNamingSuffixPolicy"},
 
 		`{scaleStrategy: {persistentVolumeClaimRetentionPolicy: {whenScaled: Keep}}}`:                       {"spec.scaleStrategy.persistentVolumeClaimRetentionPolicy.whenScaled"},
 		`{namingStrategy: {podNamingSuffixPolicy: PersistentSequence}, scaleStrategy: {podToExclude: [a]}}`: {"spec.scaleStrategy.podToExclude"},
@@ -61,7 +65,7 @@ func TestCollaSetDefaults(t *testing.T) {
 historyLimit: 20
 namingStrategy: {podNamingSuffixPolicy: Random}
 updateStrategy: {podUpgradePolicy: InPlaceIfPossible, operationDelaySeconds: 0, rollingUpdate: {byPartition: {partition: 0}}}
-scaleStrategy: {context: web, operationDelaySeconds: 0, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Delete}}
+scaleStrategy: {context: web, operationDelaySeconds: 0, persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain, whenScaled: Retain}}
 `), got)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -25,7 +26,7 @@ func (s *CollaSet) Validate(old plan.Object) field.ErrorList {
 
 	claims := sets.New[string]()
 	for i, claim := range s.Spec.VolumeClaimTemplates {
-		errs = append(errs, check.UniqueName(spec.Child("volumeClaimTemplates").Index(i).Child("metadata", "name"), claim.Name, claims)...)
+		errs = append(errs, validateClaimTemplate(spec.Child("volumeClaimTemplates").Index(i).Child("metadata"), &claim.ObjectMeta, claims)...)
 	}
 
 	var naming PodNamingSuffixPolicy
@@ -61,8 +62,20 @@ func (s *CollaSetSpec) validateSelector(path *field.Path) field.ErrorList {
 	return nil
 }
 
+func validateTemplateKeys(path *field.Path, meta *metav1.ObjectMeta) field.ErrorList {
+	return append(check.Labels(path.Child("labels"), meta.Labels), check.Sorted(apivalidation.ValidateAnnotations(meta.Annotations, path.Child("annotations")))...)
+}
+
+func validateClaimTemplate(path *field.Path, meta *metav1.ObjectMeta, seen sets.Set[string]) field.ErrorList {
+	errs := check.UniqueName(path.Child("name"), meta.Name, seen)
+	if problems := validation.IsDNS1123Label(meta.Name); len(errs) == 0 && len(problems) > 0 {
+		errs = append(errs, field.Invalid(path.Child("name"), meta.Name, "it names a volume of the pod: "+problems[0]))
+	}
+	return append(errs, validateTemplateKeys(path, meta)...)
+}
+
 func validatePodTemplate(path *field.Path, template *corev1.PodTemplateSpec) field.ErrorList {
-	errs := check.Labels(path.Child("metadata", "labels"), template.Labels)
+	errs := validateTemplateKeys(path.Child("metadata"), &template.ObjectMeta)
 	if len(template.Spec.Containers) == 0 {
 		errs = append(errs, field.Required(path.Child("spec", "containers"), "a pod needs at least one container"))
 	}

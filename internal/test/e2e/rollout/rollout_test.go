@@ -22,6 +22,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
+	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/driver"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout/collaset"
@@ -84,6 +85,28 @@ func (c cluster) await(want string) map[string]*corev1.Pod {
 	return byID
 }
 
+// awaitFailure waits until the set's condition is False, with this text in its message.
+func (c cluster) awaitFailure(kind kusion.CollaSetConditionType, text string) {
+	c.t.Helper()
+	controlplane.Eventually(c.t, func(t *assert.CollectT) {
+		var set kusion.CollaSet
+		require.NoError(t, c.Get(context.Background(), client.ObjectKeyFromObject(c.set), &set))
+		assert.True(t, slices.ContainsFunc(set.Status.Conditions, func(condition kusion.CollaSetCondition) bool {
+			return condition.Type == kind && condition.Status == corev1.ConditionFalse && strings.Contains(condition.Message, text)
+		}), "%+v", set.Status.Conditions)
+	})
+}
+
+// awaitWarning waits until the set has a Warning Event with this text.
+func (c cluster) awaitWarning(reason plan.Reason, text string) {
+	c.t.Helper()
+	controlplane.Eventually(c.t, func(t *assert.CollectT) {
+		var events corev1.EventList
+		require.NoError(t, c.List(context.Background(), &events, client.MatchingFields{"involvedObject.uid": string(c.set.UID), "reason": string(reason), "type": corev1.EventTypeWarning}))
+		assert.True(t, slices.ContainsFunc(events.Items, func(event corev1.Event) bool { return strings.Contains(event.Message, text) }), "%+v", events.Items)
+	})
+}
+
 func uids(pods map[string]*corev1.Pod) sets.Set[types.UID] {
 	all := sets.New[types.UID]()
 	for _, pod := range pods {
@@ -96,7 +119,7 @@ func uids(pods map[string]*corev1.Pod) sets.Set[types.UID] {
 func TestCollaSet(t *testing.T) {
 	cp := controlplane.Start(t, controlplane.Options{
 		Groups: []string{kusion.GroupVersion.Group}, Schemes: []func(*runtime.Scheme) error{kusion.AddToScheme},
-		Controllers: "disruption",
+		Controllers: "disruption,garbagecollector", Scheduler: true,
 	})
 	cp.Run(t, driver.Options{}, plantest.Kubelet{})
 	manager := cp.Run(t, driver.Options{}, collaset.Planner{}, podlifecycle.Planner{})
@@ -106,6 +129,9 @@ func TestCollaSet(t *testing.T) {
 	}{
 		{"rollouts", testRollouts},
 		{"scale", testScaleSubresource},
+		{"claims", testClaims},
+		{"admission", testAdmission},
+		{"unschedulable", testUnschedulablePods},
 	}
 	for _, part := range parts {
 		t.Run(part.namespace, func(t *testing.T) {
