@@ -33,7 +33,7 @@ func TestExplore(t *testing.T) {
 			workloadTemplate: {manifests: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: till}, spec: {template: {spec: {containers: [{name: app, image: app}]}}}}%s]}}}`, targets, more)
 	}
 	const settings = `, {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`
-	const migration = `, {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: "%s"}]}}}}`
+	const migration = `, {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: m}]}}}}`
 	apply, remove := exploretest.Apply, exploretest.Delete
 	scenarios := map[string][]exploretest.Stage{
 		"a node moves with its pod, and a group closes": {
@@ -42,9 +42,15 @@ func TestExplore(t *testing.T) {
 			apply(box("b", "west"), till(`[{name: west, overriders: {replicas: 2}}]`, "")),
 			remove(shop("east", "east")),
 		},
-		"a Job runs anew, and leaves no finalizer": {
-			apply(till(`[]`, fmt.Sprintf(migration, "m:1"))),
-			apply(till(`[]`, fmt.Sprintf(migration, "m:2"))),
+		"a Job runs once, and leaves no finalizer": {
+			apply(till(`[]`, migration)),
+			func(c *plantest.Cluster) error {
+				if job := plantest.Get(c, kube.JobKind, "default", "migrate"); job != nil {
+					return c.Delete(job)
+				}
+				return nil
+			},
+			apply(till(`[{name: east}]`, migration)),
 			remove(till(`[]`, "")),
 		},
 		"a contested node, a name that is taken, and a lost object": {

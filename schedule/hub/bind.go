@@ -158,6 +158,16 @@ func (b *binding) shrinksFrom(old *binding) bool {
 	return len(b.Spec.RequiredBy) < len(old.Spec.RequiredBy) || !sets.New(b.targets()...).HasAll(old.targets()...)
 }
 
+// policyDiffers reports a change that could remove objects from a member, which an
+// old view of the policy must not make.
+func (b *binding) policyDiffers(old *binding) bool {
+	now, was := &b.Spec, &old.Spec
+	return !b.legacy() && (now.PropagateDeps != was.PropagateDeps ||
+		!equality.Semantic.DeepEqual(now.Suspension, was.Suspension) ||
+		!equality.Semantic.DeepEqual(now.Placement, was.Placement) ||
+		!equality.Semantic.DeepEqual(now.PreserveResourcesOnDeletion, was.PreserveResourcesOnDeletion))
+}
+
 func (s *templateView) remove(b *binding, out *plan.Plan, reason plan.Reason, format string, args ...any) {
 	s.needsFreshRead = true
 	out.Add(b.remove().Because(reason, format, args...))
@@ -240,7 +250,7 @@ func (p BindingPlanner) update(s *templateView, old *binding, winner *policy, de
 	b.setDependants(dependants)
 
 	claimChanged := b.claim() != old.claim()
-	if old.stored != nil && (claimChanged || b.shrinksFrom(old) || old.Spec.Resource.UID != b.Spec.Resource.UID) {
+	if old.stored != nil && (claimChanged || b.shrinksFrom(old) || b.policyDiffers(old) || old.Spec.Resource.UID != b.Spec.Resource.UID) {
 		s.needsFreshRead = true
 	}
 	step := b.write()

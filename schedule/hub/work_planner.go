@@ -49,10 +49,12 @@ func (p WorkPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request) 
 		return plan.Plan{}, err
 	}
 	out, err := p.planBinding(ctx, r, b, req)
-	if err != nil || !slices.ContainsFunc(out.Steps, func(s plan.Step) bool { return s.Verb == plan.Create || s.Verb == plan.Delete }) {
+	writesWork := func(s plan.Step) bool { return s.Verb != plan.Status && s.Ref != b.ref }
+	if err != nil || !slices.ContainsFunc(out.Steps, writesWork) {
 		return out, err
 	}
 	// Works have no owner, so one made for a binding that is gone would stay for ever.
+	// And an old view of the binding could lift a suspension.
 	latest, err := readBinding(ctx, plan.Fresh(r), req.Ref)
 	if latest == nil {
 		return plan.Plan{}, err
