@@ -68,7 +68,8 @@ func (in Input) forgetRepairs() *plan.Step {
 func (in Input) repair(after *unstructured.Unstructured) Result {
 	r, d := repairsOf(in.Live), driftOf(in.Live, after)
 	overruled := Result{Outcome: Overruled, Why: fmt.Sprintf(
-		"is changed back in %s after each repair, by admission or another controller, and is left so; to try again, remove its annotation %s",
+		"differs in %s after each repair, and is left so: admission or a controller changes it back, or the server has no such field; "+
+			"to try again, remove its annotation %s",
 		brief.List(d.paths), repairsAnnotation)}
 	switch {
 	case d.values != "" && d.values == r.Kept:
