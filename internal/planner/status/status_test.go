@@ -68,7 +68,7 @@ func TestAddIfFits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var p plan.Plan
 			assert.Equal(t, tc.wantFits, status.AddIfFits(&p, tc.step))
-			assert.Equal(t, tc.wantSteps, len(p.Steps))
+			assert.Len(t, p.Steps, tc.wantSteps)
 			assert.Equal(t, !tc.wantFits, slices.ContainsFunc(p.Waiting, func(w plan.Wait) bool { return w.Reason == plan.ReasonTooLarge }))
 		})
 	}

@@ -188,8 +188,9 @@ func TestCallersGetTheirOwnResults(t *testing.T) {
 		group.Go(func() {
 			for range 5 {
 				got, err := e.Evaluate("n * 2", map[string]any{"n": i})
-				assert.NoError(t, err)
-				assert.Equal(t, 2*i, got)
+				if assert.NoError(t, err) {
+					assert.Equal(t, 2*i, got)
+				}
 			}
 		})
 	}
