@@ -236,7 +236,8 @@ func (c *Compiled) applyAll(m *merger) error {
 			return &Error{Decoration: name, Err: err}
 		}
 		metav1.SetMetaDataLabel(m.meta, m.layer.label, revision)
-		if changed = true; !fresh {
+		changed = true
+		if !fresh {
 			recorded = recorded.With(name, revision)
 		}
 	}

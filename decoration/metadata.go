@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -40,7 +41,8 @@ func parseMetadata(items []*kusion.PodDecorationPodTemplateMeta) (entries []meta
 		for _, key := range slices.Sorted(maps.Keys(item.Annotations)) {
 			entry := metadataEntry{policy: item.PatchPolicy, key: key, value: item.Annotations[key]}
 			if entry.policy == kusion.MergePatchJsonMetadata {
-				if entry.patch, err = decodeJSON(entry.value); err != nil {
+				entry.patch, err = decodeJSON(entry.value)
+				if err != nil {
 					return nil, fmt.Errorf("%s: %w", entry.field(), err)
 				}
 			}
@@ -67,7 +69,8 @@ func (m *merger) mergeMetadata() error {
 			continue
 		case old != "" && entry.policy == kusion.MergePatchJsonMetadata:
 			var err error
-			if value, displaces, err = mergeJSON(old, entry.patch); err != nil {
+			value, displaces, err = mergeJSON(old, entry.patch)
+			if err != nil {
 				return fmt.Errorf("%s: MergePatchJson needs the pod's value to be JSON; correct it or use Overwrite: %w", entry.field(), err)
 			}
 		}
@@ -98,46 +101,40 @@ func (m *merger) blameFor(selector labels.Selector) error {
 // mergeJSON applies an RFC 7386 patch, and reports whether a value gave way. The
 // result is compact, with sorted keys and the digits of numbers as they were.
 func mergeJSON(text string, patch any) (merged string, displaced bool, err error) {
-	tree, err := decodeJSON(text)
+	document, err := decodeJSON(text)
 	if err != nil {
 		return "", false, err
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(mergeTree(tree, patch, &displaced))
-	return strings.TrimSuffix(out.String(), "\n"), displaced, err
+	err = encoder.Encode(tree.Merge(document, patch))
+	return strings.TrimSuffix(out.String(), "\n"), overwrites(document, patch), err
 }
 
-func decodeJSON(text string) (tree any, err error) {
+func decodeJSON(text string) (document any, err error) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	if err := decoder.Decode(&tree); err != nil {
+	if err := decoder.Decode(&document); err != nil {
 		return nil, err
 	}
 	if strings.Trim(text[decoder.InputOffset():], " \t\r\n") != "" {
 		return nil, errors.New("text follows the JSON value")
 	}
-	return tree, nil
+	return document, nil
 }
 
-// mergeTree changes tree, but never patch.
-func mergeTree(tree, patch any, displaced *bool) any {
+// overwrites reports whether a merge patch changes or removes a value that is there.
+func overwrites(document, patch any) bool {
 	changes, patchIsObject := patch.(map[string]any)
-	object, treeIsObject := tree.(map[string]any)
-	if tree != nil && (!patchIsObject || !treeIsObject) && !*displaced {
-		*displaced = !reflect.DeepEqual(tree, patch)
-	}
-	if !patchIsObject {
-		return patch
-	}
-	if !treeIsObject {
-		object = make(map[string]any, len(changes))
+	object, documentIsObject := document.(map[string]any)
+	if !patchIsObject || !documentIsObject {
+		return document != nil && !reflect.DeepEqual(document, patch)
 	}
 	for key, change := range changes {
-		if object[key] = mergeTree(object[key], change, displaced); change == nil {
-			delete(object, key)
+		if overwrites(object[key], change) {
+			return true
 		}
 	}
-	return object
+	return false
 }

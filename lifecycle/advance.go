@@ -66,7 +66,8 @@ func Advance(in AdvanceInput) (Progress, error) {
 	var progress Progress
 	d, expected := newDraft(pod, in.Now), readExpectations(pod)
 	if in.Services != nil {
-		if progress.Dropped, err = expected.prune(d, in.Services); err != nil {
+		progress.Dropped, err = expected.prune(d, in.Services)
+		if err != nil {
 			return Progress{}, fmt.Errorf("pod %s/%s: annotation %s: %w", pod.Namespace, pod.Name, v1alpha1.PodAvailableConditionsAnnotation, err)
 		}
 	}

@@ -255,7 +255,11 @@ func (w *world) cooperator() {
 func TestAnyInterleavingIsSafeAndEnds(t *testing.T) {
 	operations := []lifecycle.Operation{{ID: "a", Type: "update"}, {ID: "b", Type: "update"}, {ID: "c", Type: "scale-in", Deletes: true}}
 	acted := 0
-	for seed := range uint64(400) {
+	seeds := uint64(400)
+	if testing.Short() {
+		seeds = 100
+	}
+	for seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 1))
 		w := &world{builder: pod(serving).expecting(expectBalancer).finalizer(balancer), t: t, hook: seed%2 == 0}
 		for range 80 {
@@ -291,7 +295,7 @@ func TestAnyInterleavingIsSafeAndEnds(t *testing.T) {
 		}
 		require.Equal(t, []string{"service-available"}, labelsOf(w.Pod), "seed %d", seed)
 	}
-	assert.Greater(t, acted, 500, "the schedules must reach operate")
+	assert.Greater(t, acted, int(seeds)*5/4, "the schedules must reach operate")
 }
 
 func TestAnyLabelsComeToRestInOneWrite(t *testing.T) {

@@ -102,7 +102,8 @@ func withExpected(annotation string, expected map[string]string) (string, error)
 	// The decoder took the field in any case, so another spelling must not survive.
 	maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return strings.EqualFold(name, field) })
 	if len(expected) > 0 {
-		if fields[field], err = json.Marshal(expected); err != nil {
+		fields[field], err = json.Marshal(expected)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -72,7 +72,9 @@ func (m *machine) step() bool {
 
 func (m *machine) set(i int, to marks) (changed bool) {
 	t := &m.tracks[i]
-	if changed, t.marks = t.marks != to, to; !t.has(typed | doneType) {
+	changed = t.marks != to
+	t.marks = to
+	if !t.has(typed | doneType) {
 		t.kind = ""
 	}
 	return changed

@@ -19,6 +19,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -120,10 +121,11 @@ func ReadHistory[T any](ctx context.Context, r plan.Reader, in ReviseInput[T], i
 		return Revise(in)
 	}
 	namespace := in.Owner.GetNamespace()
-	var err error
-	if in.Revisions, err = kube.ControllerRevisionKind.List(ctx, r, plan.Query{Namespace: namespace, Owner: in.Owner.GetUID()}); err != nil {
+	owned, err := kube.ControllerRevisionKind.List(ctx, r, plan.Query{Namespace: namespace, Owner: in.Owner.GetUID()})
+	if err != nil {
 		return History[T]{}, err
 	}
+	in.Revisions = owned
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(inUse))) {
 		if slices.ContainsFunc(in.Revisions, func(revision *appsv1.ControllerRevision) bool { return revision.Name == name }) {
 			continue
@@ -204,26 +206,9 @@ func canonicalJSON(content any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var tree map[string]any
-	if err := json.Unmarshal(data, &tree); err != nil {
+	var fields map[string]any
+	if err := json.Unmarshal(data, &fields); err != nil {
 		return nil, fmt.Errorf("the content must encode as a JSON object: %w", err)
 	}
-	dropNulls(tree)
-	return json.Marshal(tree)
-}
-
-func dropNulls(value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, item := range value {
-			if item == nil {
-				delete(value, key)
-			}
-			dropNulls(item)
-		}
-	case []any:
-		for _, item := range value {
-			dropNulls(item)
-		}
-	}
+	return json.Marshal(tree.WithoutNulls(fields))
 }

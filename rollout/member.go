@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/internal/base"
-	"github.com/kubeplan/kubeplan/internal/base/keysort"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 )
 
@@ -66,25 +65,18 @@ func MemberOf(pod *corev1.Pod) Member {
 // CompareHealth orders members by how little is lost in disrupting them. The first
 // difference decides: unscheduled; Pending, then Unknown, then Running; not ready;
 // ready more recently; restarted more often; created more recently.
-func CompareHealth(a, b Member) int {
+func CompareHealth(a, b Member) int { return compareHealth(&a, &b) }
+
+func compareHealth(a, b *Member) int {
 	if order := cmp.Or(
 		trueFirst(a.Health.Unscheduled, b.Health.Unscheduled),
 		cmp.Compare(phaseRank(a.Health.Phase), phaseRank(b.Health.Phase)),
 		trueFirst(!a.Ready, !b.Ready),
+		recentFirst(a.Health.ReadySince, b.Health.ReadySince),
 	); order != 0 {
 		return order
 	}
-	if order := recentFirst(a.Health.ReadySince, b.Health.ReadySince); order != 0 {
-		return order
-	}
 	return cmp.Or(cmp.Compare(b.Health.Restarts, a.Health.Restarts), recentFirst(a.Health.Created, b.Health.Created))
-}
-
-// appendHealth appends a key that sorts as [CompareHealth] does.
-func appendHealth(key keysort.Key, m *Member) keysort.Key {
-	h := &m.Health
-	return key.Bool(!h.Unscheduled).Bool(h.Phase == corev1.PodRunning).Bool(h.Phase == corev1.PodUnknown).Bool(m.Ready).
-		Bool(!h.ReadySince.IsZero()).Recent(h.ReadySince).Int(^int64(h.Restarts)).Bool(!h.Created.IsZero()).Recent(h.Created)
 }
 
 func phaseRank(phase corev1.PodPhase) int {

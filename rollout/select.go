@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
-	"github.com/kubeplan/kubeplan/internal/base/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -88,7 +87,8 @@ func Select(in SelectInput) (Selection, error) {
 		errs = append(errs, field.Required(field.NewPath("Revision"), "name the revision to reach"))
 	}
 	s, more := newSelector(in.Members, in.Pace)
-	if errs = append(errs, more...); len(errs) > 0 {
+	errs = append(errs, more...)
+	if len(errs) > 0 {
 		return Selection{}, fmt.Errorf("select members: %w", errs.ToAggregate())
 	}
 	queue := s.queue(func(m *Member) bool { return m.Revision != in.Revision })
@@ -107,7 +107,8 @@ func Select(in SelectInput) (Selection, error) {
 // list of the result. It fails only on invalid input.
 func SelectVictims(in VictimInput) (Selection, error) {
 	s, errs := newSelector(in.Members, in.Pace)
-	if errs = append(errs, check.NotNegative(field.NewPath("Keep"), &in.Keep)...); len(errs) > 0 {
+	errs = append(errs, check.NotNegative(field.NewPath("Keep"), &in.Keep)...)
+	if len(errs) > 0 {
 		return Selection{}, fmt.Errorf("select victims: %w", errs.ToAggregate())
 	}
 	queue := s.queue(func(*Member) bool { return true })
@@ -138,10 +139,11 @@ func newSelector(members []Member, pace Pace) (selector, field.ErrorList) {
 	}
 	names := make(sets.Set[string], len(members))
 	for i := range members {
-		name, known := members[i].Name, len(names)
-		if names.Insert(name); name == "" || len(names) == known {
+		name := members[i].Name
+		if name == "" || names.Has(name) {
 			errs = append(errs, check.UniqueName(field.NewPath("Members").Index(i).Child("Name"), name, names)...)
 		}
+		names.Insert(name)
 	}
 	for i, gate := range pace.Gates {
 		if gate.Name == "" || gate.Check == nil {
@@ -166,40 +168,21 @@ func (s selector) queue(toGo func(*Member) bool) []*Member {
 			queue = append(queue, &s.members[i])
 		}
 	}
-	keysort.Sort(queue, func(key keysort.Key, m *Member) keysort.Key {
-		return appendHealth(key.Bool(!m.Busy).Bool(m.Ready), m).Int(^int64(m.Ordinal)).Text(m.Name)
-	})
-	if s.Order != nil {
-		s.sortByOrder(queue)
-	}
+	slices.SortFunc(queue, s.compare)
 	if first := slices.IndexFunc(queue, available); s.OneGroupAtATime && first >= 0 {
 		s.sortByGroup(queue[first:], toGo)
 	}
 	return queue
 }
 
-// sortByOrder keeps the queue's order where the caller's has no say. It numbers the
-// members, as that is much quicker than a stable sort.
-func (s selector) sortByOrder(queue []*Member) {
-	type numbered struct {
-		*Member
-		place int
+func (s selector) compare(a, b *Member) int {
+	if order := cmp.Or(trueFirst(a.Busy, b.Busy), trueFirst(!a.Ready, !b.Ready)); order != 0 {
+		return order
 	}
-	list := make([]numbered, len(queue))
-	for i, m := range queue {
-		list[i] = numbered{m, i}
+	if order := cmp.Or(s.order(a, b), compareHealth(a, b)); order != 0 {
+		return order
 	}
-	slices.SortFunc(list, func(a, b numbered) int {
-		if a.Busy == b.Busy && a.Ready == b.Ready {
-			if order := s.Order(*a.Member, *b.Member); order != 0 {
-				return order
-			}
-		}
-		return a.place - b.place
-	})
-	for i, m := range list {
-		queue[i] = m.Member
-	}
+	return cmp.Or(cmp.Compare(b.Ordinal, a.Ordinal), cmp.Compare(a.Name, b.Name))
 }
 
 func available(m *Member) bool { return m.Ready && !m.Busy }

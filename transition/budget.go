@@ -66,22 +66,22 @@ type Usage struct {
 	Limit int
 }
 
-// account is the running Usage of one budget for one value of its label.
-type account struct {
+// groupUsage is the running Usage of one budget for one value of its label.
+type groupUsage struct {
 	Usage
 	message string
 }
 
-// ledger follows one budget rule through an evaluation.
-type ledger struct {
-	// accounts and spent are by member. The account of one that is not covered is nil.
-	accounts []*account
-	spent    []bool
+// budgetStatus follows one budget rule through an evaluation.
+type budgetStatus struct {
+	// groups and counted are by member. The group of one that is not covered is nil.
+	groups  []*groupUsage
+	counted []bool
 }
 
-func newLedger(rule *Rule, members []Member) *ledger {
-	l := &ledger{accounts: make([]*account, len(members)), spent: make([]bool, len(members))}
-	budget, byValue := rule.Budget, map[string]*account{}
+func newBudgetStatus(rule *Rule, members []Member) *budgetStatus {
+	b := &budgetStatus{groups: make([]*groupUsage, len(members)), counted: make([]bool, len(members))}
+	budget, byValue := rule.Budget, map[string]*groupUsage{}
 	for i := range members {
 		if !rule.covers(&members[i]) {
 			continue
@@ -89,32 +89,32 @@ func newLedger(rule *Rule, members []Member) *ledger {
 		value := members[i].Labels[budget.PerLabel]
 		a := byValue[value]
 		if a == nil {
-			a = &account{Usage: Usage{Total: budget.Missing, Unavailable: budget.Missing}, message: "the availability budget is used up"}
+			a = &groupUsage{Usage: Usage{Total: budget.Missing, Unavailable: budget.Missing}, message: "the availability budget is used up"}
 			if budget.PerLabel != "" {
 				a.message = fmt.Sprintf("the availability budget of %s=%q is used up", budget.PerLabel, value)
 			}
 			byValue[value] = a
 		}
 		a.Total++
-		l.accounts[i] = a
+		b.groups[i] = a
 		if !members[i].Available {
-			l.spend(i)
+			b.count(i)
 		}
 	}
 	for _, a := range byValue {
 		a.Limit = budget.limit(a.Total)
 	}
-	return l
+	return b
 }
 
-// spend counts a member as unavailable, once.
-func (l *ledger) spend(member int) {
-	if a := l.accounts[member]; a != nil && !l.spent[member] {
-		l.spent[member] = true
+// count marks a member as unavailable, once.
+func (b *budgetStatus) count(member int) {
+	if a := b.groups[member]; a != nil && !b.counted[member] {
+		b.counted[member] = true
 		a.Unavailable++
 	}
 }
 
-func (l *ledger) hasRoom(member int) bool {
-	return l.spent[member] || l.accounts[member].Unavailable < l.accounts[member].Limit
+func (b *budgetStatus) hasRoom(member int) bool {
+	return b.counted[member] || b.groups[member].Unavailable < b.groups[member].Limit
 }

@@ -65,47 +65,48 @@ func (r Wait) String() string {
 // the next, and loses what later rounds gave it. It takes a slot in all of its budgets
 // or in none. The error names each invalid rule, and each member without a unique name.
 func Evaluate(in EvaluateInput) (Evaluation, error) {
-	c, err := newCourt(in)
+	e, err := newEvaluator(in)
 	if err != nil {
 		return Evaluation{}, err
 	}
-	queue := c.screenWaiting()
-	for c.allot(queue); c.breakDeadlock(queue); {
-		c.allot(queue)
+	queue := e.checkWaiting()
+	e.grantSlots(queue)
+	for e.breakDeadlock(queue) {
+		e.grantSlots(queue)
 	}
-	return c.conclude(queue), nil
+	return e.conclude(queue), nil
 }
 
-func (c *court) conclude(queue []hearing) Evaluation {
+func (e *evaluator) conclude(queue []candidate) Evaluation {
 	total := 0
 	for i := range queue {
-		c.approve(&queue[i])
-		total += len(queue[i].findings)
+		e.approve(&queue[i])
+		total += len(queue[i].results)
 	}
 	// The verdicts' lists are cut from two arrays, to save an allocation for each.
 	names, rejections := make([]string, 0, total), make([]Wait, 0, total)
-	named := func(h *hearing, o outcome) []string {
+	named := func(c *candidate, o outcome) []string {
 		start := len(names)
-		for _, f := range h.findings {
-			if f.outcome == o {
-				names = append(names, c.Rules[f.rule].Name)
+		for _, r := range c.results {
+			if r.outcome == o {
+				names = append(names, e.Rules[r.rule].Name)
 			}
 		}
 		return tail(names, start)
 	}
 	evaluation := Evaluation{Decisions: make([]Decision, len(queue))}
 	for i := range queue {
-		h, start := &queue[i], len(rejections)
-		for _, f := range h.findings {
-			evaluation.WakeAt = base.Earliest(evaluation.WakeAt, c.rules[f.rule].changesAt)
-			if f.outcome == rejected {
-				rejections = append(rejections, c.rejection(f))
+		c, start := &queue[i], len(rejections)
+		for _, r := range c.results {
+			evaluation.WakeAt = base.Earliest(evaluation.WakeAt, e.rules[r.rule].changesAt)
+			if r.outcome == rejected {
+				rejections = append(rejections, e.rejection(r))
 			}
 		}
-		passedRules := named(h, passed)
+		passedRules := named(c, passed)
 		evaluation.Decisions[i] = Decision{
-			Name: h.Name, Passed: len(passedRules) == len(h.findings),
-			PassedRules: passedRules, Waiting: tail(rejections, start), Undecided: named(h, undecided),
+			Name: c.Name, Passed: len(passedRules) == len(c.results),
+			PassedRules: passedRules, Waiting: tail(rejections, start), Undecided: named(c, undecided),
 		}
 	}
 	return evaluation

@@ -17,31 +17,31 @@ func Gate[M any](in EvaluateInput, name func(M) string) (check func(candidate M,
 	if name == nil {
 		return nil, errors.New("make a gate: name is required")
 	}
-	c, err := newCourt(in)
+	e, err := newEvaluator(in)
 	if err != nil {
 		return nil, err
 	}
-	c.openLedgers(c.screenWaiting())
-	return func(candidate M, picked []M) (bool, string) {
-		member, known := c.byName[name(candidate)]
+	e.countUnavailable(e.checkWaiting())
+	return func(next M, picked []M) (bool, string) {
+		member, known := e.byName[name(next)]
 		if !known {
 			return false, "it is not among the members that the transition rules were given"
 		}
-		h, _ := c.screen(member, cmp.Or(c.Members[member].Stage, PreCheck), nil)
-		if h.screened {
-			c.fit(&h, func(l *ledger) (bool, Usage) {
-				usage := l.accounts[member].Usage
+		c, _ := e.check(member, cmp.Or(e.Members[member].Stage, PreCheck), nil)
+		if c.checked {
+			e.fit(&c, func(b *budgetStatus) (bool, Usage) {
+				usage := b.groups[member].Usage
 				for _, other := range picked {
-					if i, known := c.byName[name(other)]; known && l.accounts[i] == l.accounts[member] && !l.spent[i] {
+					if i, known := e.byName[name(other)]; known && b.groups[i] == b.groups[member] && !b.counted[i] {
 						usage.Unavailable++
 					}
 				}
-				return l.spent[member] || usage.Unavailable < usage.Limit, usage
+				return b.counted[member] || usage.Unavailable < usage.Limit, usage
 			})
 		}
-		c.approve(&h)
-		if i := slices.IndexFunc(h.findings, func(f finding) bool { return f.outcome == rejected }); i >= 0 {
-			return false, c.rejection(h.findings[i]).String()
+		e.approve(&c)
+		if i := slices.IndexFunc(c.results, func(r ruleResult) bool { return r.outcome == rejected }); i >= 0 {
+			return false, e.rejection(c.results[i]).String()
 		}
 		return true, ""
 	}, nil

@@ -3,7 +3,6 @@ package poddecoration
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -54,7 +53,8 @@ func usersOf(ctx context.Context, r plan.Reader, d *kusion.PodDecoration, fresh 
 
 // finalize lets a deleted decoration go once the CollaSets have taken it off.
 func finalize(ctx context.Context, r plan.Reader, stored *kusion.PodDecoration) (p plan.Plan, err error) {
-	if !slices.Contains(stored.Finalizers, kusion.ProtectFinalizer) {
+	step, needed := kusion.PodDecorationKind.RemoveFinalizer(stored, kusion.ProtectFinalizer)
+	if !needed {
 		return p, nil
 	}
 	for _, fresh := range []bool{false, true} {
@@ -71,8 +71,6 @@ func finalize(ctx context.Context, r plan.Reader, stored *kusion.PodDecoration) 
 			return p, nil
 		}
 	}
-	after := stored.DeepCopy()
-	after.Finalizers = slices.DeleteFunc(after.Finalizers, func(finalizer string) bool { return finalizer == kusion.ProtectFinalizer })
-	p.Add(kusion.PodDecorationKind.Patch(stored, after).Because(plan.ReasonFinalizerRemoved, "no pod has it any more"))
+	p.Add(step.Because(plan.ReasonFinalizerRemoved, "no pod has it any more"))
 	return p, nil
 }

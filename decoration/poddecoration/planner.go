@@ -78,14 +78,14 @@ func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.Po
 		CurrentRevision: stored.Status.CurrentRevision, UpdatedRevision: history.Updated,
 	}
 	view := decorate.Open(ctx, r, decorate.Options{Namespace: stored.Namespace, PartitionHolds: p.PartitionHolds})
-	survey := newSurvey(view, &after)
-	survey.count(&planned)
-	survey.reportHeld(&planned)
-	survey.warn(&planned)
-	if after.Status.CurrentRevision != history.Updated && survey.rolledOut() {
+	selection := selectPods(view, &after)
+	selection.count(&planned)
+	selection.reportHeld(&planned)
+	selection.warn(&planned)
+	if after.Status.CurrentRevision != history.Updated && selection.rolledOut() {
 		// New pods get the current revision whatever the partition, so an old view must not move it.
 		fresh := decorate.Open(ctx, r, decorate.Options{Namespace: stored.Namespace, Fresh: true, FreshPods: true})
-		if newSurvey(fresh, &after).rolledOut() {
+		if selectPods(fresh, &after).rolledOut() {
 			after.Status.CurrentRevision = history.Updated
 		}
 		err = fresh.Err
@@ -101,10 +101,9 @@ func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.Po
 	// This write goes first even when it changes nothing, if revisions are to be touched:
 	// an old view of the spec must neither renumber nor delete one.
 	protected := stored
-	if !slices.Contains(stored.Finalizers, kusion.ProtectFinalizer) {
-		protected = stored.DeepCopy()
-		protected.Finalizers = append(protected.Finalizers, kusion.ProtectFinalizer)
-		planned.Add(kusion.PodDecorationKind.Patch(stored, protected).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its revisions last until it is off every pod"))
+	if step, needed := kusion.PodDecorationKind.AddFinalizer(stored, kusion.ProtectFinalizer); needed {
+		protected = step.After.(*kusion.PodDecoration)
+		planned.Add(step.Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its revisions last until it is off every pod"))
 	} else if len(trim) > 0 || slices.ContainsFunc(history.Steps, func(step plan.Step) bool { return step.Verb != plan.Create }) {
 		planned.Add(kusion.PodDecorationKind.Patch(stored, stored).AsFence().Because(plan.ReasonFence, "make sure that the spec is current"))
 	}

@@ -128,7 +128,11 @@ func TestAnOldViewMakesNoRevisionCurrent(t *testing.T) {
 
 // Whatever happens to the sets meanwhile, the partition is met and never exceeded.
 func TestAPartitionIsNeverExceeded(t *testing.T) {
-	for seed := range 25 {
+	seeds := 25
+	if testing.Short() {
+		seeds = 3
+	}
+	for seed := range seeds {
 		draw := rapid.SliceOfN(rapid.IntRange(0, 5), 5, 5).Example(seed)
 		quota, way := draw[0], policy([]string{"InPlaceIfPossible", "Recreate", "Replace"}[draw[1]%3])
 		var w world

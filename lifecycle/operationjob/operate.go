@@ -75,7 +75,8 @@ func (r *run) beginOperation(ctx context.Context, t *target, in ActionInput) err
 	verdict := ActionResult{State: Done}
 	if checker, ok := r.planner.action(r.job).(Checker); ok {
 		var err error
-		if verdict, err = checker.Check(ctx, r.reader, in); err != nil {
+		verdict, err = checker.Check(ctx, r.reader, in)
+		if err != nil {
 			return fmt.Errorf("action %s: check pod %s: %w", r.job.Spec.Action, t.name, err)
 		}
 	}
@@ -91,12 +92,12 @@ func (r *run) beginOperation(ctx context.Context, t *target, in ActionInput) err
 		r.report(t, verdict)
 		return nil
 	}
-	rivals, err := r.rivalsFor(ctx, t.name, false)
+	otherJobs, err := r.otherJobsOn(ctx, t.name, false)
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(rivals, func(other rival) bool { return goesFirst(other.job, r.job) }); at >= 0 {
-		older := rivals[at].job
+	if at := slices.IndexFunc(otherJobs, func(other otherJob) bool { return goesFirst(other.job, r.job) }); at >= 0 {
+		older := otherJobs[at].job
 		r.plan.WaitOn(r.ref, kusion.OperationJobKind.RefOf(older), ReasonPodBusy, "pod %s: the older job %s goes first", t.name, older.Name)
 		return nil
 	}
@@ -136,7 +137,8 @@ func (r *run) act(ctx context.Context, t *target, in ActionInput, stored record)
 func (r *run) carryOut(in ActionInput, stored record, outcome ActionResult) error {
 	pod := in.Pod
 	after := cmp.Or(outcome.Pod, pod)
-	if stored.Done = outcome.State == Done; stored.Done || outcome.Record != nil {
+	stored.Done = outcome.State == Done
+	if stored.Done || outcome.Record != nil {
 		if outcome.Record != nil {
 			stored.Action = outcome.Record
 		}

@@ -88,13 +88,13 @@ type run struct {
 	request plan.Request
 	job     *kusion.OperationJob
 	ref     plan.Ref
-	status  status
+	status  jobStatus
 	plan    plan.Plan
 	// starts is set if the plan starts work on a pod, which an old view of the job must
 	// not license.
 	starts bool
-	// rivals caches the other jobs' claims, by whether they were read past the cache.
-	rivals map[bool]map[string][]rival
+	// otherJobs caches the other jobs' claims, by whether they were read past the cache.
+	otherJobs map[bool]map[string][]otherJob
 }
 
 func (r *run) advance(ctx context.Context) error {
@@ -162,10 +162,9 @@ func (r *run) advanceTargets(ctx context.Context) error {
 // recordProgress adds the writes to the job. They are barriers, and go before any to a pod.
 func (r *run) recordProgress() {
 	job := r.job
-	if !slices.Contains(job.Finalizers, kusion.ProtectFinalizer) {
-		job = job.DeepCopy()
-		job.Finalizers = append(job.Finalizers, kusion.ProtectFinalizer)
-		r.plan.Add(kusion.OperationJobKind.Patch(r.job, job).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its pods are released if it is deleted"))
+	if step, needed := kusion.OperationJobKind.AddFinalizer(job, kusion.ProtectFinalizer); needed {
+		job = step.After.(*kusion.OperationJob)
+		r.plan.Add(step.Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its pods are released if it is deleted"))
 	}
 	after := *job
 	if r.status.differsFrom(r.job) {
@@ -194,7 +193,8 @@ func (r *run) expire() {
 
 // finalize lets a deleted job go, valid or not, once its pods are released.
 func (r *run) finalize(ctx context.Context) error {
-	if !slices.Contains(r.job.Finalizers, kusion.ProtectFinalizer) {
+	step, needed := kusion.OperationJobKind.RemoveFinalizer(r.job, kusion.ProtectFinalizer)
+	if !needed {
 		return nil
 	}
 	for i := range r.status.targets {
@@ -202,14 +202,8 @@ func (r *run) finalize(ctx context.Context) error {
 			return err
 		}
 	}
-	after := r.job.DeepCopy()
-	after.Finalizers = without(after.Finalizers, kusion.ProtectFinalizer)
-	r.plan.Add(kusion.OperationJobKind.Patch(r.job, after).Because(plan.ReasonFinalizerRemoved, "its pods are released"))
+	r.plan.Add(step.Because(plan.ReasonFinalizerRemoved, "its pods are released"))
 	return nil
 }
 
 func seconds(n *int32) time.Duration { return time.Duration(ptr.Deref(n, 0)) * time.Second }
-
-func without(list []string, item string) []string {
-	return slices.DeleteFunc(list, func(other string) bool { return other == item })
-}

@@ -50,10 +50,8 @@ func (r *run) replace(ctx context.Context, t *target) error {
 		r.requestReplace(t, pod)
 		return nil
 	}
-	if slices.Contains(pod.Finalizers, replaceFinalizer) {
-		after := pod.DeepCopy()
-		after.Finalizers = without(after.Finalizers, replaceFinalizer)
-		r.patch(pod, after, ReasonReleased, "job %s lets it go", r.job.Name)
+	if step, needed := kube.PodKind.RemoveFinalizer(pod, replaceFinalizer); needed {
+		r.patch(pod, step.After.(*corev1.Pod), ReasonReleased, "job %s lets it go", r.job.Name)
 	}
 	r.holdOn(t.name, ReasonTerminating, "it is being deleted, and is not gone yet")
 	return nil
@@ -137,19 +135,19 @@ func (r *run) awaitReplacement(ctx context.Context, t *target) error {
 
 // withdrawReplace takes the request off a pod, unless another job still wants it.
 func (r *run) withdrawReplace(ctx context.Context, pod *corev1.Pod) error {
-	if !slices.Contains(pod.Finalizers, replaceFinalizer) {
+	step, needed := kube.PodKind.RemoveFinalizer(pod, replaceFinalizer)
+	if !needed {
 		return nil
 	}
 	for _, fresh := range []bool{false, true} {
-		rivals, err := r.rivalsFor(ctx, pod.Name, fresh)
-		if err != nil || slices.ContainsFunc(rivals, func(other rival) bool {
+		otherJobs, err := r.otherJobsOn(ctx, pod.Name, fresh)
+		if err != nil || slices.ContainsFunc(otherJobs, func(other otherJob) bool {
 			return other.job.Spec.Action == kusion.OpsActionReplace && other.progress == kusion.OperationProgressProcessing
 		}) {
 			return err
 		}
 	}
-	after := pod.DeepCopy()
-	after.Finalizers = without(after.Finalizers, replaceFinalizer)
+	after := step.After.(*corev1.Pod)
 	if !metav1.HasAnnotation(pod.ObjectMeta, keepLabelAnnotation) {
 		delete(after.Labels, kusion.PodReplaceIndicationLabelKey)
 		delete(after.Labels, kusion.CollaSetReplaceIndicationLabel)

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -23,11 +24,10 @@ const (
 	// maxMessage and maxEntry bound a target's message and, beside its name, its entry.
 	maxMessage = 160
 	maxEntry   = 2*maxMessage + 280
-	maxObject  = 1536 << 10
 )
 
-// status is the meaning of a job's status, whichever spelling its CRD keeps.
-type status struct {
+// jobStatus is the meaning of a job's status, whichever spelling its CRD keeps.
+type jobStatus struct {
 	progress   kusion.OperationProgress
 	start, end time.Time
 	// targets follows the spec.
@@ -48,9 +48,9 @@ func isFinal(progress kusion.OperationProgress) bool {
 	return progress == kusion.OperationProgressSucceeded || progress == kusion.OperationProgressFailed
 }
 
-func readStatus(job *kusion.OperationJob) status {
+func readStatus(job *kusion.OperationJob) jobStatus {
 	stored := &job.Status
-	s := status{
+	s := jobStatus{
 		progress: stored.Progress,
 		start:    ptr.Deref(cmp.Or(stored.StartTimestamp, stored.StartTime), metav1.Time{}).Time,
 		end:      ptr.Deref(cmp.Or(stored.EndTimestamp, stored.EndTime), metav1.Time{}).Time,
@@ -113,13 +113,13 @@ func (t *target) fail(now time.Time, reason plan.Reason, format string, args ...
 	}
 }
 
-func (s *status) begin(now time.Time) {
+func (s *jobStatus) begin(now time.Time) {
 	if s.start.IsZero() {
 		s.start = now.Truncate(time.Second)
 	}
 }
 
-func (s *status) count(progress kusion.OperationProgress) (n int32) {
+func (s *jobStatus) count(progress kusion.OperationProgress) (n int32) {
 	for i := range s.targets {
 		if s.targets[i].progress == progress {
 			n++
@@ -129,7 +129,7 @@ func (s *status) count(progress kusion.OperationProgress) (n int32) {
 }
 
 // conclude derives the job's progress from that of its targets.
-func (s *status) conclude(now time.Time) {
+func (s *jobStatus) conclude(now time.Time) {
 	all, failed := int32(len(s.targets)), s.count(kusion.OperationProgressFailed)
 	switch {
 	case isFinal(s.progress):
@@ -147,14 +147,14 @@ func (s *status) conclude(now time.Time) {
 	}
 }
 
-func (s *status) summary() string {
+func (s *jobStatus) summary() string {
 	return fmt.Sprintf("%s: %d of %d targets succeeded, %d failed", s.progress,
 		s.count(kusion.OperationProgressSucceeded), len(s.targets), s.count(kusion.OperationProgressFailed))
 }
 
 // differsFrom compares only what every CRD keeps in some spelling. To compare more
 // would rewrite, on every pass, the fields that the server prunes.
-func (s *status) differsFrom(job *kusion.OperationJob) bool {
+func (s *jobStatus) differsFrom(job *kusion.OperationJob) bool {
 	old, stored := readStatus(job), &job.Status
 	return stored.ObservedGeneration != job.Generation || old.progress != s.progress ||
 		!old.start.Equal(s.start) || !old.end.Equal(s.end) ||
@@ -168,7 +168,7 @@ func (s *status) differsFrom(job *kusion.OperationJob) bool {
 }
 
 // wire returns the status in both spellings.
-func (s *status) wire(generation int64) kusion.OperationJobStatus {
+func (s *jobStatus) wire(generation int64) kusion.OperationJobStatus {
 	wire := kusion.OperationJobStatus{
 		ObservedGeneration: generation,
 		Progress:           s.progress,
@@ -214,5 +214,5 @@ func statusFits(job *kusion.OperationJob) bool {
 	for _, t := range job.Spec.Targets {
 		size += 2*len(t.Name) + maxEntry // A replacement's name is about as long.
 	}
-	return size <= maxObject
+	return size <= status.MaxObjectBytes
 }

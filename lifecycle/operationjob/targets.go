@@ -64,35 +64,35 @@ func (r *run) release(ctx context.Context, t *target, last bool) error {
 	return nil
 }
 
-// rival is another job whose target on the same pod is released and unfinished.
-type rival struct {
+// otherJob is another job whose target on the same pod is released and unfinished.
+type otherJob struct {
 	job      *kusion.OperationJob
 	progress kusion.OperationProgress
 }
 
-func (r *run) rivalsFor(ctx context.Context, pod string, fresh bool) ([]rival, error) {
-	if byPod, read := r.rivals[fresh]; read {
+func (r *run) otherJobsOn(ctx context.Context, pod string, fresh bool) ([]otherJob, error) {
+	if byPod, read := r.otherJobs[fresh]; read {
 		return byPod[pod], nil
 	}
 	jobs, err := kusion.OperationJobKind.List(ctx, r.reader, plan.Query{Namespace: r.job.Namespace, Fresh: fresh})
 	if err != nil {
 		return nil, err
 	}
-	byPod := map[string][]rival{}
+	byPod := map[string][]otherJob{}
 	for _, job := range jobs {
 		if job.Name == r.job.Name || !r.runs(job) {
 			continue
 		}
 		for i, t := range readStatus(job).targets {
 			if t.progress == kusion.OperationProgressProcessing || !isFinal(t.progress) && i < job.Spec.Released() {
-				byPod[t.name] = append(byPod[t.name], rival{job, t.progress})
+				byPod[t.name] = append(byPod[t.name], otherJob{job, t.progress})
 			}
 		}
 	}
-	if r.rivals == nil {
-		r.rivals = map[bool]map[string][]rival{}
+	if r.otherJobs == nil {
+		r.otherJobs = map[bool]map[string][]otherJob{}
 	}
-	r.rivals[fresh] = byPod
+	r.otherJobs[fresh] = byPod
 	return byPod[pod], nil
 }
 

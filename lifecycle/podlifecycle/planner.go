@@ -47,7 +47,8 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		return plan.Plan{}, err
 	}
 	in := lifecycle.AdvanceInput{Pod: pod, Now: req.Now, Verdict: lifecycle.Held}
-	if in.Services, err = p.awaitedServices(ctx, r, pod, req.Now); err != nil {
+	in.Services, err = p.awaitedServices(ctx, r, pod, req.Now)
+	if err != nil {
 		return plan.Plan{}, err
 	}
 	// Assume the worst first: a pod that reaches no checkpoint even so need not read
@@ -56,19 +57,21 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	var rules ruling
+	var rules verdicts
 	if _, waiting := lifecycle.WaitingAt(progress.Pod); waiting {
-		if rules, err = readRuling(ctx, r, pod); err != nil {
+		rules, err = readVerdicts(ctx, r, pod)
+		if err != nil {
 			return plan.Plan{}, err
 		}
-		if in.Verdict = rules.verdict; in.Verdict != lifecycle.Held {
+		in.Verdict = rules.verdict
+		if in.Verdict != lifecycle.Held {
 			progress, err = lifecycle.Advance(in)
 		}
 	}
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	if until := lingerUntil(pod, progress, req.Now); !until.IsZero() {
+	if until := postponeUntil(pod, progress, req.Now); !until.IsZero() {
 		return plan.Plan{WakeAt: until}, nil
 	}
 	if _, waiting := lifecycle.WaitingAt(progress.Pod); !waiting && progress.Pod != pod {

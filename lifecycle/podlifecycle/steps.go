@@ -15,7 +15,7 @@ import (
 
 // planOf words the progress as a plan. Each step is a barrier: the gate may only
 // follow labels that were stored.
-func planOf(pod *corev1.Pod, progress lifecycle.Progress, rules ruling) (p plan.Plan) {
+func planOf(pod *corev1.Pod, progress lifecycle.Progress, rules verdicts) (p plan.Plan) {
 	if progress.Pod != pod {
 		p.Add(labelStep(pod, progress))
 	}

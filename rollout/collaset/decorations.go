@@ -46,8 +46,6 @@ func (s *pass) readDecorations() {
 	instances := make([]*decorate.Instance, len(units))
 	for i, u := range units {
 		u.instance = decorate.Instance{Set: &set, ID: u.id, Pod: u.pod, Entry: u.data}
-		running := u.running()
-		u.instance.Runs(running.revision, running.decorations)
 		if u.replacement != nil {
 			u.instance.Replacement = u.replacement.data
 		}

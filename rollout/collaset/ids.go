@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -49,6 +50,7 @@ func (s *pass) readIDs() {
 		entries = s.context.Spec.Contexts
 	}
 	s.byID = make(map[int]*unit, len(entries))
+	spellings := podrecord.Spellings{}
 	for _, entry := range entries {
 		if _, repeated := s.byID[entry.ID]; entry.Data[keyOwner] != s.set.Name || entry.ID < 0 || repeated {
 			s.others = append(s.others, entry)
@@ -57,7 +59,7 @@ func (s *pass) readIDs() {
 			}
 			continue
 		}
-		u := &unit{id: entry.ID, data: entry.Data}
+		u := &unit{id: entry.ID, data: entry.Data, spellings: spellings}
 		s.units, s.byID[u.id] = append(s.units, u), u
 	}
 	slices.SortFunc(s.units, byID)

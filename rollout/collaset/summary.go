@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -27,9 +28,9 @@ type summary struct {
 	singledOut bool
 }
 
-func summaryOf(pod *corev1.Pod) summary {
+func summaryOf(pod *corev1.Pod, spellings podrecord.Spellings) summary {
 	s := summary{
-		of: pod, version: versionOf(pod), id: -1,
+		of: pod, version: readVersion(pod, spellings), id: -1,
 		live: pods.Live(pod), terminating: pod.DeletionTimestamp != nil,
 		scheduled: pods.Status(pod, corev1.PodScheduled) == corev1.ConditionTrue, ready: pods.Ready(pod), available: lifecycle.Available(pod),
 		updating: updateOp.InProgress(pod), scalingIn: scaleInOp.InProgress(pod),
@@ -50,7 +51,7 @@ func (u *unit) summary() *summary {
 	case nil:
 		u.examined = summary{}
 	default:
-		u.examined = summaryOf(u.pod)
+		u.examined = summaryOf(u.pod, u.spellings)
 	}
 	return &u.examined
 }
@@ -65,10 +66,11 @@ type ownPod struct {
 func (s *pass) readPods(q plan.Query) {
 	q.Owner = s.set.UID
 	found, selector := list(s, kube.PodKind, q), s.selector()
+	spellings := podrecord.Spellings{}
 	s.pods = make([]ownPod, 0, len(found))
 	for _, pod := range found {
 		if s.controls(pod) {
-			s.pods = append(s.pods, ownPod{summaryOf(pod), selector.Matches(labels.Set(pod.Labels))})
+			s.pods = append(s.pods, ownPod{summaryOf(pod, spellings), selector.Matches(labels.Set(pod.Labels))})
 		}
 	}
 }

@@ -40,6 +40,7 @@ type unit struct {
 	// data is the ID's entry. It is shared with the stored context until edited is set.
 	data          map[string]string
 	edited, isNew bool
+	spellings     podrecord.Spellings
 
 	// pod is the live pod, with this plan's patches applied. It may be nil.
 	pod *corev1.Pod
@@ -70,13 +71,15 @@ type version struct {
 	decorations string
 }
 
-func versionOf(pod *corev1.Pod) version {
-	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], podrecord.CanonicalDecorations(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
+func versionOf(pod *corev1.Pod) version { return readVersion(pod, nil) }
+
+func readVersion(pod *corev1.Pod, spellings podrecord.Spellings) version {
+	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], spellings.Canonical(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
 }
 
 // recorded returns what the ID's next pod is made from.
 func (u *unit) recorded() version {
-	return version{u.data[keyRevision], podrecord.CanonicalDecorations(u.data[keyDecorations])}
+	return version{u.data[keyRevision], u.spellings.Canonical(u.data[keyDecorations])}
 }
 
 func (u *unit) record(v version) {

@@ -14,7 +14,7 @@ import (
 
 // annotate shows each object's verdict on its targets, in one patch a pod, and takes it
 // off all other pods.
-func (s *survey) annotate() error {
+func (s *snapshot) annotate() error {
 	changed := map[*pod]map[string]string{}
 	edit := func(target *pod) map[string]string {
 		if changed[target] == nil {
@@ -23,12 +23,12 @@ func (s *survey) annotate() error {
 		return changed[target]
 	}
 	for _, o := range s.objects {
-		if s.keeperOf(o.noteKey) != o {
+		if s.objectOfNote(o.noteKey) != o {
 			continue
 		}
 		adds := false
-		err := o.eachNote(func(target *pod, had, note string) {
-			if had != note && target.DeletionTimestamp == nil {
+		err := o.eachNote(func(target *pod, note string) {
+			if had := target.Annotations[o.noteKey]; had != note && target.DeletionTimestamp == nil {
 				edit(target)[o.noteKey], adds = note, adds || had == ""
 			}
 		})
@@ -57,21 +57,22 @@ func (s *survey) annotate() error {
 	return nil
 }
 
-// eachNote visits the targets with the annotation that they have and should have. It leaves out
+// eachNote visits the targets with the annotation that they should have. It leaves out
 // a pod that the lifecycle is about to let through: the note would hold for a moment,
 // and its write would conflict with the lifecycle's.
-func (o *ruleObject) eachNote(visit func(target *pod, had, note string)) error {
+func (o *ruleObject) eachNote(visit func(target *pod, note string)) error {
 	if o.unstored {
 		return nil
 	}
 	details, last, note := o.next.Details, &v1alpha1.PodTransitionDetail{}, ""
-	for i, target := range o.targets {
+	for _, target := range o.targets {
 		if !target.waiting() {
-			visit(target, o.notes[i], podrecord.VerdictNotWaiting)
+			visit(target, podrecord.VerdictNotWaiting)
 			continue
 		}
 		detail := details[0]
-		if details = details[1:]; target.atCheckpoint && target.verdict.Passed {
+		details = details[1:]
+		if target.atCheckpoint && target.verdict.Passed {
 			continue
 		}
 		if detail.Stage != last.Stage || detail.Passed != last.Passed || !slices.Equal(detail.RejectInfo, last.RejectInfo) {
@@ -81,7 +82,7 @@ func (o *ruleObject) eachNote(visit func(target *pod, had, note string)) error {
 			}
 			last, note = detail, string(data)
 		}
-		visit(target, o.notes[i], note)
+		visit(target, note)
 	}
 	return nil
 }

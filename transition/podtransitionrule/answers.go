@@ -18,9 +18,9 @@ import (
 // maxTaskID bounds what a server can make us store and put in a URL.
 const maxTaskID = 1024
 
-// hear hands the results of the last plan's calls to their rules. An answer to a spec
+// applyAnswers hands the results of the last plan's calls to their rules. An answer to a spec
 // that has changed since is dropped.
-func (s *survey) hear(previous []plan.Result) {
+func (s *snapshot) applyAnswers(previous []plan.Result) {
 	for _, o := range s.objects {
 		for _, w := range o.webhooks {
 			w.forgetEarlierWaits()
@@ -34,17 +34,17 @@ func (s *survey) hear(previous []plan.Result) {
 		switch w := s.origins[q.Rule].webhook; {
 		case w == nil || w.object.UID != q.Object || w.object.Generation != q.Generation:
 		case q.Trace != "":
-			w.hearRequest(q, result)
+			w.applyRequestAnswer(q, result)
 		default:
-			w.hearPoll(q, result)
+			w.applyPollAnswer(q, result)
 		}
 	}
 }
 
-func (w *webhook) hearRequest(q question, result plan.Result) {
+func (w *webhook) applyRequestAnswer(q question, result plan.Result) {
 	task := v1alpha1.TaskInfo{TaskId: q.Trace, BeginTime: wholeSeconds(q.Asked)}
 	for name, wait := range q.Pods {
-		if target := w.survey.byName[name]; target != nil && target.wait() == wait {
+		if target := w.snapshot.byName[name]; target != nil && target.wait() == wait {
 			task.Processing = append(task.Processing, name)
 		}
 	}
@@ -54,7 +54,8 @@ func (w *webhook) hearRequest(q question, result plan.Result) {
 	if err == nil && polls {
 		err = w.mayPoll(id)
 	}
-	switch task.Message = messageOf(answer.Message, err); {
+	task.Message = messageOf(answer.Message, err)
+	switch {
 	case err != nil:
 		if strings.HasPrefix(task.Message, failurePrefix) {
 			w.applyFailurePolicy(&task)
@@ -65,7 +66,7 @@ func (w *webhook) hearRequest(q question, result plan.Result) {
 		w.record(task)
 	case polls:
 		w.approve(&task, answer.FinishedNames)
-		task.TaskId, task.BeginTime = id, wholeSeconds(w.survey.now)
+		task.TaskId, task.BeginTime = id, wholeSeconds(w.snapshot.now)
 		w.start(task)
 	default:
 		w.grant(task.Processing)
@@ -95,14 +96,14 @@ func (w *webhook) start(task v1alpha1.TaskInfo) {
 	running.Processing, running.Approved = append(running.Processing, task.Processing...), append(running.Approved, task.Approved...)
 }
 
-func (w *webhook) hearPoll(q question, result plan.Result) {
+func (w *webhook) applyPollAnswer(q question, result plan.Result) {
 	var answer v1alpha1.PollResponse
 	err := decode(result, &answer)
 	w.end(func(task *v1alpha1.TaskInfo) bool {
 		if task.TaskId != q.Task {
 			return false
 		}
-		task.LastTime, task.Message = wholeSeconds(w.survey.now), messageOf(answer.Message, err)
+		task.LastTime, task.Message = wholeSeconds(w.snapshot.now), messageOf(answer.Message, err)
 		if err != nil {
 			return false
 		}

@@ -42,7 +42,7 @@ func (w *webhook) call() error {
 	if w.object.unstored {
 		return nil
 	}
-	now, p := w.survey.now, &w.survey.plan
+	now, p := w.snapshot.now, &w.snapshot.plan
 	for _, task := range w.TaskStates {
 		poll := w.rule.Webhook.ClientConfig.Poll
 		p.WakeBy(task.BeginTime.Add(timeoutOf(poll)))
@@ -74,23 +74,25 @@ func (w *webhook) call() error {
 }
 
 func (w *webhook) ask(due []*pod) (err error) {
-	q := question{Asked: w.survey.now.UTC(), Pods: make(map[string]string, len(due))}
+	q := question{Asked: w.snapshot.now.UTC(), Pods: make(map[string]string, len(due))}
 	request := v1alpha1.WebhookRequest{RuleName: w.rule.Name, Stage: w.rule.Stage}
 	names := make([]string, len(due))
 	for i, target := range due {
 		names[i], q.Pods[target.Name] = target.Name, target.wait()
 		// The protocol spells the core group out.
 		resource := v1alpha1.ResourceParameter{ApiVersion: "core/v1", Kind: "Pod", Name: target.Name}
-		if resource.Parameters, err = parametersOf(target.Pod, w.rule.Webhook.Parameters); err != nil {
+		resource.Parameters, err = parametersOf(target.Pod, w.rule.Webhook.Parameters)
+		if err != nil {
 			return err
 		}
 		request.Resources = append(request.Resources, resource)
 	}
-	q.Trace = traceID(w.object.UID, w.rule.Name, names, w.survey.now)
+	q.Trace = traceID(w.object.UID, w.rule.Name, names, w.snapshot.now)
 	request.TraceId = q.Trace
 	config := w.rule.Webhook.ClientConfig
 	call := plan.Call{Method: "POST", URL: config.URL}
-	if call.Body, err = json.Marshal(request); err != nil {
+	call.Body, err = json.Marshal(request)
+	if err != nil {
 		return err
 	}
 	return w.add(q, call, config.CABundle, ReasonAskWebhook, "ask about "+brief.List(names))
@@ -114,11 +116,12 @@ func (w *webhook) add(q question, call plan.Call, bundle string, reason plan.Rea
 		return err
 	}
 	call.ID, call.Timeout = string(id), callTimeout
-	if call.CABundle, err = rulefield.CABundle(bundle); err != nil {
+	call.CABundle, err = rulefield.CABundle(bundle)
+	if err != nil {
 		return err
 	}
 	step := plan.Step{Verb: plan.Invoke, Ref: w.object.ref(), Call: &call}
-	w.survey.plan.Add(step.Because(reason, "rule %s: %s", w.rule.Name, what).InLane("call/" + w.id + "/" + q.Task))
+	w.snapshot.plan.Add(step.Because(reason, "rule %s: %s", w.rule.Name, what).InLane("call/" + w.id + "/" + q.Task))
 	return nil
 }
 

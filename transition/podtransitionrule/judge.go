@@ -14,8 +14,8 @@ import (
 
 // judge takes in the webhooks' answers, evaluates the rules, and works out each
 // object's next status.
-func (s *survey) judge(previous []plan.Result) error {
-	s.hear(previous)
+func (s *snapshot) judge(previous []plan.Result) error {
+	s.applyAnswers(previous)
 	for _, o := range s.objects {
 		for _, w := range o.webhooks {
 			w.expire()
@@ -39,7 +39,7 @@ func (s *survey) judge(previous []plan.Result) error {
 	return nil
 }
 
-func (s *survey) statusOf(o *ruleObject) v1alpha1.PodTransitionRuleStatus {
+func (s *snapshot) statusOf(o *ruleObject) v1alpha1.PodTransitionRuleStatus {
 	status := v1alpha1.PodTransitionRuleStatus{ObservedGeneration: o.Generation, Targets: make([]string, len(o.targets))}
 	updated := s.now
 	for i, target := range o.targets {
@@ -65,7 +65,7 @@ func (s *survey) statusOf(o *ruleObject) v1alpha1.PodTransitionRuleStatus {
 func wholeSeconds(t time.Time) *metav1.Time { return &metav1.Time{Time: t.Truncate(time.Second)} }
 
 // detailOf cuts one object's share out of the verdict on a pod.
-func (s *survey) detailOf(o *ruleObject, target *pod) *v1alpha1.PodTransitionDetail {
+func (s *snapshot) detailOf(o *ruleObject, target *pod) *v1alpha1.PodTransitionDetail {
 	detail := &v1alpha1.PodTransitionDetail{Name: target.Name, Stage: target.member.Stage}
 	for _, id := range target.verdict.PassedRules {
 		if from := s.origins[id]; from.object == o {
@@ -95,7 +95,7 @@ func (o origin) explain(rejection transition.Wait, target *pod) string {
 }
 
 // report adds a wait for each rejection.
-func (s *survey) report(verdicts []transition.Decision) {
+func (s *snapshot) report(verdicts []transition.Decision) {
 	// Most of a queue is held for the same cause, which is worded once.
 	var last transition.Wait
 	var message string
@@ -103,7 +103,8 @@ func (s *survey) report(verdicts []transition.Decision) {
 		target := s.byName[verdict.Name]
 		for _, rejection := range verdict.Waiting {
 			from := s.origins[rejection.Rule]
-			if rejection.Message = from.explain(rejection, target); rejection != last {
+			rejection.Message = from.explain(rejection, target)
+			if rejection != last {
 				last, message = rejection, rejection.String()
 			}
 			wait := plan.Wait{Ref: kube.PodKind.RefOf(target.Pod), On: from.object.ref(), Reason: rejection.Reason, Message: message}

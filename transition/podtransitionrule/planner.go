@@ -91,21 +91,21 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 }
 
 // judgeSafely judges the pods in view, and again each time that some had to be confirmed.
-func (p Planner) judgeSafely(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, req plan.Request) (*survey, error) {
+func (p Planner) judgeSafely(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, req plan.Request) (*snapshot, error) {
 	for {
-		s, err := p.survey(ctx, v, objects, req.Now)
+		s, err := p.readSnapshot(ctx, v, objects, req.Now)
 		if err != nil {
 			return nil, err
 		}
 		if err := s.judge(req.Previous); err != nil {
 			return nil, fmt.Errorf("namespace %s: %w", v.namespace, err)
 		}
-		doubted, err := s.doubted(ctx, v)
+		unconfirmed, err := s.unconfirmed(ctx, v)
 		switch {
 		case err != nil:
 			return nil, err
-		case len(doubted) > 0:
-			err = v.confirm(ctx, coverOf(doubted))
+		case len(unconfirmed) > 0:
+			err = v.confirm(ctx, coverOf(unconfirmed))
 		case s.mixesViewsOfASet(v):
 			err = v.confirm(ctx, labels.Everything())
 		default:

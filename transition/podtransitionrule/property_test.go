@@ -67,7 +67,11 @@ func randomBudget(random *rand.Rand, size int) (policy string, most int) {
 // verdicts stored in part, and webhooks dither.
 func TestNoMixOfObjectsOverspendsOrDeadlocks(t *testing.T) {
 	reached := 0
-	for seed := range uint64(40) {
+	seeds := uint64(40)
+	if testing.Short() {
+		seeds = 4
+	}
+	for seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 3))
 		var objects []plan.Object
 		var early []*corev1.Pod

@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/transition"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -61,10 +60,10 @@ func rulesOf(o *ruleObject, extra []transition.Rule) []transition.Rule {
 		}
 		rule := transition.Rule{Name: spec.Name, Stage: stageOf(&spec), Conditions: spec.Conditions, Approval: spec.Webhook != nil}
 		if spec.Filter != nil && spec.Filter.LabelSelector != nil {
-			rule.Filter = selectorOf(spec.Filter.LabelSelector)
+			rule.Filter = match.Selector(spec.Filter.LabelSelector)
 		}
 		if spec.LabelCheck != nil {
-			rule.Requires = selectorOf(spec.LabelCheck.Requires)
+			rule.Requires = match.Selector(spec.LabelCheck.Requires)
 		}
 		if spec.AvailablePolicy != nil {
 			rule.Budget = budgetOf(spec.AvailablePolicy)
@@ -95,15 +94,6 @@ func refusalsOf(o *ruleObject, stages []string) []transition.Rule {
 		})
 	}
 	return rules
-}
-
-// selectorOf takes an absent or malformed selector to select nothing.
-func selectorOf(selector *metav1.LabelSelector) labels.Selector {
-	compiled, err := metav1.LabelSelectorAsSelector(selector)
-	if err != nil {
-		return labels.Nothing()
-	}
-	return compiled
 }
 
 func budgetOf(policy *v1alpha1.AvailableRule) *transition.Budget {

@@ -14,19 +14,20 @@ import (
 // maxConfirmations is how many pods are read one by one before a list is cheaper.
 const maxConfirmations = 10
 
-// doubted returns the objects whose verdicts may rest on a view of their pods that is
+// unconfirmed returns the objects whose verdicts may rest on a view of their pods that is
 // older than their stored slots.
 //
 // A new slot always may: a pod that gave its own back is no longer on record, and only
 // its current state shows that it is out of service.
-func (s *survey) doubted(ctx context.Context, v *view) (objects []*ruleObject, err error) {
+func (s *snapshot) unconfirmed(ctx context.Context, v *view) (objects []*ruleObject, err error) {
 	for _, o := range s.objects {
 		if v.isConfirmed(o.selector) {
 			continue
 		}
 		unsure := s.grantsSlot(o)
 		if !unsure {
-			if unsure, err = s.freesRoomUnsurely(ctx, v.reader, o); err != nil {
+			unsure, err = s.freesRoomUnsurely(ctx, v.reader, o)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -39,7 +40,7 @@ func (s *survey) doubted(ctx context.Context, v *view) (objects []*ruleObject, e
 
 // mixesViewsOfASet reports whether a confirmed object's CollaSets have pods in view that
 // were not listed with its own. One of those that is gone would hide a missing pod.
-func (s *survey) mixesViewsOfASet(v *view) bool {
+func (s *snapshot) mixesViewsOfASet(v *view) bool {
 	if v.isConfirmed(labels.Everything()) {
 		return false
 	}
@@ -66,7 +67,7 @@ func coverOf(objects []*ruleObject) labels.Selector {
 }
 
 // grantsSlot reports whether the object gives a pod a slot that is not on record.
-func (s *survey) grantsSlot(o *ruleObject) bool {
+func (s *snapshot) grantsSlot(o *ruleObject) bool {
 	return slices.ContainsFunc(o.targets, func(p *pod) bool {
 		return p.verdict != nil && slices.ContainsFunc(p.verdict.PassedRules, func(id string) bool {
 			return s.origins[id].object == o && s.origins[id].budget && !slices.Contains(p.member.PassedRules, id)
@@ -80,7 +81,7 @@ func (s *survey) grantsSlot(o *ruleObject) bool {
 // A slot is normally given back while its pod is out of service, and so still counted.
 // One whose pod looks available and idle, or is not in view, frees room. That is right
 // if the operation is over, and overspends the budget if the view is from before it began.
-func (s *survey) freesRoomUnsurely(ctx context.Context, r plan.Reader, o *ruleObject) (bool, error) {
+func (s *snapshot) freesRoomUnsurely(ctx context.Context, r plan.Reader, o *ruleObject) (bool, error) {
 	var names []string
 	for _, detail := range o.Status.Details {
 		if detail == nil || !slices.ContainsFunc(detail.PassedRules, func(name string) bool { return s.origins[ruleID(o.Name, name)].budget }) {

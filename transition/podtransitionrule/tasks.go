@@ -28,18 +28,18 @@ const (
 // webhook is one webhook rule with its tasks, which this plan changes.
 type webhook struct {
 	v1alpha1.WebhookStatus
-	survey *survey
-	object *ruleObject
-	rule   *v1alpha1.TransitionRule
-	id     string
+	snapshot *snapshot
+	object   *ruleObject
+	rule     *v1alpha1.TransitionRule
+	id       string
 	// latest holds, for each pod, the running task or else the last ended one that did
 	// not approve it. It is set by settle, like running.
 	latest  map[string]*v1alpha1.TaskInfo
 	running sets.Set[string]
 }
 
-func newWebhook(s *survey, o *ruleObject, rule *v1alpha1.TransitionRule) *webhook {
-	w := &webhook{survey: s, object: o, rule: rule, id: ruleID(o.Name, rule.Name)}
+func newWebhook(s *snapshot, o *ruleObject, rule *v1alpha1.TransitionRule) *webhook {
+	w := &webhook{snapshot: s, object: o, rule: rule, id: ruleID(o.Name, rule.Name)}
 	for _, state := range o.Status.RuleStates {
 		if state != nil && state.Name == rule.Name && state.WebhookStatus != nil {
 			state.WebhookStatus.DeepCopyInto(&w.WebhookStatus)
@@ -52,7 +52,7 @@ func newWebhook(s *survey, o *ruleObject, rule *v1alpha1.TransitionRule) *webhoo
 // or operation, so that it inherits no approval.
 func (w *webhook) forgetEarlierWaits() {
 	earlier := func(name string) bool {
-		target := w.survey.byName[name]
+		target := w.snapshot.byName[name]
 		return !w.object.remembers(target) || target.member.Stage != stageOf(w.rule)
 	}
 	for i := range w.TaskStates {
@@ -64,7 +64,7 @@ func (w *webhook) forgetEarlierWaits() {
 
 func (w *webhook) grant(names []string) {
 	for _, name := range names {
-		member := w.survey.byName[name].member
+		member := w.snapshot.byName[name].member
 		member.PassedRules = append(member.PassedRules, w.id)
 	}
 }
@@ -80,7 +80,7 @@ func (w *webhook) approve(task *v1alpha1.TaskInfo, names []string) {
 // applyFailurePolicy deals with the pods of a task whose last call was an error.
 func (w *webhook) applyFailurePolicy(task *v1alpha1.TaskInfo) {
 	if ignoresFailure(w.rule.Webhook) && len(task.Processing) > 0 {
-		w.survey.plan.Warn(w.object.ref(), ReasonFailureIgnored, "rule %s approved %s, since its failurePolicy is Ignore: %s",
+		w.snapshot.plan.Warn(w.object.ref(), ReasonFailureIgnored, "rule %s approved %s, since its failurePolicy is Ignore: %s",
 			w.rule.Name, brief.List(task.Processing), task.Message)
 		w.approve(task, task.Processing)
 	}
@@ -100,7 +100,7 @@ func (w *webhook) end(over func(*v1alpha1.TaskInfo) bool) {
 }
 
 func (w *webhook) record(task v1alpha1.TaskInfo) {
-	task.LastTime = wholeSeconds(w.survey.now)
+	task.LastTime = wholeSeconds(w.snapshot.now)
 	w.History = append(w.History, task)
 }
 
@@ -111,7 +111,7 @@ func (w *webhook) expire() {
 		switch {
 		case poll == nil:
 			task.Message = "the rule no longer says where to poll"
-		case w.survey.now.Before(timeOf(task.BeginTime).Add(timeoutOf(poll))):
+		case w.snapshot.now.Before(timeOf(task.BeginTime).Add(timeoutOf(poll))):
 			return false
 		case strings.HasPrefix(task.Message, failurePrefix):
 			w.applyFailurePolicy(task)
@@ -126,21 +126,21 @@ func (w *webhook) expire() {
 // puts the lists in their stored form.
 func (w *webhook) settle() {
 	w.end(func(task *v1alpha1.TaskInfo) bool {
-		task.Processing = slices.DeleteFunc(task.Processing, func(name string) bool { return !w.due(w.survey.byName[name]) })
+		task.Processing = slices.DeleteFunc(task.Processing, func(name string) bool { return !w.due(w.snapshot.byName[name]) })
 		task.Approved = slices.DeleteFunc(task.Approved, func(name string) bool {
-			return !slices.Contains(w.survey.byName[name].verdict.PassedRules, w.id)
+			return !slices.Contains(w.snapshot.byName[name].verdict.PassedRules, w.id)
 		})
 		return len(task.Processing) == 0
 	})
 	w.History = slices.DeleteFunc(w.History, func(task v1alpha1.TaskInfo) bool {
-		return !w.survey.now.Before(timeOf(task.LastTime).Add(historyLifetime))
+		return !w.snapshot.now.Before(timeOf(task.LastTime).Add(historyLifetime))
 	})
 	slices.SortStableFunc(w.History, func(a, b v1alpha1.TaskInfo) int { return timeOf(a.LastTime).Compare(timeOf(b.LastTime)) })
 	w.History = w.History[max(len(w.History)-maxHistory, 0):]
 
 	w.latest, w.running = map[string]*v1alpha1.TaskInfo{}, sets.New[string]()
 	for _, task := range w.History {
-		w.survey.plan.WakeBy(task.LastTime.Add(historyLifetime))
+		w.snapshot.plan.WakeBy(task.LastTime.Add(historyLifetime))
 		for _, name := range task.Processing {
 			w.latest[name] = &task
 		}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -30,7 +31,7 @@ type view struct {
 func (v *view) read(ctx context.Context, objects []*v1alpha1.PodTransitionRule) (err error) {
 	selectors := make([]labels.Selector, len(objects))
 	for i, object := range objects {
-		selectors[i] = selectorOf(object.Spec.Selector)
+		selectors[i] = match.Selector(object.Spec.Selector)
 	}
 	concerned := func(pod plan.Object) bool {
 		if slices.ContainsFunc(selectors, func(s labels.Selector) bool { return s.Matches(labels.Set(pod.GetLabels())) }) {
@@ -66,7 +67,8 @@ func (v *view) confirm(ctx context.Context, selector labels.Selector) error {
 		keep := !listed.Has(pod.Name)
 		if keep && selector.Matches(labels.Set(pod.Labels)) {
 			// It is gone, or has other labels now, by which it may hold another object's slot.
-			if pod, keep, err = kube.PodKind.GetFresh(ctx, v.reader, v.namespace, pod.Name); err != nil {
+			pod, keep, err = kube.PodKind.GetFresh(ctx, v.reader, v.namespace, pod.Name)
+			if err != nil {
 				return err
 			}
 		}
@@ -108,7 +110,7 @@ func (v *view) readOwner(ctx context.Context, ref *metav1.OwnerReference) (*owne
 //
 // A selected pod that is newer than the view is left out, and so stays missing: no
 // budget would count it as unavailable.
-func (s *survey) countOthers(ctx context.Context, v *view, set *v1alpha1.CollaSet) (int, error) {
+func (s *snapshot) countOthers(ctx context.Context, v *view, set *v1alpha1.CollaSet) (int, error) {
 	q := plan.Query{Namespace: v.namespace, Owner: set.UID, Where: func(pod plan.Object) bool {
 		selects := func(o *ruleObject) bool { return o.selector.Matches(labels.Set(pod.GetLabels())) }
 		return s.byName[pod.GetName()] == nil && metav1.IsControlledBy(pod, set) && !slices.ContainsFunc(s.objects, selects)

@@ -1,7 +1,6 @@
 package podtransitionrule
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -9,29 +8,26 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// maxObjectBytes is etcd's 1.5 MiB, less room for what a server adds.
-const maxObjectBytes = 1536<<10 - 16<<10
-
 // write orders the steps. The statuses are barriers, so that no annotation shows and no
-// webhook hears of a slot that is not on record.
-func (s *survey) write(all []*v1alpha1.PodTransitionRule) (plan.Plan, error) {
+// webhook is told of a slot that is not on record.
+func (s *snapshot) write(all []*v1alpha1.PodTransitionRule) (plan.Plan, error) {
 	for _, o := range s.objects {
-		if err := s.store(o); err != nil {
-			return plan.Plan{}, fmt.Errorf("encode %s: %w", o.ref(), err)
-		}
+		s.store(o)
 	}
 	if err := s.annotate(); err != nil {
 		return plan.Plan{}, err
 	}
 	for _, object := range all {
-		if object.DeletionTimestamp != nil && protected(object) {
-			after := *object
-			after.Finalizers = slices.DeleteFunc(slices.Clone(object.Finalizers), func(f string) bool { return f == v1alpha1.ProtectFinalizer })
-			s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(object, &after).Because(plan.ReasonFinalizerRemoved, "remove the finalizer: its annotations are off the pods"))
+		if object.DeletionTimestamp == nil {
+			continue
+		}
+		if step, needed := v1alpha1.PodTransitionRuleKind.RemoveFinalizer(object, v1alpha1.ProtectFinalizer); needed {
+			s.plan.Add(step.Because(plan.ReasonFinalizerRemoved, "remove the finalizer: its annotations are off the pods"))
 		}
 	}
 	for _, o := range s.objects {
@@ -49,39 +45,35 @@ func protected(object *v1alpha1.PodTransitionRule) bool {
 }
 
 // store adds the steps that write an object's finalizer and status.
-func (s *survey) store(o *ruleObject) error {
+func (s *snapshot) store(o *ruleObject) {
 	before := o.PodTransitionRule
-	if !protected(before) {
-		after := *before
-		after.Finalizers = append(slices.Clone(before.Finalizers), v1alpha1.ProtectFinalizer)
-		s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(before, &after).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its annotations go when it does"))
-		before = &after
+	if step, needed := v1alpha1.PodTransitionRuleKind.AddFinalizer(before, v1alpha1.ProtectFinalizer); needed {
+		s.plan.Add(step.Because(plan.ReasonFinalizerAdded, "add the finalizer, so that its annotations go when it does"))
+		before = step.After.(*v1alpha1.PodTransitionRule)
 	}
 	if sameStatus(&before.Status, &o.next) && !slices.ContainsFunc(o.targets, func(target *pod) bool { return target.waiting() && !o.remembers(target) }) {
-		return nil
+		return
 	}
 	after := *before
 	after.Status = o.next
-	size, err := shrinkToFit(&after)
-	if err != nil {
-		return err
-	}
-	if size > maxObjectBytes {
+	step := v1alpha1.PodTransitionRuleKind.Status(before, &after).Because(plan.ReasonStatusChanged, "record its targets and verdicts")
+	for status.CheckSize(step) != nil {
+		if dropOldHistory(&after.Status) {
+			continue
+		}
 		o.unstored = true
 		s.plan.Wait(o.ref(), plan.ReasonTooLarge, "a status for %d pods, %d of them waiting, would pass the 1.5 MiB that can be stored: operate on fewer pods at once, or split the object",
 			len(o.next.Targets), len(o.next.Details))
-		return nil
+		return
 	}
-	step := v1alpha1.PodTransitionRuleKind.Status(before, &after).Because(plan.ReasonStatusChanged, "record its targets and verdicts")
 	if names := s.newlyPassed(o); len(names) > 0 {
 		step = step.Because(ReasonPodsPassed, "pass %s", brief.List(names))
 	}
 	s.plan.Add(step)
-	return nil
 }
 
 // newlyPassed names the pods that a rule of the object passes, and did not before.
-func (s *survey) newlyPassed(o *ruleObject) (names []string) {
+func (s *snapshot) newlyPassed(o *ruleObject) (names []string) {
 	had := sets.New[string]()
 	for _, detail := range o.Status.Details {
 		if detail != nil && detail.Passed && o.remembers(s.byName[detail.Name]) && detail.Stage == s.byName[detail.Name].member.Stage {
@@ -96,24 +88,15 @@ func (s *survey) newlyPassed(o *ruleObject) (names []string) {
 	return names
 }
 
-// shrinkToFit drops webhook history, oldest first, while the object is too large. It
-// keeps each rule's newest entry, which holds the pause before the next request.
-func shrinkToFit(object *v1alpha1.PodTransitionRule) (size int, err error) {
-	for {
-		data, err := json.Marshal(object)
-		if err != nil || len(data) <= maxObjectBytes {
-			return len(data), err
-		}
-		shrunk := false
-		for _, state := range object.Status.RuleStates {
-			if history := &state.WebhookStatus.History; len(*history) > 1 {
-				*history, shrunk = (*history)[len(*history)/2:], true
-			}
-		}
-		if !shrunk {
-			return len(data), nil
+// dropOldHistory drops the older half of each webhook's history. It keeps the newest entry,
+// which holds the pause before the next request.
+func dropOldHistory(from *v1alpha1.PodTransitionRuleStatus) (dropped bool) {
+	for _, state := range from.RuleStates {
+		if history := state.WebhookStatus.History; len(history) > 1 {
+			state.WebhookStatus.History, dropped = history[len(history)/2:], true
 		}
 	}
+	return dropped
 }
 
 // sameStatus compares all but the times, so a CRD that drops arrivalTime causes no write.

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
-	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -43,44 +42,19 @@ type Instance struct {
 	// Extra is set for a pod that another instance stands for, such as that new half.
 	Extra bool
 
-	// examined is set once revision and decorations have been read.
-	examined              bool
-	revision, decorations string
-	// The rest saves further visits to the pod, each of which misses the processor's cache.
-	// selected is the answer for the decoration that asked last.
-	askedBy  *Decoration
-	selected bool
-	// health is nil until a partition needs it.
-	health *health
+	// Revision is the CollaSet revision of the pod, or else of the next one, and Decorations
+	// the record of its decorations. The view fills them in.
+	Revision, Decorations string
 }
 
-// Revision returns the CollaSet revision of the pod, or else of the next one.
-func (in *Instance) Revision() string {
-	in.examine()
-	return in.revision
-}
-
-// Decorations returns the record of the pod's decorations, or else of the next one's.
-func (in *Instance) Decorations() string {
-	in.examine()
-	return in.decorations
-}
-
-// Runs gives Revision and Decorations their answers, for a caller that has read them already.
-func (in *Instance) Runs(revision, decorations string) {
-	in.examined, in.revision, in.decorations = true, revision, decorations
-}
-
-func (in *Instance) examine() {
-	switch {
-	case in.examined:
-	case in.Pod != nil:
-		in.revision = in.Pod.Labels[appsv1.ControllerRevisionHashLabelKey]
-		in.decorations = podrecord.CanonicalDecorations(in.Pod.Annotations[kusion.AnnotationPodDecorationRevision])
-	default:
-		in.revision, in.decorations = in.Entry[KeyRevision], podrecord.CanonicalDecorations(in.Entry[KeyDecorations])
+func (v *View) readVersions(instances []*Instance) {
+	for _, in := range instances {
+		revision, decorations := in.Entry[KeyRevision], in.Entry[KeyDecorations]
+		if in.Pod != nil {
+			revision, decorations = in.Pod.Labels[appsv1.ControllerRevisionHashLabelKey], in.Pod.Annotations[kusion.AnnotationPodDecorationRevision]
+		}
+		in.Revision, in.Decorations = revision, v.spellings.Canonical(decorations)
 	}
-	in.examined = true
 }
 
 // Instances returns the instances of every CollaSet in the decoration's reach: one for
@@ -130,7 +104,8 @@ func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
 		}
 		ids = append(ids, Instance{Set: set, ID: entry.ID, Entry: entry.Data})
 		in := &ids[len(ids)-1]
-		if byID[strconv.Itoa(in.ID)] = in; in.Entry[KeyOriginID] != "" {
+		byID[strconv.Itoa(in.ID)] = in
+		if in.Entry[KeyOriginID] != "" {
 			newHalves = append(newHalves, in)
 		}
 	}
@@ -154,13 +129,13 @@ func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
 			in = &Instance{Set: set, ID: id, Extra: in != nil}
 		}
 		in.Pod, instances = pod, append(instances, in)
-		in.examine() // while the pod is in the processor's cache
 	}
 	for i := range ids {
 		if ids[i].Pod == nil {
 			instances = append(instances, &ids[i])
 		}
 	}
+	v.readVersions(instances)
 	return instances
 }
 
@@ -202,7 +177,8 @@ func (v *View) selectsNextIDs(d *Decoration, set *kusion.CollaSet, count int) bo
 	if set.Status.ObservedGeneration == set.Generation {
 		revision = set.Status.UpdatedRevision
 	}
-	for count = min(count, maxLookAhead); count > 0; next.ID++ {
+	count = min(count, maxLookAhead)
+	for ; count > 0; next.ID++ {
 		if used[next.ID] {
 			continue
 		}

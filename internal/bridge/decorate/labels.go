@@ -61,17 +61,14 @@ func (u *undecorated) Get(key string) string {
 func (v *View) labelsOf(in *Instance, revision string) labels.Labels {
 	v.scratch = undecorated{id: in.ID, revision: revision, template: v.renderedLabels(rendering{in.Set, revision, ""})}
 	if in.Pod != nil {
-		v.scratch.live, v.scratch.made = in.Pod.Labels, v.renderedLabels(rendering{in.Set, in.Revision(), in.Decorations()})
+		v.scratch.live, v.scratch.made = in.Pod.Labels, v.renderedLabels(rendering{in.Set, in.Revision, in.Decorations})
 	}
 	return &v.scratch
 }
 
 // Selects reports whether the decoration selects the instance as it is.
 func (v *View) Selects(d *Decoration, in *Instance) bool {
-	if in.askedBy != d {
-		in.askedBy, in.selected = d, d.selector.Matches(v.labelsOf(in, in.Revision()))
-	}
-	return in.selected
+	return d.selector.Matches(v.labelsOf(in, in.Revision))
 }
 
 type rendering struct {

@@ -80,21 +80,9 @@ func (v *View) isUpdated(d *Decoration, record string) bool {
 // candidate is a selected instance and its place in the order of release.
 type candidate struct {
 	*Instance
+	member rollout.Member
 	// rank is lower for one that goes earlier.
 	rank int
-}
-
-// health is what a partition asks of an instance's pod.
-type health struct {
-	rollout.Member
-	available bool
-}
-
-func healthOf(pod *corev1.Pod) *health {
-	if pod == nil {
-		return &health{Member: rollout.Member{Health: rollout.Health{Unscheduled: true, Phase: corev1.PodPending}}}
-	}
-	return &health{rollout.MemberOf(pod), lifecycle.Available(pod)}
 }
 
 func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
@@ -108,10 +96,10 @@ func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 		if a.rank != b.rank {
 			return cmp.Compare(a.rank, b.rank)
 		}
-		if order := rollout.CompareHealth(a.health.Member, b.health.Member); order != 0 {
+		if order := rollout.CompareHealth(a.member, b.member); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.health.Name, b.health.Name))
+		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.member.Name, b.member.Name))
 	})
 	quota := min(max(int(*d.partition), 0), len(candidates))
 	if v.options.PartitionHolds {
@@ -127,19 +115,20 @@ func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 }
 
 func (v *View) candidate(d *Decoration, in *Instance) candidate {
-	if in.health == nil {
-		in.health = healthOf(in.Pod)
+	c := candidate{Instance: in, member: rollout.Member{Health: rollout.Health{Unscheduled: true, Phase: corev1.PodPending}}}
+	if in.Pod != nil {
+		c.member = rollout.MemberOf(in.Pod)
 	}
-	c := candidate{Instance: in}
-	running := v.isUpdated(d, in.Decorations())
+	running := v.isUpdated(d, in.Decorations)
 	for _, first := range []bool{
 		running || v.isUpdated(d, in.Entry[KeyDecorations]) || v.isUpdated(d, in.Replacement[KeyDecorations]),
 		// Of those, the ones with nothing left to do: the others would exceed the quota.
 		running,
-		in.Revision() == in.Set.Status.UpdatedRevision,
-		!in.health.available,
+		in.Revision == in.Set.Status.UpdatedRevision,
+		in.Pod == nil || !lifecycle.Available(in.Pod),
 	} {
-		if c.rank <<= 1; !first {
+		c.rank <<= 1
+		if !first {
 			c.rank++
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"context"
 
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -44,6 +44,7 @@ type View struct {
 
 	revisions map[string]*appsv1.ControllerRevision
 	parsed    map[string]podrecord.Decorations
+	spellings podrecord.Spellings
 	edits     map[edit]string
 	templates map[rendering]map[string]string
 	scratch   undecorated
@@ -55,7 +56,7 @@ func Open(ctx context.Context, r plan.Reader, options Options) *View {
 		options: options, ctx: ctx, reader: r,
 		instances: map[string][]*Instance{}, contexts: map[string]*kusion.ResourceContext{},
 		revisions: map[string]*appsv1.ControllerRevision{}, parsed: map[string]podrecord.Decorations{},
-		edits: map[edit]string{}, templates: map[rendering]map[string]string{},
+		spellings: podrecord.Spellings{}, edits: map[edit]string{}, templates: map[rendering]map[string]string{},
 	}
 }
 
@@ -63,6 +64,7 @@ func Open(ctx context.Context, r plan.Reader, options Options) *View {
 // those of one set.
 func (v *View) ForSet(own []*Instance) *View {
 	v.own = own
+	v.readVersions(own)
 	for _, object := range list(v, kusion.PodDecorationKind, plan.Query{Fresh: v.options.Fresh}) {
 		v.decorations = append(v.decorations, NewDecoration(object))
 	}
@@ -103,19 +105,11 @@ func NewDecoration(object *kusion.PodDecoration) *Decoration {
 	if object.DeletionTimestamp != nil {
 		return d
 	}
-	d.invalid, d.selector = len(object.Validate(nil)) > 0, parseSelector(object.Spec.Selector)
+	d.invalid, d.selector = len(object.Validate(nil)) > 0, match.Selector(object.Spec.Selector)
 	if rolling := object.Spec.UpdateStrategy.RollingUpdate; rolling != nil && rolling.Selector != nil {
-		d.canary = parseSelector(rolling.Selector)
+		d.canary = match.Selector(rolling.Selector)
 	} else if rolling != nil {
 		d.partition = rolling.Partition
 	}
 	return d
-}
-
-func parseSelector(selector *metav1.LabelSelector) labels.Selector {
-	parsed, err := metav1.LabelSelectorAsSelector(selector)
-	if err != nil {
-		return labels.Nothing() // Validation reports it.
-	}
-	return parsed
 }

@@ -16,13 +16,10 @@ type Want struct {
 // Want works out an instance's decorations for a CollaSet revision. A new pod in its
 // place would have the ID successorID.
 func (v *View) Want(in *Instance, revision string, successorID int) (want Want) {
-	has := in.Decorations()
+	has := in.Decorations
 	for _, d := range v.decorations {
 		successor := d.selector.Matches(v.labelsOf(&Instance{Set: in.Set, ID: successorID}, revision))
-		staying := v.Selects(d, in)
-		if revision != in.Revision() {
-			staying = d.selector.Matches(v.labelsOf(in, revision))
-		}
+		staying := d.selector.Matches(v.labelsOf(in, revision))
 		own := v.Marks(has).Get(d.Name)
 		// A mistake in a spec must not take the decoration off.
 		if !successor && !staying && (own == "" || !d.invalid) {
@@ -33,7 +30,8 @@ func (v *View) Want(in *Instance, revision string, successorID int) (want Want) 
 		}
 		given := d.Status.UpdatedRevision
 		if own != given && !v.Releases(d, in, revision) {
-			if given = own; own == "" && v.revision(d.Status.CurrentRevision) != nil {
+			given = own
+			if own == "" && v.revision(d.Status.CurrentRevision) != nil {
 				given = d.Status.CurrentRevision
 			}
 		}
@@ -53,7 +51,7 @@ func (v *View) Want(in *Instance, revision string, successorID int) (want Want) 
 	// A lost revision is no cause for an update, but none can be made with it.
 	want.Successor = v.mend(want.Successor)
 	for _, text := range []*string{&want.Staying, &want.Cautious} {
-		if in.Pod == nil || *text != has || revision != in.Revision() {
+		if in.Pod == nil || *text != has || revision != in.Revision {
 			*text = v.mend(*text)
 		}
 	}

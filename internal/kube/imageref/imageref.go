@@ -20,11 +20,13 @@ type Image struct{ Registry, Repository, Tag, Digest string }
 func Parse(text string) (Image, error) {
 	var image Image
 	name, digest, pinned := strings.Cut(text, "@")
-	if image.Digest = digest; pinned && !isDigest(digest) {
+	image.Digest = digest
+	if pinned && !isDigest(digest) {
 		return Image{}, errors.New("the digest must be sha256, sha384 or sha512, a colon, and 64, 96 or 128 lower-case hex digits")
 	}
 	if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
-		if name, image.Tag = name[:colon], name[colon+1:]; !IsTag(image.Tag) {
+		name, image.Tag = name[:colon], name[colon+1:]
+		if !IsTag(image.Tag) {
 			return Image{}, errors.New(`the tag must be 1 to 128 of A-Z, a-z, 0-9, "_", "." and "-", and not start with "." or "-"`)
 		}
 	}
@@ -33,7 +35,8 @@ func Parse(text string) (Image, error) {
 	}
 	image.Repository = name
 	if first, rest, found := strings.Cut(name, "/"); found && (first == "localhost" || strings.ContainsAny(first, ".:")) {
-		if image.Registry, image.Repository = first, rest; !isRegistry(first) {
+		image.Registry, image.Repository = first, rest
+		if !isRegistry(first) {
 			return Image{}, errors.New("the registry must be a host name or an address, with an optional port")
 		}
 	}
@@ -82,7 +85,8 @@ func isDigest(text string) bool {
 func isRegistry(text string) bool {
 	host := text
 	if colon := strings.LastIndexByte(text, ':'); colon > strings.LastIndexByte(text, ']') {
-		if host = text[:colon]; !consists(text[colon+1:], isDigit) {
+		host = text[:colon]
+		if !consists(text[colon+1:], isDigit) {
 			return false
 		}
 	}
@@ -114,9 +118,8 @@ func isJoint(gap string) bool {
 
 // every reports whether each separated part of text is valid.
 func every(text, separator string, valid func(string) bool) bool {
-	for more := true; more; {
-		var part string
-		if part, text, more = strings.Cut(text, separator); !valid(part) {
+	for part := range strings.SplitSeq(text, separator) {
+		if !valid(part) {
 			return false
 		}
 	}

@@ -73,39 +73,27 @@ func (s Decorations) String() string {
 	return string(text)
 }
 
-// CanonicalDecorations returns the one spelling of a record, which is "" for none. It does not
-// allocate for a record that is spelt so already, as that of nearly every pod is.
+// CanonicalDecorations returns the one spelling of a record, which is "" for none.
 func CanonicalDecorations(text string) string {
-	if text == "" || isCanonical(text) {
-		return text
-	}
 	if set := ParseDecorations(text); len(set) > 0 {
 		return set.String()
 	}
 	return ""
 }
 
-func isCanonical(text string) bool {
-	var last string
-	for opening := `[{"name":"`; text != `"}]` || last == ""; opening = `"},{"name":"` {
-		name, rest := wordAfter(text, opening)
-		revision, rest := wordAfter(rest, `","revision":"`)
-		if name <= last || revision == "" {
-			return false
-		}
-		last, text = name, rest
-	}
-	return true
-}
+// Spellings remembers the records that a pass has parsed, since most pods share one.
+type Spellings map[string]string
 
-// wordAfter returns the name that follows prefix at the start of text, or "".
-func wordAfter(text, prefix string) (word, rest string) {
-	text, ok := strings.CutPrefix(text, prefix)
-	if !ok {
-		return "", ""
+// Canonical is [CanonicalDecorations], once for each text. A nil map remembers nothing.
+func (s Spellings) Canonical(text string) string {
+	canonical, known := s[text]
+	if !known {
+		canonical = CanonicalDecorations(text)
 	}
-	rest = strings.TrimLeftFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' || r == '.' })
-	return text[:len(text)-len(rest)], rest
+	if !known && s != nil {
+		s[text] = canonical
+	}
+	return canonical
 }
 
 // StripDecorations takes every mark off a pod or template, which it changes.

@@ -18,21 +18,9 @@ var spellings = map[string]string{
 }
 
 func TestCanonical(t *testing.T) {
+	seen := podrecord.Spellings{}
 	for text, want := range spellings {
-		assert.Equal(t, want, podrecord.CanonicalDecorations(text), text)
+		assert.Equal(t, want, seen.Canonical(text), text)
 	}
-	assert.Zero(t, testing.AllocsPerRun(10, func() { podrecord.CanonicalDecorations(sorted) }))
-}
-
-func FuzzCanonical(f *testing.F) {
-	for text := range spellings {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		var want string
-		if set := podrecord.ParseDecorations(text); len(set) > 0 {
-			want = set.String()
-		}
-		assert.Equal(t, want, podrecord.CanonicalDecorations(text))
-	})
+	assert.Zero(t, testing.AllocsPerRun(10, func() { seen.Canonical(sorted) }))
 }

@@ -10,17 +10,18 @@ import (
 	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
+	"github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// maxDetailBytes leaves room below etcd's 1.5 MiB for the spec and the metadata.
-const maxDetailBytes = 1 << 20
+// maxDetailBytes leaves room for the spec and the metadata.
+const maxDetailBytes = status.MaxObjectBytes - 448<<10
 
-// survey is a decoration and the live pods that it selects.
-type survey struct {
+// selection is a decoration and the live pods that it selects.
+type selection struct {
 	view       *decorate.View
 	decoration *decorate.Decoration
 	ref        plan.Ref
@@ -32,25 +33,25 @@ type survey struct {
 type selected struct {
 	*decorate.Instance
 	// revision is the decoration's, if it is injected.
-	revision                   string
-	injected, ready, available bool
+	revision string
+	injected bool
 }
 
-func newSurvey(view *decorate.View, object *kusion.PodDecoration) *survey {
-	s := &survey{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object)}
+func selectPods(view *decorate.View, object *kusion.PodDecoration) *selection {
+	s := &selection{view: view, decoration: decorate.NewDecoration(object), ref: kusion.PodDecorationKind.RefOf(object)}
 	label, instances := podrecord.DecorationLabel(object.Name), view.Instances(s.decoration)
 	s.selected = make([]selected, 0, len(instances))
 	for _, in := range instances {
 		if in.Pod != nil && view.Selects(s.decoration, in) {
 			revision, injected := in.Pod.Labels[label]
-			s.selected = append(s.selected, selected{in, revision, injected, pods.Ready(in.Pod), lifecycle.Available(in.Pod)})
+			s.selected = append(s.selected, selected{in, revision, injected})
 		}
 	}
 	return s
 }
 
 // count fills in the decoration's status.
-func (s *survey) count(p *plan.Plan) {
+func (s *selection) count(p *plan.Plan) {
 	status := &s.decoration.Status
 	tally := func(counter *int32, holds bool) {
 		if holds {
@@ -63,26 +64,27 @@ func (s *survey) count(p *plan.Plan) {
 		status.MatchedPods++
 		tally(&status.InjectedPods, in.injected)
 		tally(&status.UpdatedPods, updated)
-		tally(&status.UpdatedReadyPods, updated && in.ready)
-		tally(&status.UpdatedAvailablePods, updated && in.available)
+		tally(&status.UpdatedReadyPods, updated && pods.Ready(in.Pod))
+		tally(&status.UpdatedAvailablePods, updated && lifecycle.Available(in.Pod))
 
 		if i == 0 || s.selected[i-1].Set != in.Set {
 			status.Details = append(status.Details, kusion.PodDecorationWorkloadDetail{CollaSet: in.Set.Name})
 		}
 		detail := &status.Details[len(status.Details)-1]
-		if detail.AffectedReplicas++; listPods {
+		detail.AffectedReplicas++
+		if listPods {
 			detail.Pods = append(detail.Pods, kusion.PodDecorationPodInfo{Name: in.Pod.Name, Revision: in.revision, Escaped: !in.injected})
 		}
 	}
 }
 
 // rolledOut reports whether every selected instance has a pod with the updated revision.
-func (s *survey) rolledOut() bool {
+func (s *selection) rolledOut() bool {
 	outdated := func(in selected) bool { return in.revision != s.decoration.Status.UpdatedRevision }
 	return !slices.ContainsFunc(s.selected, outdated) && !s.view.AwaitsPod(s.decoration)
 }
 
-func (s *survey) podListFits(p *plan.Plan) bool {
+func (s *selection) podListFits(p *plan.Plan) bool {
 	size := 0
 	for _, in := range s.selected {
 		size += len(`{"name":"","revision":""},`) + len(in.Pod.Name) + len(s.decoration.Status.UpdatedRevision)
@@ -93,10 +95,10 @@ func (s *survey) podListFits(p *plan.Plan) bool {
 	return size <= maxDetailBytes
 }
 
-func (s *survey) reportHeld(p *plan.Plan) {
+func (s *selection) reportHeld(p *plan.Plan) {
 	var held []string
 	for _, in := range s.selected {
-		if !in.Extra && in.revision != s.decoration.Status.UpdatedRevision && !s.view.Releases(s.decoration, in.Instance, in.Revision()) {
+		if !in.Extra && in.revision != s.decoration.Status.UpdatedRevision && !s.view.Releases(s.decoration, in.Instance, in.Revision) {
 			held = append(held, in.Pod.Name)
 		}
 	}
@@ -111,11 +113,11 @@ func (s *survey) reportHeld(p *plan.Plan) {
 
 // warn reports what surprises in the pods that have the updated revision. Keeping a
 // pod's own value is what some rules are for, so that is left out.
-func (s *survey) warn(p *plan.Plan) {
+func (s *selection) warn(p *plan.Plan) {
 	type version struct{ set, revision, decorations string }
 	seen := map[version]bool{}
 	for _, in := range s.selected {
-		v := version{in.Set.Name, in.Revision(), in.Decorations()}
+		v := version{in.Set.Name, in.Revision, in.Decorations}
 		if seen[v] || in.revision != s.decoration.Status.UpdatedRevision {
 			continue
 		}

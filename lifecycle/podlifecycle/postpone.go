@@ -11,13 +11,13 @@ import (
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// kubeletPatience is how long after the gate opens the kubelet is expected to report Ready.
-const kubeletPatience = 5 * time.Second
+// readyDelay is how long after the gate opens the kubelet is expected to report Ready.
+const readyDelay = 5 * time.Second
 
-// lingerUntil returns until when to put off a write that only clears the labels of
+// postponeUntil returns until when to put off a write that only clears the labels of
 // finished operations, or the zero time. If Ready is about to follow, the write that
 // puts the pod in service can clear them too.
-func lingerUntil(pod *corev1.Pod, progress lifecycle.Progress, now time.Time) time.Time {
+func postponeUntil(pod *corev1.Pod, progress lifecycle.Progress, now time.Time) time.Time {
 	onlyClears := lifecycle.PhaseOf(pod) == lifecycle.PhaseCompleting && len(lifecycle.Operations(progress.Pod)) == 0 &&
 		len(progress.Dropped) == 0 && len(progress.Waiting) == 0 && !lifecycle.Available(pod)
 	gate := pods.Condition(pod, v1alpha1.ReadinessGatePodServiceReady)
@@ -25,7 +25,7 @@ func lingerUntil(pod *corev1.Pod, progress lifecycle.Progress, now time.Time) ti
 		return time.Time{}
 	}
 	opened := gate.LastTransitionTime.Time
-	if until := opened.Add(kubeletPatience); !now.Before(opened) && now.Before(until) {
+	if until := opened.Add(readyDelay); !now.Before(opened) && now.Before(until) {
 		return until
 	}
 	return time.Time{}

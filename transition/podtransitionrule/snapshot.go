@@ -12,10 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
@@ -25,8 +25,8 @@ import (
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// survey is one namespace as one plan sees it.
-type survey struct {
+// snapshot is one namespace as one plan sees it.
+type snapshot struct {
 	now time.Time
 	// objects holds those that are not being deleted, by name.
 	objects []*ruleObject
@@ -43,10 +43,8 @@ type survey struct {
 type ruleObject struct {
 	*v1alpha1.PodTransitionRule
 	selector labels.Selector
-	faults   field.ErrorList
 	targets  []*pod
-	// notes lines up with targets, and holds what each has under the annotation noteKey.
-	notes    []string
+	// noteKey is the annotation that shows its verdict on each target.
 	noteKey  string
 	missing  int
 	webhooks []*webhook
@@ -82,11 +80,11 @@ type pod struct {
 
 func (p *pod) waiting() bool { return p.member.Stage != "" }
 
-func (p Planner) survey(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, now time.Time) (*survey, error) {
-	s := &survey{now: now, origins: map[string]origin{}}
+func (p Planner) readSnapshot(ctx context.Context, v *view, objects []*v1alpha1.PodTransitionRule, now time.Time) (*snapshot, error) {
+	s := &snapshot{now: now, origins: map[string]origin{}}
 	for _, object := range objects {
 		if object.DeletionTimestamp == nil {
-			s.objects = append(s.objects, &ruleObject{PodTransitionRule: object, selector: selectorOf(object.Spec.Selector), noteKey: podrecord.VerdictKey(object.Name)})
+			s.objects = append(s.objects, &ruleObject{PodTransitionRule: object, selector: match.Selector(object.Spec.Selector), noteKey: podrecord.VerdictKey(object.Name)})
 		}
 	}
 	if err := s.addPods(ctx, v); err != nil {
@@ -100,13 +98,13 @@ func (p Planner) survey(ctx context.Context, v *view, objects []*v1alpha1.PodTra
 		s.locate(&s.pods[i], p, conditions)
 	}
 	for _, o := range s.objects {
-		s.recall(o)
+		s.restorePassedRules(o)
 	}
 	return s, nil
 }
 
 // addPods takes in the pods in view, and works out how many their CollaSets lack.
-func (s *survey) addPods(ctx context.Context, v *view) (err error) {
+func (s *snapshot) addPods(ctx context.Context, v *view) (err error) {
 	var owners []*owner
 	byUID := map[types.UID]*owner{}
 	s.pods, s.members, s.byName = make([]pod, len(v.pods)), make([]transition.Member, len(v.pods)), make(map[string]*pod, len(v.pods))
@@ -115,14 +113,15 @@ func (s *survey) addPods(ctx context.Context, v *view) (err error) {
 		s.pods[i] = pod{Pod: stored, member: &s.members[i]}
 		s.byName[stored.Name] = &s.pods[i]
 		s.pods[i].findCheckpoint()
-		s.enlist(&s.pods[i])
+		s.addTarget(&s.pods[i])
 		ref := metav1.GetControllerOfNoCopy(stored)
 		if ref == nil {
 			continue
 		}
 		o, known := byUID[ref.UID]
 		if !known {
-			if o, err = v.readOwner(ctx, ref); err != nil {
+			o, err = v.readOwner(ctx, ref)
+			if err != nil {
 				return err
 			}
 			byUID[ref.UID], owners = o, append(owners, o)
@@ -149,35 +148,35 @@ func available(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp == nil && pods.Ready(pod) && (!lifecycle.Controlled(pod) || lifecycle.Available(pod))
 }
 
-// enlist adds a pod to the targets of the objects that select it. It reads the pod's
-// notes too, since a second visit to thousands of pods would miss the processor's cache.
-func (s *survey) enlist(target *pod) {
+// addTarget adds a pod to the targets of the objects that select it. It also finds the
+// pod's stray notes.
+func (s *snapshot) addTarget(target *pod) {
 	for _, o := range s.objects {
 		if o.selector.Matches(labels.Set(target.Labels)) {
-			o.targets, o.notes = append(o.targets, target), append(o.notes, target.Annotations[o.noteKey])
+			o.targets = append(o.targets, target)
 		}
 	}
 	for key := range target.Annotations {
 		if !podrecord.IsVerdictKey(key) {
 			continue
 		}
-		o := s.keeperOf(key)
-		if o == nil || len(o.targets) == 0 || o.targets[len(o.targets)-1] != target {
+		o := s.objectOfNote(key)
+		if o == nil || !o.selector.Matches(labels.Set(target.Labels)) {
 			target.strayNotes = append(target.strayNotes, key)
 		}
 	}
 }
 
-// keeperOf returns the object whose notes go under a key, or nil. Two long names can
+// objectOfNote returns the object whose notes go under a key, or nil. Two long names can
 // share a hash. The first keeps the key, or both would rewrite it.
-func (s *survey) keeperOf(key string) *ruleObject {
+func (s *snapshot) objectOfNote(key string) *ruleObject {
 	if i := slices.IndexFunc(s.objects, func(o *ruleObject) bool { return o.noteKey == key }); i >= 0 {
 		return s.objects[i]
 	}
 	return nil
 }
 
-func (s *survey) addRules(p Planner, o *ruleObject) {
+func (s *snapshot) addRules(p Planner, o *ruleObject) {
 	counted := map[*owner]bool{}
 	for _, target := range o.targets {
 		if target.owner != nil && !counted[target.owner] {
@@ -185,9 +184,9 @@ func (s *survey) addRules(p Planner, o *ruleObject) {
 			o.missing += target.owner.missing
 		}
 	}
-	var extra []transition.Rule
-	if extra, o.faults = p.check(o.PodTransitionRule); len(o.faults) > 0 {
-		s.plan.Wait(o.ref(), plan.ReasonInvalid, "holds every pod that it selects until it is mended: %s", brief.Message(o.faults.ToAggregate().Error()))
+	extra, faults := p.check(o.PodTransitionRule)
+	if len(faults) > 0 {
+		s.plan.Wait(o.ref(), plan.ReasonInvalid, "holds every pod that it selects until it is mended: %s", brief.Message(faults.ToAggregate().Error()))
 		for _, rule := range refusalsOf(o, p.allStageNames()) {
 			s.rules, s.origins[rule.Name] = append(s.rules, rule), origin{object: o}
 		}
@@ -216,7 +215,7 @@ func (p *pod) findCheckpoint() {
 }
 
 // locate finds any other stage that a pod waits in, and what decides which rules judge it.
-func (s *survey) locate(target *pod, p Planner, conditions []string) {
+func (s *snapshot) locate(target *pod, p Planner, conditions []string) {
 	m := target.member
 	for _, stage := range p.Stages {
 		if !target.waiting() && target.DeletionTimestamp == nil && stage.Waiting != nil {
@@ -240,7 +239,7 @@ func (s *survey) locate(target *pod, p Planner, conditions []string) {
 	}
 }
 
-func (s *survey) skippedBy(pod *corev1.Pod) []string {
+func (s *snapshot) skippedBy(pod *corev1.Pod) []string {
 	text := pod.Annotations[v1alpha1.AnnotationPodSkipRuleConditions]
 	if text == "" {
 		return nil
@@ -256,8 +255,8 @@ func (s *survey) skippedBy(pod *corev1.Pod) []string {
 	return skip.SkipRules
 }
 
-// recall gives waiting pods the slots and approvals that an object has on record.
-func (s *survey) recall(o *ruleObject) {
+// restorePassedRules gives waiting pods the slots and approvals that an object has on record.
+func (s *snapshot) restorePassedRules(o *ruleObject) {
 	o.superseded = sets.New[*pod]()
 	for _, detail := range o.Status.Details {
 		if detail == nil {

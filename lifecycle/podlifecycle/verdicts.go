@@ -8,14 +8,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// ruling is what the PodTransitionRules of a namespace have stored about a pod.
-type ruling struct {
+// verdicts is what the PodTransitionRules of a namespace have stored about a pod.
+type verdicts struct {
 	verdict lifecycle.Verdict
 	// silent lists the objects that may select the pod, and whose verdict is not known.
 	silent []plan.Ref
@@ -23,18 +24,18 @@ type ruling struct {
 	passedBy []string
 }
 
-// readRuling goes by each object's selector and not by its status.targets, so that a
+// readVerdicts goes by each object's selector and not by its status.targets, so that a
 // new pod or a new object is gated at once.
 //
 // Whatever lets the pod through is confirmed past the cache, which may lack an object,
 // or show a slot that was given back. Only versions are compared: a status lists every
 // pod, so to fetch it for each would be quadratic. A newer one wakes the request when it arrives.
-func readRuling(ctx context.Context, r plan.Reader, pod *corev1.Pod) (ruling, error) {
+func readVerdicts(ctx context.Context, r plan.Reader, pod *corev1.Pod) (verdicts, error) {
 	cached, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace})
 	if err != nil {
-		return ruling{}, err
+		return verdicts{}, err
 	}
-	result := rulingOf(cached, pod)
+	result := verdictsOf(cached, pod)
 	if result.verdict == lifecycle.Held {
 		return result, nil
 	}
@@ -54,9 +55,9 @@ func rulesAlike(seen *v1alpha1.PodTransitionRule, now metav1.Object, pod *corev1
 		(seen.ResourceVersion == now.GetResourceVersion() || seen.Generation == now.GetGeneration() && !selects(seen, pod))
 }
 
-func rulingOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) ruling {
+func verdictsOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) verdicts {
 	at, waiting := lifecycle.WaitingAt(pod)
-	var result ruling
+	var result verdicts
 	for _, object := range objects {
 		if object.DeletionTimestamp != nil || !selects(object, pod) {
 			continue
@@ -78,15 +79,13 @@ func rulingOf(objects []*v1alpha1.PodTransitionRule, pod *corev1.Pod) ruling {
 	return result
 }
 
-// selects takes a malformed selector to select nothing.
 func selects(object *v1alpha1.PodTransitionRule, pod *corev1.Pod) bool {
-	selector, err := metav1.LabelSelectorAsSelector(object.Spec.Selector)
-	return err == nil && selector.Matches(labels.Set(pod.Labels))
+	return match.Selector(object.Spec.Selector).Matches(labels.Set(pod.Labels))
 }
 
 // resetNotes changes a pod that is being let through, so that the rules' planner need
 // not write to it. It adds no note, since the object may be gone by then.
-func (r ruling) resetNotes(pod *corev1.Pod) {
+func (r verdicts) resetNotes(pod *corev1.Pod) {
 	for _, object := range r.passedBy {
 		if key := podrecord.VerdictKey(object); pod.Annotations[key] != "" {
 			pod.Annotations[key] = podrecord.VerdictNotWaiting
