@@ -223,8 +223,16 @@ func shuffled[T any](r *rand.Rand, list []T) []T {
 	return list
 }
 
+// seeds returns how many of a property test's runs to make.
+func seeds(all uint64) uint64 {
+	if testing.Short() {
+		return all / 10
+	}
+	return all
+}
+
 func TestPlaceAgreesWithExhaustiveSearch(t *testing.T) {
-	const fleets = 20_000
+	fleets := seeds(20_000)
 	var seed uint64
 	defer func() {
 		if t.Failed() {
@@ -256,13 +264,13 @@ func TestPlaceAgreesWithExhaustiveSearch(t *testing.T) {
 			placed++
 		}
 	}
-	assert.InDelta(t, fleets/2, placed, fleets/4, "the inputs should be a mix of those that fit and those that do not")
-	assert.Greater(t, relaxed, fleets/10)
+	assert.InDelta(t, fleets/2, placed, float64(fleets)/4, "the inputs should be a mix of those that fit and those that do not")
+	assert.Greater(t, uint64(relaxed), fleets/10)
 }
 
 // Tight room under two maximums is where pruning and the table do the work.
 func TestRegionsAndTargetsNeverHitTheSearchLimit(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range seeds(2000) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		var in schedule.PlaceInput
 		for i := range 10 {

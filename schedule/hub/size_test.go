@@ -34,6 +34,9 @@ func TestABindingOnEveryClusterFits(t *testing.T) {
 
 // The exception is a dependency, whose binding lists each dependant with its clusters.
 func TestTooManyDependantsAreReported(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: -short fills no binding to its limit")
+	}
 	var everywhere []bindingapi.TargetCluster
 	for i := range fleetSize {
 		everywhere = append(everywhere, bindingapi.TargetCluster{Name: fmt.Sprintf("c%051d", i), Replicas: 1})
