@@ -64,7 +64,8 @@ func Admit(in AdmitInput) ([]Admission, error) {
 	}
 	admissions := make([]Admission, len(in.Requests))
 	for i, request := range in.Requests {
-		switch seats, exists := pools[request.Node]; {
+		memberships, exists := pools[request.Node]
+		switch {
 		case !exists:
 			admissions[i] = Admission{Reason: ReasonNodeNotFound, Message: fmt.Sprintf("node %s does not exist", request.Node)}
 		case busy[request.Node]:
@@ -72,7 +73,7 @@ func Admit(in AdmitInput) ([]Admission, error) {
 		case request.Blocked:
 			admissions[i] = Admission{Reason: ReasonDrainBlocked, Message: fmt.Sprintf("a drain of node %s could never finish", request.Node)}
 		default:
-			admissions[i] = ask(seats, request.BudgetSelector)
+			admissions[i] = ask(memberships, request.BudgetSelector)
 		}
 		if admissions[i].Admitted {
 			busy[request.Node] = true
@@ -82,16 +83,16 @@ func Admit(in AdmitInput) ([]Admission, error) {
 	return admissions, nil
 }
 
-func ask(seats []seat, budgetSelector map[string]string) Admission {
+func ask(memberships []membership, budgetSelector map[string]string) Admission {
 	admission := Admission{Admitted: true}
-	for _, s := range seats {
-		if !labels.ValidatedSetSelector(budgetSelector).Matches(labels.Set(s.pool.budget.Labels)) {
+	for _, m := range memberships {
+		if !labels.ValidatedSetSelector(budgetSelector).Matches(labels.Set(m.pool.budget.Labels)) {
 			continue
 		}
-		if why := s.refusal(); why != "" {
-			return Admission{Reason: ReasonNodeBudgetExhausted, Message: why, On: api.NodeDisruptionBudgetKind.RefOf(s.pool.budget)}
+		if why := m.refusal(); why != "" {
+			return Admission{Reason: ReasonNodeBudgetExhausted, Message: why, On: api.NodeDisruptionBudgetKind.RefOf(m.pool.budget)}
 		}
-		admission.Budgets = append(admission.Budgets, s.pool.budget)
+		admission.Budgets = append(admission.Budgets, m.pool.budget)
 	}
 	return admission
 }
@@ -103,14 +104,14 @@ type pool struct {
 	size, unavailable int
 }
 
-// seat is one node's place in a pool.
-type seat struct {
+// membership says that a node is in a pool.
+type membership struct {
 	pool        *pool
 	unavailable bool
 }
 
-// pools holds every node's seats, sorted by budget.
-type pools map[string][]seat
+// pools holds every node's memberships, sorted by budget.
+type pools map[string][]membership
 
 func newPools(nodes []*corev1.Node, budgets []*api.NodeDisruptionBudget) pools {
 	all := make([]pool, len(budgets))
@@ -122,19 +123,20 @@ func newPools(nodes []*corev1.Node, budgets []*api.NodeDisruptionBudget) pools {
 		}
 	}
 	byNode := make(pools, len(nodes))
-	seats := make([]seat, 0, len(nodes))
+	memberships := make([]membership, 0, len(nodes))
 	for _, node := range nodes {
-		first := len(seats)
+		first := len(memberships)
 		for i := range all {
 			if p := &all[i]; hasLabels(node, selectors[i]) {
-				s := seat{pool: p, unavailable: isUnavailable(node, p.budget)}
-				seats = append(seats, s)
-				if p.size++; s.unavailable {
+				m := membership{pool: p, unavailable: isUnavailable(node, p.budget)}
+				memberships = append(memberships, m)
+				p.size++
+				if m.unavailable {
 					p.unavailable++
 				}
 			}
 		}
-		byNode[node.Name] = seats[first:]
+		byNode[node.Name] = memberships[first:]
 	}
 	return byNode
 }
@@ -155,10 +157,10 @@ func isUnavailable(node *corev1.Node, budget *api.NodeDisruptionBudget) bool {
 }
 
 func (p pools) takeOut(node string) {
-	for i, s := range p[node] {
-		if !s.unavailable {
+	for i, m := range p[node] {
+		if !m.unavailable {
 			p[node][i].unavailable = true
-			s.pool.unavailable++
+			m.pool.unavailable++
 		}
 	}
 }
@@ -177,9 +179,9 @@ func (p *pool) room() int {
 }
 
 // refusal says why the pool cannot spare the node, or is empty.
-func (s seat) refusal() string {
-	p := s.pool
-	if room := p.room(); p.invalid == nil && (room > 0 || room == 0 && s.unavailable) {
+func (m membership) refusal() string {
+	p := m.pool
+	if room := p.room(); p.invalid == nil && (room > 0 || room == 0 && m.unavailable) {
 		return ""
 	}
 	ref := api.NodeDisruptionBudgetKind.RefOf(p.budget)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
@@ -146,7 +147,7 @@ func (v *view) returned(pod *corev1.Pod, since time.Time) bool {
 		return false
 	}
 	owner := v.owners.Of(pod)
-	return nodefit.Tolerates(pod, ptr.To(api.OperatingTaint())) || owner != nil && owner.Pinned
+	return match.Tolerates(pod.Spec.Tolerations, ptr.To(api.OperatingTaint())) || owner != nil && owner.Pinned
 }
 
 func (v *view) ruleFor(pod *corev1.Pod, rules []Rule) Rule {
@@ -159,16 +160,11 @@ func (v *view) ruleFor(pod *corev1.Pod, rules []Rule) Rule {
 	return Rule{}
 }
 
-// removes reports whether a drain of the pod's node would remove it.
-func (v *view) removes(pod *corev1.Pod, options DrainOptions) bool {
-	return v.classOf(pod, Target{}) == ClassOrdinary && v.ruleFor(pod, options.Rules).Action == ""
-}
-
 // leaving returns the pods that a drain of the node would remove, sorted by namespace and name.
 func (v *view) leaving(node string, options DrainOptions) []*corev1.Pod {
 	leaving := make([]*corev1.Pod, 0, len(v.podsOn(node)))
 	for _, pod := range v.podsOn(node) {
-		if v.removes(pod, options) {
+		if v.classOf(pod, Target{}) == ClassOrdinary && v.ruleFor(pod, options.Rules).Action == "" {
 			leaving = append(leaving, pod)
 		}
 	}

@@ -98,7 +98,7 @@ type Decision struct {
 	Action  Action
 	Reason  plan.Reason
 	Message string
-	// On is the budget in the way, if any.
+	// On is the budget in the way, if any. An eviction that has one is sure to be refused.
 	On plan.Ref
 	// KeepsTraffic says that the pod's handover must leave it Ready: a budget that needs
 	// no healthy pod may refuse to evict one that is not.
@@ -112,7 +112,7 @@ type Decision struct {
 // precondition is the pod's UID, so it cannot hit a successor of the same name, and
 // it has a lane of its own, so a refusal stops no other pod.
 func (d Decision) Step() (step plan.Step, removes bool) {
-	if d.Action != Evict && d.Action != Delete && d.Action != ForceDelete || d.Pod == nil {
+	if !d.removes() || d.Pod == nil {
 		return step, false
 	}
 	anyVersion := *d.Pod
@@ -125,6 +125,10 @@ func (d Decision) Step() (step plan.Step, removes bool) {
 		step.GracePeriodSeconds = ptr.To[int64](0)
 	}
 	return step.Because(d.Reason, "%s", d.Message).InLane(step.Ref.String()), true
+}
+
+func (d Decision) removes() bool {
+	return d.Action == Evict || d.Action == Delete || d.Action == ForceDelete
 }
 
 func (d *Decision) set(action Action, reason plan.Reason, message string) {
@@ -149,8 +153,8 @@ func PlanDrain(in DrainInput) (Drain, error) {
 	if err != nil {
 		return Drain{}, err
 	}
-	d := drainer{ledger: newLedger(v, names), options: in.Options, handover: in.Handover, now: in.Now}
-	d.bookHandovers(in.Targets)
+	d := drainer{forecast: newForecast(v, names), options: in.Options, handover: in.Handover, now: in.Now}
+	d.countHandovers(in.Targets)
 	drain := Drain{Nodes: make([]NodeDrain, len(in.Targets))}
 	for i, target := range in.Targets {
 		target.Strategy = cmp.Or(target.Strategy, api.NodeOperationEvictionStrategyEvict)
@@ -169,19 +173,19 @@ func checkedView(s Snapshot, namesField string, names []string, options DrainOpt
 }
 
 type drainer struct {
-	*ledger
+	*forecast
 	options  DrainOptions
 	handover func(*corev1.Pod) Handover
-	// booked holds the obstacle, or none, of each pod whose handover had begun.
-	booked map[*corev1.Pod]Finding
-	now    time.Time
-	timers plan.Plan
+	// counted holds the obstacle, or none, of each pod whose handover had begun.
+	counted map[*corev1.Pod]Finding
+	now     time.Time
+	timers  plan.Plan
 }
 
 func (d *drainer) drain(target Target) NodeDrain {
 	decisions := make([]Decision, len(d.podsOn(target.Node)))
 	for i, pod := range d.podsOn(target.Node) {
-		decisions[i] = d.triage(pod, target)
+		decisions[i] = d.classify(pod, target)
 	}
 	slices.SortFunc(decisions, d.compare)
 
@@ -204,8 +208,8 @@ func (d *drainer) compare(a, b Decision) int {
 		cmp.Compare(ptr.Deref(a.Pod.Spec.Priority, 0), ptr.Deref(b.Pod.Spec.Priority, 0)), compareNames(a.Pod, b.Pod))
 }
 
-// triage settles all that depends on the pod alone. It leaves a pod to remove without an action.
-func (d *drainer) triage(pod *corev1.Pod, target Target) Decision {
+// classify settles all that depends on the pod alone. It leaves a pod to remove without an action.
+func (d *drainer) classify(pod *corev1.Pod, target Target) Decision {
 	rule := d.ruleFor(pod, d.options.Rules)
 	decision := Decision{Pod: pod, Class: d.classOf(pod, target), Wave: Wave{Number: rule.Wave, Critical: isCritical(pod)}}
 	force := target.Strategy == api.NodeOperationEvictionStrategyForceDelete
@@ -265,9 +269,10 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 
 	replaced, handover := !target.direct() && d.options.replaces(pod), d.handoverOn(pod, target)
 	var covering []*policyv1.PodDisruptionBudget
-	obstacle, booked := d.booked[pod]
+	obstacle, counted := d.counted[pod]
 	if target.evicts() && !replaced {
-		if covering = d.budgets.Covering(pod); !booked {
+		covering = d.budgets.Covering(pod)
+		if !counted {
 			obstacle = d.obstacle(handover.outcome(pod), covering)
 		}
 		if obstacle.lasts() {
@@ -292,7 +297,7 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 		decision.On = obstacle.On
 		decision.set(Wait, obstacle.Reason, obstacle.String())
 	case target.evicts():
-		if !booked && d.spend(handover.outcome(pod), covering) {
+		if !counted && d.spend(handover.outcome(pod), covering) {
 			leaves += fmt.Sprintf(", within %s", kube.PodDisruptionBudgetKind.RefOf(covering[0]))
 		}
 		decision.set(Evict, ReasonDraining, leaves)
@@ -301,7 +306,7 @@ func (d *drainer) remove(decision *Decision, target Target, laterWave bool) {
 	default:
 		decision.set(ForceDelete, ReasonDraining, leaves+" with no grace period")
 	}
-	if handover.Needed && decision.Reason == ReasonDraining && !replaced {
+	if handover.Needed && decision.removes() && obstacle.Reason == "" {
 		awaitHandover(decision, handover, covering)
 	}
 }

@@ -79,6 +79,15 @@ func TestPlanDrain(t *testing.T) {
 			in:   nodeops.Snapshot{Pods: podList{nt.Pod("web-2", "a"), nt.Pod("web-1", "a")}, PodBudgets: budgetList{nt.Budget("web", 2, 1)}},
 			want: []string{"web-1 Evict Draining", "web-2 Wait BudgetExhausted"},
 		},
+		"an eviction lowers currentHealthy, so an unready pod after it no longer goes free": {
+			// This status, as one written by hand may, allows one more than currentHealthy can spare.
+			in: nodeops.Snapshot{
+				Pods:       podList{nt.Pod("web-1", "a"), nt.Pod("web-2", "a", nt.Unready)},
+				PodBudgets: budgetList{nt.Budget("web", 3, 1, func(b *policyv1.PodDisruptionBudget) { b.Status.CurrentHealthy = 2 })},
+			},
+			options: nodeops.DrainOptions{Order: func(a, b *corev1.Pod) int { return strings.Compare(a.Name, b.Name) }},
+			want:    []string{"web-1 Evict Draining", "web-2 Wait BudgetExhausted"},
+		},
 		"a pod under two budgets does not shield the pods after it": {
 			in:   nodeops.Snapshot{Pods: podList{nt.Pod("api-1", "a"), nt.Pod("web-1", "a")}, PodBudgets: budgetList{nt.Budget("api", 3, 1), nt.Budget("api-too", 3, 1)}},
 			want: []string{"api-1 Wait MultipleBudgets", "web-1 Evict Draining"},
@@ -287,7 +296,7 @@ func TestPlannedEvictionsAreAcceptedInAnyInputOrder(t *testing.T) {
 }
 
 func TestCoresTakeRandomObjects(t *testing.T) {
-	for seed := range int64(30) {
+	for seed := range apitest.Seeds(30) {
 		node, pod := apitest.Random(kube.NodeKind.KindInfo, seed).(*corev1.Node), apitest.Random(kube.PodKind.KindInfo, seed).(*corev1.Pod)
 		budget := apitest.Random(kube.PodDisruptionBudgetKind.KindInfo, seed).(*policyv1.PodDisruptionBudget)
 		node.Name, pod.Spec.NodeName, budget.Namespace, budget.Spec.Selector = "b", "a", pod.Namespace, &metav1.LabelSelector{}

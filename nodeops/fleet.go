@@ -1,10 +1,8 @@
 package nodeops
 
 import (
-	"cmp"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
@@ -70,25 +68,25 @@ func PlanFleet(in FleetInput) (FleetPlan, error) {
 	if err != nil {
 		return FleetPlan{}, err
 	}
-	w := weigher{ledger: newLedger(v, nil), byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
+	w := weigher{forecast: newForecast(v, nil), byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
 	pools := newPools(v.Nodes, v.NodeBudgets)
 	fleet := FleetPlan{Nodes: make([]FleetNode, len(in.Nodes))}
-	all := make([]item, len(in.Nodes))
-	outlooks := w.preflight(slices.Sorted(slices.Values(in.Nodes)), in.Options, func(node int, pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) {
-		w.weighPod(&all[node], pod, covering)
-	})
 	var items []*item
-	for i, outlook := range outlooks {
-		node, name := &fleet.Nodes[i], outlook.Node
-		node.Outlook, all[i].node = outlook, name
-		if len(node.Blockers()) > 0 {
+	for i, name := range slices.Sorted(slices.Values(in.Nodes)) {
+		node, leaving := &fleet.Nodes[i], v.removals(name, in.Options)
+		node.Outlook = w.preflight(name, leaving, in.Options)
+		admission := ask(pools[name], nil)
+		switch {
+		case len(node.Blockers()) > 0:
 			node.LeftOut = ReasonDrainBlocked
-		} else if admission := ask(pools[name], nil); !admission.Admitted {
+		case !admission.Admitted:
 			node.LeftOut, node.Message = admission.Reason, admission.Message
-		} else {
-			node.Rounds, node.RoundsLimit = all[i].splitIntoRounds(node.Pods)
-			w.weighSeats(&all[i], pools[name])
-			items = append(items, &all[i])
+		default:
+			it := &item{node: name}
+			w.weighPods(it, leaving)
+			node.Rounds, node.RoundsLimit = it.splitIntoRounds(len(leaving))
+			w.weighPools(it, pools[name])
+			items = append(items, it)
 		}
 	}
 	p := packer{items: items, capacities: w.capacities}
@@ -101,7 +99,7 @@ func PlanFleet(in FleetInput) (FleetPlan, error) {
 
 // weigher turns budgets into capacities, and nodes into loads on them.
 type weigher struct {
-	*ledger
+	*forecast
 	capacities  []*capacity
 	byPodBudget map[*policyv1.PodDisruptionBudget]*capacity
 	byPool      map[*pool]*capacity
@@ -112,26 +110,18 @@ func (w *weigher) newCapacity(ref plan.Ref, size int) *capacity {
 	return w.capacities[len(w.capacities)-1]
 }
 
-func (w *weigher) weighPod(it *item, pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) {
-	if !pods.Ready(pod) || eviction.Judge(pod, covering) == eviction.Exempt {
-		return
-	}
-	for _, budget := range covering {
-		on := w.byPodBudget[budget]
-		if on == nil {
-			// A budget that gets past preflight with no capacity waits for its owner
-			// to lift it. One pod at a time is the safe guess.
-			on = w.newCapacity(kube.PodDisruptionBudgetKind.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
-			w.byPodBudget[budget] = on
-		}
-		i := slices.IndexFunc(it.loads, func(l load) bool { return l.on == on })
-		if i < 0 {
-			it.loads = append(it.loads, load{on: on, weight: 1, first: pod})
+func (w *weigher) weighPods(it *item, leaving []removal) {
+	for _, r := range leaving {
+		if !pods.Ready(r.pod) || eviction.Judge(r.pod, r.covering) == eviction.Exempt {
 			continue
 		}
-		l := &it.loads[i]
-		if l.weight++; compareNames(pod, l.first) < 0 {
-			l.first = pod
+		for _, budget := range r.covering {
+			if w.byPodBudget[budget] == nil {
+				// A budget that gets past preflight with no capacity waits for its owner
+				// to lift it. One pod at a time is the safe guess.
+				w.byPodBudget[budget] = w.newCapacity(kube.PodDisruptionBudgetKind.RefOf(budget), max(int(w.limitOf(budget).capacity), 1))
+			}
+			it.add(w.byPodBudget[budget])
 		}
 	}
 }
@@ -140,26 +130,24 @@ func (w *weigher) weighPod(it *item, pod *corev1.Pod, covering []*policyv1.PodDi
 // equally many rounds, it blames that of the first pod by name.
 func (it *item) splitIntoRounds(leaving int) (rounds int, limit plan.Ref) {
 	rounds = min(leaving, 1)
-	var blamed *load
 	for i := range it.loads {
 		l := &it.loads[i]
-		needed := divideUp(l.weight, l.on.size)
-		if needed > rounds || needed == rounds && blamed != nil && cmp.Or(compareNames(l.first, blamed.first), l.on.ref.Compare(limit)) < 0 {
-			rounds, limit, blamed = needed, l.on.ref, l
+		if needed := divideUp(l.weight, l.on.size); needed > rounds {
+			rounds, limit = needed, l.on.ref
 		}
 		l.weight = min(l.weight, l.on.size)
 	}
 	return rounds, limit
 }
 
-func (w *weigher) weighSeats(it *item, seats []seat) {
-	for _, s := range seats {
-		if s.unavailable {
+func (w *weigher) weighPools(it *item, memberships []membership) {
+	for _, m := range memberships {
+		if m.unavailable {
 			continue
 		}
-		if w.byPool[s.pool] == nil {
-			w.byPool[s.pool] = w.newCapacity(api.NodeDisruptionBudgetKind.RefOf(s.pool.budget), s.pool.room())
+		if w.byPool[m.pool] == nil {
+			w.byPool[m.pool] = w.newCapacity(api.NodeDisruptionBudgetKind.RefOf(m.pool.budget), m.pool.room())
 		}
-		it.loads = append(it.loads, load{on: w.byPool[s.pool], weight: 1})
+		it.add(w.byPool[m.pool])
 	}
 }

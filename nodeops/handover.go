@@ -52,14 +52,6 @@ func (t Target) evicts() bool {
 
 func (o DrainOptions) replaces(pod *corev1.Pod) bool { return o.Replace != nil && o.Replace(pod) }
 
-// chargedFor returns the budgets that have a say in the pod's removal.
-func (v *view) chargedFor(pod *corev1.Pod, options DrainOptions) []*policyv1.PodDisruptionBudget {
-	if options.replaces(pod) {
-		return nil
-	}
-	return v.budgets.Covering(pod)
-}
-
 func (d *drainer) handoverOn(pod *corev1.Pod, target Target) Handover {
 	if d.handover == nil || target.direct() {
 		return Handover{}
@@ -67,9 +59,9 @@ func (d *drainer) handoverOn(pod *corev1.Pod, target Target) Handover {
 	return d.handover(pod)
 }
 
-// bookHandovers charges the budgets for the handovers that have begun on any
+// countHandovers charges the budgets for the handovers that have begun on any
 // target, before another pod gets a share.
-func (d *drainer) bookHandovers(targets []Target) {
+func (d *drainer) countHandovers(targets []Target) {
 	if d.handover == nil {
 		return
 	}
@@ -89,17 +81,18 @@ func (d *drainer) bookHandovers(targets []Target) {
 		}
 	}
 	sortByName(begun)
-	d.booked = make(map[*corev1.Pod]Finding, len(begun))
+	d.counted = make(map[*corev1.Pod]Finding, len(begun))
 	for _, pod := range begun {
 		outcome, covering := d.handover(pod).outcome(pod), d.budgets.Covering(pod)
-		if d.booked[pod] = d.obstacle(outcome, covering); d.booked[pod].Reason == "" {
+		d.counted[pod] = d.obstacle(outcome, covering)
+		if d.counted[pod].Reason == "" {
 			d.spend(outcome, covering)
 		}
 	}
 }
 
 // recount returns the budget less the pods that its status still takes for healthy.
-// Evicting an unready pod spends nothing, so the status alone would pay twice.
+// Evicting an unready pod spends nothing, so the status alone would allow one too many.
 func (d *drainer) recount(budget *policyv1.PodDisruptionBudget) *policyv1.PodDisruptionBudget {
 	var healthy int32
 	for _, pod := range d.podsUnder(budget) {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -26,14 +24,20 @@ type capacity struct {
 type load struct {
 	on     *capacity
 	weight int
-	// first is the first by name of the pods that make it up, if pods do.
-	first *corev1.Pod
 }
 
 // item is a node to pack.
 type item struct {
 	node  string
 	loads []load
+}
+
+func (it *item) add(on *capacity) {
+	if i := slices.IndexFunc(it.loads, func(l load) bool { return l.on == on }); i >= 0 {
+		it.loads[i].weight++
+	} else {
+		it.loads = append(it.loads, load{on, 1})
+	}
 }
 
 // take charges the item to the wave being filled, if it fits.
@@ -91,17 +95,10 @@ func (p packer) pack(fleet *FleetPlan) {
 
 func (p packer) sortHardestFirst() {
 	hardness := make(map[*item]float64, len(p.items))
-	var shares []float64
 	for _, it := range p.items {
-		shares = shares[:0]
-		for _, l := range it.loads {
-			shares = append(shares, float64(l.weight)/float64(l.on.size))
-		}
-		// The loads are in the order of the input, which must not reach the sum's last digit.
-		slices.Sort(shares)
 		var sum float64
-		for _, share := range shares {
-			sum += share
+		for _, l := range it.loads {
+			sum += float64(l.weight) / float64(l.on.size)
 		}
 		// Rounding keeps equal sums of different fractions equal.
 		hardness[it] = math.Round(sum * 1e9)

@@ -8,7 +8,6 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/kubeplan/kubeplan/internal/base"
-	"github.com/kubeplan/kubeplan/internal/base/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -68,40 +67,44 @@ func Preflight(in PreflightInput) ([]Outlook, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newLedger(v, nil).preflight(in.Nodes, in.Options, func(int, *corev1.Pod, []*policyv1.PodDisruptionBudget) {}), nil
+	fc := newForecast(v, nil)
+	outlooks := make([]Outlook, len(in.Nodes))
+	for i, node := range in.Nodes {
+		outlooks[i] = fc.preflight(node, v.removals(node, in.Options), in.Options)
+	}
+	return outlooks, nil
 }
 
-// preflight calls leaves for each pod to be removed, with its node's index and the
-// budgets that it is charged to.
-//
-// It takes the pods as they come, and not node by node: that is how they lie in
-// memory, and it keeps those of one budget together.
-func (l *ledger) preflight(nodes []string, options DrainOptions, leaves func(node int, pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget)) []Outlook {
-	outlooks, indexOf := make([]Outlook, len(nodes)), make(map[string]int, len(nodes))
-	for i, node := range nodes {
-		outlooks[i].Node, indexOf[node] = node, i
-	}
-	for _, pod := range l.Pods {
-		node, asked := indexOf[pod.Spec.NodeName]
-		if !asked || !l.removes(pod, options) {
-			continue
+// removal is a pod that a drain would remove, and the budgets that have a say in that.
+type removal struct {
+	pod      *corev1.Pod
+	covering []*policyv1.PodDisruptionBudget
+}
+
+func (v *view) removals(node string, options DrainOptions) []removal {
+	leaving := v.leaving(node, options)
+	removals := make([]removal, len(leaving))
+	for i, pod := range leaving {
+		removals[i].pod = pod
+		if !options.replaces(pod) {
+			removals[i].covering = v.budgets.Covering(pod)
 		}
-		outlook, covering := &outlooks[node], l.chargedFor(pod, options)
-		outlook.Pods++
-		outlook.Findings = append(outlook.Findings, flagsOf(pod, options.Block)...)
-		if obstacle := l.obstacle(pod, covering); obstacle.Reason != "" {
+	}
+	return removals
+}
+
+func (fc *forecast) preflight(node string, leaving []removal, options DrainOptions) Outlook {
+	outlook := Outlook{Node: node, Pods: len(leaving)}
+	for _, r := range leaving {
+		outlook.Findings = append(outlook.Findings, flagsOf(r.pod, options.Block)...)
+		if obstacle := fc.obstacle(r.pod, r.covering); obstacle.Reason != "" {
 			outlook.Findings = append(outlook.Findings, obstacle)
 		}
-		leaves(node, pod, covering)
 	}
-	for i := range outlooks {
-		outlook := &outlooks[i]
-		keysort.Sort(outlook.Findings, func(key keysort.Key, f Finding) keysort.Key { return key.Text(f.Ref.Namespace).Text(f.Ref.Name) })
-		if options.RequireRoom {
-			outlook.Findings = append(outlook.Findings, l.lackOfRoom(outlook.Node, options)...)
-		}
+	if options.RequireRoom {
+		outlook.Findings = append(outlook.Findings, fc.lackOfRoom(node, options)...)
 	}
-	return outlooks
+	return outlook
 }
 
 func (v *view) lackOfRoom(node string, options DrainOptions) (findings []Finding) {

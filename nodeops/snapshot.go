@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
@@ -75,15 +76,16 @@ func newView(s Snapshot) (*view, error) {
 }
 
 func checkObjects[T plan.Object](path *field.Path, objects []T) error {
-	seen := make(map[types.NamespacedName]struct{}, len(objects))
+	seen := make(sets.Set[types.NamespacedName], len(objects))
 	for i, obj := range objects {
 		if check.IsNil(obj) {
 			return field.Required(path.Index(i), "must not be nil")
 		}
 		name := types.NamespacedName{Namespace: obj.GetNamespace(), Name: obj.GetName()}
-		if seen[name] = struct{}{}; len(seen) == i {
+		if seen.Has(name) {
 			return field.Duplicate(path.Index(i), obj.GetName())
 		}
+		seen.Insert(name)
 	}
 	return nil
 }
@@ -98,14 +100,15 @@ func byName[T plan.Object](objects []T) map[string]T {
 
 // checkNames refuses a node that is unknown, since it would pass for drained, or named twice.
 func (v *view) checkNames(path *field.Path, names []string) error {
-	seen := make(map[string]struct{}, len(names))
+	seen := make(sets.Set[string], len(names))
 	for i, name := range names {
 		if v.nodes[name] == nil {
 			return field.Invalid(path.Index(i), name, "must be the name of a node in the snapshot")
 		}
-		if seen[name] = struct{}{}; len(seen) == i {
+		if seen.Has(name) {
 			return field.Duplicate(path.Index(i), name)
 		}
+		seen.Insert(name)
 	}
 	return nil
 }

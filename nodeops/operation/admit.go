@@ -36,10 +36,12 @@ func (ps *pass) admit(ctx context.Context, pending []*operation) error {
 		if fresh && slices.EqualFunc(budgets, records.budgets, sameVersion) {
 			break
 		}
-		if records, err = ps.readRecords(ctx, budgets); err != nil {
+		records, err = ps.readRecords(ctx, budgets)
+		if err != nil {
 			return err
 		}
-		if outlooks, admissions, err = ps.ask(ctx, valid, budgets, records.reserved); err != nil {
+		outlooks, admissions, err = ps.ask(ctx, valid, budgets, records.reserved)
+		if err != nil {
 			return err
 		}
 		if !slices.ContainsFunc(admissions, func(a nodeops.Admission) bool { return a.Admitted }) {

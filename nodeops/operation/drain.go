@@ -10,13 +10,13 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/nodeops"
-	"github.com/kubeplan/kubeplan/nodeops/internal/family"
+	"github.com/kubeplan/kubeplan/nodeops/internal/dependents"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
-// drain plans the drains of all Draining operations from one ledger, oldest first.
+// drain plans the drains of all Draining operations together, oldest first, as they share budgets.
 func (ps *pass) drain(ctx context.Context, draining []*operation) error {
 	in := nodeops.DrainInput{Options: ps.Drain, Now: ps.now}
 	var ready []*operation
@@ -61,7 +61,8 @@ func (ps *pass) drain(ctx context.Context, draining []*operation) error {
 // would catch a pod which is back in service.
 func (ps *pass) decide(ctx context.Context, in nodeops.DrainInput, nodes []string) (drain nodeops.Drain, err error) {
 	for _, fresh := range []bool{false, true} {
-		if in.Snapshot, err = ps.snapshot(ctx, nodes, reading{fresh: fresh}); err != nil {
+		in.Snapshot, err = ps.snapshot(ctx, nodes, reading{fresh: fresh})
+		if err != nil {
 			return drain, err
 		}
 		drain, err = nodeops.PlanDrain(in)
@@ -75,7 +76,7 @@ func (ps *pass) decide(ctx context.Context, in nodeops.DrainInput, nodes []strin
 func (ps *pass) targetOf(ctx context.Context, op *operation) (nodeops.Target, error) {
 	target := nodeops.Target{Node: op.Spec.NodeName, Strategy: op.Spec.EvictionStrategy, Since: op.phaseTime(), IgnoreWaves: op.Spec.SkipWaitingForEviction}
 	target.Direct = op.Spec.SkipWaitingForEviction
-	owned, err := family.CachedJobs(ctx, ps.reader, op.NodeOperation)
+	owned, err := dependents.CachedJobs(ctx, ps.reader, op.NodeOperation)
 	for _, job := range owned {
 		target.OwnJobs = append(target.OwnJobs, job.UID)
 	}
@@ -129,7 +130,7 @@ func (ps *pass) carryOut(op *operation, decision nodeops.Decision) {
 	case removes:
 		op.acts = true
 		ps.out.Add(step)
-		if decision.Reason != nodeops.ReasonDraining {
+		if decision.On != (plan.Ref{}) {
 			ps.out.WaitOn(ref, decision.On, decision.Reason, "%s", decision.Message)
 		}
 	case decision.Action == nodeops.Wait && op.Spec.SkipWaitingForEviction:
@@ -158,13 +159,16 @@ func (ps *pass) confirmEmpty(ctx context.Context, target nodeops.Target) (bool, 
 	}
 	s := nodeops.Snapshot{Nodes: []*corev1.Node{ps.byName[target.Node]}}
 	var err error
-	if s.Pods, err = kube.PodKind.List(ctx, ps.reader, plan.Query{Node: target.Node, Fresh: true}); err != nil {
+	s.Pods, err = kube.PodKind.List(ctx, ps.reader, plan.Query{Node: target.Node, Fresh: true})
+	if err != nil {
 		return false, err
 	}
-	if s.Owners, err = eviction.ReadOwners(ctx, ps.reader, s.Pods, readableOwner); err != nil {
+	s.Owners, err = eviction.ReadOwners(ctx, ps.reader, s.Pods, readableOwner)
+	if err != nil {
 		return false, err
 	}
-	if s.Namespaces, err = kube.NamespaceKind.List(ctx, ps.reader, plan.Query{}); err != nil {
+	s.Namespaces, err = kube.NamespaceKind.List(ctx, ps.reader, plan.Query{})
+	if err != nil {
 		return false, err
 	}
 	drain, err := nodeops.PlanDrain(nodeops.DrainInput{Snapshot: s, Targets: []nodeops.Target{target}, Options: ps.Drain, Now: ps.now})

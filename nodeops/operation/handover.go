@@ -92,7 +92,7 @@ func (ps *pass) request(decision nodeops.Decision) (plan.Step, error) {
 			after = lifecycle.Anticipate(after, ps.now)
 		}
 		return patchPod(pod, after, ReasonHandover, "begin to take it out of service, to drain node "+pod.Spec.NodeName), err
-	case decision.Class == nodeops.ClassTerminating, removes && decision.Reason == nodeops.ReasonDraining:
+	case decision.Class == nodeops.ClassTerminating, removes && decision.On == plan.Ref{}:
 		return plan.Step{}, nil
 	}
 	return release(pod, decision.Message), nil
@@ -141,9 +141,9 @@ func withoutReplace(pod *corev1.Pod) *corev1.Pod {
 	return pod
 }
 
-// releaseStrays takes the drain's labels off the pods of every node that is not
+// releasePods takes the drain's labels off the pods of every node that is not
 // being drained. It goes by the labels alone, so it needs no record of an operation.
-func (ps *pass) releaseStrays(ctx context.Context) error {
+func (ps *pass) releasePods(ctx context.Context) error {
 	marked := podSet{seen: sets.New[types.NamespacedName]()}
 	for _, mark := range []labels.Set{
 		{kusion.PodOperationTypeLabelPrefix + "/" + drainOp.ID: drainOp.Type},

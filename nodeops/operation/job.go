@@ -14,7 +14,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/nodeops"
-	"github.com/kubeplan/kubeplan/nodeops/internal/family"
+	"github.com/kubeplan/kubeplan/nodeops/internal/dependents"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
@@ -25,7 +25,7 @@ const jobPatience = time.Minute
 
 // runJob takes an operation from Drained to its end.
 func (ps *pass) runJob(ctx context.Context, op *operation) error {
-	owned, err := family.Jobs(ctx, ps.reader, op.NodeOperation)
+	owned, err := dependents.Jobs(ctx, ps.reader, op.NodeOperation)
 	if err != nil {
 		return err
 	}
@@ -76,8 +76,8 @@ func (ps *pass) createJob(ctx context.Context, op *operation) error {
 
 func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 	template := &op.Spec.JobTemplate
-	name := cmp.Or(template.Metadata.Name, family.Name(cmp.Or(template.Metadata.GenerateName, "nodeops-"+op.Name+"-"), brief.MaxLabel, string(op.UID)))
-	job := &batchv1.Job{ObjectMeta: family.Metadata(&template.Metadata, name, api.NodeOperationKind.ControllerRef(op)), Spec: *template.Spec.DeepCopy()}
+	name := cmp.Or(template.Metadata.Name, dependents.Name(cmp.Or(template.Metadata.GenerateName, "nodeops-"+op.Name+"-"), brief.MaxLabel, string(op.UID)))
+	job := &batchv1.Job{ObjectMeta: dependents.Metadata(&template.Metadata, name, api.NodeOperationKind.ControllerRef(op)), Spec: *template.Spec.DeepCopy()}
 	job.Namespace = template.Metadata.Namespace
 	if !hasFinalizer(job) {
 		job.Finalizers = append(job.Finalizers, jobFinalizer)

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
-	"github.com/kubeplan/kubeplan/nodeops/internal/family"
+	"github.com/kubeplan/kubeplan/nodeops/internal/dependents"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
@@ -54,21 +54,22 @@ func (op *operation) phaseTime() time.Time {
 }
 
 func (ps *pass) run(ctx context.Context, all []*api.NodeOperation) (err error) {
-	if ps.nodes, err = kube.NodeKind.List(ctx, ps.reader, plan.Query{}); err != nil {
+	ps.nodes, err = kube.NodeKind.List(ctx, ps.reader, plan.Query{})
+	if err != nil {
 		return err
 	}
 	ps.byName = make(map[string]*corev1.Node, len(ps.nodes))
 	for _, node := range ps.nodes {
 		ps.byName[node.Name] = node
 	}
-	for _, op := range slices.SortedFunc(slices.Values(all), family.OldestFirst) {
+	for _, op := range slices.SortedFunc(slices.Values(all), dependents.OldestFirst) {
 		if !op.Status.Phase.Final() {
 			ps.open = append(ps.open, &operation{NodeOperation: op})
 		}
 	}
 	byPhase := map[api.NodeOperationPhase][]*operation{}
 	for _, op := range ps.open {
-		phase, err := ps.triage(ctx, op)
+		phase, err := ps.classify(ctx, op)
 		if err != nil {
 			return err
 		}
@@ -90,17 +91,17 @@ func (ps *pass) run(ctx context.Context, all []*api.NodeOperation) (err error) {
 	if err := ps.releaseJobs(ctx); err != nil {
 		return err
 	}
-	return ps.releaseStrays(ctx)
+	return ps.releasePods(ctx)
 }
 
-// triage settles whether the operation is active, and returns the phase in which
+// classify settles whether the operation is active, and returns the phase in which
 // to work on it, or "" if nothing is to be done.
-func (ps *pass) triage(ctx context.Context, op *operation) (api.NodeOperationPhase, error) {
+func (ps *pass) classify(ctx context.Context, op *operation) (api.NodeOperationPhase, error) {
 	phase := op.Status.Phase
 	op.wasActive, op.active = phase.Active(), phase.Active()
 	switch {
 	case op.DeletionTimestamp != nil && op.active:
-		owned, err := family.Jobs(ctx, ps.reader, op.NodeOperation)
+		owned, err := dependents.Jobs(ctx, ps.reader, op.NodeOperation)
 		op.active = slices.ContainsFunc(owned, workload.JobUnfinished)
 		op.wasActive = op.active
 		return "", err
@@ -154,7 +155,8 @@ func (ps *pass) enter(op *operation, status api.NodeOperationStatus, reason plan
 
 func (ps *pass) stayPending(op *operation, text string) *api.NodeOperation {
 	after := *op.NodeOperation
-	if after.Status = (api.NodeOperationStatus{Phase: api.NodeOperationPhasePending, Reason: text}); after.Status != op.Status {
+	after.Status = api.NodeOperationStatus{Phase: api.NodeOperationPhasePending, Reason: text}
+	if after.Status != op.Status {
 		ps.out.Add(api.NodeOperationKind.Status(op.NodeOperation, &after).Because(plan.ReasonStatusChanged, "it is Pending").InLane(op.lane()))
 	}
 	return &after

@@ -40,7 +40,8 @@ type record struct {
 func (ps *pass) readRecords(ctx context.Context, budgets []*api.NodeDisruptionBudget) (records, error) {
 	open, busy := make(map[types.UID]*operation, len(ps.open)), sets.New[string]()
 	for _, op := range ps.open {
-		if open[op.UID] = op; op.wasActive {
+		open[op.UID] = op
+		if op.wasActive {
 			busy.Insert(op.Spec.NodeName)
 		}
 	}
@@ -63,7 +64,8 @@ func (ps *pass) readRecords(ctx context.Context, budgets []*api.NodeDisruptionBu
 				// The entry outlives its operation until the taint has gone, which an old
 				// view of the node cannot tell from a taint that has yet to come.
 				var err error
-				if out, err = ps.hasTaintNow(ctx, node); err != nil {
+				out, err = ps.hasTaintNow(ctx, node)
+				if err != nil {
 					return all, err
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/nodeops"
@@ -53,13 +54,14 @@ func (ps *pass) snapshot(ctx context.Context, nodes []string, how reading) (s no
 			return s, err
 		}
 	}
-	if s.PodBudgets, err = ps.budgetsOver(ctx, gathered.list, how.fresh); err != nil {
+	s.PodBudgets, err = ps.budgetsOver(ctx, gathered.list, how.fresh)
+	if err != nil {
 		return s, err
 	}
 	// It takes all of a budget's pods to explain a refusal, and to count handovers.
 	handedOver := slices.DeleteFunc(slices.Clone(gathered.list), func(pod *corev1.Pod) bool { return !ps.cooperates(pod) })
 	for _, budget := range s.PodBudgets {
-		selector := eviction.Selector(budget)
+		selector := match.Selector(budget.Spec.Selector)
 		covers := func(pod *corev1.Pod) bool {
 			return pod.Namespace == budget.Namespace && selector.Matches(labels.Set(pod.Labels))
 		}
@@ -69,7 +71,8 @@ func (ps *pass) snapshot(ctx context.Context, nodes []string, how reading) (s no
 			}
 		}
 	}
-	if s.Owners, err = eviction.ReadOwners(ctx, ps.reader, gathered.list, readableOwner); err != nil {
+	s.Owners, err = eviction.ReadOwners(ctx, ps.reader, gathered.list, readableOwner)
+	if err != nil {
 		return s, err
 	}
 	if how.room || !how.fresh && slices.ContainsFunc(gathered.list, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pods.Live(pod) }) {

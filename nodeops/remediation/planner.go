@@ -14,7 +14,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/nodeops"
-	"github.com/kubeplan/kubeplan/nodeops/internal/family"
+	"github.com/kubeplan/kubeplan/nodeops/internal/dependents"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
@@ -41,17 +41,17 @@ func (Planner) Info() plan.Info {
 
 // Plan implements [plan.Planner].
 func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
-	e := episode{Planner: p, reader: r, request: req}
-	if err := e.plan(ctx); err != nil || len(e.out.Steps) == 0 || !e.decisive {
-		return e.out, err
+	ps := pass{Planner: p, reader: r, request: req}
+	if err := ps.plan(ctx); err != nil || len(ps.out.Steps) == 0 || !ps.decisive {
+		return ps.out, err
 	}
-	e = episode{Planner: p, reader: r, request: req, fresh: true}
-	err := e.plan(ctx)
-	return e.out, err
+	ps = pass{Planner: p, reader: r, request: req, fresh: true}
+	err := ps.plan(ctx)
+	return ps.out, err
 }
 
-// episode is one plan in the making.
-type episode struct {
+// pass is one plan in the making.
+type pass struct {
 	Planner
 	reader  plan.Reader
 	request plan.Request
@@ -67,65 +67,65 @@ type episode struct {
 	status      api.NodeRemediationStatus
 }
 
-func (e *episode) plan(ctx context.Context) error {
-	if found, err := e.read(ctx); err != nil || !found {
+func (ps *pass) plan(ctx context.Context) error {
+	if found, err := ps.read(ctx); err != nil || !found {
 		return err
 	}
-	was := e.remediation.Status
-	e.status.OperationsCount = was.OperationsCount
-	if counted := was.ActiveNodeOperation; counted.Name != "" && counted.UID == "" && !e.controls(counted.Name) {
+	was := ps.remediation.Status
+	ps.status.OperationsCount = was.OperationsCount
+	if counted := was.ActiveNodeOperation; counted.Name != "" && counted.UID == "" && !ps.controls(counted.Name) {
 		// The repair was counted, and never created.
-		e.status.OperationsCount = 0
+		ps.status.OperationsCount = 0
 	}
-	if e.node != nil {
-		e.status.NodeStatus = e.remediation.CompareNodeCondition(e.node.Status.Conditions)
+	if ps.node != nil {
+		ps.status.NodeStatus = ps.remediation.CompareNodeCondition(ps.node.Status.Conditions)
 	}
 	var open *api.NodeOperation
-	if i := slices.IndexFunc(e.operations, func(op *api.NodeOperation) bool { return !op.Status.Phase.Final() }); i >= 0 {
-		open = e.operations[i]
-		e.status.ActiveNodeOperation = referenceTo(open)
+	if i := slices.IndexFunc(ps.operations, func(op *api.NodeOperation) bool { return !op.Status.Phase.Final() }); i >= 0 {
+		open = ps.operations[i]
+		ps.status.ActiveNodeOperation = referenceTo(open)
 	}
 	var (
 		repair *api.NodeOperation
 		err    error
 	)
 	switch {
-	case e.status.NodeStatus == api.NodeStatusUnknown:
-	case e.status.NodeStatus == api.NodeStatusOK:
-		e.status.OperationsCount = 0
-		err = e.cancel(ctx, open)
+	case ps.status.NodeStatus == api.NodeStatusUnknown:
+	case ps.status.NodeStatus == api.NodeStatusOK:
+		ps.status.OperationsCount = 0
+		err = ps.cancel(ctx, open)
 	case open != nil:
-		e.status.OperationsCount = max(was.OperationsCount, 1)
-	case e.status.OperationsCount > 0:
-		e.out.Wait(e.request.Ref, nodeops.ReasonNotRemediated, "a repair has not cured node %s, and no other starts until it has been OK", e.node.Name)
+		ps.status.OperationsCount = max(was.OperationsCount, 1)
+	case ps.status.OperationsCount > 0:
+		ps.out.Wait(ps.request.Ref, nodeops.ReasonNotRemediated, "a repair has not cured node %s, and no other starts until it has been OK", ps.node.Name)
 	default:
-		repair, err = e.start(ctx)
+		repair, err = ps.start(ctx)
 	}
-	e.decisive = repair != nil || len(e.out.Steps) > 0 || e.status.OperationsCount != was.OperationsCount ||
-		e.status.ActiveNodeOperation != was.ActiveNodeOperation
+	ps.decisive = repair != nil || len(ps.out.Steps) > 0 || ps.status.OperationsCount != was.OperationsCount ||
+		ps.status.ActiveNodeOperation != was.ActiveNodeOperation
 	if err != nil {
 		return err
 	}
 	// A repair is counted first. One that failed before it was counted would be tried again.
-	if err := e.writeStatus(ctx); err != nil || repair == nil {
+	if err := ps.writeStatus(ctx); err != nil || repair == nil {
 		return err
 	}
-	e.out.Add(api.NodeOperationKind.Create(repair).Because(ReasonNodeBad, "node %s matches the rule of remediation %s", e.node.Name, e.remediation.Name))
+	ps.out.Add(api.NodeOperationKind.Create(repair).Because(ReasonNodeBad, "node %s matches the rule of remediation %s", ps.node.Name, ps.remediation.Name))
 	return nil
 }
 
-func (e *episode) controls(name string) bool {
-	return slices.ContainsFunc(e.operations, func(op *api.NodeOperation) bool { return op.Name == name })
+func (ps *pass) controls(name string) bool {
+	return slices.ContainsFunc(ps.operations, func(op *api.NodeOperation) bool { return op.Name == name })
 }
 
-func (e *episode) writeStatus(ctx context.Context) error {
-	after := *e.remediation
-	after.Status = e.status
-	step := api.NodeRemediationKind.Status(e.remediation, &after)
-	if empty := (api.NodeRemediationStatus{}); e.status == empty && e.remediation.Status == empty {
+func (ps *pass) writeStatus(ctx context.Context) error {
+	after := *ps.remediation
+	after.Status = ps.status
+	step := api.NodeRemediationKind.Status(ps.remediation, &after)
+	if empty := (api.NodeRemediationStatus{}); ps.status == empty && ps.remediation.Status == empty {
 		// The Go type cannot tell an empty status from one that was never written.
 		trees := plan.Unstructured(api.NodeRemediationKind.GVK)
-		stored, found, err := trees.Get(ctx, e.reader, "", after.Name)
+		stored, found, err := trees.Get(ctx, ps.reader, "", after.Name)
 		if !found || stored.Object["status"] != nil {
 			return err
 		}
@@ -133,28 +133,28 @@ func (e *episode) writeStatus(ctx context.Context) error {
 		written.Object["status"] = map[string]any{"operationsCount": int64(0), "nodeStatus": ""}
 		step = trees.Status(stored, written)
 	}
-	e.out.Add(step.Because(plan.ReasonStatusChanged, "its node is %s", cmp.Or(e.status.NodeStatus, "in an unknown state")))
+	ps.out.Add(step.Because(plan.ReasonStatusChanged, "its node is %s", cmp.Or(ps.status.NodeStatus, "in an unknown state")))
 	return nil
 }
 
 // read reports whether there is a valid remediation to plan for.
-func (e *episode) read(ctx context.Context) (bool, error) {
-	found, err := api.NodeRemediationKind.List(ctx, e.reader, plan.Query{Name: e.request.Ref.Name, Fresh: e.fresh})
+func (ps *pass) read(ctx context.Context) (bool, error) {
+	found, err := api.NodeRemediationKind.List(ctx, ps.reader, plan.Query{Name: ps.request.Ref.Name, Fresh: ps.fresh})
 	if len(found) != 1 || found[0].DeletionTimestamp != nil {
 		return false, err
 	}
-	e.remediation = found[0]
-	if errs := e.remediation.Validate(nil); len(errs) > 0 {
-		e.out.Wait(e.request.Ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
+	ps.remediation = found[0]
+	if errs := ps.remediation.Validate(nil); len(errs) > 0 {
+		ps.out.Wait(ps.request.Ref, plan.ReasonInvalid, "%v", errs.ToAggregate())
 		return false, nil
 	}
-	nodes, err := kube.NodeKind.List(ctx, e.reader, plan.Query{Name: e.remediation.Spec.NodeName, Fresh: e.fresh})
+	nodes, err := kube.NodeKind.List(ctx, ps.reader, plan.Query{Name: ps.remediation.Spec.NodeName, Fresh: ps.fresh})
 	if err != nil {
 		return false, err
 	} else if len(nodes) == 1 {
-		e.node = nodes[0]
+		ps.node = nodes[0]
 	}
-	e.operations, err = family.Children(ctx, e.reader, api.NodeOperationKind, e.remediation, plan.Query{Fresh: e.fresh})
+	ps.operations, err = dependents.Of(ctx, ps.reader, api.NodeOperationKind, ps.remediation, plan.Query{Fresh: ps.fresh})
 	return true, err
 }
 
@@ -163,68 +163,68 @@ func referenceTo(op *api.NodeOperation) corev1.ObjectReference {
 }
 
 // cancel deletes an open operation, unless it has come as far as its Job.
-func (e *episode) cancel(ctx context.Context, open *api.NodeOperation) error {
+func (ps *pass) cancel(ctx context.Context, open *api.NodeOperation) error {
 	if open == nil || open.DeletionTimestamp != nil || open.Status.Phase == api.NodeOperationPhaseJobCreating || open.Status.Phase == api.NodeOperationPhaseRunning {
 		return nil
 	}
-	if jobs, err := family.Jobs(ctx, e.reader, open); err != nil || len(jobs) > 0 {
+	if jobs, err := dependents.Jobs(ctx, ps.reader, open); err != nil || len(jobs) > 0 {
 		return err
 	}
-	e.status.ActiveNodeOperation = corev1.ObjectReference{}
-	e.out.Add(api.NodeOperationKind.Delete(open).Because(ReasonNodeRecovered, "node %s is OK again before the Job has started", e.node.Name))
+	ps.status.ActiveNodeOperation = corev1.ObjectReference{}
+	ps.out.Add(api.NodeOperationKind.Delete(open).Because(ReasonNodeRecovered, "node %s is OK again before the Job has started", ps.node.Name))
 	return nil
 }
 
 // start returns the operation to create, or holds the remediation and returns nil.
-func (e *episode) start(ctx context.Context) (*api.NodeOperation, error) {
-	ref, name := e.request.Ref, e.remediation.Spec.NodeOperationTemplateName
-	template, found, err := api.NodeOperationTemplateKind.Get(ctx, e.reader, "", name)
+func (ps *pass) start(ctx context.Context) (*api.NodeOperation, error) {
+	ref, name := ps.request.Ref, ps.remediation.Spec.NodeOperationTemplateName
+	template, found, err := api.NodeOperationTemplateKind.Get(ctx, ps.reader, "", name)
 	templateRef := api.NodeOperationTemplateKind.Ref("", name)
 	if !found {
-		e.out.WaitOn(ref, templateRef, ReasonTemplateNotFound, "node %s needs repair, but %s does not exist", e.node.Name, templateRef)
+		ps.out.WaitOn(ref, templateRef, ReasonTemplateNotFound, "node %s needs repair, but %s does not exist", ps.node.Name, templateRef)
 		return nil, err
 	}
 	if errs := template.Validate(nil); len(errs) > 0 {
-		e.out.WaitOn(ref, templateRef, plan.ReasonInvalid, "%s: %v", templateRef, errs.ToAggregate())
+		ps.out.WaitOn(ref, templateRef, plan.ReasonInvalid, "%s: %v", templateRef, errs.ToAggregate())
 		return nil, nil
 	}
-	if due := e.badSince().Add(e.MinDuration); e.MinDuration > 0 && e.request.Now.Before(due) {
-		e.out.Wait(ref, ReasonTooRecent, "the conditions of node %s must last %s before a repair starts", e.node.Name, e.MinDuration)
-		e.out.WakeBy(due)
+	if due := ps.badSince().Add(ps.MinDuration); ps.MinDuration > 0 && ps.request.Now.Before(due) {
+		ps.out.Wait(ref, ReasonTooRecent, "the conditions of node %s must last %s before a repair starts", ps.node.Name, ps.MinDuration)
+		ps.out.WakeBy(due)
 		return nil, nil
 	}
-	op := e.newOperation(&template.Spec.Template)
-	if _, taken, err := api.NodeOperationKind.Get(ctx, e.reader, "", op.Name); err != nil || taken || e.controls(op.Name) {
+	op := ps.newOperation(&template.Spec.Template)
+	if _, taken, err := api.NodeOperationKind.Get(ctx, ps.reader, "", op.Name); err != nil || taken || ps.controls(op.Name) {
 		other := api.NodeOperationKind.RefOf(op)
-		e.out.WaitOn(ref, other, ReasonNameTaken, "%s exists already; delete it, or remove the name from %s", other, templateRef)
+		ps.out.WaitOn(ref, other, ReasonNameTaken, "%s exists already; delete it, or remove the name from %s", other, templateRef)
 		return nil, err
 	}
-	e.status.OperationsCount, e.status.ActiveNodeOperation = 1, referenceTo(op)
+	ps.status.OperationsCount, ps.status.ActiveNodeOperation = 1, referenceTo(op)
 	return op, nil
 }
 
 // badSince returns when the last of the rule's conditions came to match.
-func (e *episode) badSince() (since time.Time) {
-	for _, condition := range e.node.Status.Conditions {
+func (ps *pass) badSince() (since time.Time) {
+	for _, condition := range ps.node.Status.Conditions {
 		matcher := api.NodeConditionMatcher{Type: condition.Type, Status: condition.Status}
-		if slices.Contains(e.remediation.Spec.Rule.Conditions, matcher) && condition.LastTransitionTime.After(since) {
+		if slices.Contains(ps.remediation.Spec.Rule.Conditions, matcher) && condition.LastTransitionTime.After(since) {
 			since = condition.LastTransitionTime.Time
 		}
 	}
 	return since
 }
 
-func (e *episode) newOperation(template *api.NodeOperationTemplateTemplateSpec) *api.NodeOperation {
+func (ps *pass) newOperation(template *api.NodeOperationTemplateTemplateSpec) *api.NodeOperation {
 	// The earlier operations make the name the same on a retry, and new in a new episode.
-	seeds := []string{string(e.remediation.UID)}
-	for _, op := range e.operations {
+	seeds := []string{string(ps.remediation.UID)}
+	for _, op := range ps.operations {
 		seeds = append(seeds, string(op.UID))
 	}
-	prefix := cmp.Or(template.Metadata.GenerateName, e.remediation.Name+"-")
-	name := cmp.Or(template.Metadata.Name, family.Name(prefix, validation.DNS1123SubdomainMaxLength, seeds...))
+	prefix := cmp.Or(template.Metadata.GenerateName, ps.remediation.Name+"-")
+	name := cmp.Or(template.Metadata.Name, dependents.Name(prefix, validation.DNS1123SubdomainMaxLength, seeds...))
 	return &api.NodeOperation{
-		ObjectMeta: family.Metadata(&template.Metadata, name, api.NodeRemediationKind.ControllerRef(e.remediation)),
-		Spec:       api.NodeOperationSpec{NodeName: e.node.Name, NodeOperationSpecTemplate: *template.Spec.DeepCopy()},
+		ObjectMeta: dependents.Metadata(&template.Metadata, name, api.NodeRemediationKind.ControllerRef(ps.remediation)),
+		Spec:       api.NodeOperationSpec{NodeName: ps.node.Name, NodeOperationSpecTemplate: *template.Spec.DeepCopy()},
 		Status:     api.NodeOperationStatus{Phase: api.NodeOperationPhasePending},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/planner/eviction"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -30,7 +31,7 @@ func (budgetStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (
 	if err != nil || !found {
 		return p, err
 	}
-	covered, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: budget.Namespace, Labels: eviction.Selector(budget)})
+	covered, err := kube.PodKind.List(ctx, r, plan.Query{Namespace: budget.Namespace, Labels: match.Selector(budget.Spec.Selector)})
 	if err != nil {
 		return p, err
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/internal/kube/match"
@@ -24,22 +23,13 @@ func antiAffinityTerms(p *Pod) (terms []*term) {
 	}
 	for _, given := range p.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
 		t := &term{owner: p, topologyKey: given.TopologyKey, namespaces: given.Namespaces}
-		t.selector, t.namespaceSelector = selectorOf(given.LabelSelector), selectorOf(given.NamespaceSelector)
+		t.selector, t.namespaceSelector = match.Selector(given.LabelSelector), match.Selector(given.NamespaceSelector)
 		if len(given.Namespaces) == 0 && given.NamespaceSelector == nil {
 			t.namespaces = []string{p.Namespace}
 		}
 		terms = append(terms, t)
 	}
 	return terms
-}
-
-// selectorOf matches nothing for a malformed selector, which no server stores.
-func selectorOf(given *metav1.LabelSelector) labels.Selector {
-	selector, err := metav1.LabelSelectorAsSelector(given)
-	if err != nil {
-		return labels.Nothing()
-	}
-	return selector
 }
 
 func (c *Cluster) reaches(t *term, namespace string) bool {
@@ -80,7 +70,7 @@ func (d domains) contain(n *node) bool {
 // forbidden returns the domains from which anti-affinity, its own or another pod's, keeps p.
 func (c *Cluster) forbidden(p *Pod) domains {
 	found := domains{}
-	for _, t := range c.repellers.Matching(p.Labels) {
+	for _, t := range c.antiAffinity.Matching(p.Labels) {
 		if t.owner != p && t.owner.node != nil && c.reaches(t, p.Namespace) {
 			found.add(t.topologyKey, t.owner.node)
 		}
@@ -95,14 +85,14 @@ func (c *Cluster) forbidden(p *Pod) domains {
 	return found
 }
 
-// candidates returns at least the residents that the selector matches.
+// candidates returns at least the indexed pods that the selector matches.
 func (c *Cluster) candidates(selector labels.Selector) []*Pod {
-	fewest := c.residents
+	fewest := c.indexed
 	for _, label := range match.RequiredLabels(selector) {
 		byValue := c.byLabel[label.Key]
 		if byValue == nil {
 			byValue = map[string][]*Pod{}
-			for _, p := range c.residents {
+			for _, p := range c.indexed {
 				if value, ok := p.Labels[label.Key]; ok {
 					byValue[value] = append(byValue[value], p)
 				}

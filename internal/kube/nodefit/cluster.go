@@ -22,11 +22,12 @@ type Cluster struct {
 	resources map[corev1.ResourceName]int
 	prepared  map[*corev1.Pod]*Pod
 
-	residents []*Pod
-	// byLabel holds the residents under each key that an anti-affinity term has asked for.
+	// indexed holds every pod that has had a node.
+	indexed []*Pod
+	// byLabel holds those under each key that an anti-affinity term has asked for.
 	byLabel map[string]map[string][]*Pod
-	// repellers holds the residents' anti-affinity terms.
-	repellers match.Index[*term]
+	// antiAffinity holds their anti-affinity terms.
+	antiAffinity match.Index[*term]
 
 	undo []func()
 	// last is the search before, from which a like pod may go on: nodes only fill up.
@@ -139,7 +140,7 @@ func (c *Cluster) Close(name string) {
 	}
 }
 
-// Lift takes a pod off its closed node, so that it repels nothing there, until [Cluster.Reset].
+// Lift takes a pod off its closed node, so that its anti-affinity no longer counts there, until [Cluster.Reset].
 func (c *Cluster) Lift(p *Pod) {
 	was := p.node
 	p.node, c.last = nil, search{}
@@ -169,21 +170,21 @@ func (c *Cluster) bind(p *Pod, n *node) {
 		}
 		p.node, n.ports = was, ports
 	})
-	if !p.resident {
-		c.enrol(p)
+	if !p.indexed {
+		c.index(p)
 	}
 }
 
-// enrol indexes a pod for anti-affinity. It can stay indexed for good, since only
+// index indexes a pod for anti-affinity. It can stay indexed for good, since only
 // a pod that has a node counts.
-func (c *Cluster) enrol(p *Pod) {
-	p.resident, c.residents = true, append(c.residents, p)
+func (c *Cluster) index(p *Pod) {
+	p.indexed, c.indexed = true, append(c.indexed, p)
 	for key, byValue := range c.byLabel {
 		if value, ok := p.Labels[key]; ok {
 			byValue[value] = append(byValue[value], p)
 		}
 	}
 	for _, t := range p.terms {
-		c.repellers.Add(t.selector, t)
+		c.antiAffinity.Add(t.selector, t)
 	}
 }

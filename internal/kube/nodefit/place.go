@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 )
 
 // Cause is why a node refuses a pod.
@@ -106,7 +108,7 @@ func (n *node) bars(p *Pod, affinity nodeaffinity.RequiredNodeAffinity, forbidde
 		return n.closed
 	}
 	for i := range n.Spec.Taints {
-		if taint := &n.Spec.Taints[i]; taint.Effect != corev1.TaintEffectPreferNoSchedule && !Tolerates(p.Pod, taint) {
+		if taint := &n.Spec.Taints[i]; taint.Effect != corev1.TaintEffectPreferNoSchedule && !match.Tolerates(p.Spec.Tolerations, taint) {
 			return Taint
 		}
 	}

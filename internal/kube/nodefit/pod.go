@@ -19,8 +19,8 @@ type Pod struct {
 	ports       []corev1.ContainerPort
 	terms       []*term
 
-	node     *node
-	resident bool
+	node    *node
+	indexed bool
 }
 
 type request struct {
@@ -93,16 +93,6 @@ const anyAddress = "0.0.0.0"
 
 func clash(a, b corev1.ContainerPort) bool {
 	return a.HostPort == b.HostPort && a.Protocol == b.Protocol && (a.HostIP == b.HostIP || a.HostIP == anyAddress || b.HostIP == anyAddress)
-}
-
-// Tolerates reports whether one of the pod's tolerations matches the taint. The
-// API's own method is not used: its signature differs between Kubernetes versions.
-func Tolerates(pod *corev1.Pod, taint *corev1.Taint) bool {
-	return slices.ContainsFunc(pod.Spec.Tolerations, func(t corev1.Toleration) bool {
-		equal := (t.Operator == "" || t.Operator == corev1.TolerationOpEqual) && t.Value == taint.Value
-		return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
-			(equal || t.Operator == corev1.TolerationOpExists)
-	})
 }
 
 // Unjudged names the pod's hard constraints that this package does not check.

@@ -8,8 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/match"
@@ -73,16 +71,6 @@ func NamespaceClosed(namespace *corev1.Namespace) bool {
 	return namespace != nil && (namespace.DeletionTimestamp != nil || namespace.Status.Phase == corev1.NamespaceTerminating)
 }
 
-// Selector returns the budget's selector. As on a server, a missing or malformed
-// one matches nothing.
-func Selector(budget *policyv1.PodDisruptionBudget) labels.Selector {
-	selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
-	if err != nil {
-		return labels.Nothing()
-	}
-	return selector
-}
-
 // Index finds the budgets that cover a pod.
 type Index map[string]*match.Index[*policyv1.PodDisruptionBudget]
 
@@ -92,7 +80,7 @@ func (x Index) Add(budgets ...*policyv1.PodDisruptionBudget) {
 		if x[budget.Namespace] == nil {
 			x[budget.Namespace] = &match.Index[*policyv1.PodDisruptionBudget]{}
 		}
-		x[budget.Namespace].Add(Selector(budget), budget)
+		x[budget.Namespace].Add(match.Selector(budget.Spec.Selector), budget)
 	}
 }
 

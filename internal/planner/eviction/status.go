@@ -1,6 +1,7 @@
 package eviction
 
 import (
+	"cmp"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	conditions "github.com/kubeplan/kubeplan/internal/planner/status"
 )
 
 // disruptionTimeout is how long a budget waits for an evicted pod to terminate.
@@ -65,15 +67,15 @@ func SyncFailure(budget *policyv1.PodDisruptionBudget) *metav1.Condition {
 }
 
 func demand(budget *policyv1.PodDisruptionBudget, covered []*corev1.Pod, owners Owners) (expected, desired int32, err error) {
-	limit := budget.Spec.MaxUnavailable
+	limit := cmp.Or(budget.Spec.MaxUnavailable, budget.Spec.MinAvailable)
 	if limit == nil {
-		if limit = budget.Spec.MinAvailable; limit == nil {
-			return 0, 0, nil
-		} else if limit.Type == intstr.Int {
-			return int32(len(covered)), limit.IntVal, nil
-		}
+		return 0, 0, nil
 	}
-	if expected, err = owners.Scale(covered); err != nil {
+	if budget.Spec.MaxUnavailable == nil && limit.Type == intstr.Int {
+		return int32(len(covered)), limit.IntVal, nil
+	}
+	expected, err = owners.Scale(covered)
+	if err != nil {
 		return 0, 0, err
 	}
 	count, err := intstr.GetScaledValueFromIntOrPercent(limit, int(expected), true)
@@ -99,10 +101,7 @@ func reportAllowance(status *policyv1.PodDisruptionBudgetStatus, now time.Time) 
 }
 
 func setAllowed(status *policyv1.PodDisruptionBudgetStatus, holds metav1.ConditionStatus, reason, message string, now time.Time) {
-	// The helper would read the wall clock in place of a zero time.
-	at := metav1.Unix(max(now.Unix(), 0), 0)
-	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-		Type: policyv1.DisruptionAllowedCondition, Status: holds, Reason: reason, Message: message,
-		ObservedGeneration: status.ObservedGeneration, LastTransitionTime: at,
-	})
+	status.Conditions = conditions.WithCondition(status.Conditions, metav1.Condition{
+		Type: policyv1.DisruptionAllowedCondition, Status: holds, Reason: reason, Message: message, ObservedGeneration: status.ObservedGeneration,
+	}, now)
 }

@@ -30,7 +30,13 @@ import (
 	"github.com/kubeplan/kubeplan/types/crds"
 )
 
-const seeds = 20
+// Seeds returns how many seeds a property test tries: all, or a fifth under -short.
+func Seeds(all int64) int64 {
+	if testing.Short() {
+		return all / 5
+	}
+	return all
+}
 
 // Kinds checks, on seeded random objects of each kind, that no field is lost in a
 // deep copy, in JSON or to the CRD's pruning, and that validation does not panic.
@@ -45,7 +51,7 @@ func Kinds(t *testing.T, addToScheme func(*runtime.Scheme) error, kinds []plan.K
 			assert.True(t, scheme.Recognizes(kind.GVK), "the kind is in the scheme")
 			assert.True(t, scheme.Recognizes(kind.GVK.GroupVersion().WithKind(kind.GVK.Kind+"List")), "its list is in the scheme")
 			structure := structureOf(t, kind)
-			for seed := range int64(seeds) {
+			for seed := range Seeds(20) {
 				obj := Random(kind, seed, fillers...)
 				roundTrip(t, kind, structure, obj, seed)
 				require.Implements(t, (*plan.Validatable)(nil), obj)

@@ -3,6 +3,8 @@ package v1alpha1
 import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 )
 
 // NodeDisruptionBudget limits how many nodes of a pool are out at once. It is
@@ -68,7 +70,5 @@ const (
 
 // IsTarget reports whether the target matches the taint.
 func (t *TaintTarget) IsTarget(taint *corev1.Taint) bool {
-	equal := (t.Operator == "" || t.Operator == TaintTargetOpEqual) && t.Value == taint.Value
-	return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
-		(equal || t.Operator == TaintTargetOpExists)
+	return match.Toleration(corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOperator(t.Operator), Value: t.Value, Effect: t.Effect}, taint)
 }

@@ -14,42 +14,44 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
-// ledger predicts the Eviction API's answers, counting the evictions planned so far.
-type ledger struct {
+// forecast predicts the Eviction API's answers, counting the evictions planned so far.
+type forecast struct {
 	*view
-	// spent holds a copy of each budget that has paid for an eviction.
+	// spent holds a copy of each budget that has allowed an eviction.
 	spent map[*policyv1.PodDisruptionBudget]*policyv1.PodDisruptionBudget
 	// draining lists the nodes that no replacement can go to.
-	draining []string
-	stranded map[*policyv1.PodDisruptionBudget]string
+	draining      []string
+	unschedulable map[*policyv1.PodDisruptionBudget]string
 }
 
-func newLedger(v *view, draining []string) *ledger {
-	return &ledger{
+func newForecast(v *view, draining []string) *forecast {
+	return &forecast{
 		view: v, draining: draining,
-		spent:    map[*policyv1.PodDisruptionBudget]*policyv1.PodDisruptionBudget{},
-		stranded: map[*policyv1.PodDisruptionBudget]string{},
+		spent:         map[*policyv1.PodDisruptionBudget]*policyv1.PodDisruptionBudget{},
+		unschedulable: map[*policyv1.PodDisruptionBudget]string{},
 	}
 }
 
-func (l *ledger) balance(covering []*policyv1.PodDisruptionBudget) []*policyv1.PodDisruptionBudget {
-	if len(covering) == 1 && l.spent[covering[0]] != nil {
-		return []*policyv1.PodDisruptionBudget{l.spent[covering[0]]}
+// remaining returns the budgets as the evictions planned so far leave them.
+func (fc *forecast) remaining(covering []*policyv1.PodDisruptionBudget) []*policyv1.PodDisruptionBudget {
+	if len(covering) == 1 && fc.spent[covering[0]] != nil {
+		return []*policyv1.PodDisruptionBudget{fc.spent[covering[0]]}
 	}
 	return covering
 }
 
-// spend books an eviction that has no obstacle, and reports whether it cost anything.
-func (l *ledger) spend(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) bool {
-	if eviction.Judge(pod, l.balance(covering)) != eviction.Spends {
+// spend counts an eviction that has no obstacle, and reports whether it takes a disruption.
+func (fc *forecast) spend(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) bool {
+	if eviction.Judge(pod, fc.remaining(covering)) != eviction.Spends {
 		return false
 	}
-	left := l.spent[covering[0]]
+	left := fc.spent[covering[0]]
 	if left == nil {
 		left = covering[0].DeepCopy()
-		l.spent[covering[0]] = left
+		fc.spent[covering[0]] = left
 	}
 	eviction.Spend(&left.Status, pod.Name, time.Time{})
+	// The disruption controller will, and an unready pod goes free only while the budget is met.
 	if pods.Ready(pod) {
 		left.Status.CurrentHealthy--
 	}
@@ -57,9 +59,9 @@ func (l *ledger) spend(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget
 }
 
 // obstacle returns what keeps the pod from being evicted now, or a finding with no reason.
-func (l *ledger) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) Finding {
+func (fc *forecast) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) Finding {
 	f := Finding{Ref: kube.PodKind.RefOf(pod)}
-	if eviction.NamespaceClosed(l.namespaces[pod.Namespace]) {
+	if eviction.NamespaceClosed(fc.namespaces[pod.Namespace]) {
 		f.Reason, f.Message = ReasonTerminating, "its namespace is being deleted, and it goes with that"
 		return f
 	}
@@ -70,7 +72,7 @@ func (l *ledger) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBud
 		f.Reason, f.Message = ReasonTerminating, "it was evicted, and is about to shut down"
 		return f
 	}
-	verdict := eviction.Judge(pod, l.balance(covering))
+	verdict := eviction.Judge(pod, fc.remaining(covering))
 	if verdict.Accepted() {
 		return f
 	}
@@ -81,11 +83,11 @@ func (l *ledger) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBud
 		return overlap(f, covering)
 	case verdict == eviction.Backlog:
 		f.Reason, f.Message = ReasonBudgetStale, fmt.Sprintf("%s lists too many evictions that its controller has yet to confirm", f.On)
-	case eviction.SyncFailure(budget) != nil, verdict == eviction.Exhausted && l.limitOf(budget).capacity <= 0:
-		f = l.neverAllows(f, budget)
-	case l.strandedUnder(budget) != "":
+	case eviction.SyncFailure(budget) != nil, verdict == eviction.Exhausted && fc.limitOf(budget).capacity <= 0:
+		f = fc.neverAllows(f, budget)
+	case fc.unschedulableUnder(budget) != "":
 		f.Reason, f.Fix = ReasonNoRoomForReplacement, "add a node, or make room on one"
-		f.Message = fmt.Sprintf("%s cannot refill, as %s", f.On, l.strandedUnder(budget))
+		f.Message = fmt.Sprintf("%s cannot refill, as %s", f.On, fc.unschedulableUnder(budget))
 	case verdict == eviction.Stale:
 		f.Reason, f.Message = ReasonBudgetStale, fmt.Sprintf("%s has changed, and allows nothing until its controller has seen that", f.On)
 	default:
@@ -111,17 +113,17 @@ func overlap(f Finding, covering []*policyv1.PodDisruptionBudget) Finding {
 	return f
 }
 
-// strandedUnder describes a pod of the budget that is unbound and fits on no node, or is empty.
-func (l *ledger) strandedUnder(budget *policyv1.PodDisruptionBudget) string {
-	why, known := l.stranded[budget]
+// unschedulableUnder describes a pod of the budget that is unbound and fits on no node, or is empty.
+func (fc *forecast) unschedulableUnder(budget *policyv1.PodDisruptionBudget) string {
+	why, known := fc.unschedulable[budget]
 	if known {
 		return why
 	}
-	unbound := slices.DeleteFunc(slices.Clone(l.podsUnder(budget)), func(pod *corev1.Pod) bool {
+	unbound := slices.DeleteFunc(slices.Clone(fc.podsUnder(budget)), func(pod *corev1.Pod) bool {
 		return pod.Spec.NodeName != "" || !pods.Live(pod)
 	})
 	if len(unbound) > 0 {
-		cluster := l.without(l.draining)
+		cluster := fc.without(fc.draining)
 		for _, pod := range unbound {
 			if refusals := cluster.Refuses(cluster.Prepare(pod)); refusals != nil {
 				why = fmt.Sprintf("pod %s fits on no node (%s)", pod.Name, refusals)
@@ -129,6 +131,6 @@ func (l *ledger) strandedUnder(budget *policyv1.PodDisruptionBudget) string {
 			}
 		}
 	}
-	l.stranded[budget] = why
+	fc.unschedulable[budget] = why
 	return why
 }

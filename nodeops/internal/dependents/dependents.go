@@ -1,6 +1,6 @@
-// Package family names and finds the objects that the nodeops kinds make of one
+// Package dependents names and finds the objects that the nodeops kinds make of one
 // another: a template's remediations, their operations, and those operations' Jobs.
-package family
+package dependents
 
 import (
 	"cmp"
@@ -40,8 +40,8 @@ func OldestFirst[T plan.Object](a, b T) int {
 	return cmp.Or(a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time), cmp.Compare(a.GetName(), b.GetName()))
 }
 
-// Children returns the objects that match the query and that parent controls, oldest first.
-func Children[T plan.Object](ctx context.Context, r plan.Reader, kind plan.Kind[T], parent plan.Object, q plan.Query) ([]T, error) {
+// Of returns the objects that match the query and that parent controls, oldest first.
+func Of[T plan.Object](ctx context.Context, r plan.Reader, kind plan.Kind[T], parent plan.Object, q plan.Query) ([]T, error) {
 	q.Owner = parent.GetUID()
 	children, err := kind.List(ctx, r, q)
 	children = slices.DeleteFunc(children, func(child T) bool { return !metav1.IsControlledBy(child, parent) })
@@ -52,7 +52,7 @@ func Children[T plan.Object](ctx context.Context, r plan.Reader, kind plan.Kind[
 // CachedJobs returns an operation's Jobs, oldest first. Anyone who may create a Job can
 // name an owner, so only those count that are in the namespace where its Job belongs.
 func CachedJobs(ctx context.Context, r plan.Reader, op *api.NodeOperation) ([]*batchv1.Job, error) {
-	jobs, err := Children(ctx, r, kube.JobKind, op, plan.Query{})
+	jobs, err := Of(ctx, r, kube.JobKind, op, plan.Query{})
 	return slices.DeleteFunc(jobs, func(job *batchv1.Job) bool {
 		return job.Namespace != op.Spec.JobTemplate.Metadata.Namespace && job.Namespace != op.Status.JobReference.Namespace
 	}), err
@@ -69,7 +69,7 @@ func Jobs(ctx context.Context, r plan.Reader, op *api.NodeOperation) ([]*batchv1
 		if namespace == "" {
 			return nil, nil
 		}
-		return Children(ctx, r, kube.JobKind, op, plan.Query{Namespace: namespace, Fresh: true})
+		return Of(ctx, r, kube.JobKind, op, plan.Query{Namespace: namespace, Fresh: true})
 	}
 	job, found, err := kube.JobKind.GetFresh(ctx, r, ref.Namespace, ref.Name)
 	if found && (metav1.IsControlledBy(job, op) || job.UID == ref.UID) {
