@@ -1,10 +1,15 @@
 package collaset
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // defaultBudgetShare makes the default budget a quarter of the pods.
@@ -35,9 +40,9 @@ func applyBudget(in budgetInput) budgetResult {
 	var begun, waiting []*unit
 	for _, u := range in.due {
 		applied, _ := rollout.InPlaceProgress(u.pod)
-		updating := u.summary().updating
+		updating := u.updating()
 		switch {
-		case !u.summary().ready, updating && applied:
+		case !u.ready(), updating && applied:
 		case in.checks.budgets(u.pod):
 			result.defers = result.defers || !updating
 		case updating:
@@ -47,7 +52,7 @@ func applyBudget(in budgetInput) budgetResult {
 		}
 	}
 	result.budget = newBudget(in.units, sets.New(begun...))
-	traits := func(u *unit) []bool { return []bool{!in.checks.rejects(u.pod), !u.summary().available} }
+	traits := func(u *unit) []bool { return []bool{!in.checks.rejects(u.pod), !u.available()} }
 
 	// A pod that still serves is taken back if its place is gone, as when the rule that paced it is deleted.
 	for _, u := range ordered(begun, traits) {
@@ -98,9 +103,9 @@ func newBudget(units []*unit, undecided sets.Set[*unit]) budget {
 		switch {
 		case undecided.Has(u):
 		// A replace pair counts, so that the budget also bounds the extra pods.
-		case u.pod == nil, u.replacement != nil, u.summary().toReplace, !u.summary().ready, lifecycle.Busy(u.pod):
+		case u.pod == nil, u.replacement != nil, u.toReplace(), !u.ready(), lifecycle.Busy(u.pod):
 			b.spend(u.podName())
-		case !u.summary().available:
+		case !u.available():
 			b.unavailable.Insert(u.podName())
 		}
 	}
@@ -116,7 +121,7 @@ func (b budget) spend(name string) {
 // admit spends the budget on a Ready pod, if there is room.
 func (b budget) admit(u *unit) bool {
 	used := b.unavailable
-	if !u.summary().available {
+	if !u.available() {
 		used = b.disrupted
 	}
 	others := used.Len()
@@ -128,4 +133,38 @@ func (b budget) admit(u *unit) bool {
 	}
 	b.spend(u.podName())
 	return true
+}
+
+// heldByBudget returns the due units that must wait. What lets a serving pod through
+// is confirmed past the cache.
+func (p *updater) heldByBudget(units, due []*unit) sets.Set[*unit] {
+	if len(due) == 0 {
+		return nil
+	}
+	operationType := updateOp.Type
+	if p.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType {
+		operationType = deleteType
+	}
+	rules := list(p.snapshot, kusion.PodTransitionRuleKind, plan.Query{})
+	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType)}
+	result := applyBudget(in)
+	if result.defers {
+		current := list(p.snapshot, kusion.PodTransitionRuleKind, plan.Query{Fresh: true, MetadataOnly: true})
+		in.checks = preChecksOf(slices.DeleteFunc(rules, func(seen *kusion.PodTransitionRule) bool {
+			return !slices.ContainsFunc(current, func(now *kusion.PodTransitionRule) bool {
+				return now.UID == seen.UID && now.Generation == seen.Generation && now.DeletionTimestamp == nil
+			})
+		}), operationType)
+		result = applyBudget(in)
+	}
+	if result.spends {
+		in.changed = p.changedPods()
+		result = applyBudget(in)
+	}
+	if len(result.held) > 0 {
+		p.out.Wait(p.ref, rollout.ReasonBudgetExhausted,
+			"an update may leave %d of its pods unavailable, so %d more wait for %s; a PodTransitionRule with an availablePolicy sets another budget",
+			result.limit, len(result.held), brief.List(result.unavailable.UnsortedList()))
+	}
+	return result.held
 }

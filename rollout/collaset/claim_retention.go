@@ -47,25 +47,26 @@ func excludeClaim(set *kusion.CollaSet, claim *corev1.PersistentVolumeClaim) pla
 
 func claimLane(claim *corev1.PersistentVolumeClaim) string { return "claim/" + claim.Name }
 
-// followRetention brings a claim's owner reference in line with whenDeleted, and returns the result.
-func (s *pass) followRetention(claim *corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
-	if claim.Annotations[annotationSet] == setAnnotation(s.set) && s.controls(claim) == deletesWhenDeleted(s.set) {
-		return claim
+// deleteClaims returns the deletes that whenScaled calls for among an ID's claims,
+// but for those that a pod mounts or that are for these templates.
+func (x *claimIndex) deleteClaims(id int, keep ...claimTemplate) (steps []plan.Step) {
+	if !deletesWhenScaled(x.set) {
+		return nil
 	}
-	after := claim.DeepCopy()
-	takeUp(s.set, after)
-	step := kube.PersistentVolumeClaimKind.Patch(claim, after).InLane(claimLane(claim))
-	if deletesWhenDeleted(s.set) {
-		s.work.Add(step.Because(ReasonIncluded, "it is deleted with %s, since whenDeleted is Delete", s.set.Name))
-	} else {
-		s.work.Add(step.Because(ReasonClaimRetained, "it belongs to %s and outlives it, since whenDeleted is Retain", s.set.Name))
+	for _, claim := range x.claimsByID[id] {
+		needed := hasTemplate(keep, templateNameOf(x.set.Name, claim))
+		if needed || !owns(x.set, claim) || !metav1.HasLabel(claim.ObjectMeta, kusion.PvcTemplateHashLabelKey) || x.mountedBy(claim) != nil {
+			continue
+		}
+		x.settleClaim(claim)
+		steps = append(steps, kube.PersistentVolumeClaimKind.Delete(claim).Because(ReasonClaimDeleted, "instance %d no longer needs it, and whenScaled is Delete", id))
 	}
-	return after
+	return steps
 }
 
 // retainClaims takes the owner reference off the claims that the garbage collector must not
 // delete. It serves a set that is invalid or being deleted, and so never adds one.
-func (s *pass) retainClaims(q plan.Query, keep func(*corev1.PersistentVolumeClaim) bool) (steps []plan.Step) {
+func retainClaims(s *snapshot, q plan.Query, keep func(*corev1.PersistentVolumeClaim) bool) (steps []plan.Step) {
 	q.Owner = s.set.UID
 	for _, claim := range list(s, kube.PersistentVolumeClaimKind, q) {
 		if !deletesWhenDeleted(s.set) || keep(claim) {
@@ -78,34 +79,19 @@ func (s *pass) retainClaims(q plan.Query, keep func(*corev1.PersistentVolumeClai
 }
 
 // deleteUnusedClaims deletes the claims of free IDs, and those whose template has left.
-func (s *pass) deleteUnusedClaims() {
-	for _, id := range slices.Sorted(maps.Keys(s.claimsByID)) {
-		u := s.byID[id]
+func deleteUnusedClaims(ids *idTable, revisions *revisionCache, claims *claimIndex) *work {
+	out := newWork(claims.snapshot, ReasonScaleInFailed)
+	for _, id := range slices.Sorted(maps.Keys(claims.claimsByID)) {
+		u := ids.byID[id]
 		var steps []plan.Step
 		if u == nil {
-			steps = s.deleteClaims(id)
-		} else if u.pod != nil && s.content(u.data[keyRevision]) != nil && versionOf(u.pod).revision == u.data[keyRevision] {
-			steps = s.deleteClaims(id, slices.Concat(s.claimTemplates(u.data[keyRevision]), s.claimTemplates(s.history.Updated))...)
+			steps = claims.deleteClaims(id)
+		} else if u.pod != nil && revisions.content(u.data[keyRevision]) != nil && revisionOf(u.pod) == u.data[keyRevision] {
+			steps = claims.deleteClaims(id, slices.Concat(revisions.claimTemplates(u.data[keyRevision]), revisions.claimTemplates(revisions.history.Updated))...)
 		}
 		for _, step := range steps {
-			s.work.Add(step.InLane("claim/" + step.Ref.Name))
+			out.Add(step.InLane("claim/" + step.Ref.Name))
 		}
 	}
-}
-
-// deleteClaims returns the deletes that whenScaled calls for among an ID's claims,
-// but for those that a pod mounts or that are for these templates.
-func (s *pass) deleteClaims(id int, keep ...claimTemplate) (steps []plan.Step) {
-	if !deletesWhenScaled(s.set) {
-		return nil
-	}
-	for _, claim := range s.claimsByID[id] {
-		needed := hasTemplate(keep, templateNameOf(s.set.Name, claim))
-		if needed || !owns(s.set, claim) || !metav1.HasLabel(claim.ObjectMeta, kusion.PvcTemplateHashLabelKey) || s.mountedBy(claim) != nil {
-			continue
-		}
-		s.settleClaim(claim)
-		steps = append(steps, kube.PersistentVolumeClaimKind.Delete(claim).Because(ReasonClaimDeleted, "instance %d no longer needs it, and whenScaled is Delete", id))
-	}
-	return steps
+	return out
 }

@@ -27,15 +27,15 @@ func hasTemplate(templates []claimTemplate, name string) bool {
 }
 
 // claimTemplates returns those of a revision, or none if it cannot be found.
-func (s *pass) claimTemplates(revision string) []claimTemplate {
-	templates, known := s.templates[revision]
-	if data := s.content(revision); !known && data != nil {
+func (r *revisionCache) claimTemplates(revision string) []claimTemplate {
+	templates, known := r.templates[revision]
+	if data := r.content(revision); !known && data != nil {
 		for i := range data.Spec.VolumeClaimTemplates {
 			template := claimTemplate{PersistentVolumeClaim: &data.Spec.VolumeClaimTemplates[i]}
 			template.hash = claimHash(template.PersistentVolumeClaim)
 			templates = append(templates, template)
 		}
-		s.templates[revision] = templates
+		r.templates[revision] = templates
 	}
 	return templates
 }
@@ -74,13 +74,13 @@ func mountedAs(pod *corev1.Pod, volume string) string {
 }
 
 // mountsClaims reports whether the pod has a claim for each template of a version.
-func (s *pass) mountsClaims(pod *corev1.Pod, v version) bool {
-	return !slices.ContainsFunc(s.claimTemplates(v.revision), func(t claimTemplate) bool { return mountedAs(pod, t.Name) == "" })
+func (r *revisionCache) mountsClaims(pod *corev1.Pod, v version) bool {
+	return !slices.ContainsFunc(r.claimTemplates(v.revision), func(t claimTemplate) bool { return mountedAs(pod, t.Name) == "" })
 }
 
 // keepsClaims reports whether the pod can go from one version to the other with the volumes that it has.
-func (s *pass) keepsClaims(pod *corev1.Pod, have, wanted version) bool {
-	wants := s.claimTemplates(wanted.revision)
-	return s.mountsClaims(pod, wanted) &&
-		!slices.ContainsFunc(s.claimTemplates(have.revision), func(t claimTemplate) bool { return !hasTemplate(wants, t.Name) })
+func (r *revisionCache) keepsClaims(pod *corev1.Pod, have, wanted version) bool {
+	wants := r.claimTemplates(wanted.revision)
+	return r.mountsClaims(pod, wanted) &&
+		!slices.ContainsFunc(r.claimTemplates(have.revision), func(t claimTemplate) bool { return !hasTemplate(wants, t.Name) })
 }

@@ -17,53 +17,54 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-func (s *pass) namesBySequence() bool {
-	return s.set.Spec.NamingStrategy.PodNamingSuffixPolicy == kusion.PodNamingSuffixPolicyPersistentSequence
-}
-
-// keepsIdentity reports whether a pod of this version shares its name or claims
-// with the one before it, and so must wait for that one to vanish.
-func (s *pass) keepsIdentity(v version) bool {
-	return s.namesBySequence() || len(s.claimTemplates(v.revision)) > 0
+type creator struct {
+	*snapshot
+	ids       *idTable
+	revisions *revisionCache
+	renderer  *renderer
+	claims    *claimIndex
+	out       *work
 }
 
 // createPods makes a pod for each ID that lacks one, in the order of the IDs.
 //
 // A plan makes at most one more of a version than there are, so they come in batches of
 // 1, 2, 4 and so on. Those of a version share a lane, which ends at the first refusal.
-func (s *pass) createPods() {
+// The reason is [ReasonScaleOut] while an ID lacks its pod, and else empty.
+func createPods(snapshot *snapshot, ids *idTable, renderer *renderer, claims *claimIndex) (out *work, scaling plan.Reason) {
+	p := creator{snapshot, ids, renderer.revisions, renderer, claims, newWork(snapshot, ReasonScaleOutFailed)}
 	var names sets.Set[string]
 	var batch batches
-	for _, u := range slices.SortedFunc(slices.Values(s.units), byID) {
+	for _, u := range slices.SortedFunc(slices.Values(p.ids.units), byID) {
 		if u.pod != nil || u.unsettled || u.marked(keyScaleIn) || u.replacement != nil {
 			continue
 		}
 		if names == nil {
-			names, batch = sets.New[string](), newBatches(s.units)
-			for _, other := range s.units {
+			names, batch = sets.New[string](), newBatches(p.ids.units)
+			for _, other := range p.ids.units {
 				names.Insert(other.data[keyPodName])
 			}
 		}
-		if s.scaling == "" {
-			s.scaling = ReasonScaleOut
-		}
-		if !s.renders(u.recorded(), kusion.CollaSetScale) || !s.settleName(u, names) {
+		scaling = ReasonScaleOut
+		if !p.renderer.renders(u.recorded(), p.out, kusion.CollaSetScale) || !p.settleName(u, names) {
 			continue
 		}
-		if len(u.dying) > 0 && s.keepsIdentity(u.recorded()) {
-			s.work.WaitOn(s.ref, kube.PodKind.RefOf(u.dying[0]), ReasonTerminating, "instance %d gets its next pod once %s is gone", u.id, u.dying[0].Name)
+		// A pod that shares its name or claims with the one before it waits for that one to vanish.
+		if len(u.dying) > 0 && (p.namesBySequence() || len(p.revisions.claimTemplates(u.data[keyRevision])) > 0) {
+			p.out.WaitOn(p.ref, kube.PodKind.RefOf(u.dying[0]), ReasonTerminating, "instance %d gets its next pod once %s is gone", u.id, u.dying[0].Name)
 			continue
 		}
 		if !batch.hasRoom(u.recorded()) {
 			continue
 		}
 		lane := fmt.Sprint("create/", u.recorded())
-		if volumes, ok := s.provideClaims(u, lane); ok {
+		if volumes, ok := p.provideClaims(u, lane); ok {
 			batch.planned[u.recorded()]++
-			u.mark(keyUnseen, u.marked(keyUnseen) || !u.awaitsPod() && s.vacant(u))
-			s.work.Add(s.createPod(u, volumes).InLane(lane))
+			u.mark(keyUnseen, u.marked(keyUnseen) || !u.awaitsPod() && p.vacant(u))
+			p.out.Add(p.createPod(u, volumes).InLane(lane))
 		}
 	}
+	return p.out, scaling
 }
 
 // batches counts, by version, the live pods and those that this plan creates.
@@ -90,30 +91,31 @@ func (b batches) hasRoom(v version) bool { return b.planned[v] <= b.live[v] && !
 // settleName records the name of the ID's next pod, and reports whether it can be
 // used. A recorded name whose pod is merely not in view stays: creating it again
 // is harmless, where a second name would give the ID a second pod.
-func (s *pass) settleName(u *unit, taken sets.Set[string]) bool {
+func (p creator) settleName(u *unit, taken sets.Set[string]) bool {
 	name := u.data[keyPodName]
-	bearer := get(s, kube.PodKind, plan.Query{Name: name})
-	sequenced := brief.Join(s.set.Name, u.idText(), brief.MaxLabel)
+	bearer := get(p.snapshot, kube.PodKind, plan.Query{Name: name})
+	sequenced := brief.Join(p.set.Name, u.idText(), brief.MaxLabel)
 	switch {
-	case name != "" && bearer == nil && (!s.namesBySequence() || name == sequenced):
+	case name != "" && bearer == nil && (!p.namesBySequence() || name == sequenced):
 		return true
-	case !s.vacant(u):
+	case !p.vacant(u):
 		return false
-	case s.namesBySequence():
+	case p.namesBySequence():
 		u.put(keyPodName, sequenced)
-		if bearer = get(s, kube.PodKind, plan.Query{Name: sequenced}); bearer != nil && !u.sees(bearer) {
-			s.trouble(kusion.CollaSetScale, kube.PodKind.RefOf(bearer), ReasonNameTaken, "instance %d needs the name %s, which another pod has", u.id, sequenced)
+		bearer = get(p.snapshot, kube.PodKind, plan.Query{Name: sequenced})
+		if bearer != nil && !u.sees(bearer) {
+			p.out.fail(kusion.CollaSetScale, kube.PodKind.RefOf(bearer), ReasonNameTaken, "instance %d needs the name %s, which another pod has", u.id, sequenced)
 			return false
 		}
 		return true
 	}
-	seed := []string{string(s.set.UID), u.idText(), ""}
-	if s.context != nil {
-		seed[2] = s.context.ResourceVersion
+	seed := []string{string(p.set.UID), u.idText(), ""}
+	if p.ids.context != nil {
+		seed[2] = p.ids.context.ResourceVersion
 	}
 	for attempt := 0; ; attempt++ {
-		name = brief.Join(s.set.Name, suffix(append(seed, strconv.Itoa(attempt))...), brief.MaxLabel)
-		if !taken.Has(name) && get(s, kube.PodKind, plan.Query{Name: name}) == nil {
+		name = brief.Join(p.set.Name, suffix(append(seed, strconv.Itoa(attempt))...), brief.MaxLabel)
+		if !taken.Has(name) && get(p.snapshot, kube.PodKind, plan.Query{Name: name}) == nil {
 			taken.Insert(name)
 			u.put(keyPodName, name)
 			return true
@@ -132,14 +134,14 @@ func suffix(parts ...string) string {
 	return string(text)
 }
 
-func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
-	shared, _ := s.render(u.recorded()) // createPods has seen it render.
+func (p creator) createPod(u *unit, volumes []corev1.Volume) plan.Step {
+	shared, _ := p.renderer.render(u.recorded()) // createPods has seen it render.
 	template := shared.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-	pod.Namespace, pod.Name = s.set.Namespace, u.data[keyPodName]
-	own(s.set, pod)
+	pod.Namespace, pod.Name = p.set.Namespace, u.data[keyPodName]
+	own(p.set, pod)
 	pod.Labels[kusion.PodInstanceIDLabelKey] = u.idText()
-	if s.namesBySequence() {
+	if p.namesBySequence() {
 		// A host name is one DNS label, where a pod's name may have dots.
 		pod.Spec.Hostname = strings.ReplaceAll(pod.Name, ".", "-")
 	}
@@ -152,7 +154,7 @@ func (s *pass) createPod(u *unit, volumes []corev1.Volume) plan.Step {
 	if u.marked(keyJustCreated) {
 		stage, role = kusion.PodCreatingLabel, "instance"
 	}
-	pod.Labels[stage] = strconv.FormatInt(s.now.UnixNano(), 10)
+	pod.Labels[stage] = strconv.FormatInt(p.now.UnixNano(), 10)
 	message := fmt.Sprintf("%s %d, from revision %s", role, u.id, u.data[keyRevision])
 	if u.origin != nil {
 		origin := u.origin.podName()

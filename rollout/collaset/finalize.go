@@ -19,7 +19,7 @@ import (
 // finalize plans for a set that is being deleted, paused or invalid though it may
 // be: it keeps the claims that the policy retains, drains and deletes the pods,
 // releases the IDs, and only then lets the set go.
-func (s *pass) finalize() (p plan.Plan) {
+func finalize(s *snapshot) (p plan.Plan) {
 	if !slices.Contains(s.stored.Finalizers, kusion.CollaSetFinalizer) {
 		return p
 	}
@@ -29,28 +29,29 @@ func (s *pass) finalize() (p plan.Plan) {
 		s.readPods(plan.Query{Fresh: true})
 	}
 	// Once the set's own pods are gone, one that mounts a claim is someone else's.
-	inUse := func(claim *corev1.PersistentVolumeClaim) bool { return len(s.pods) == 0 && s.mountedBy(claim) != nil }
-	p.Add(s.retainClaims(plan.Query{Fresh: last}, inUse)...)
+	claims := &claimIndex{snapshot: s}
+	inUse := func(claim *corev1.PersistentVolumeClaim) bool {
+		return len(s.pods) == 0 && claims.mountedBy(claim) != nil
+	}
+	p.Add(retainClaims(s, plan.Query{Fresh: last}, inUse)...)
 	if len(s.pods) > 0 {
-		s.dismissPods(&p)
+		dismissPods(s, &p)
 		return p
 	}
 
 	if context := get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true}); context != nil {
-		p.Add(s.restoreOrphans(context)...)
+		p.Add(restoreOrphans(s, context)...)
 		p.Add(releaseAll(context, s.set.Name)...)
 	}
-	after := s.stored.DeepCopy()
-	after.Finalizers = slices.DeleteFunc(after.Finalizers, func(finalizer string) bool { return finalizer == kusion.CollaSetFinalizer })
-	p.Add(kusion.CollaSetKind.Patch(s.stored, after).Because(plan.ReasonFinalizerRemoved, "its pods are gone and its IDs are free"))
+	remove, _ := kusion.CollaSetKind.RemoveFinalizer(s.stored, kusion.CollaSetFinalizer)
+	p.Add(remove.Because(plan.ReasonFinalizerRemoved, "its pods are gone and its IDs are free"))
 	return p
 }
 
-func (s *pass) dismissPods(p *plan.Plan) {
+func dismissPods(s *snapshot, p *plan.Plan) {
 	orphaning := slices.Contains(s.stored.Finalizers, metav1.FinalizerOrphanDependents)
 	var names []string
-	for _, own := range s.pods {
-		pod := own.of
+	for _, pod := range s.pods {
 		names = append(names, pod.Name)
 		var step plan.Step
 		own := withoutDecorationOwners(pod, nil)
@@ -70,7 +71,7 @@ func (s *pass) dismissPods(p *plan.Plan) {
 }
 
 // restoreOrphans ends the set's operations on the pods that the garbage collector has orphaned.
-func (s *pass) restoreOrphans(context *kusion.ResourceContext) (steps []plan.Step) {
+func restoreOrphans(s *snapshot, context *kusion.ResourceContext) (steps []plan.Step) {
 	names := sets.New[string]()
 	for _, entry := range context.Spec.Contexts {
 		if entry.Contains(keyOwner, s.set.Name) {

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -19,11 +21,10 @@ import (
 // that entries gain on the way.
 const maxContextBytes = 1200 << 10
 
-// maxStoredContextBytes leaves room only for metadata.
-const maxStoredContextBytes = 1520 << 10
-
-// ids is the set's share of its ResourceContext.
-type ids struct {
+// idTable is the set's share of its ResourceContext.
+type idTable struct {
+	set       *kusion.CollaSet
+	spellings podrecord.Spellings
 	// context is the stored object, or nil.
 	context *kusion.ResourceContext
 	// others holds the entries of other owners.
@@ -34,91 +35,109 @@ type ids struct {
 	byID     map[int]*unit
 	lowest   int // no ID below it is free
 	released []string
-	// nextReplacement is where the search for the ID of a replacing update goes on.
-	nextReplacement int
 	// room is how many more IDs fit, once reserve has worked it out.
 	room *int
 }
 
-func (s *pass) readIDs() {
-	s.context = get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName()})
-	if s.context == nil && len(s.pods) > 0 {
-		s.context = get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true})
+func readIDs(s *snapshot) *idTable {
+	t := &idTable{set: s.set, spellings: podrecord.Spellings{}}
+	t.context = get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName()})
+	if t.context == nil && len(s.pods) > 0 {
+		t.context = get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true})
 	}
 	var entries []kusion.ContextDetail
-	if s.context != nil {
-		entries = s.context.Spec.Contexts
+	if t.context != nil {
+		entries = t.context.Spec.Contexts
 	}
-	s.byID = make(map[int]*unit, len(entries))
-	spellings := podrecord.Spellings{}
+	t.byID = make(map[int]*unit, len(entries))
 	for _, entry := range entries {
-		if _, repeated := s.byID[entry.ID]; entry.Data[keyOwner] != s.set.Name || entry.ID < 0 || repeated {
-			s.others = append(s.others, entry)
+		if _, repeated := t.byID[entry.ID]; entry.Data[keyOwner] != s.set.Name || entry.ID < 0 || repeated {
+			t.others = append(t.others, entry)
 			if !repeated {
-				s.byID[entry.ID] = nil
+				t.byID[entry.ID] = nil
 			}
 			continue
 		}
-		u := &unit{id: entry.ID, data: entry.Data, spellings: spellings}
-		s.units, s.byID[u.id] = append(s.units, u), u
+		u := &unit{id: entry.ID, data: entry.Data, spellings: t.spellings}
+		t.units, t.byID[u.id] = append(t.units, u), u
 	}
-	slices.SortFunc(s.units, byID)
+	slices.SortFunc(t.units, byID)
+	return t
 }
 
 func byID(a, b *unit) int { return cmp.Compare(a.id, b.id) }
 
-func (s *pass) isFree(id int) bool {
-	_, used := s.byID[id]
+func (t *idTable) isFree(id int) bool {
+	_, used := t.byID[id]
 	return !used
 }
 
-// allocate gives the set the lowest free ID.
-func (s *pass) allocate() *unit { return s.claimID(s.lowestFree()) }
-
-func (s *pass) lowestFree() int {
-	for !s.isFree(s.lowest) {
-		s.lowest++
+// named returns the set's unit with this ID, or nil.
+func (t *idTable) named(text string) *unit {
+	if id, ok := parseID(text); ok {
+		return t.byID[id]
 	}
-	return s.lowest
+	return nil
 }
 
-func (s *pass) claimID(id int) *unit {
-	u := &unit{id: id, data: map[string]string{keyOwner: s.set.Name}, edited: true, isNew: true}
-	s.units, s.byID[id] = append(s.units, u), u
+func (t *idTable) labelledUnit(pod *corev1.Pod) *unit {
+	return t.named(pod.Labels[kusion.PodInstanceIDLabelKey])
+}
+
+// allocate gives the set the lowest free ID.
+func (t *idTable) allocate() *unit { return t.claimID(t.lowestFree()) }
+
+func (t *idTable) lowestFree() int {
+	for !t.isFree(t.lowest) {
+		t.lowest++
+	}
+	return t.lowest
+}
+
+func (t *idTable) claimID(id int) *unit {
+	u := &unit{id: id, data: map[string]string{keyOwner: t.set.Name}, edited: true, isNew: true, spellings: t.spellings}
+	t.units, t.byID[id] = append(t.units, u), u
 	return u
 }
 
 // release frees the IDs that drop selects.
-func (s *pass) release(drop func(*unit) bool) {
-	s.units = slices.DeleteFunc(s.units, func(u *unit) bool {
+func (t *idTable) release(drop func(*unit) bool) {
+	t.units = slices.DeleteFunc(t.units, func(u *unit) bool {
 		if !drop(u) {
 			return false
 		}
-		delete(s.byID, u.id)
-		s.lowest, s.released = min(s.lowest, u.id), append(s.released, u.idText())
+		delete(t.byID, u.id)
+		t.lowest, t.released = min(t.lowest, u.id), append(t.released, u.idText())
 		return true
 	})
 }
 
 // reserve reports whether the context could be stored with that many more IDs, and
 // if so sets their room aside. It also returns how many there was room for.
-func (s *pass) reserve(more int) (ok bool, room int) {
-	if s.room == nil {
-		used := 0
-		for _, entry := range s.others {
-			used += entrySize(entry.Data)
+func (t *idTable) reserve(more int, revision string) (ok bool, room int) {
+	if t.room == nil {
+		each := entrySize(map[string]string{keyOwner: t.set.Name, keyRevision: revision, keyPodName: t.set.Name + "-12345", keyJustCreated: "true"})
+		for _, u := range t.units {
+			each = max(each, entrySize(u.data))
 		}
-		each := entrySize(map[string]string{keyOwner: s.set.Name, keyRevision: s.history.Updated, keyPodName: s.set.Name + "-12345", keyJustCreated: "true"})
-		for _, u := range s.units {
-			size := entrySize(u.data)
-			used, each = used+size, max(each, size)
-		}
-		s.room = ptr.To(max((maxContextBytes-used)/each, 0))
+		t.room = ptr.To(max((maxContextBytes-t.size())/each, 0))
 	}
-	if room = *s.room; more <= room {
-		*s.room -= more
+	room = *t.room
+	if more <= room {
+		*t.room -= more
 	}
 	return more <= room, room
+}
+
+// size is the length of all entries as JSON.
+func (t *idTable) size() (size int) {
+	for _, entry := range t.others {
+		size += entrySize(entry.Data)
+	}
+	for _, u := range t.units {
+		size += entrySize(u.data)
+	}
+	return size
 }
 
 // entrySize is the length of an entry as JSON.
@@ -134,32 +153,10 @@ func pairSize(key, value string) int {
 	return len(`"":"",`) + len(key) + len(value) + strings.Count(value, `"`)
 }
 
-// overflows reports whether the entries have grown past what can be stored. Room is
-// reserved for IDs and decorations, but not for marking every entry at once.
-func (s *pass) overflows() bool {
-	if s.context == nil || !slices.ContainsFunc(s.units, func(u *unit) bool { return u.edited }) {
-		return false
-	}
-	size, stored := 0, 0
-	for _, entry := range s.others {
-		size += entrySize(entry.Data)
-	}
-	for _, u := range s.units {
-		size += entrySize(u.data)
-	}
-	if size <= maxStoredContextBytes {
-		return false
-	}
-	for _, entry := range s.context.Spec.Contexts {
-		stored += entrySize(entry.Data)
-	}
-	return size > stored
-}
-
 // contextWrite returns the steps that store the entries, if they changed.
-func (s *pass) contextWrite() []plan.Step {
+func (t *idTable) contextWrite(decorations *decorate.View) []plan.Step {
 	var added, edited []string
-	for _, u := range s.units {
+	for _, u := range t.units {
 		if u.isNew {
 			added = append(added, u.idText())
 		} else if u.edited {
@@ -167,7 +164,7 @@ func (s *pass) contextWrite() []plan.Step {
 		}
 	}
 	var changes []string
-	for i, ids := range [][]string{added, edited, s.released} {
+	for i, ids := range [][]string{added, edited, t.released} {
 		if len(ids) > 0 {
 			changes = append(changes, fmt.Sprintf("%s ID %s", []string{"allocate", "update", "release"}[i], brief.List(ids)))
 		}
@@ -175,23 +172,23 @@ func (s *pass) contextWrite() []plan.Step {
 	if len(changes) == 0 {
 		return nil
 	}
-	entries := slices.Grow(slices.Clone(s.others), len(s.units))
-	for _, u := range s.units {
+	entries := slices.Grow(slices.Clone(t.others), len(t.units))
+	for _, u := range t.units {
 		entries = append(entries, kusion.ContextDetail{ID: u.id, Data: u.data})
 	}
 	slices.SortStableFunc(entries, func(a, b kusion.ContextDetail) int { return cmp.Compare(a.ID, b.ID) })
 
 	var step plan.Step
-	if s.context == nil {
+	if t.context == nil {
 		step = kusion.ResourceContextKind.Create(&kusion.ResourceContext{
-			ObjectMeta: metav1.ObjectMeta{Namespace: s.set.Namespace, Name: s.set.ContextName()},
+			ObjectMeta: metav1.ObjectMeta{Namespace: t.set.Namespace, Name: t.set.ContextName()},
 			Spec:       kusion.ResourceContextSpec{Contexts: entries},
 		})
 	} else {
-		step = storeEntries(s.context, entries)
+		step = storeEntries(t.context, entries)
 	}
 	// Edits may cancel out, and the step must then still be the plan's fence.
-	return append(s.view.Guard(step), step.AsFence().Because(ReasonIDsRecorded, "%s", strings.Join(changes, "; ")))
+	return append(decorations.Guard(step), step.AsFence().Because(ReasonIDsRecorded, "%s", strings.Join(changes, "; ")))
 }
 
 // storeEntries returns the step that leaves a context with these entries. One with
@@ -205,12 +202,38 @@ func storeEntries(context *kusion.ResourceContext, entries []kusion.ContextDetai
 	return kusion.ResourceContextKind.Patch(context, &after)
 }
 
+func (t *idTable) outgrowsContext(units []*unit) bool {
+	size := 0
+	for _, u := range units {
+		if u.want.Pending == nil {
+			size += recordSize(u.want.Staying) - recordSize(u.data[keyDecorations])
+		}
+	}
+	if size <= 0 {
+		return false
+	}
+	size += t.size()
+	for _, u := range t.units {
+		if u.data[keyPodName] == "" {
+			size += pairSize(keyPodName, t.set.Name+"-12345")
+		}
+	}
+	return size > maxDecoratedContextBytes
+}
+
+func recordSize(text string) int {
+	if text == "" {
+		return 0
+	}
+	return pairSize(keyDecorations, text)
+}
+
 // contextFence returns the step that fails if the context has changed. A missing
 // context cannot be fenced, so its absence is confirmed instead.
-func (s *pass) contextFence() []plan.Step {
-	context := s.context
+func contextFence(s *snapshot, context *kusion.ResourceContext) []plan.Step {
 	if context == nil {
-		if context = get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true}); context == nil {
+		context = get(s, kusion.ResourceContextKind, plan.Query{Name: s.set.ContextName(), Fresh: true})
+		if context == nil {
 			return nil
 		}
 		// The view is behind. Creating what exists is Stale, which stops the plan.

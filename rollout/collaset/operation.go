@@ -5,7 +5,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
@@ -29,53 +28,6 @@ func controlled(pod *corev1.Pod) *corev1.Pod {
 	return withLabel(pod, kusion.ControlledByKusionStackLabelKey, "true")
 }
 
-// allowed begins an operation on the unit's pod, and reports whether it may be acted on.
-func (s *pass) allowed(u *unit, op lifecycle.Operation, delaySeconds int32, reason plan.Reason, why string) bool {
-	pod := controlled(u.pod)
-	if !op.InProgress(pod) {
-		// A record left by an earlier update would pass for this one's.
-		pod = rollout.FinishInPlace(pod)
-	} else if !op.Deletes && len(lifecycle.Operations(pod)) == 1 {
-		pod = withoutLabels(pod, kusion.PodPreparingDeleteLabel)
-	}
-	pod, err := op.Begin(pod, s.now)
-	if err != nil {
-		s.err = err
-		return false
-	}
-	if pod != u.pod {
-		pod = lifecycle.Anticipate(pod, s.now)
-	}
-	s.patchPod(u, pod, reason, "%s", why)
-	allowed, wakeAt := op.Allowed(pod, time.Duration(delaySeconds)*time.Second, s.now)
-	if !wakeAt.IsZero() {
-		s.work.Wait(kube.PodKind.RefOf(pod), ReasonDelay, "it is drained, and its %s waits out operationDelaySeconds (%d)", op.Type, delaySeconds)
-		s.work.WakeBy(wakeAt)
-	}
-	return allowed
-}
-
-// windDown ends an update that is no longer due: it is finished if it was acted on
-// and has taken effect, and cancelled if it was only begun.
-func (s *pass) windDown(u *unit, whyCancelled string) {
-	if !u.summary().updating {
-		return
-	}
-	applied, pending := rollout.InPlaceProgress(u.pod)
-	switch {
-	case !applied:
-		s.patchPod(u, updateOp.Undo(u.pod), ReasonCancelled, "cancel its update: %s", whyCancelled)
-	case len(pending) > 0:
-		s.work.Wait(kube.PodKind.RefOf(u.pod), ReasonContainersRestarting, "the kubelet has yet to start the new image of %s", brief.List(pending))
-	default:
-		after := lifecycle.Anticipate(updateOp.Finish(rollout.FinishInPlace(u.pod)), s.now)
-		if s.byLabel() && versionOf(after).revision == s.history.Updated {
-			after = withoutLabels(after, kusion.CollaSetUpdateIndicateLabelKey)
-		}
-		s.patchPod(u, after, ReasonUpdateFinished, "the update has taken effect; hand it back to the lifecycle")
-	}
-}
-
 // endOperation returns a pod that is leaving the set with the set's operation undone.
 func endOperation(pod *corev1.Pod) *corev1.Pod {
 	for _, op := range []lifecycle.Operation{updateOp, scaleInOp} {
@@ -86,22 +38,47 @@ func endOperation(pod *corev1.Pod) *corev1.Pod {
 	return pod
 }
 
-// pause finishes what was acted on, and takes back what was only begun. A replace
-// pair stands still, since either way out of it deletes a pod.
-func (s *pass) pause() {
-	const why = "the set is paused"
-	s.readDecorations()
-	pending := len(s.units) != int(*s.set.Spec.Replicas)
-	for _, u := range s.units {
-		s.spare(u, why)
-		s.windDown(u, why)
-		if !u.paired() && hasLabel(u.pod, replaceUpdateLabels...) {
-			s.cancelReplace(u, why)
-		}
-		pending = pending || u.pod == nil || u.running().revision != s.history.Updated || wantsReplacing(u.pod) ||
-			u.origin == nil && s.decorationsDue(u)
+// allowed begins an operation on the unit's pod, and reports whether it may be acted on.
+func (w *work) allowed(u *unit, op lifecycle.Operation, delaySeconds int32, reason plan.Reason, why string) bool {
+	pod := controlled(u.pod)
+	if !op.InProgress(pod) {
+		// A record left by an earlier update would pass for this one's.
+		pod = rollout.FinishInPlace(pod)
+	} else if !op.Deletes && len(lifecycle.Operations(pod)) == 1 {
+		pod = withoutLabels(pod, kusion.PodPreparingDeleteLabel)
 	}
-	if pending {
-		s.work.Wait(s.ref, ReasonPaused, "no pod is created, deleted or updated until spec.paused is false")
+	pod, err := op.Begin(pod, w.snapshot.now)
+	if err != nil {
+		w.snapshot.err = err
+		return false
 	}
+	if pod != u.pod {
+		pod = lifecycle.Anticipate(pod, w.snapshot.now)
+	}
+	if op.Type == updateOp.Type {
+		w.patchOperation(u, pod, reason, "%s", why)
+	} else {
+		w.patchPod(u, pod, reason, "%s", why)
+	}
+	allowed, wakeAt := op.Allowed(pod, time.Duration(delaySeconds)*time.Second, w.snapshot.now)
+	if !wakeAt.IsZero() {
+		w.Wait(kube.PodKind.RefOf(pod), ReasonDelay, "it is drained, and its %s waits out operationDelaySeconds (%d)", op.Type, delaySeconds)
+		w.WakeBy(wakeAt)
+	}
+	return allowed
+}
+
+// spare cancels the scale-in of a unit whose pod is not deleted yet.
+func (w *work) spare(u *unit, why string) {
+	if u.pod == nil {
+		return
+	}
+	u.mark(keyScaleIn, false)
+	if u.scalingIn() {
+		w.patchOperation(u, scaleInOp.Undo(u.pod), ReasonCancelled, "cancel its scale-in: %s", why)
+	}
+}
+
+func (w *work) requestDeletion(u *unit, why string) {
+	w.patchPod(u, lifecycle.MarkForDeletion(controlled(u.pod), w.snapshot.now), ReasonDeleteRequested, "drain and delete it: %s", why)
 }

@@ -13,13 +13,11 @@ package collaset
 import (
 	"cmp"
 	"context"
-	"slices"
-	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -67,17 +65,16 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		// The number of pods is about to be written down, so it must be today's.
 		r = plan.Fresh(r)
 	}
-	s := &pass{Planner: p, ctx: ctx, reader: r, now: req.Now, previous: req.Previous, stored: stored, set: stored.DeepCopy()}
-	s.ref = kusion.CollaSetKind.RefOf(stored)
+	s := &snapshot{ctx: ctx, reader: r, now: req.Now, ref: kusion.CollaSetKind.RefOf(stored), stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
 	kusion.SetDefaultCollaSet(s.set)
 
 	var planned plan.Plan
 	if stored.DeletionTimestamp != nil {
-		planned = s.finalize()
+		planned = finalize(s)
 	} else if errs := stored.Validate(nil); len(errs) > 0 {
-		planned = s.refuse(errs.ToAggregate())
+		planned = refuse(s, errs.ToAggregate())
 	} else {
-		planned = s.reconcile()
+		planned = p.reconcile(s, req.Previous)
 	}
 	if s.err != nil {
 		return plan.Plan{}, s.err
@@ -85,144 +82,43 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	return planned, nil
 }
 
-// pass is the making of one plan.
-type pass struct {
-	Planner
-	ctx      context.Context
-	reader   plan.Reader
-	now      time.Time
-	previous []plan.Result
-	// err is the first read error, which voids the plan.
-	err error
-
-	ref plan.Ref
-	// stored is the set as read, and set a copy with defaults.
-	stored, set *kusion.CollaSet
-	// pods are the set's own, as read.
-	pods []ownPod
-	ids
-	revisions
-	claims
-	decorations
-
-	// work holds the writes to pods and claims, which the context write licenses.
-	work plan.Plan
-	// beforeRelease holds the deletes that must be done before an ID is free again.
-	beforeRelease []plan.Step
-	// heldUp is set if pods that are due for an update must wait.
-	heldUp bool
-	// scaling is the reason of the Scale condition, and troubles say why one is False.
-	scaling  plan.Reason
-	troubles map[kusion.CollaSetConditionType][]string
-}
-
-func (s *pass) reconcile() plan.Plan {
+// reconcile runs the phases of a live, valid set in order. Each records what it decides
+// in the IDs, where the later ones see it.
+func (p Planner) reconcile(s *snapshot, previous []plan.Result) plan.Plan {
 	s.readPods(plan.Query{})
-	s.readIDs()
-	s.readRevisions()
-	s.readClaims()
+	ids := readIDs(s)
+	revisions, claims := readRevisions(s, ids.units), readClaims(s)
 	if s.err != nil {
 		return plan.Plan{}
 	}
-	s.assignPods()
-	s.linkPairs()
+
+	var d decision
+	d.add(assignPods(s, ids))
+	linkPairs(ids)
 	if !s.set.Spec.Paused {
-		s.include()
-		s.exclude()
+		d.add(serveRequests(s, ids, revisions, claims))
 	}
-	s.releaseIDs()
-	s.clearEndedPairs()
+	d.beforeRelease = releaseIDs(s, ids, claims)
+	d.add(clearEndedPairs(s, ids.units))
 	if s.set.Spec.Replicas == nil {
-		s.set.Spec.Replicas = ptr.To(countStaying(s.units))
+		s.set.Spec.Replicas = ptr.To(countStaying(ids.units))
 	}
+
+	var renderer *renderer
 	if s.set.Spec.Paused {
-		s.pause()
-		s.tendClaims()
-		return s.assemble()
+		renderer = readDecorations(s, ids, revisions, p.DecorationPartitionHolds)
+		d.add(pause(s, ids, revisions))
+	} else {
+		scaled, scalingIn := scale(s, ids, revisions)
+		d.add(scaled, markForDeletion(s, ids.units))
+		renderer = readDecorations(s, ids, revisions, p.DecorationPartitionHolds)
+		updated, heldUp := update(s, ids, renderer, previous)
+		created, scalingOut := createPods(s, ids, renderer, claims)
+		d.add(updated, created, deleteUnusedClaims(ids, revisions, claims))
+		d.scaling, d.heldUp = cmp.Or(scalingIn, scalingOut), heldUp
 	}
-	s.scale()
-	s.markForDeletion()
-	s.update()
-	s.createPods()
-	s.err = cmp.Or(s.err, s.view.Err)
-	s.deleteUnusedClaims()
-	s.tendClaims()
-	return s.assemble()
-}
-
-// assemble puts the writes in order. Those to the set, its revision and its context
-// are barriers, so that no pod or claim is touched from an old view of them.
-func (s *pass) assemble() plan.Plan {
-	record := s.contextWrite()
-	if s.overflows() {
-		record, s.work.Steps, s.beforeRelease = nil, nil, nil
-		s.trouble(kusion.CollaSetScale, plan.Ref{}, plan.ReasonTooLarge,
-			"ResourceContext %s would pass the 1.5 MiB that can be stored; scale in or update fewer pods at once", s.set.ContextName())
-	}
-	acting := len(s.work.Steps)+len(s.beforeRelease) > 0
-
-	var p plan.Plan
-	p.Add(s.setPatch(), s.statusWrite())
-	if len(p.Steps) == 0 && (acting || len(record) > 0) {
-		p.Add(kusion.CollaSetKind.Patch(s.stored, s.stored).AsFence().Because(plan.ReasonFence, "make sure that the spec is current"))
-	}
-	p.Add(s.history.Steps...)
-	if len(s.beforeRelease) > 0 {
-		p.Add(s.contextFence()...)
-		p.Add(s.beforeRelease...)
-	}
-	if p.Add(record...); len(record) == 0 && slices.ContainsFunc(s.work.Steps, needsCurrentContext) {
-		p.Add(s.contextFence()...)
-	}
-	p.Append(s.work)
-	p.Add(s.history.Prune(int(s.set.Spec.HistoryLimit), s.revisionsInUse()...)...)
-	return p
-}
-
-// needsCurrentContext tells the steps that an old context could make harmful.
-// Beginning and ending operations can be taken back, and saves a write without it.
-func needsCurrentContext(step plan.Step) bool {
-	return !slices.Contains([]plan.Reason{ReasonUpdateBegun, ReasonUpdateFinished, ReasonCancelled}, step.Reason)
-}
-
-// setPatch adds the finalizer, fills in replicas, and drops the requests that need no more attention.
-func (s *pass) setPatch() plan.Step {
-	after := s.stored.DeepCopy()
-	if !s.set.Spec.Paused {
-		s.dropServedRequests(&after.Spec.ScaleStrategy)
-	}
-	// The scale subresource, and so autoscalers and disruption budgets, fail without the field.
-	after.Spec.Replicas = s.set.Spec.Replicas
-	if slices.Contains(after.Finalizers, kusion.CollaSetFinalizer) {
-		if s.stored.Spec.Replicas == nil {
-			return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonReplicasKept, "spec.replicas is unset; keep its %d pods", *after.Spec.Replicas)
-		}
-		return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonRequestServed, "drop the pod names that were acted on")
-	}
-	after.Finalizers = append(after.Finalizers, kusion.CollaSetFinalizer)
-	return kusion.CollaSetKind.Patch(s.stored, after).Because(plan.ReasonFinalizerAdded, "add the finalizer, so that pods are drained when it is deleted")
-}
-
-func (s *pass) controls(obj metav1.Object) bool { return metav1.IsControlledBy(obj, s.set) }
-
-// list reads objects of the set's namespace. After an error it reads none, and
-// the plan is thrown away.
-func list[T plan.Object](s *pass, kind plan.Kind[T], q plan.Query) []T {
-	if s.err != nil {
-		return nil
-	}
-	q.Namespace = s.set.Namespace
-	objects, err := kind.List(s.ctx, s.reader, q)
-	s.err = err
-	return objects
-}
-
-// get reads the object that a query names, or returns nil.
-func get[T plan.Object](s *pass, kind plan.Kind[T], q plan.Query) (obj T) {
-	if q.Name != "" {
-		if objects := list(s, kind, q); len(objects) > 0 {
-			obj = objects[0]
-		}
-	}
-	return obj
+	d.add(tendClaims(s, ids, revisions, claims))
+	d.record = ids.contextWrite(renderer.decorations)
+	s.err = cmp.Or(s.err, renderer.decorations.Err)
+	return assemble(s, ids, revisions, d, previous)
 }

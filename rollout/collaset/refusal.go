@@ -49,7 +49,7 @@ func updates(step plan.Step, u *unit, wanted version) bool {
 		return false
 	}
 	if after, patched := step.After.(*corev1.Pod); patched {
-		return versionOf(after) == wanted
+		return u.versionOf(after) == wanted
 	}
 	return step.Verb == plan.Delete && u.recorded() == wanted
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -36,25 +36,17 @@ func preChecksOf(objects []*kusion.PodTransitionRule, operationType string) (che
 			if rule.Disabled || !applies || ptr.Deref(rule.Stage, stage) != stage {
 				continue
 			}
-			check := preCheck{name: rule.Name, selector: selectorOf(object.Spec.Selector), filter: labels.Everything(), budget: rule.AvailablePolicy != nil}
+			check := preCheck{name: rule.Name, selector: match.Selector(object.Spec.Selector), filter: labels.Everything(), budget: rule.AvailablePolicy != nil}
 			if rule.Filter != nil && rule.Filter.LabelSelector != nil {
-				check.filter = selectorOf(rule.Filter.LabelSelector)
+				check.filter = match.Selector(rule.Filter.LabelSelector)
 			}
 			if rule.LabelCheck != nil {
-				check.requires = selectorOf(rule.LabelCheck.Requires)
+				check.requires = match.Selector(rule.LabelCheck.Requires)
 			}
 			checks = append(checks, check)
 		}
 	}
 	return checks
-}
-
-func selectorOf(selector *metav1.LabelSelector) labels.Selector {
-	parsed, err := metav1.LabelSelectorAsSelector(selector)
-	if err != nil {
-		return labels.Nothing()
-	}
-	return parsed
 }
 
 func (c preCheck) judges(pod *corev1.Pod) bool {

@@ -1,7 +1,9 @@
 package collaset
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -10,9 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
-	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/types/kube"
+	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -44,8 +47,6 @@ type unit struct {
 
 	// pod is the live pod, with this plan's patches applied. It may be nil.
 	pod *corev1.Pod
-	// examined sums up the pod as it was last looked at.
-	examined summary
 	// dying holds the ID's terminating and finished pods.
 	dying []*corev1.Pod
 	// unsettled is set if the view of the ID's pods is behind, or this plan takes its
@@ -71,10 +72,10 @@ type version struct {
 	decorations string
 }
 
-func versionOf(pod *corev1.Pod) version { return readVersion(pod, nil) }
+func revisionOf(pod *corev1.Pod) string { return pod.Labels[appsv1.ControllerRevisionHashLabelKey] }
 
-func readVersion(pod *corev1.Pod, spellings podrecord.Spellings) version {
-	return version{pod.Labels[appsv1.ControllerRevisionHashLabelKey], spellings.Canonical(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
+func (u *unit) versionOf(pod *corev1.Pod) version {
+	return version{revisionOf(pod), u.spellings.Canonical(pod.Annotations[kusion.AnnotationPodDecorationRevision])}
 }
 
 // recorded returns what the ID's next pod is made from.
@@ -94,8 +95,16 @@ func (u *unit) running() version {
 	if u.pod == nil {
 		return u.recorded()
 	}
-	return u.summary().version
+	return u.versionOf(u.pod)
 }
+
+// Each of these is false for a unit with no live pod.
+func (u *unit) ready() bool     { return u.pod != nil && pods.Ready(u.pod) }
+func (u *unit) available() bool { return u.pod != nil && lifecycle.Available(u.pod) }
+func (u *unit) updating() bool  { return u.pod != nil && updateOp.InProgress(u.pod) }
+func (u *unit) scalingIn() bool { return u.pod != nil && scaleInOp.InProgress(u.pod) }
+func (u *unit) toDelete() bool  { return u.pod != nil && lifecycle.MarkedForDeletion(u.pod) }
+func (u *unit) toReplace() bool { return wantsReplacing(u.pod) }
 
 // put sets a key of the entry, or removes it if the value is empty.
 func (u *unit) put(key, value string) {
@@ -105,7 +114,8 @@ func (u *unit) put(key, value string) {
 	if !u.edited {
 		u.data, u.edited = maps.Clone(u.data), true
 	}
-	if u.data[key] = value; value == "" {
+	u.data[key] = value
+	if value == "" {
 		delete(u.data, key)
 	}
 }
@@ -145,62 +155,13 @@ func parseID(text string) (id int, ok bool) {
 	return id, err == nil && id >= 0 && strconv.Itoa(id) == text
 }
 
-// patchPod plans the change of a unit's live pod into after.
-func (s *pass) patchPod(u *unit, after *corev1.Pod, reason plan.Reason, format string, args ...any) {
-	if after != u.pod {
-		s.work.Add(kube.PodKind.Patch(u.pod, after).InLane(u.lane()).Because(reason, format, args...))
-		u.pod = after
-	}
-}
-
-// vacant reports whether the ID has no live pod, confirming it past the cache.
-func (s *pass) vacant(u *unit) bool {
-	if u.pod != nil || u.unsettled {
-		return false
-	}
-	if !u.confirmed && !u.isNew {
-		u.confirmed = true
-		// An entry of another controller's may have no name to look for.
-		q := plan.Query{Fresh: true, Name: u.data[keyPodName]}
-		if q.Name == "" {
-			q.Labels = labels.SelectorFromSet(labels.Set{kusion.PodInstanceIDLabelKey: u.idText()})
-		}
-		q.Owner = s.set.UID
-		for _, pod := range list(s, kube.PodKind, q) {
-			u.unsettled = u.unsettled || s.controls(pod) && !u.sees(pod)
-		}
-	}
-	return !u.unsettled
-}
-
 // sees reports whether the view holds this pod as one that is not live.
 func (u *unit) sees(pod *corev1.Pod) bool {
-	for _, dying := range u.dying {
-		if dying.UID == pod.UID {
-			return true
-		}
-	}
-	return false
-}
-
-// gone reports whether the ID has no pod at all, confirming it past the cache.
-func (s *pass) gone(u *unit) bool { return len(u.dying) == 0 && s.vacant(u) }
-
-// current reports whether a pod is still as the view shows it.
-func (s *pass) current(pod *corev1.Pod) bool {
-	fresh := get(s, kube.PodKind, plan.Query{Name: pod.Name, Fresh: true})
-	return fresh != nil && fresh.UID == pod.UID && fresh.ResourceVersion == pod.ResourceVersion
+	return slices.ContainsFunc(u.dying, func(dying *corev1.Pod) bool { return dying.UID == pod.UID })
 }
 
 func hasLabel(pod *corev1.Pod, keys ...string) bool {
-	if pod != nil {
-		for _, key := range keys {
-			if _, ok := pod.Labels[key]; ok {
-				return true
-			}
-		}
-	}
-	return false
+	return pod != nil && slices.ContainsFunc(keys, labels.Set(pod.Labels).Has)
 }
 
 // withLabel returns the pod itself if it has the label, and otherwise a copy that has.
@@ -221,4 +182,35 @@ func withoutLabels(pod *corev1.Pod, keys ...string) *corev1.Pod {
 		}
 	}
 	return pod
+}
+
+// ordered returns the units with those first for which the first differing trait holds.
+// Ties go by the health of the pods, and then to the higher ID.
+func ordered(units []*unit, traits func(*unit) []bool) []*unit {
+	type standing struct {
+		*unit
+		rank   int
+		health rollout.Member
+	}
+	standings := make([]*standing, len(units))
+	for i, u := range units {
+		standings[i] = &standing{unit: u}
+		for _, holds := range traits(u) {
+			standings[i].rank <<= 1
+			if holds {
+				standings[i].rank++
+			}
+		}
+		if u.pod != nil {
+			standings[i].health = rollout.MemberOf(u.pod)
+		}
+	}
+	slices.SortFunc(standings, func(a, b *standing) int {
+		return cmp.Or(cmp.Compare(b.rank, a.rank), rollout.CompareHealth(a.health, b.health), cmp.Compare(b.id, a.id))
+	})
+	sorted := make([]*unit, len(units))
+	for i, s := range standings {
+		sorted[i] = s.unit
+	}
+	return sorted
 }

@@ -6,40 +6,36 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-func (s *pass) byLabel() bool { return s.set.Spec.UpdateStrategy.RollingUpdate.ByLabel != nil }
-
-// updateQuota is how many units the partition lets have the updated revision.
-func (s *pass) updateQuota() int {
-	return max(int(*s.set.Spec.Replicas)-int(*s.set.Spec.UpdateStrategy.RollingUpdate.ByPartition.Partition), 0)
-}
-
-// onUpdated reports whether a unit has the updated revision, by its pod or its
-// entry. Once its origin is going, a pair has that of its new half.
-func (s *pass) onUpdated(u *unit) bool {
-	if u.replacement != nil && committed(u) {
-		u = u.replacement
-	}
-	return u.running().revision == s.history.Updated || u.data[keyRevision] == s.history.Updated
+// updater decides the version of each ID, and takes its pod there.
+type updater struct {
+	*snapshot
+	ids       *idTable
+	revisions *revisionCache
+	renderer  *renderer
+	out       *work
+	// nextReplacement is where the search for the ID of a replacing update goes on.
+	nextReplacement int
 }
 
 // update takes each unit that is not being scaled in towards the version it should have.
-func (s *pass) update() {
-	units := slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return u.origin != nil || u.marked(keyScaleIn) })
-	s.readDecorations()
-	s.nextReplacement = s.aboveUpdated(units)
-	inScope := s.scope(units)
+// It reports whether a pod that is due must wait. Previous is as in [plan.Request].
+func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []plan.Result) (out *work, heldUp bool) {
+	p := &updater{snapshot: snapshot, ids: ids, revisions: renderer.revisions, renderer: renderer, out: newWork(snapshot, ReasonUpdateFailed)}
+	units := slices.DeleteFunc(slices.Clone(p.ids.units), func(u *unit) bool { return u.origin != nil || u.marked(keyScaleIn) })
+	p.nextReplacement = p.aboveUpdated(units)
+	inScope := p.scope(units)
 	running := sets.New[string]()
-	for _, u := range s.units {
+	for _, u := range p.ids.units {
 		if u.pod != nil {
 			running.Insert(u.running().revision)
 		}
@@ -55,213 +51,159 @@ func (s *pass) update() {
 			revision = cmp.Or(u.replacement.running().revision, revision)
 		}
 		switch {
-		case inScope(u), u.pod == nil && s.neverRan(u, running):
-			revision = s.history.Updated
-		case u.pod == nil && s.content(revision) == nil:
-			revision = s.currentRevision
+		case inScope(u), u.pod == nil && p.neverRan(u, running):
+			revision = p.revisions.history.Updated
+		case u.pod == nil && p.revisions.content(revision) == nil:
+			revision = p.revisions.currentRevision
 		}
-		if revision != s.history.Updated && u.pod != nil {
+		if revision != p.revisions.history.Updated && u.pod != nil {
 			heldBack = append(heldBack, u.pod.Name)
 		}
-		wanted, known := s.wantedVersion(u, revision)
+		wanted, known := p.wantedVersion(u, revision)
 		if known {
-			s.followClaimEdit(u, wanted)
+			p.followClaimEdit(u, wanted)
 		}
 		switch {
 		case !known:
 		case u.replacement != nil:
-			s.tendPair(u, wanted)
+			p.tendPair(u, wanted)
 		case u.pod == nil:
 			u.record(wanted)
-		case s.needsBudget(u, wanted, inScope(u)):
+		case p.needsBudget(u, wanted, inScope(u)):
 			due, targets[u] = append(due, u), wanted
 		default:
-			s.updatePod(u, wanted, inScope(u))
+			p.updatePod(u, wanted, inScope(u))
 		}
 	}
 	held, why := sets.New(due...), "the API server has refused an update"
-	if refusal := recallRefusal(s.units, targets, s.set.Generation, s.previous); refusal != "" {
-		s.trouble(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
-		s.work.Warn(s.ref, ReasonUpdateRefused, "%s", refusal)
+	if refusal := recallRefusal(p.ids.units, targets, p.set.Generation, previous); refusal != "" {
+		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
+		p.out.Warn(p.ref, ReasonUpdateRefused, "%s", refusal)
 	} else {
-		held, why = s.heldByBudget(units, due), "the default budget is used up"
+		held, why = p.heldByBudget(units, due), "the default budget is used up"
 	}
-	s.heldUp = len(held) > 0
 	for _, u := range due {
 		if held.Has(u) {
-			s.windDown(u, why)
-			s.recordRunning(u)
+			p.windDown(u, why)
+			p.recordRunning(u)
 		} else {
-			s.updatePod(u, targets[u], inScope(u))
+			p.updatePod(u, targets[u], inScope(u))
 		}
 	}
-	s.reportHeldBack(heldBack)
+	p.reportHeldBack(heldBack)
+	return p.out, len(held) > 0
 }
 
 // followClaimEdit gives a pod its new revision at once if only the claim templates were
 // edited. The claims then follow, and the pod is neither drained nor restarted.
-func (s *pass) followClaimEdit(u *unit, wanted version) {
-	if u.pod == nil || !s.onlyClaimsDiffer(u.pod, u.running(), wanted) {
+func (p *updater) followClaimEdit(u *unit, wanted version) {
+	if u.pod == nil || !p.revisions.onlyClaimsDiffer(u.pod, u.running(), wanted) {
 		return
 	}
 	after := withLabel(u.pod, appsv1.ControllerRevisionHashLabelKey, wanted.revision)
-	if s.byLabel() {
+	if p.byLabel() {
 		after = withoutLabels(after, kusion.CollaSetUpdateIndicateLabelKey)
 	}
 	u.record(wanted)
 	u.mark(keyRecreating, false)
-	s.patchPod(u, after, ReasonRelabelled, "revision %s changes only its claim templates", wanted.revision)
+	p.out.patchPod(u, after, ReasonRelabelled, "revision %s changes only its claim templates", wanted.revision)
+}
+
+func (p *updater) due(u *unit, wanted version, inScope bool) bool {
+	return u.running() != wanted || inScope && !p.revisions.mountsClaims(u.pod, wanted)
 }
 
 // needsBudget reports whether updating the pod would disrupt it. One that is labelled for
 // deletion or replacement goes anyway.
-func (s *pass) needsBudget(u *unit, wanted version, inScope bool) bool {
-	have := u.running()
-	if u.summary().toDelete || u.summary().toReplace || have == wanted && (!inScope || s.mountsClaims(u.pod, wanted)) {
+func (p *updater) needsBudget(u *unit, wanted version, inScope bool) bool {
+	if u.toDelete() || u.toReplace() || !p.due(u, wanted, inScope) {
 		return false
 	}
-	if _, err := s.render(wanted); err != nil {
+	if _, err := p.renderer.render(wanted); err != nil {
 		return false
 	}
-	return s.set.Spec.UpdateStrategy.PodUpdatePolicy != kusion.CollaSetInPlaceOnlyPodUpdateStrategyType || s.inPlace(u, have, wanted).Possible()
-}
-
-// heldByBudget returns the due units that must wait. What lets a serving pod through
-// is confirmed past the cache.
-func (s *pass) heldByBudget(units, due []*unit) sets.Set[*unit] {
-	if len(due) == 0 {
-		return nil
-	}
-	operationType := updateOp.Type
-	if s.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType {
-		operationType = deleteType
-	}
-	rules := list(s, kusion.PodTransitionRuleKind, plan.Query{})
-	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType)}
-	result := applyBudget(in)
-	if result.defers {
-		current := list(s, kusion.PodTransitionRuleKind, plan.Query{Fresh: true, MetadataOnly: true})
-		in.checks = preChecksOf(slices.DeleteFunc(rules, func(seen *kusion.PodTransitionRule) bool {
-			return !slices.ContainsFunc(current, func(now *kusion.PodTransitionRule) bool {
-				return now.UID == seen.UID && now.Generation == seen.Generation && now.DeletionTimestamp == nil
-			})
-		}), operationType)
-		result = applyBudget(in)
-	}
-	if result.spends {
-		in.changed = s.changedPods()
-		result = applyBudget(in)
-	}
-	if len(result.held) > 0 {
-		s.work.Wait(s.ref, rollout.ReasonBudgetExhausted,
-			"an update may leave %d of its pods unavailable, so %d more wait for %s; a PodTransitionRule with an availablePolicy sets another budget",
-			result.limit, len(result.held), brief.List(result.unavailable.UnsortedList()))
-	}
-	return result.held
-}
-
-// changedPods names the set's pods that were written, made or deleted after the view was taken.
-func (s *pass) changedPods() sets.Set[string] {
-	seen := make(map[string]string, len(s.pods))
-	for _, pod := range s.pods {
-		seen[pod.of.Name] = pod.of.ResourceVersion
-	}
-	changed := sets.New[string]()
-	for _, pod := range list(s, kube.PodKind, plan.Query{Owner: s.set.UID, Fresh: true, MetadataOnly: true}) {
-		if s.controls(pod) && seen[pod.Name] != pod.ResourceVersion {
-			changed.Insert(pod.Name)
-		}
-		delete(seen, pod.Name)
-	}
-	return changed.Union(sets.KeySet(seen))
+	return p.set.Spec.UpdateStrategy.PodUpdatePolicy != kusion.CollaSetInPlaceOnlyPodUpdateStrategyType || p.renderer.inPlace(u, u.running(), wanted).Possible()
 }
 
 // neverRan reports whether an ID awaits a pod of a revision that no pod runs. The
 // server may be refusing that template, and editing it must be enough to mend it.
-func (s *pass) neverRan(u *unit, running sets.Set[string]) bool {
+func (p *updater) neverRan(u *unit, running sets.Set[string]) bool {
 	revision := u.data[keyRevision]
 	return !u.isNew && (u.marked(keyJustCreated) || u.marked(keyRecreating)) &&
-		revision != s.history.Updated && !running.Has(revision) && s.vacant(u)
+		revision != p.revisions.history.Updated && !running.Has(revision) && p.vacant(u)
 }
 
 // scope tells the units that are to have the updated revision.
-func (s *pass) scope(units []*unit) func(*unit) bool {
-	if s.byLabel() {
+func (p *updater) scope(units []*unit) func(*unit) bool {
+	if p.byLabel() {
 		return func(u *unit) bool { return hasLabel(u.pod, kusion.CollaSetUpdateIndicateLabelKey) }
 	}
-	quota := s.updateQuota()
+	quota := p.updateQuota()
 	if quota >= len(units) {
 		return func(*unit) bool { return true }
 	}
-	selection, err := rollout.Select(rollout.SelectInput{
-		Members:   members(units),
-		Revision:  s.history.Updated,
-		Partition: intstr.FromInt(len(units) - quota),
-		Pace: s.inOrder(units, func(u *unit) []bool {
-			hasPod := u.pod != nil
-			return []bool{
-				s.onUpdated(u),
-				// Of those, the ones with nothing left to do: the others would exceed the quota.
-				u.running().revision == s.history.Updated,
-				hasPod && (updateOp.InProgress(u.pod) || hasLabel(u.pod, replaceUpdateLabels...)),
-				hasPod,
-				hasPod && !u.summary().ready,
-				s.decorationsDue(u),
-				hasPod && !u.summary().available,
-			}
-		}),
+	queue := ordered(units, func(u *unit) []bool {
+		hasPod := u.pod != nil
+		return []bool{
+			p.revisions.onUpdated(u),
+			// Of those, the ones with nothing left to do: the others would exceed the quota.
+			u.running().revision == p.revisions.history.Updated,
+			u.updating() || hasLabel(u.pod, replaceUpdateLabels...),
+			hasPod,
+			hasPod && !u.ready(),
+			u.decorationsDue(),
+			hasPod && !u.available(),
+		}
 	})
-	return s.picked(selection, err).Has
+	return sets.New(queue[:quota]...).Has
 }
 
-func (s *pass) reportHeldBack(names []string) {
+func (p *updater) reportHeldBack(names []string) {
 	switch {
 	case len(names) == 0:
-	case s.byLabel():
-		s.work.Wait(s.ref, ReasonNotLabelled, "only pods labelled %s are updated, which leaves out %s", kusion.CollaSetUpdateIndicateLabelKey, brief.List(names))
+	case p.byLabel():
+		p.out.Wait(p.ref, ReasonNotLabelled, "only pods labelled %s are updated, which leaves out %s", kusion.CollaSetUpdateIndicateLabelKey, brief.List(names))
 	default:
-		s.work.Wait(s.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; lower it to go on",
-			*s.set.Spec.UpdateStrategy.RollingUpdate.ByPartition.Partition, brief.List(names))
+		p.out.Wait(p.ref, rollout.ReasonPartition, "partition %d keeps %s from the update; lower it to go on",
+			*p.set.Spec.UpdateStrategy.RollingUpdate.ByPartition.Partition, brief.List(names))
 	}
 }
 
 // updatePod takes a live pod that is in no pair one step towards the wanted version.
-func (s *pass) updatePod(u *unit, wanted version, inScope bool) {
-	have := u.running()
-	due := have != wanted || inScope && !s.mountsClaims(u.pod, wanted)
-	policy := s.set.Spec.UpdateStrategy.PodUpdatePolicy
+func (p *updater) updatePod(u *unit, wanted version, inScope bool) {
+	policy := p.set.Spec.UpdateStrategy.PodUpdatePolicy
 	switch {
-	case u.summary().toDelete:
+	case u.toDelete():
 		// The lifecycle deletes it, so its successor may as well be up to date.
 		u.record(wanted)
-		s.windDown(u, "it is being deleted")
-	case !due:
-		s.windDown(u, "it is no longer due")
-		s.recordRunning(u)
-		s.beginReplace(u, wanted, false)
-	case !s.renders(wanted, kusion.CollaSetUpdate):
-		s.windDown(u, "its new version cannot be rendered")
-	case policy == kusion.CollaSetReplacePodUpdateStrategyType || u.summary().toReplace:
-		s.windDown(u, "it is to be replaced")
-		s.beginReplace(u, wanted, true)
+		p.windDown(u, "it is being deleted")
+	case !p.due(u, wanted, inScope):
+		p.windDown(u, "it is no longer due")
+		p.recordRunning(u)
+		p.beginReplace(u, wanted, false)
+	case !p.renderer.renders(wanted, p.out, kusion.CollaSetUpdate):
+		p.windDown(u, "its new version cannot be rendered")
+	case policy == kusion.CollaSetReplacePodUpdateStrategyType || u.toReplace():
+		p.windDown(u, "it is to be replaced")
+		p.beginReplace(u, wanted, true)
 	default:
-		s.cancelReplace(u, "the policy is no longer Replace")
-		s.changePod(u, have, wanted)
+		p.out.cancelReplace(u, "the policy is no longer Replace")
+		p.changePod(u, u.running(), wanted)
 	}
 }
 
 // recordRunning takes back an entry that was written ahead of an act that never came.
-func (s *pass) recordRunning(u *unit) {
-	if running := u.running(); running != u.recorded() && s.current(u.pod) {
+func (p *updater) recordRunning(u *unit) {
+	if running := u.running(); running != u.recorded() && p.current(u.pod) {
 		u.record(running)
 		u.mark(keyRecreating, false)
 	}
 }
 
 // changePod updates a pod in place or by recreating it, as the policy says.
-func (s *pass) changePod(u *unit, have, wanted version) {
-	strategy := s.set.Spec.UpdateStrategy
-	change := s.inPlace(u, have, wanted)
+func (p *updater) changePod(u *unit, have, wanted version) {
+	strategy := p.set.Spec.UpdateStrategy
+	change := p.renderer.inPlace(u, have, wanted)
 	target := "revision " + wanted.revision
 	if have.revision == wanted.revision && have.decorations != wanted.decorations {
 		target = "its new decorations"
@@ -273,18 +215,60 @@ func (s *pass) changePod(u *unit, have, wanted version) {
 
 	switch {
 	case strategy.PodUpdatePolicy != kusion.CollaSetRecreatePodUpdateStrategyType && change.Possible():
-		if s.allowed(u, updateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, "begin to drain it for "+target) {
+		if p.out.allowed(u, updateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, "begin to drain it for "+target) {
 			u.record(wanted)
-			s.patchPod(u, withoutDecorationOwners(change.Apply(u.pod), s.view.Marks(wanted.decorations)), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
+			p.out.patchPod(u, withoutDecorationOwners(change.Apply(u.pod), p.renderer.decorations.Marks(wanted.decorations)), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
 		}
 	case strategy.PodUpdatePolicy == kusion.CollaSetInPlaceOnlyPodUpdateStrategyType:
-		s.windDown(u, why)
-		s.trouble(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateFailed, "podUpgradePolicy is InPlaceOnly, and %s", why)
+		p.windDown(u, why)
+		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateFailed, "podUpgradePolicy is InPlaceOnly, and %s", why)
 	default:
-		if s.allowed(u, recreateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, fmt.Sprintf("begin to drain it, to be recreated for %s", target)) {
+		if p.out.allowed(u, recreateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, fmt.Sprintf("begin to drain it, to be recreated for %s", target)) {
 			u.record(wanted)
 			u.mark(keyRecreating, true)
-			s.work.Add(kube.PodKind.Delete(u.pod).InLane(u.lane()).Because(ReasonRecreated, "it is drained; recreate it, since %s", why))
+			p.out.Add(kube.PodKind.Delete(u.pod).InLane(u.lane()).Because(ReasonRecreated, "it is drained; recreate it, since %s", why))
 		}
 	}
+}
+
+// windDown ends an update that is no longer due: it is finished if it was acted on
+// and has taken effect, and cancelled if it was only begun.
+func (p *updater) windDown(u *unit, whyCancelled string) {
+	if !u.updating() {
+		return
+	}
+	applied, pending := rollout.InPlaceProgress(u.pod)
+	switch {
+	case !applied:
+		p.out.patchOperation(u, updateOp.Undo(u.pod), ReasonCancelled, "cancel its update: %s", whyCancelled)
+	case len(pending) > 0:
+		p.out.Wait(kube.PodKind.RefOf(u.pod), ReasonContainersRestarting, "the kubelet has yet to start the new image of %s", brief.List(pending))
+	default:
+		after := lifecycle.Anticipate(updateOp.Finish(rollout.FinishInPlace(u.pod)), p.now)
+		if p.byLabel() && revisionOf(after) == p.revisions.history.Updated {
+			after = withoutLabels(after, kusion.CollaSetUpdateIndicateLabelKey)
+		}
+		p.out.patchOperation(u, after, ReasonUpdateFinished, "the update has taken effect; hand it back to the lifecycle")
+	}
+}
+
+// pause finishes what was acted on, and takes back what was only begun. A replace
+// pair stands still, since either way out of it deletes a pod.
+func pause(snapshot *snapshot, ids *idTable, revisions *revisionCache) *work {
+	p := &updater{snapshot: snapshot, ids: ids, revisions: revisions, out: newWork(snapshot, ReasonUpdateFailed)}
+	const why = "the set is paused"
+	pending := len(p.ids.units) != int(*p.set.Spec.Replicas)
+	for _, u := range p.ids.units {
+		p.out.spare(u, why)
+		p.windDown(u, why)
+		if !u.paired() && hasLabel(u.pod, replaceUpdateLabels...) {
+			p.out.cancelReplace(u, why)
+		}
+		pending = pending || u.pod == nil || u.running().revision != p.revisions.history.Updated || wantsReplacing(u.pod) ||
+			u.origin == nil && u.decorationsDue()
+	}
+	if pending {
+		p.out.Wait(p.ref, ReasonPaused, "no pod is created, deleted or updated until spec.paused is false")
+	}
+	return p.out
 }
