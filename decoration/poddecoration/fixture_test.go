@@ -68,7 +68,7 @@ type world struct {
 }
 
 func planners(holds bool) []plan.Planner {
-	return []plan.Planner{collaset.Planner{DecorationPartitionHolds: holds}, poddecoration.Planner{PartitionHolds: holds}, podlifecycle.Planner{}}
+	return []plan.Planner{collaset.Planner{}, poddecoration.Planner{PartitionHolds: holds}, podlifecycle.Planner{}}
 }
 
 func newWorld(t testing.TB, objects ...plan.Object) world {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base"
@@ -24,8 +25,8 @@ import (
 type Planner struct {
 	_ base.Room
 	// PartitionHolds reads rollingUpdate.partition as Kuperator does: as the number of
-	// pods to hold back, not to update. Give the CollaSet planner's
-	// DecorationPartitionHolds the same value.
+	// pods to hold back, not to update. The planner records that on each decoration, where
+	// the CollaSet planner reads it.
 	PartitionHolds bool
 }
 
@@ -72,12 +73,12 @@ func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.Po
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	after := *stored
+	after := *p.withPartitionRecorded(stored)
 	after.Status = kusion.PodDecorationStatus{
 		ObservedGeneration: stored.Generation, CollisionCount: history.CollisionCount,
 		CurrentRevision: stored.Status.CurrentRevision, UpdatedRevision: history.Updated,
 	}
-	view := decorate.Open(ctx, r, decorate.Options{Namespace: stored.Namespace, PartitionHolds: p.PartitionHolds})
+	view := decorate.Open(ctx, r, decorate.Options{Namespace: stored.Namespace})
 	selection := selectPods(view, &after)
 	selection.count(&planned)
 	selection.reportHeld(&planned)
@@ -107,12 +108,28 @@ func (p Planner) reconcile(ctx context.Context, r plan.Reader, stored *kusion.Po
 	} else if len(trim) > 0 || slices.ContainsFunc(history.Steps, func(step plan.Step) bool { return step.Verb != plan.Create }) {
 		planned.Add(kusion.PodDecorationKind.Patch(stored, stored).AsFence().Because(plan.ReasonFence, "make sure that the spec is current"))
 	}
+	if selection.decoration.HasPartition() {
+		recorded := p.withPartitionRecorded(protected)
+		planned.Add(kusion.PodDecorationKind.Patch(protected, recorded).Because(ReasonPartitionRecorded,
+			"record that its partition counts the pods that are %s", recorded.Annotations[decorate.PartitionAnnotation]))
+		protected = recorded
+	}
 	planned.Add(history.Steps...)
 	after.ObjectMeta = protected.ObjectMeta
 	planned.Add(kusion.PodDecorationKind.Status(protected, &after).Because(plan.ReasonStatusChanged,
 		"%d pods selected, %d updated", after.Status.MatchedPods, after.Status.UpdatedPods))
 	planned.Add(trim...)
 	return planned, nil
+}
+
+func (p Planner) withPartitionRecorded(d *kusion.PodDecoration) *kusion.PodDecoration {
+	counts := decorate.CountsUpdated
+	if p.PartitionHolds {
+		counts = decorate.CountsHeld
+	}
+	recorded := *d
+	recorded.Annotations = labels.Merge(d.Annotations, labels.Set{decorate.PartitionAnnotation: counts})
+	return &recorded
 }
 
 func trimHistory(ctx context.Context, r plan.Reader, stored *kusion.PodDecoration, history rollout.History[decorate.Content]) (steps []plan.Step, err error) {

@@ -10,3 +10,6 @@ const (
 	// ReasonInUse holds a deleted decoration until no pod or instance ID has it.
 	ReasonInUse plan.Reason = "InUse"
 )
+
+// ReasonPartitionRecorded is that of the patch that says which pods a partition counts.
+const ReasonPartitionRecorded plan.Reason = "PartitionRecorded"

@@ -2,6 +2,7 @@ package poddecoration_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,6 +77,19 @@ func TestPartition(t *testing.T) {
 				assert.Equal(t, []plan.Reason{rollout.ReasonPartition}, waits(report))
 			}
 		})
+	}
+}
+
+func TestAPartitionWaitsUntilItsMeaningIsRecorded(t *testing.T) {
+	w := newWorldWith(t, plantest.Options{Planners: planners(true)}, set("web", 2), decor("mesh", proxy("v1")))
+	w.editMesh(proxy("v2"), partition(2))
+	inherited := w.mesh()
+	inherited.Annotations = nil
+	view := oldView{Reader: w, kind: kusion.PodDecorationKind.KindInfo, old: []plan.Object{inherited}, always: true}
+	for planner, waiting := range map[*collaset.Planner]int{{}: 1, {DecorationPartitionHolds: true}: 0} {
+		planned := w.planFrom(view, planner, "web")
+		assert.Len(t, planned.Waiting, waiting)
+		assert.False(t, slices.ContainsFunc(planned.Steps, func(step plan.Step) bool { return step.Ref.GVK == kube.PodKind.GVK }))
 	}
 }
 

@@ -26,9 +26,8 @@ import (
 // Planner plans one CollaSet at a time. Its zero value works.
 type Planner struct {
 	_ base.Room
-	// DecorationPartitionHolds reads a PodDecoration's partition as Kuperator does: as
-	// the number of pods to hold back, not to update. Give the PodDecoration planner's
-	// PartitionHolds the same value.
+	// DecorationPartitionHolds reads every PodDecoration's partition as the number of pods
+	// to hold back, whatever its planner has recorded. That planner's PartitionHolds is enough.
 	DecorationPartitionHolds bool
 }
 

@@ -17,6 +17,7 @@ import (
 // against "FIELD=NEW VALUE", where a field that is removed has no value.
 var migrations = map[int][]string{
 	1: {
+		`^PodDecoration \S+ \.metadata\.annotations\.kubeplan\.io/partition-counts=updated$`,
 		`^CollaSet \S+ \.status\.selector=\S+$`,
 		`^CollaSet \S+ \.status\.conditions\[1\]\.(status=False|reason=UpdateFailed|message=pod \S+ is not Ready: .+|lastTransitionTime=\S+)$`,
 		`^PersistentVolumeClaim \S+ \.metadata\.ownerReferences\[0\]\.\w+=$`,

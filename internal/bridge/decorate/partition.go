@@ -14,6 +14,30 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
+// PartitionAnnotation is on a decoration that has a partition, and says which pods that
+// counts. The decoration's planner writes it, so that those of CollaSets need no option.
+const PartitionAnnotation = "kubeplan.io/partition-counts"
+
+// The values of [PartitionAnnotation].
+const (
+	CountsUpdated = "updated"
+	CountsHeld    = "held"
+)
+
+// HasPartition reports whether a partition decides which pods the decoration releases.
+func (d *Decoration) HasPartition() bool { return d.partition != nil }
+
+// counts returns what the partition counts, or "" if that is not recorded yet.
+func (v *View) counts(d *Decoration) string {
+	if v.options.PartitionHolds {
+		return CountsHeld
+	}
+	if value := d.Annotations[PartitionAnnotation]; value == CountsUpdated || value == CountsHeld {
+		return value
+	}
+	return ""
+}
+
 // sharedPartitionAnnotation is on a ResourceContext. Nothing reads it: it is written to
 // change the resourceVersion.
 const sharedPartitionAnnotation = "kubeplan.io/partition-used-by"
@@ -102,7 +126,7 @@ func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.member.Name, b.member.Name))
 	})
 	quota := min(max(int(*d.partition), 0), len(candidates))
-	if v.options.PartitionHolds {
+	if v.counts(d) == CountsHeld {
 		// A pod without an ID may be gone, and linger only in the cache.
 		withID := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.Entry == nil })
 		quota = max(len(withID)-quota, 0)

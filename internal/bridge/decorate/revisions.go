@@ -90,6 +90,10 @@ func (v *View) isRecorded(d *Decoration) bool {
 	if d.invalid || d.Status.ObservedGeneration != d.Generation || v.revision(d.Status.UpdatedRevision) == nil {
 		return false
 	}
+	// To guess could release the very pods that the partition is to hold.
+	if d.HasPartition() && v.counts(d) == "" {
+		return false
+	}
 	in := ReviseInput(d.PodDecoration)
 	in.Revisions = append(in.Revisions, v.revision(d.Status.UpdatedRevision))
 	history, err := rollout.Revise(in)

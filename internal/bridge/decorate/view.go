@@ -18,7 +18,7 @@ import (
 // Options say what a [View] is of.
 type Options struct {
 	Namespace string
-	// PartitionHolds reads a partition as the number of pods to hold back.
+	// PartitionHolds reads every partition as the number of pods to hold back, whatever is recorded.
 	PartitionHolds bool
 	// Fresh reads decorations, CollaSets and instance IDs past the cache.
 	Fresh bool
