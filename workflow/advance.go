@@ -74,7 +74,8 @@ type Progress struct {
 // Advance takes a run as far as it can go now. A step that fails does not end the
 // run: the steps that rely on it are skipped, and the others go on.
 //
-// The error is that of [Validate], of a zero Now, of unreadable variables, or of a step type.
+// The error is that of [Validate], of a zero Now, of unreadable variables, of a step
+// type, or of an evaluator that is unavailable.
 func Advance(in AdvanceInput) (Progress, error) {
 	laidOut, errs := layOut(in, nil)
 	if in.Now.IsZero() {

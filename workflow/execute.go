@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/workflow/internal/evalerr"
 )
 
 // runStep calls a step's type, and records what it says.
@@ -57,9 +59,12 @@ func (r *run) record(n *node, call StepInput, result StepResult) error {
 	case PhaseSuspending:
 		r.set(n, PhaseSuspending, ReasonSuspend, result.Message)
 	case PhaseSucceeded:
-		if err := r.storeOutputs(n, call, result.Values); err != nil {
+		switch err := r.storeOutputs(n, call, result.Values); {
+		case errors.Is(err, evalerr.ErrUnavailable):
+			return err
+		case err != nil:
 			r.set(n, PhaseFailed, ReasonOutput, err.Error())
-		} else {
+		default:
 			r.set(n, PhaseSucceeded, "", result.Message)
 		}
 	case PhaseFailed:

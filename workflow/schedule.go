@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/workflow/internal/evalerr"
 )
 
 // sweep visits each of the steps whose turn it may be.
@@ -33,7 +35,14 @@ func (r *run) visit(n *node) error {
 			n.entry.Phase = PhasePending
 			return nil
 		}
-		if why := r.whySkip(n); why != "" {
+		switch why, err := r.whySkip(n); {
+		case errors.Is(err, evalerr.ErrLimitExceeded):
+			// A skip would count as a success, after which the step's objects are garbage.
+			r.endWithSubSteps(n, PhaseFailed, ReasonRendering, err.Error())
+			return nil
+		case err != nil:
+			return fmt.Errorf("step %s: %w", n.Name, err)
+		case why != "":
 			r.endWithSubSteps(n, PhaseSkipped, ReasonSkip, why)
 			return nil
 		}
@@ -103,14 +112,18 @@ func (r *run) explainPending(n *node) {
 }
 
 // whySkip is empty if a step whose turn has come is to run.
-func (r *run) whySkip(n *node) string {
+func (r *run) whySkip(n *node) (string, error) {
 	switch n.If {
 	case Always:
-		return ""
+		return "", nil
 	case "":
-	default:
-		return r.whyNotTrue(n)
+		return r.whyUnmet(n), nil
 	}
+	return r.whyNotTrue(n)
+}
+
+// whyUnmet is empty if all that a step relies on has succeeded.
+func (r *run) whyUnmet(n *node) string {
 	for _, edge := range n.edges {
 		if r.satisfied(edge) {
 			continue

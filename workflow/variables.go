@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/workflow/internal/evalerr"
 )
 
 func (r *run) contextOf(n *node) map[string]any {
@@ -60,8 +61,9 @@ func (r *run) prepare(n *node) (StepInput, error) {
 	return call, nil
 }
 
-// whyNotTrue is empty if a step's If expression is true.
-func (r *run) whyNotTrue(n *node) string {
+// whyNotTrue is empty if a step's If expression is true. The error is that of an
+// evaluator which did not get to judge it.
+func (r *run) whyNotTrue(n *node) (string, error) {
 	context, inputs := r.contextOf(n), map[string]any{}
 	for _, input := range n.Inputs {
 		if value, err := r.read(n, context, input.From); err == nil {
@@ -76,14 +78,16 @@ func (r *run) whyNotTrue(n *node) string {
 	value, err := r.evaluator().Evaluate(n.If, scope)
 	truth, isBool := value.(bool)
 	switch {
+	case errors.Is(err, evalerr.ErrLimitExceeded), errors.Is(err, evalerr.ErrUnavailable):
+		return "", fmt.Errorf("if: %w", err)
 	case err != nil:
-		return "if: " + err.Error()
+		return "if: " + err.Error(), nil
 	case !isBool:
-		return "if: the value must be true or false"
+		return "if: the value must be true or false", nil
 	case !truth:
-		return "its condition is false"
+		return "its condition is false", nil
 	}
-	return ""
+	return "", nil
 }
 
 func (r *run) statuses() map[string]any {

@@ -63,13 +63,19 @@ type claim struct {
 
 // change is what applying one manifest would do.
 type change struct {
-	ref   plan.Ref
-	entry oam.ManagedResource
+	ref plan.Ref
+	// manifest has a Secret's values, which entry has not.
+	manifest []byte
+	entry    oam.ManagedResource
 	// settled is the live object, if it has the manifest already.
 	settled *unstructured.Unstructured
 	write   *plan.Step
 	// supersedes says that the write replaces another manifest, in an object that exists.
 	supersedes bool
+	// postponed says that a Job or Pod of another manifest is in the way for now.
+	postponed bool
+	// gone says that a Job or Pod was created from this manifest, and is there no more.
+	gone bool
 	// shared says that the object was applied earlier in this pass.
 	shared bool
 	// blocked is how the step stands if the object cannot be applied now.
@@ -83,7 +89,9 @@ func (c change) blockedBy(result workflow.StepResult) change {
 }
 
 // outstanding reports whether the object has yet to get its manifest.
-func (c change) outstanding() bool { return c.settled == nil && (c.write != nil || c.shared) }
+func (c change) outstanding() bool {
+	return c.settled == nil && (c.write != nil || c.shared || c.postponed)
+}
 
 // inspect works out a change, and plans nothing.
 func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unstructured) (change, error) {
@@ -92,7 +100,7 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 		return change{}, fmt.Errorf("encode %s: %w", ref, err)
 	}
 	about := subjectOf(manifest)
-	c := change{ref: ref, entry: oam.ManagedResource{
+	c := change{ref: ref, manifest: data, entry: oam.ManagedResource{
 		ClusterObjectReference: oam.ClusterObjectReference{Cluster: ref.Cluster, Creator: from.creator, ObjectReference: referenceTo(ref)},
 		Component:              about.labels[oam.ComponentLabel], Trait: about.labels[oam.TraitTypeLabel], Env: from.env,
 		Data: &runtime.RawExtension{Raw: data}, SkipGC: retentionOf(a.release.policies, about).orphan,
@@ -110,16 +118,20 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 	if refused, err := a.view.checkWrite(*c.write); err != nil || refused != nil {
 		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
 	}
-	if cause := a.rejected[identity(ref)]; cause != nil {
+	switch cause := a.rejected[identity(ref)]; {
+	case cause == nil:
+		return c, nil
+	case isSecret(c.entry):
+		return c.blockedBy(workflow.Retry("%s cannot be written: %s", ref, withoutValues(cause))), nil
+	default:
 		return c.blockedBy(workflow.Retry("%s cannot be written: %v", ref, cause)), nil
 	}
-	return c, nil
 }
 
 func (a *applier) share(c change, from origin, earlier claim) change {
 	c.shared, c.settled = true, earlier.settled
 	switch {
-	case bytes.Equal(earlier.manifest, c.entry.Data.Raw):
+	case bytes.Equal(earlier.manifest, c.manifest):
 	case earlier.actor == from.actor || from.creator == oam.WorkflowResourceCreator && earlier.actor == policyActor:
 		a.out.warn(ReasonRenderedTwice, "%s is rendered in two ways; the first, by %s, is applied", c.ref, earlier.actor)
 	default:
@@ -130,40 +142,72 @@ func (a *applier) share(c change, from origin, earlier claim) change {
 
 // compare completes a change from the live object and its last manifest.
 func (a *applier) compare(c change, from origin, about subject) (change, error) {
-	live, err := a.view.live(c.ref)
+	in, onRecord, err := a.inputFor(c, about)
 	if err != nil {
 		return c, err
 	}
-	record, current := a.trackers.lastApplied(identity(c.ref))
-	in := apply.Input{Cluster: c.ref.Cluster, Manifest: manifestOf(c.entry.Data), Last: manifestOf(record).Object, Live: live, Claim: a.claimTo(live, about)}
-	result, err := apply.Decide(in)
-	onRecord := current && threeway.Equal(in.Last, in.Manifest.Object)
+	c.entry.Data = redacted(c.entry)
 	if onRecord {
-		c.entry.Data = record
+		c.entry.Data, _ = a.trackers.lastApplied(identity(c.ref))
 	}
+	result, err := apply.Decide(in)
 	switch {
 	case err != nil:
 		return c, err
-	case result.Outcome == apply.Terminating:
+	case result.Outcome == apply.Terminating && !(onRecord && in.Claim == apply.Owned && a.hasRun(c.ref)):
 		return c.blockedBy(workflow.Wait("%s %s", c.ref, result.Why)), nil
-	case result.Outcome == apply.NotOwned && ownerOf(live).Name == "":
+	case result.Outcome == apply.NotOwned && ownerOf(in.Live).Name == "":
 		return c.blockedBy(workflow.Retry("%s exists and belongs to no Application; delete it, or add a take-over policy", c.ref)), nil
 	case result.Outcome == apply.NotOwned:
-		return c.blockedBy(workflow.Retry("%s belongs to %s", c.ref, ownerOf(live))), nil
+		return c.blockedBy(workflow.Retry("%s belongs to %s", c.ref, ownerOf(in.Live))), nil
+	case result.Outcome == apply.Finished:
+		c.settled, c.gone = standIn(in.Manifest), true
+		return c, nil
 	case onRecord && from.repairs:
-		c.settled = live
-		c.write, err = repair(a.release, in)
+		c.settled = in.Live
+		c.write, err = repair(a.out, a.release, in)
 		return c, err
+	case result.Outcome == apply.Starting && !onRecord:
+		c.write, c.postponed = result.Upkeep, true
+		return c, nil
 	case result.Step != nil:
 		c.write = ptr.To(result.Step.Because(ReasonApplied, "applied by %s of %s", from.actor, a.release.Name))
-		c.supersedes = live != nil && !onRecord
+		c.supersedes, c.postponed = in.Live != nil && !onRecord, result.Outcome == apply.Replace
 	}
 	// An object that was given this manifest counts as applied even if it differs.
 	// Otherwise one field that the server drops or changes would hold the step for ever.
 	if c.write == nil || onRecord && in.Claim == apply.Owned {
-		c.settled = live
+		c.settled = in.Live
 	}
 	return c, nil
+}
+
+// inputFor also reports whether the current tracker has this very manifest.
+func (a *applier) inputFor(c change, about subject) (in apply.Input, onRecord bool, err error) {
+	live, err := a.view.live(c.ref)
+	if err != nil {
+		return in, false, err
+	}
+	id := identity(c.ref)
+	record, current := a.trackers.lastApplied(id)
+	in = apply.Input{Cluster: c.ref.Cluster, Manifest: manifestOf(c.entry.Data), Last: manifestOf(record).Object, Live: live, Claim: a.claimTo(live, about)}
+	if live != nil || a.hasRun(c.ref) {
+		in.Run, _ = a.trackers.runOf(c.ref)
+	}
+	if isSecret(c.entry) {
+		err = a.trackers.secrets.read(a.view)
+		last := a.trackers.secrets.manifest(oam.ManagedResource{ClusterObjectReference: c.entry.ClusterObjectReference, Data: record})
+		in.Changed = last == nil || !threeway.Equal(last.Object, in.Manifest.Object)
+		return in, current && !in.Changed, err
+	}
+	return in, current && threeway.Equal(in.Last, in.Manifest.Object), nil
+}
+
+// hasRun reports whether a Job or Pod has had its turn. One that did not succeed gets
+// another in each new run of the workflow.
+func (a *applier) hasRun(ref plan.Ref) bool {
+	run, succeeded := a.trackers.runOf(ref)
+	return run != "" && (succeeded || a.out.appliedInRun().Has(identity(ref)))
 }
 
 func (a *applier) claimTo(live *unstructured.Unstructured, about subject) apply.Claim {
@@ -194,8 +238,8 @@ func (a *applier) apply(from origin, changes ...change) *workflow.StepResult {
 		if _, claimed := a.claims[id]; c.shared || claimed {
 			continue
 		}
-		a.claims[id] = claim{actor: from.actor, manifest: c.entry.Data.Raw, settled: c.settled}
-		a.trackers.track(c.entry, c.supersedes)
+		a.claims[id] = claim{actor: from.actor, manifest: c.manifest, settled: c.settled}
+		a.track(c)
 		a.out.noteApplied(c.entry)
 		if c.write != nil {
 			a.writes = append(a.writes, *c.write)
@@ -204,6 +248,20 @@ func (a *applier) apply(from origin, changes ...change) *workflow.StepResult {
 		}
 	}
 	return nil
+}
+
+func (a *applier) track(c change) {
+	t := a.trackers
+	if c.postponed {
+		c.entry.Data, _ = t.lastApplied(identity(c.ref))
+	}
+	t.track(c.entry, c.supersedes && !c.postponed)
+	if isSecret(c.entry) {
+		t.secrets.data[secretKey(c.ref)] = c.manifest
+	}
+	if c.write != nil && c.write.Verb == plan.Create {
+		t.runs.Set(c.ref, "")
+	}
 }
 
 // releaseClaims lets later steps of this pass change what a finished one applied,
@@ -218,6 +276,7 @@ func (a *applier) releaseClaims(actor string) {
 func (a *applier) discard() {
 	a.writes = nil
 	a.trackers.reset()
+	a.trackers.secrets = secretStore{}
 	untracked := func(applied oam.ClusterObjectReference) bool {
 		_, tracked := a.trackers.index[identity(refOf(applied))]
 		return !tracked

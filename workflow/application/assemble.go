@@ -15,6 +15,18 @@ type writes struct {
 	context  *runContext
 
 	first, applies, last []plan.Step
+	// only, if set, is the whole plan. Its writes wake the next pass, which does the rest.
+	only []plan.Step
+}
+
+// addUnlessWritten leaves a step to the next pass if this one writes its object already.
+func (w *writes) addUnlessWritten(steps []plan.Step) {
+	for _, step := range steps {
+		same := func(other plan.Step) bool { return identity(other.Ref) == identity(step.Ref) }
+		if !slices.ContainsFunc(w.applies, same) && !slices.ContainsFunc(w.last, same) {
+			w.last = append(w.last, step)
+		}
+	}
 }
 
 // assemble puts the writes in the order that makes a stop at any of them safe.
@@ -27,10 +39,17 @@ func (w writes) assemble(out *report) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	if w.trackers != nil && w.trackers.revision != "" {
+		record = append(w.trackers.secrets.steps(out.app), record...)
+	}
 	planned := out.plan
-	if out.app.Spec.RolloutPlan != nil {
+	switch {
+	case w.only != nil:
+		planned = plan.Plan{}
+		planned.Add(w.only...)
+	case out.app.Spec.RolloutPlan != nil:
 		planned.Add(slices.Concat(w.first, out.steps(), intent, w.applies, record, w.last)...)
-	} else {
+	default:
 		planned.Add(slices.Concat(w.first, intent, w.applies, record, stored, out.steps(), w.last)...)
 	}
 	for _, step := range planned.Steps {

@@ -2,16 +2,13 @@ package application
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 	"github.com/kubeplan/kubeplan/workflow/render"
@@ -51,6 +48,7 @@ type deployer struct {
 	applier   *applier
 	renderer  render.Renderer
 	evaluator workflow.Evaluator
+	limits    *limitedCUE
 	// context is nil in a rollout.
 	context *runContext
 }
@@ -69,83 +67,6 @@ func (d *deployer) renderInput(component oam.ApplicationComponent, at placement)
 	}}, err
 }
 
-// assessment is a rendered component beside its live objects.
-type assessment struct {
-	// blocked is how a step stands if the component does not render, or is out of
-	// reach. Nothing else is set then.
-	blocked  *workflow.StepResult
-	rendered render.Rendered
-	live     map[plan.Ref]*unstructured.Unstructured
-	health   render.Health
-}
-
-// lookup returns the live object whose health counts for a rendered one, or nil.
-type lookup func(render.Object) (*unstructured.Unstructured, error)
-
-// assess renders a component and judges its health. A trait that needs the
-// workload's status takes a second round.
-func (d *deployer) assess(in render.RenderInput, find lookup) (a assessment, err error) {
-	for {
-		a.rendered, err = d.renderer.Render(in)
-		if err != nil {
-			return assessment{blocked: ptr.To(workflow.Fail(workflow.ReasonRendering, "%v", err))}, nil //nolint:nilerr // The template is at fault, not the planner.
-		}
-		observed := a.rendered.Observes()
-		if refused, err := d.view.checkReach(observed...); err != nil || refused != nil {
-			return assessment{blocked: refused}, err
-		}
-		a.live = map[plan.Ref]*unstructured.Unstructured{}
-		for _, obj := range a.rendered.Objects {
-			a.live[obj.Ref], err = find(obj)
-			if err != nil {
-				return a, err
-			}
-		}
-		for _, ref := range observed {
-			if _, found := a.live[ref]; found {
-				continue
-			}
-			a.live[ref], err = d.view.cached(ref)
-			if err != nil {
-				return a, err
-			}
-		}
-		a.health = d.renderer.Health(a.rendered, a.live)
-		if !a.rendered.Deferred || in.WorkloadStatus != nil || !a.health.Admits(oam.PostDispatch) {
-			d.out.passOn(a.rendered.Warnings)
-			return a, nil
-		}
-		in.WorkloadStatus = map[string]any{}
-		if workload := a.live[a.rendered.Workload.Ref]; workload != nil {
-			maps.Copy(in.WorkloadStatus, tree.MapAt(workload.Object, "status"))
-		}
-	}
-}
-
-// whyUnhealthy leads from the component to the object that keeps it from being healthy.
-func (a assessment) whyUnhealthy(component string) string {
-	text := fmt.Sprintf("component %s: %s %s", component, a.health.Blocker, a.health.Why)
-	if a.health.Blocker == (plan.Ref{}) {
-		text = fmt.Sprintf("component %s %s", component, cmp.Or(a.health.Why, "is not healthy"))
-	}
-	return text
-}
-
-// values are what the component's outputs are taken from.
-func (a assessment) values() map[string]any {
-	values, outputs := map[string]any{}, map[string]any{}
-	for _, obj := range a.rendered.Objects {
-		if live := a.live[obj.Ref]; live != nil && obj.Key != "" {
-			outputs[obj.Key] = live.Object
-		}
-	}
-	if workload := cmp.Or(a.live[a.rendered.Workload.Ref], a.rendered.Workload.Manifest); workload != nil {
-		values["output"] = workload.Object
-	}
-	values["outputs"] = outputs
-	return values
-}
-
 func (d *deployer) serviceAt(a assessment, at placement) oam.ApplicationComponentStatus {
 	service := a.health.Status
 	service.Cluster, service.Namespace, service.Env = at.cluster, cmp.Or(at.namespace, d.view.app.Namespace), at.env
@@ -160,16 +81,16 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 	}
 	how.env, in.NameByRevision = at.env, component.Name == how.rolled
 	changes := map[plan.Ref]change{}
-	a, err := d.assess(in, func(obj render.Object) (_ *unstructured.Unstructured, err error) {
+	a, err := d.assess(in, func(obj render.Object) (_ *unstructured.Unstructured, gone bool, err error) {
 		manifest := obj.Manifest
 		if in.NameByRevision && obj.Key == "" && obj.Trait == "" {
 			manifest, err = how.roll(obj)
 			if err != nil || manifest == nil {
-				return nil, err
+				return nil, false, err
 			}
 		}
 		changes[obj.Ref], err = d.applier.inspect(how.origin, obj.Ref, manifest)
-		return changes[obj.Ref].settled, err
+		return changes[obj.Ref].settled, changes[obj.Ref].gone, err
 	})
 	if err != nil {
 		return componentResult{}, err
@@ -188,7 +109,9 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 	}
 	service := d.serviceAt(a, at)
 	d.out.noteService(service)
-	d.noteVariant(service, component, at)
+	if err := d.noteVariant(service, variant{Component: component, Namespace: at.namespace}, a.rendered); err != nil {
+		return componentResult{}, err
+	}
 	applied := !a.rendered.Deferred && len(due) == len(a.rendered.Objects) && !slices.ContainsFunc(due, change.outstanding)
 	if !service.Healthy {
 		return componentResult{StepResult: workflow.Wait("%s", a.whyUnhealthy(component.Name)).WaitingOn(a.health.Blocker), applied: applied}, nil
@@ -196,15 +119,21 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 	return componentResult{StepResult: workflow.Succeed(a.values()), applied: applied}, nil
 }
 
-func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, component oam.ApplicationComponent, at placement) {
+func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, applied variant, rendered render.Rendered) error {
 	if d.context == nil {
-		return
+		return nil
 	}
 	key := serviceKey(service)
 	delete(d.context.variants, key)
-	if usual, found := d.usualVariant(service); !found || !reflect.DeepEqual(usual, variant{component, at.namespace}) {
-		d.context.variants[key] = variant{component, at.namespace}
+	if usual, found := d.usualVariant(service); found && reflect.DeepEqual(usual, applied) {
+		return nil
 	}
+	applied.secret = slices.ContainsFunc(rendered.Objects, func(obj render.Object) bool { return obj.Ref.GVK == kube.SecretKind.GVK })
+	d.context.variants[key] = applied
+	if applied.secret {
+		return d.context.secrets.read(d.view)
+	}
+	return nil
 }
 
 // usualVariant is what a service is taken to be if the run has recorded nothing else.

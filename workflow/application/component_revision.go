@@ -110,6 +110,8 @@ func settleComponentRevision(v *view, definitions render.Definitions, component 
 			return component.ExternalRevision, nil, nil
 		}
 	}
+	// Properties may be a Secret's values, and whoever may view a namespace reads its ControllerRevisions.
+	content.Properties = nil
 	data, err := rawOf(content)
 	if err != nil {
 		return "", nil, err

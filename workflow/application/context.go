@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,6 +30,8 @@ type runContext struct {
 	// variables is JSON, or CUE that another controller wrote.
 	variables string
 	variants  map[string]variant
+	// secrets holds the variants that the ConfigMap must not.
+	secrets *secretStore
 	// active says that steps may have run in this pass, so the ConfigMap is to be written.
 	active bool
 }
@@ -38,12 +41,14 @@ type variant struct {
 	Component oam.ApplicationComponent `json:"component"`
 	// Namespace is the one that the placement forced, if any.
 	Namespace string `json:"namespace,omitempty"`
+	// secret says that the component renders a Secret, whose values its properties may hold.
+	secret bool
 }
 
 // readContext skips the cache for a run that will act on what it finds: a variable
 // that is missing from an old view would fail a step for good.
-func readContext(v *view, fresh, resumed bool) (*runContext, error) {
-	c := &runContext{ref: kube.ConfigMapKind.Ref(v.app.Namespace, "workflow-"+v.app.Name+"-context"), variants: map[string]variant{}}
+func readContext(v *view, secrets *secretStore, fresh, resumed bool) (*runContext, error) {
+	c := &runContext{ref: kube.ConfigMapKind.Ref(v.app.Namespace, "workflow-"+v.app.Name+"-context"), variants: map[string]variant{}, secrets: secrets}
 	get := kube.ConfigMapKind.Get
 	if fresh {
 		get = kube.ConfigMapKind.GetFresh
@@ -52,13 +57,24 @@ func readContext(v *view, fresh, resumed bool) (*runContext, error) {
 	c.stored = stored
 	if stored != nil && resumed {
 		c.variables = c.stored.Data[keyVariables]
-		var variants map[string]variant
-		// Without them, health is judged from the spec.
-		if json.Unmarshal([]byte(c.stored.Data[keyVariants]), &variants) == nil && variants != nil {
-			c.variants = variants
-		}
+		c.readVariants([]byte(c.stored.Data[keyVariants]), false)
+	}
+	if resumed {
+		c.readVariants(secrets.data[keyVariants], true)
 	}
 	return c, err
+}
+
+// readVariants passes over a record that cannot be read. Health is then judged from the spec.
+func (c *runContext) readVariants(data []byte, secret bool) {
+	var variants map[string]variant
+	if len(data) == 0 || json.Unmarshal(data, &variants) != nil {
+		return
+	}
+	for key, applied := range variants {
+		applied.secret = secret
+		c.variants[key] = applied
+	}
 }
 
 // readVariables returns the run's variables as JSON.
@@ -78,6 +94,7 @@ func (c *runContext) readVariables(cue Evaluator) ([]byte, error) {
 	return json.Marshal(tree)
 }
 
+// steps writes the ConfigMap, and hands the secret variants to their store.
 func (c *runContext) steps(app *oam.Application) ([]plan.Step, error) {
 	if c == nil || !c.active {
 		return nil, nil
@@ -93,13 +110,21 @@ func (c *runContext) steps(app *oam.Application) ([]plan.Step, error) {
 		after.Data = map[string]string{}
 	}
 	after.Data[keyVariables] = cmp.Or(c.variables, "{}")
+	plain, secret := maps.Clone(c.variants), maps.Clone(c.variants)
+	maps.DeleteFunc(plain, func(_ string, applied variant) bool { return applied.secret })
+	maps.DeleteFunc(secret, func(_ string, applied variant) bool { return !applied.secret })
 	delete(after.Data, keyVariants)
-	if len(c.variants) > 0 {
-		data, err := canonical(c.variants)
-		if err != nil {
-			return nil, err
-		}
-		after.Data[keyVariants] = string(data)
+	delete(c.secrets.data, keyVariants)
+	plainData, plainErr := canonical(plain)
+	secretData, secretErr := canonical(secret)
+	if err := cmp.Or(plainErr, secretErr); err != nil {
+		return nil, err
+	}
+	if len(plain) > 0 {
+		after.Data[keyVariants] = string(plainData)
+	}
+	if len(secret) > 0 {
+		c.secrets.data[keyVariants] = secretData
 	}
 	if c.stored == nil {
 		return []plan.Step{kube.ConfigMapKind.Create(after).Because(ReasonVariablesStored, "hold the workflow's variables")}, nil

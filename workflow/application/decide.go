@@ -22,7 +22,7 @@ type runResult struct {
 
 // decide takes an Application through its phases. Each reads through v, tells out how
 // the Application stands, and returns its writes.
-func (p Planner) decide(v *view, out *report, previous []plan.Result) (writes, error) {
+func (p Planner) decide(v *view, out *report, cue *limitedCUE, previous []plan.Result) (writes, error) {
 	if v.app.DeletionTimestamp != nil {
 		return finalize(v, out)
 	}
@@ -30,13 +30,16 @@ func (p Planner) decide(v *view, out *report, previous []plan.Result) (writes, e
 		out.status.Phase = oam.ApplicationStarting
 		return writes{first: []plan.Step{step}}, nil
 	}
+	if steps, err := migrateSecrets(v); err != nil || len(steps) > 0 {
+		return writes{only: steps}, err
+	}
 	h, blocked, err := p.settleRevision(v)
 	if err != nil || blocked != nil {
 		out.stop(oam.ApplicationRendering, conditionParsed, blocked)
 		return writes{}, err
 	}
 	out.noteRevision(h.latest)
-	t, err := readTrackers(v, h.latest)
+	t, err := readTrackers(v, h.latest, false)
 	if err != nil {
 		return writes{}, err
 	}
@@ -44,21 +47,31 @@ func (p Planner) decide(v *view, out *report, previous []plan.Result) (writes, e
 	if err != nil {
 		return writes{}, err
 	}
+	cue.use(h.latest.object)
 	a := newApplier(v, out, h.latest, t, previous)
-	result, err := p.run(a, previous)
+	result, err := p.run(a, cue, previous)
+	if cue.added {
+		return writes{only: append(h.creates, cue.step())}, nil
+	}
 	if err != nil {
 		return writes{}, err
 	}
-	if err := t.chooseName(v); err != nil {
+	closing, err := conclude(v, out, h, t, result)
+	if err != nil {
 		return writes{}, err
 	}
-	closing, err := conclude(v, out, h, t, result)
-	return writes{first: h.creates, trackers: t, applies: a.writes, context: result.context, last: slices.Concat(pruned, result.last, closing)}, err
+	w := writes{first: h.creates, trackers: t, applies: a.writes, context: result.context, last: slices.Concat(pruned, result.last, closing)}
+	upkeep, err := recordRuns(v, t)
+	if err != nil {
+		return writes{}, err
+	}
+	w.addUnlessWritten(upkeep)
+	return w, t.chooseName(v)
 }
 
-func (p Planner) run(a *applier, previous []plan.Result) (runResult, error) {
+func (p Planner) run(a *applier, cue *limitedCUE, previous []plan.Result) (runResult, error) {
 	renderer := render.Renderer{CUE: p.CUE, HelmRepositoryVersion: p.HelmRepositoryVersion, HelmReleaseVersion: p.HelmReleaseVersion}
-	d := &deployer{view: a.view, out: a.out, release: a.release, applier: a, renderer: renderer, evaluator: p.evaluator()}
+	d := &deployer{view: a.view, out: a.out, release: a.release, applier: a, renderer: renderer, evaluator: p.evaluator(), limits: cue}
 	if a.view.app.Spec.RolloutPlan != nil {
 		return rollOut(d, previous)
 	}
@@ -70,6 +83,7 @@ func conclude(v *view, out *report, h history, t *trackers, result runResult) ([
 	if !result.succeeded && !result.collect {
 		return nil, nil
 	}
+	t.secrets.keepOnly(t.entries)
 	steps, done, err := collectGarbage(v, out, h, t)
 	switch {
 	case err != nil || !result.succeeded:
@@ -96,7 +110,7 @@ func finalize(v *view, out *report) (writes, error) {
 	if err != nil {
 		return writes{}, err
 	}
-	t, err := readTrackers(v, nil)
+	t, err := readTrackers(v, nil, false)
 	if err != nil {
 		return writes{}, err
 	}

@@ -18,7 +18,7 @@ func repairDrift(v *view, out *report, r *release, t *trackers) (steps []plan.St
 		if entry.Deleted || t.superseded(entry, out.appliedInRun()) {
 			continue
 		}
-		write, err := repairEntry(v, out, r, entry)
+		write, err := repairEntry(v, out, r, entry, t.secrets.manifest(entry))
 		if err != nil {
 			return nil, err
 		}
@@ -38,8 +38,12 @@ func repairDrift(v *view, out *report, r *release, t *trackers) (steps []plan.St
 	return steps, nil
 }
 
-func repairEntry(v *view, out *report, r *release, entry oam.ManagedResource) (*plan.Step, error) {
-	ref, manifest := refOf(entry.ClusterObjectReference), manifestOf(entry.Data)
+func repairEntry(v *view, out *report, r *release, entry oam.ManagedResource, manifest *unstructured.Unstructured) (*plan.Step, error) {
+	ref := refOf(entry.ClusterObjectReference)
+	if manifest == nil {
+		out.warn(ReasonNotRepaired, "the values of %s are not in Secret %s, so its drift is not repaired; remove status.workflow to run again", ref, secretStoreName(v.app))
+		return nil, nil
+	}
 	if known, err := inKnownCluster(v, out, ref); err != nil || !known || manifest.Object == nil {
 		return nil, err
 	}
@@ -64,7 +68,7 @@ func repairEntry(v *view, out *report, r *release, entry oam.ManagedResource) (*
 		out.warn(ReasonNotOwned, "the labels of %s no longer name this Application, so it is left alone", ref)
 		return nil, nil
 	}
-	return repair(r, apply.Input{Cluster: ref.Cluster, Manifest: manifest, Live: live, Claim: apply.Owned})
+	return repair(out, r, apply.Input{Cluster: ref.Cluster, Manifest: manifest, Live: live, Claim: apply.Owned})
 }
 
 // inKnownCluster warns of a tracked object whose cluster is no longer known.
@@ -78,9 +82,9 @@ func inKnownCluster(v *view, out *report, ref plan.Ref) (bool, error) {
 
 // repair returns the write that undoes an object's drift, as far as apply-once
 // allows, or nil. It changes the manifest.
-func repair(r *release, in apply.Input) (*plan.Step, error) {
+func repair(out *report, r *release, in apply.Input) (*plan.Step, error) {
 	exempt := appliedOnce(r.policies, subjectOf(in.Manifest))
-	if slices.Contains(exempt, wholeObject) {
+	if slices.Contains(exempt, wholeObject) || in.Live == nil && apply.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
 		return nil, nil
 	}
 	why := "it was deleted"
@@ -92,8 +96,15 @@ func repair(r *release, in apply.Input) (*plan.Step, error) {
 	}
 	in.Last = in.Manifest.Object
 	result, err := apply.Decide(in)
+	if result.Outcome == apply.Overruled {
+		ref := plan.Unstructured(in.Live.GroupVersionKind()).In(in.Cluster).RefOf(in.Live)
+		out.plan.WaitOn(out.ref, ref, ReasonOverruled, "%s %s", ref, result.Why)
+	}
+	if result.Outcome == apply.Starting {
+		return nil, err // That is for recordRuns.
+	}
 	if result.Step == nil {
-		return nil, err
+		return result.Upkeep, err
 	}
 	return ptr.To(result.Step.Because(ReasonDriftRepaired, "%s; put back as in %s", why, r.Name)), nil
 }

@@ -2,6 +2,7 @@ package application_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -38,6 +39,44 @@ func TestExploreMemberClusters(t *testing.T) {
 		return spec(settings("c", data), policies(topology("clusters: ["+clusters+"]")))
 	}
 	explore(t, on("local, east", "old: x"), on("east, west", "k: x"), deleted)
+}
+
+// A Job is created once for each spec, though it is cleaned up, and whatever write is lost.
+func TestExploreJobs(t *testing.T) {
+	put := func(image string) string {
+		return spec("", steps("{name: put, type: apply-object, properties: {value: "+job(image, "")+"}}"))
+	}
+	scenario := scenarioOf(t, put("a"), put("b"), remove(job("b", "")))
+	scenario.Watch = func(c *plantest.Cluster) exploretest.Check {
+		creates := 0
+		return func(record plantest.Record) error {
+			if record.Step.Verb == plan.Create && record.Step.Ref.GVK.Kind == "Job" {
+				creates++
+			}
+			if creates > 2 {
+				return errors.New("a Job was created again")
+			}
+			return (&world{t: t, Cluster: c}).checkTracking(record)
+		}
+	}
+	exploretest.Run(t, scenario)
+}
+
+func TestExploreSecrets(t *testing.T) {
+	put := func(data string) string {
+		return spec("", steps("{name: put, type: apply-object, properties: {value: "+secret("data: {"+data+"}")+"}}"))
+	}
+	scenario := scenarioOf(t, put("p: YQ==, old: YQ=="), put("p: "+encoded(password)), remove(secret("")))
+	scenario.State = func(c *plantest.Cluster) string {
+		w := &world{t: t, Cluster: c}
+		require.Equal(t, "map[p:"+password+"]", w.login())
+		return fmt.Sprintln(w.phase(), w.holders(), names(w, kube.SecretKind))
+	}
+	exploretest.Run(t, scenario)
+}
+
+func TestExploreReach(t *testing.T) {
+	explore(t, spec(settings("c", "k: x"), policies(topology("namespace: prod"))), reaching("prod"), spec(settings("c", "k: x"), policies()))
 }
 
 func TestExploreBatchRollout(t *testing.T) {

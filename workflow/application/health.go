@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
@@ -45,7 +46,13 @@ func (d *deployer) refreshService(service *oam.ApplicationComponentStatus) (why 
 	if err != nil {
 		return "", err
 	}
-	a, err := d.assess(in, func(obj render.Object) (*unstructured.Unstructured, error) { return d.view.cached(obj.Ref) })
+	a, err := d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
+		live, err := d.view.cached(obj.Ref)
+		if live == nil && apply.RunsOnce(obj.Ref.GVK.GroupKind()) {
+			return standIn(obj.Manifest), true, err
+		}
+		return live, false, err
+	})
 	if err != nil {
 		return "", err
 	}

@@ -21,14 +21,22 @@ func offered(name string, obj *unstructured.Unstructured) map[string]any {
 	return map[string]any{name: map[string]any{"value": obj.Object, "$returns": value}}
 }
 
-// locate names an object, with no namespace if its kind has none.
-func (s *stepRunner) locate(cluster string, gvk schema.GroupVersionKind, namespace, name string) (plan.Ref, error) {
+// locate names an object, with no namespace if its kind has none. It also returns how
+// the step stands if that object is out of reach.
+func (s *stepRunner) locate(cluster string, gvk schema.GroupVersionKind, namespace, name string) (plan.Ref, *workflow.StepResult, error) {
 	ref := plan.Ref{Cluster: member(cluster), GVK: gvk, Namespace: cmp.Or(namespace, metav1.NamespaceDefault), Name: name}
 	catalog, err := s.view.catalog(ref.Cluster, s.release.definitions)
+	if err != nil {
+		return ref, nil, err
+	}
 	if catalog.ClusterScoped(gvk.GroupKind()) {
 		ref.Namespace = ""
 	}
-	return ref, err
+	refused, err := s.view.checkReach(ref)
+	if refused != nil && namespace == "" && ref.Namespace != "" {
+		refused.Message = "give the object a namespace, or it is in default; " + refused.Message
+	}
+	return ref, refused, err
 }
 
 type applyProperties struct {
@@ -55,9 +63,9 @@ func (s *stepRunner) applyManifests(from origin, cluster string, objects ...*uns
 		if err != nil {
 			return workflow.Fail(workflow.ReasonRendering, "the object to apply: %v", err), nil, nil
 		}
-		ref, err := s.locate(cluster, manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName())
-		if err != nil {
-			return result, nil, err
+		ref, refused, err := s.locate(cluster, manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName())
+		if err != nil || refused != nil {
+			return ptr.Deref(refused, result), nil, err
 		}
 		manifest.SetNamespace(ref.Namespace)
 		changes[i], err = s.applier.inspect(from, ref, manifest)
@@ -69,6 +77,9 @@ func (s *stepRunner) applyManifests(from origin, cluster string, objects ...*uns
 		return *blocked, nil, nil
 	}
 	for _, c := range changes {
+		if c.settled == nil && c.gone {
+			return workflow.Wait("%s", whyGone(c.ref)).WaitingOn(c.ref), nil, nil
+		}
 		if c.settled == nil {
 			return workflow.Wait("%s is being written", c.ref).WaitingOn(c.ref), nil, nil
 		}
@@ -114,11 +125,8 @@ func (s *stepRunner) readObject(_ stepCall, properties readProperties) (workflow
 	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
-	ref, err := s.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)
-	if err != nil {
-		return workflow.StepResult{}, err
-	}
-	if refused, err := s.view.checkReach(ref); err != nil || refused != nil {
+	ref, refused, err := s.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)
+	if err != nil || refused != nil {
 		return ptr.Deref(refused, workflow.StepResult{}), err
 	}
 	if claimed, ok := s.applier.claims[identity(ref)]; ok && claimed.settled == nil {

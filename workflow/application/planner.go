@@ -12,6 +12,7 @@
 package application
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -111,10 +112,11 @@ func (Planner) Info() plan.Info {
 		Reads: slices.Concat(render.Reads(), []plan.KindInfo{kube.NamespaceKind.KindInfo, oamv1alpha1.WorkflowKind.KindInfo, oamv1alpha1.PolicyKind.KindInfo}),
 		Writes: []plan.Access{
 			oam.ApplicationKind.Allow(plan.Patch, plan.Status),
-			oam.ApplicationRevisionKind.Allow(plan.Create, plan.Status, plan.Delete),
+			oam.ApplicationRevisionKind.Allow(plan.Create, plan.Patch, plan.Status, plan.Delete),
 			oam.ResourceTrackerKind.Allow(plan.Create, plan.Patch, plan.Delete),
 			kube.ControllerRevisionKind.Allow(plan.Create, plan.Delete),
 			kube.ConfigMapKind.Allow(plan.Create, plan.Patch),
+			kube.SecretKind.Allow(plan.Create, plan.Patch, plan.Delete),
 		},
 		AnyKind: true,
 	}
@@ -127,8 +129,12 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		return plan.Plan{}, err
 	}
 	v, out := p.newView(ctx, r, app), newReport(app, req.Now)
-	decided, err := p.decide(v, out, req.Previous)
-	if err != nil {
+	cue := &limitedCUE{Evaluator: p.CUE}
+	if p.CUE != nil {
+		p.CUE = cue
+	}
+	decided, err := p.decide(v, out, cue, req.Previous)
+	if err := cmp.Or(err, cue.unavailable); err != nil {
 		return plan.Plan{}, err
 	}
 	planned, err := decided.assemble(out)

@@ -15,6 +15,8 @@ const (
 	ReasonTracked plan.Reason = "Tracked"
 	// ReasonVariablesStored writes the ConfigMap of a run.
 	ReasonVariablesStored plan.Reason = "VariablesStored"
+	// ReasonPastLimit records an input with which CUE went past its time or memory.
+	ReasonPastLimit plan.Reason = "PastLimit"
 	// ReasonApplied creates or changes an object for a step, a policy or a rollout.
 	ReasonApplied plan.Reason = "Applied"
 	// ReasonDriftRepaired puts back an object that was changed or deleted.
@@ -38,6 +40,8 @@ const (
 	ReasonOutOfReach = reach.ReasonOutOfReach
 	// ReasonDeletionHeld keeps objects while a policy that may protect them is not understood.
 	ReasonDeletionHeld plan.Reason = "DeletionHeld"
+	// ReasonOverruled names an object that admission changes back after each repair.
+	ReasonOverruled plan.Reason = "Overruled"
 	// ReasonCollecting waits for a deleted object to go.
 	ReasonCollecting plan.Reason = "Collecting"
 )
@@ -53,6 +57,9 @@ const (
 	ReasonNotOwned plan.Reason = "NotOwned"
 	// ReasonDataKept names a claim, volume, Namespace or CRD that stays where its component no longer is.
 	ReasonDataKept plan.Reason = "DataKept"
+	// ReasonNotRepaired names a Secret whose values are lost, or a Job or Pod that went
+	// before it was seen to succeed.
+	ReasonNotRepaired plan.Reason = "NotRepaired"
 	// ReasonRenderedTwice names an object that one step renders in two ways.
 	ReasonRenderedTwice plan.Reason = "RenderedTwice"
 	// ReasonUnknownCluster names a cluster that holds tracked objects and is no longer listed.

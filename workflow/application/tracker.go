@@ -2,6 +2,8 @@ package application
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,8 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -44,6 +48,10 @@ type trackers struct {
 	dropped []oam.ClusterObjectReference
 	// inherited holds each object's manifest in the newest of the older trackers that has it.
 	inherited map[plan.Ref]*runtime.RawExtension
+	// runs is the record of Jobs and Pods, which the newest tracker holds for all.
+	runs apply.Runs
+	// secrets has been read if a tracker has a Secret.
+	secrets secretStore
 }
 
 // identity leaves out the version, under any of which an object is the same.
@@ -105,11 +113,16 @@ func (t *trackers) chooseName(v *view) error {
 	return err
 }
 
-func (t *trackers) creates() bool { return t.current == nil && len(t.entries) > 0 }
+func (t *trackers) creates() bool {
+	return t.current == nil && (len(t.entries) > 0 || !maps.Equal(t.runs, t.storedRuns()))
+}
 
 // readTrackers counts all trackers as older if latest is nil.
-func readTrackers(v *view, latest *release) (*trackers, error) {
-	all, err := v.listTrackers(false)
+func readTrackers(v *view, latest *release, fresh bool) (*trackers, error) {
+	all, err := v.listTrackers(fresh)
+	if err != nil {
+		return nil, err
+	}
 	t := &trackers{app: v.app, all: all, inherited: map[plan.Ref]*runtime.RawExtension{}}
 	if latest != nil {
 		t.revision = latest.Name
@@ -130,17 +143,49 @@ func readTrackers(v *view, latest *release) (*trackers, error) {
 		}
 	}
 	t.reset()
-	return t, err
+	for range t.newestEntries(isSecret) {
+		return t, t.secrets.read(v)
+	}
+	return t, nil
 }
 
 // reset forgets what this pass has added.
 func (t *trackers) reset() {
 	t.entries, t.index, t.applied = nil, map[plan.Ref]int{}, map[int]*runtime.RawExtension{}
+	t.runs = t.storedRuns()
 	if t.current != nil {
 		t.entries = slices.Clone(t.current.Spec.ManagedResources)
 	}
 	for i, entry := range t.entries {
 		t.index[identity(refOf(entry.ClusterObjectReference))] = i
+	}
+}
+
+func (t *trackers) storedRuns() apply.Runs {
+	if len(t.all) == 0 {
+		return apply.Runs{}
+	}
+	return apply.RunsOf(t.newestFirst()[0])
+}
+
+// newestEntries yields each wanted object's entry in the newest tracker that has it.
+func (t *trackers) newestEntries(wanted func(oam.ManagedResource) bool) iter.Seq[oam.ManagedResource] {
+	return func(yield func(oam.ManagedResource) bool) {
+		lists, seen := [][]oam.ManagedResource{t.entries}, sets.New[plan.Ref]()
+		for _, tracker := range t.older {
+			lists = append(lists, tracker.Spec.ManagedResources)
+		}
+		for _, entries := range lists {
+			for _, entry := range entries {
+				if !wanted(entry) || seen.Has(identity(refOf(entry.ClusterObjectReference))) {
+					continue
+				}
+				seen.Insert(identity(refOf(entry.ClusterObjectReference)))
+				if !yield(entry) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -182,9 +227,11 @@ func (t *trackers) steps(status *oam.AppStatus) (intent, record []plan.Step) {
 	var tracker *oam.ResourceTracker
 	if t.current == nil {
 		tracker = withEntries(t.newTracker(), t.entries)
+		t.runs.Store(tracker)
 		intent = append(intent, oam.ResourceTrackerKind.Create(tracker).Because(ReasonTracked, "track the objects of %s before they are written", t.revision))
 	} else {
 		tracker = withEntries(t.current, t.entries)
+		t.runs.Store(tracker)
 		intent = append(intent, oam.ResourceTrackerKind.Patch(t.current, tracker).Because(ReasonTracked, "update the list of tracked objects"))
 	}
 	status.ResourceTracker = ptr.To(referenceTo(oam.ResourceTrackerKind.RefOf(tracker)))

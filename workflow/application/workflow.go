@@ -29,7 +29,7 @@ func (p Planner) runWorkflow(d *deployer) (result runResult, err error) {
 		hasOutputs = hasOutputs || len(step.Outputs) > 0
 	}
 	open := !stored.Terminated && (!stored.Finished || !coversSteps(stored, effective))
-	d.context, err = readContext(d.view, open && hasOutputs, out.status.Workflow != nil)
+	d.context, err = readContext(d.view, &d.applier.trackers.secrets, open && hasOutputs, out.status.Workflow != nil)
 	if err != nil {
 		return result, err
 	}

@@ -1,14 +1,16 @@
 package render
 
-import "errors"
+import (
+	"github.com/kubeplan/kubeplan/workflow/internal/evalerr"
+)
 
 // ErrLimitExceeded is wrapped by the error of CUE that went past its time or memory.
 // The same input would do so again, so do not retry until it changes.
-var ErrLimitExceeded = errors.New("the template went past its limit")
+var ErrLimitExceeded = evalerr.ErrLimitExceeded
 
 // ErrUnavailable is wrapped by the error of an [Evaluator] that could not run the CUE,
 // through no fault of the CUE or its input. Try again later.
-var ErrUnavailable = errors.New("the evaluator is unavailable")
+var ErrUnavailable = evalerr.ErrUnavailable
 
 // Evaluator runs the CUE in definitions. It must give the CUE no I/O, leave its
 // arguments unchanged, and be safe for concurrent use.

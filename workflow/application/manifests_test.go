@@ -1,0 +1,107 @@
+package application_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/types/kube"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+)
+
+func job(image, fields string) string {
+	return fmt.Sprintf("{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, namespace: shop}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: %s}]}}, %s}}", image, fields)
+}
+
+func barePod(restartPolicy string) string {
+	return "{apiVersion: v1, kind: Pod, metadata: {name: migrate, namespace: shop}, spec: {restartPolicy: " + restartPolicy + ", containers: [{name: m, image: a}]}}"
+}
+
+// taskDefinition is healthy once its Job has succeeded.
+var taskDefinition = definition("ComponentDefinition", "task",
+	"workload: {type: autodetects.core.oam.dev}, status: {healthPolicy: 'isHealth: context.output.status.succeeded > 0'}", "parameter: {...}, output: parameter")
+
+func task(manifest string) string {
+	return "{name: migrate, type: task, properties: " + manifest + "},"
+}
+
+func TestJobsAndPodsRunOnce(t *testing.T) {
+	a, broken := job("a", ""), job("broken", "")
+	put := func(manifest string) string {
+		return "{name: put, type: apply-object, properties: {value: " + manifest + "}}"
+	}
+	const gate = "{name: gate, type: suspend}"
+	tests := map[string]struct {
+		changes []string
+		creates int
+		phase   oam.ApplicationPhase
+		says    string
+	}{
+		"a Job that is cleaned up":           {changes(spec(plain("migrate", a)), remove(a)), 1, running, ""},
+		"with a health policy":               {changes(spec(task(a)), remove(a)), 1, running, ""},
+		"with a time to live":                {changes(spec(task(job("a", "ttlSecondsAfterFinished: 0"))), remove(a)), 1, running, ""},
+		"from apply-object":                  {changes(spec("", steps(put(a))), remove(a)), 1, running, ""},
+		"while its step waits for another":   {changes(spec(task(a)+server("web", "broken"), steps("{name: all, type: apply-application}")), remove(a)), 1, waiting, "component web"},
+		"while the run is suspended":         {changes(spec("", steps(put(a), gate)), remove(a), resume), 1, running, ""},
+		"in a rollout":                       {changes(spec(server("web", "a")+task(a), "rolloutPlan: {numBatches: 1}"), remove(a)), 1, running, ""},
+		"nor in a later revision":            {changes(spec(task(a)), remove(a), spec(task(a)+settings("c", ""))), 1, running, ""},
+		"one that stays is not run again":    {changes(spec(task(a)), spec(task(a)+settings("c", ""))), 1, running, ""},
+		"a changed Job is a new run":         {changes(spec(task(a)), spec(task(job("b", "")))), 2, running, ""},
+		"also once it is gone":               {changes(spec(task(a)), remove(a), spec(task(job("b", "")))), 2, running, ""},
+		"a Job that comes back to the spec":  {changes(spec(task(a)), spec(""), spec(task(a))), 2, running, ""},
+		"a failure is not taken for success": {changes(spec(task(broken)), remove(a)), 1, waiting, "Job shop/migrate is gone and was not seen to succeed"},
+		"a restart tries a failure again":    {changes(spec(task(broken)), remove(a), restart), 2, waiting, ""},
+		"a Pod that ends":                    {changes(spec(plain("migrate", barePod("Never"))), remove(barePod("Never"))), 1, running, "NotRepaired"},
+		"a Pod that was to stay":             {changes(spec(plain("migrate", barePod("Always"))), remove(barePod("Always"))), 1, oam.ApplicationUnhealthy, "Pod shop/migrate is gone"},
+		"deletion":                           {changes(spec(task(job("a", "ttlSecondsAfterFinished: 9, suspend: true"))), deleted), 1, gone, ""},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w, creates := newWorld(t, newPlanner()).then(taskDefinition), 0
+			w.intercept = func(step plan.Step) error {
+				if step.Verb == plan.Create && step.Ref.Name == "migrate" {
+					creates++
+				}
+				return nil
+			}
+			w.then(tc.changes...)
+			assert.Equal(t, tc.creates, creates)
+			assert.Equal(t, tc.phase, w.phase(), w.said())
+			assert.Contains(t, w.said(), tc.says)
+			for _, obj := range w.Objects("") {
+				assert.NotContains(t, obj.GetFinalizers(), apply.RunFinalizer)
+			}
+		})
+	}
+}
+
+func TestAZeroIsRepaired(t *testing.T) {
+	budget := func(value string) string {
+		return "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b, namespace: shop}, spec: {selector: {}, maxUnavailable: " + value + "}}"
+	}
+	w := newWorld(t, newPlanner()).then(spec(plain("b", budget("0"))), budget("null"))
+	assert.Equal(t, "0", plantest.Get(w.Cluster, kube.PodDisruptionBudgetKind, "shop", "b").Spec.MaxUnavailable.String())
+}
+
+func TestAdmissionCausesNoLoop(t *testing.T) {
+	w, writes := newWorld(t, newPlanner()), 0
+	w.intercept = func(step plan.Step) error {
+		if obj, ok := step.After.(*unstructured.Unstructured); ok && step.Ref.Name == "c" {
+			writes++
+			return errors.Join(
+				unstructured.SetNestedField(obj.Object, "mirror/a", "data", "image"),
+				unstructured.SetNestedField(obj.Object, fmt.Sprint(writes), "metadata", "annotations", "stamp"))
+		}
+		return nil
+	}
+	w.then(spec(settings("c", "image: a")))
+	assert.Equal(t, running, w.phase())
+	assert.LessOrEqual(t, writes, 5)
+	assert.Contains(t, w.said(), "Overruled: ConfigMap shop/c is changed back in data.image")
+}
