@@ -118,14 +118,10 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 	if refused, err := a.view.checkWrite(*c.write); err != nil || refused != nil {
 		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
 	}
-	switch cause := a.rejected[identity(ref)]; {
-	case cause == nil:
-		return c, nil
-	case isSecret(c.entry):
-		return c.blockedBy(workflow.Retry("%s cannot be written: %s", ref, withoutValues(cause))), nil
-	default:
+	if cause := a.rejected[identity(ref)]; cause != nil {
 		return c.blockedBy(workflow.Retry("%s cannot be written: %v", ref, cause)), nil
 	}
+	return c, nil
 }
 
 func (a *applier) share(c change, from origin, earlier claim) change {

@@ -27,6 +27,9 @@ func wideApplication(n int, image string) string {
 }
 
 func TestPlanAllocations(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: -short runs no Application of 200 components")
+	}
 	allocations := func(n int) float64 {
 		w := newWorld(t, newPlanner()).then(wideApplication(n, "broken"))
 		return testing.AllocsPerRun(2, func() { _, _ = newPlanner().Plan(t.Context(), w, w.request()) })

@@ -43,7 +43,11 @@ func TestOldViewWritesNoObject(t *testing.T) {
 func TestAnyStatusComesToRest(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	for range 40 {
+	rounds := 40
+	if testing.Short() {
+		rounds = 4
+	}
+	for range rounds {
 		entry := func() string {
 			return fmt.Sprintf("id: x, name: %s, phase: %s, reason: %s, attempts: %s", pick("g", "a", "s", "other"),
 				pick("pending", "running", "suspending", "failed", "succeeded", "stopped", "odd"), pick("Execute", "Suspend", "Terminate", "Odd"), pick("-5", "0", "2147483647"))

@@ -1,14 +1,10 @@
 package application
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,8 +17,8 @@ import (
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
-// secretStoreType tells a [secretStore] from a user's Secret of the same name.
-const secretStoreType corev1.SecretType = "kubeplan.io/applied-secrets"
+// labelSecretStore tells a [secretStore] from a user's Secret of the same name.
+const labelSecretStore = "kubeplan.io/applied-secrets"
 
 // secretStore is the Secret that holds what the other records of an Application must
 // not: the manifest of each Secret that it applied, for drift repair, and the variants
@@ -50,11 +46,13 @@ func (s *secretStore) read(v *view) error {
 	}
 	stored, found, err := kube.SecretKind.GetFresh(v.ctx, v.reader, v.app.Namespace, secretStoreName(v.app))
 	s.stored, s.data = stored, map[string][]byte{}
-	if found && stored.Type == secretStoreType {
+	if found && !s.taken() {
 		maps.Copy(s.data, stored.Data)
 	}
 	return err
 }
+
+func (s *secretStore) taken() bool { return s.stored != nil && s.stored.Labels[labelSecretStore] == "" }
 
 // redacted returns an entry's manifest as a tracker may hold it.
 func redacted(entry oam.ManagedResource) *runtime.RawExtension {
@@ -91,10 +89,10 @@ func (s *secretStore) keepOnly(entries []oam.ManagedResource) {
 
 // steps writes the Secret. What does not fit is left out, and then reported as lost.
 func (s *secretStore) steps(app *oam.Application) []plan.Step {
-	if s.data == nil || s.stored != nil && s.stored.Type != secretStoreType {
+	if s.data == nil || s.taken() {
 		return nil
 	}
-	after := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: secretStoreName(app)}, Type: secretStoreType}
+	after := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: secretStoreName(app), Labels: map[string]string{labelSecretStore: "true"}}}
 	if s.stored != nil {
 		after = s.stored.DeepCopy()
 	}
@@ -118,16 +116,4 @@ func (s *secretStore) steps(app *oam.Application) []plan.Step {
 		return []plan.Step{kube.SecretKind.Delete(s.stored).Because(ReasonTracked, "the Application has no Secret any more")}
 	}
 	return nil
-}
-
-// withoutValues words a server's refusal of a Secret, whose own message may quote the Secret.
-func withoutValues(refusal error) string {
-	text := "the server answered " + string(cmp.Or(apierrors.ReasonForError(refusal), "with an error"))
-	var status apierrors.APIStatus
-	if errors.As(refusal, &status) && status.Status().Details != nil {
-		for _, cause := range status.Status().Details.Causes {
-			text += fmt.Sprintf(", %s at %s", cause.Type, cause.Field)
-		}
-	}
-	return text + "; its message is left out, since it may quote the values"
 }

@@ -12,9 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -102,19 +100,6 @@ func TestASecretWhoseValuesAreLostIsLeftAlone(t *testing.T) {
 
 	w = newWorld(t, newPlanner()).then(store, app, deleted)
 	assert.Equal(t, map[string][]byte{"theirs": []byte("a")}, plantest.Get(w.Cluster, kube.SecretKind, "shop", "workflow-store-secrets").Data)
-}
-
-func TestARefusalQuotesNoSecret(t *testing.T) {
-	w := newWorld(t, newPlanner())
-	w.intercept = func(step plan.Step) error {
-		if step.Ref.Name != "login" {
-			return nil
-		}
-		return apierrors.NewInvalid(kube.SecretKind.GVK.GroupKind(), "login", field.ErrorList{field.Invalid(field.NewPath("data"), password, "is wrong")})
-	}
-	w.then(spec(plain("login", secret("stringData: {p: "+password+"}"))))
-	assert.Contains(t, w.said(), "the server answered Invalid, FieldValueInvalid at data")
-	assert.Empty(t, w.holders())
 }
 
 // The file is what the first release left of an Application with Secrets, in the

@@ -9,6 +9,9 @@ import (
 )
 
 func TestAWorkflowOf200StepsFits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: -short runs no Application of 200 components")
+	}
 	w := newWorld(t, newPlanner()).then(wideApplication(200, "broken"))
 	require.Equal(t, waiting, w.phase())
 	apitest.RequireStorable(t, w.Objects(""))

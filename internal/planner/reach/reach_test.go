@@ -109,6 +109,7 @@ func TestCheckWrite(t *testing.T) {
 		"reading the Namespace":        {role("", "namespaces", "watch"), ""},
 		"everything of another group":  {role("apps", "*", "*"), ""},
 		"patching the Namespace":       {role("", "namespaces", "patch"), edits},
+		"deleting the Namespace":       {role("", "namespaces", "delete"), edits},
 		"through a subresource":        {role("", "*/status", "update"), edits},
 		"all of the core group":        {role("", "*", "*"), edits},
 		"binding any role":             {role("rbac.authorization.k8s.io", "clusterroles", "bind"), edits},

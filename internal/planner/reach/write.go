@@ -99,7 +99,7 @@ func grantsNamespace(ctx context.Context, reader plan.Reader, ref plan.Ref, mani
 	return editsNamespace(role), nil
 }
 
-// editsNamespace reports whether a role lets its holder change the Namespace, or
+// editsNamespace reports whether a role lets its holder change or delete the Namespace, or
 // take rights that it lacks. The server refuses a role that does not decode.
 func editsNamespace(manifest *unstructured.Unstructured) bool {
 	var role rbacv1.Role
@@ -107,7 +107,7 @@ func editsNamespace(manifest *unstructured.Unstructured) bool {
 		return false
 	}
 	return slices.ContainsFunc(role.Rules, func(rule rbacv1.PolicyRule) bool {
-		edits := hasAny(rule.APIGroups, "") && hasAny(rule.Verbs, "update", "patch") &&
+		edits := hasAny(rule.APIGroups, "") && hasAny(rule.Verbs, "update", "patch", "delete") &&
 			hasAny(rule.Resources, "namespaces", "namespaces/status", "namespaces/finalize", "*/status", "*/finalize")
 		escalates := hasAny(rule.APIGroups, rbacv1.GroupName) && hasAny(rule.Verbs, "escalate", "bind") &&
 			hasAny(rule.Resources, "roles", "clusterroles")

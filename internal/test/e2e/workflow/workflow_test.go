@@ -158,7 +158,7 @@ func (s site) requireRest(m *controlplane.Manager) {
 
 func TestApplications(t *testing.T) {
 	schemes := []func(*runtime.Scheme) error{oam.AddToScheme, oamv1alpha1.AddToScheme}
-	hub := controlplane.Start(t, controlplane.Options{Groups: []string{oam.GroupVersion.Group}, Schemes: schemes, Controllers: "deployment,replicaset,garbagecollector"})
+	hub := controlplane.Start(t, controlplane.Options{Groups: []string{oam.GroupVersion.Group}, Schemes: schemes, Controllers: "deployment,replicaset,garbagecollector,job,ttl-after-finished"})
 	hub.Run(t, driver.Options{}, plantest.Kubelet{})
 	definitions, err := os.ReadFile("testdata/definitions.yaml")
 	require.NoError(t, err)
@@ -173,6 +173,9 @@ func TestApplications(t *testing.T) {
 	t.Run("from a graph to deletion", func(t *testing.T) { testLifeOfAGraph(t, hub, planner) })
 	t.Run("a batch rollout", func(t *testing.T) { testBatchRollout(t, hub, planner) })
 	t.Run("a manifest that the server refuses", func(t *testing.T) { testRefusal(t, hub, planner) })
+	t.Run("a tenant", func(t *testing.T) { testTenant(t, hub, planner) })
+	t.Run("a Secret", func(t *testing.T) { testSecret(t, hub, planner) })
+	t.Run("a Job that is cleaned up", func(t *testing.T) { testJob(t, hub, planner) })
 	t.Run("a second API server", func(t *testing.T) {
 		testMember(t, hub, controlplane.Start(t, controlplane.Options{Schemes: schemes}), planner)
 	})
@@ -184,7 +187,7 @@ func testLifeOfAGraph(t *testing.T, hub *controlplane.ControlPlane, planner appl
 	s.create(graph)
 	s.await(oam.ApplicationWorkflowSuspending, "store-v1")
 	common := []string{"Deployment/db", "ConfigMap/workflow-store-context", "ApplicationRevision/store-v1", "ControllerRevision/db-v1", "ControllerRevision/link-v1", "ControllerRevision/web-v1"}
-	s.awaitObjects(append(common, "Service/db", "ConfigMap/link", "Secret/password", "ResourceTracker/store-v1-graph")...)
+	s.awaitObjects(append(common, "Service/db", "ConfigMap/link", "Secret/password", "Secret/workflow-store-secrets", "ResourceTracker/store-v1-graph")...)
 	service, link := &corev1.Service{ObjectMeta: s.meta("db")}, &corev1.ConfigMap{ObjectMeta: s.meta("link")}
 	s.eventually(service, func(t *assert.CollectT) { assert.NotEmpty(t, service.Spec.ClusterIP) })
 	s.eventually(link, func(t *assert.CollectT) { assert.Equal(t, service.Spec.ClusterIP, link.Data["db"]) })

@@ -54,3 +54,33 @@ spec:
           metadata: name: context.name
           spec: {selector: app: context.name, ports: [{port: 80}]}
         }
+---
+apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: plain, namespace: vela-system}
+spec:
+  workload: {type: autodetects.core.oam.dev}
+  schematic:
+    cue:
+      template: "parameter: {...}, output: parameter"
+  status:
+    customStatus: 'message: *context.output.data.shown | ""'
+---
+apiVersion: core.oam.dev/v1beta1
+kind: ComponentDefinition
+metadata: {name: task, namespace: vela-system}
+spec:
+  workload: {type: autodetects.core.oam.dev}
+  schematic:
+    cue:
+      # With nothing to complete, it is done and cleaned up at once.
+      template: |
+        parameter: image: string
+        output: {apiVersion: "batch/v1", kind: "Job", spec: {
+          completions:             0
+          backoffLimit:            0
+          ttlSecondsAfterFinished: 0
+          template: spec: {restartPolicy: "Never", containers: [{name: "main", image: parameter.image}]}
+        }}
+  status:
+    healthPolicy: "isHealth: context.output.status.completionTime != _|_"
