@@ -69,8 +69,8 @@ func TestExploreSecrets(t *testing.T) {
 	scenario := scenarioOf(t, put("p: YQ==, old: YQ=="), put("p: "+encoded(password)), remove(secret("")))
 	scenario.State = func(c *plantest.Cluster) string {
 		w := &world{t: t, Cluster: c}
-		require.Equal(t, "map[p:"+password+"]", w.login())
-		return fmt.Sprintln(w.phase(), w.holders(), names(w, kube.SecretKind))
+		require.Empty(t, w.holders())
+		return fmt.Sprintln(w.phase(), w.login(), names(w, kube.SecretKind))
 	}
 	exploretest.Run(t, scenario)
 }
@@ -148,7 +148,7 @@ func scenarioOf(t *testing.T, story ...string) plantest.Scenario {
 func (w *world) checkTracking(record plantest.Record) error {
 	ref := record.Step.Ref
 	is := func(applied oam.ClusterObjectReference) bool {
-		return applied.Cluster == ref.Cluster && applied.Kind == ref.GVK.Kind && applied.Name == ref.Name
+		return applied.Cluster == ref.Cluster && applied.Kind == ref.GVK.Kind && applied.Namespace == ref.Namespace && applied.Name == ref.Name
 	}
 	switch record.Step.Reason {
 	case application.ReasonApplied, application.ReasonDriftRepaired:
