@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -49,7 +50,7 @@ func TestATenantStaysInItsNamespace(t *testing.T) {
 			// No webhook stands between the tenant and the planners.
 			for _, obj := range parse(t, tc.writes...) {
 				ref := plan.Ref{GVK: obj.GetObjectKind().GroupVersionKind(), Namespace: "shop", Name: obj.GetName()}
-				assert.NoError(t, w.Write(t.Context(), plan.Step{Verb: plan.Create, Ref: ref, After: obj}).Err)
+				require.NoError(t, w.Write(t.Context(), plan.Step{Verb: plan.Create, Ref: ref, After: obj}).Err)
 			}
 			w.settle()
 			assert.Equal(t, tc.waits, w.waits())

@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
@@ -56,7 +55,7 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 
 // holdIfSuspended takes back every write to the member while the Work has suspendDispatching.
 func (s *pass) holdIfSuspended(objects []*object) {
-	if !ptr.Deref(s.work.Spec.SuspendDispatching, false) {
+	if !s.work.suspended() {
 		return
 	}
 	for _, o := range objects {
@@ -127,7 +126,11 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 		Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record, Run: o.run,
 		Changed: s.appliedNow().Type == "",
 	})
-	o.run, o.upkeep = result.Run, result.Upkeep
+	o.upkeep = result.Upkeep
+	// A run that suspension keeps from being replaced stays on record.
+	if result.Step == nil || !s.work.suspended() {
+		o.run = result.Run
+	}
 	o.renewed = result.Step != nil && result.Outcome != apply.Repair
 	switch result.Outcome {
 	case apply.Create:

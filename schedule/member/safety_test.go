@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -80,6 +81,18 @@ func TestAJobRunsOnceAfterAStopAtAnyWrite(t *testing.T) {
 		assert.Equal(t, 1, created, "stopped after %d writes", allowed)
 		assert.Nil(t, plantest.Get(h.Cluster, jobs, "shop", "migrate"))
 	}
+}
+
+func TestAnEditThatIsUndoneUnderSuspensionIsNoNewRun(t *testing.T) {
+	h := newHub(t, plantest.Options{}, newWork("w", job("m:1")))
+	h.settle()
+	h.edit("w", func(w *workv1alpha1.Work) { w.Spec.SuspendDispatching = ptr.To(true) })
+	h.setManifests("w", job("m:2"))
+	h.settle()
+	require.NoError(t, cleanUpJob(h.Cluster))
+	h.setManifests("w", job("m:1"))
+	h.edit("w", func(w *workv1alpha1.Work) { w.Spec.SuspendDispatching = nil })
+	assert.Empty(t, memberSteps(h.settle()))
 }
 
 func TestAJobOfFormat1IsRecordedAndNotTouched(t *testing.T) {

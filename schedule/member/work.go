@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	strategy "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
@@ -92,6 +93,8 @@ func (w *work) write(verb plan.Verb, change func()) plan.Step {
 	change()
 	return plan.Step{Verb: verb, Ref: w.ref(), Before: before, After: w.stored()}
 }
+
+func (w *work) suspended() bool { return ptr.Deref(w.Spec.SuspendDispatching, false) }
 
 func (w *work) hasFinalizer() bool {
 	return slices.Contains(w.Finalizers, workv1alpha1.ExecutionFinalizer)
