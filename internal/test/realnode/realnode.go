@@ -85,6 +85,9 @@ func boot(t *testing.T, name, initramfs string, server *url.URL, reports *Report
 	console := filepath.Join(t.TempDir(), "console")
 	guest := exec.CommandContext(t.Context(), qemu,
 		"-nodefaults", "-no-reboot", "-display", "none", "-accel", "tcg", "-cpu", "Westmere", "-m", "1536",
+		// While the guest works, its clock counts instructions. So a busy host slows that clock
+		// too, and does not trip containerd's fixed timeouts, after which a pod can hang.
+		"-icount", "shift=1",
 		"-kernel", only(t, asset("boot/vmlinuz-*")), "-initrd", initramfs, "-append", kernelArgs+" NODE="+name,
 		"-serial", "file:"+console, "-serial", "file:/dev/stdout",
 		"-device", "virtio-net-pci,netdev=net,romfile=",
