@@ -89,3 +89,45 @@ func TestAMendedWriteGoesOutAtOnce(t *testing.T) {
 	assert.Len(t, report.Steps, 1)
 	assert.Empty(t, report.Waiting)
 }
+
+func TestOnlyAnEditEndsThePause(t *testing.T) {
+	tests := map[string]func(own *corev1.ConfigMap, req plan.Request) []plan.Step{
+		"a planner that rests once it is refused": func(_ *corev1.ConfigMap, req plan.Request) []plan.Step {
+			if len(req.Previous) > 0 {
+				return nil
+			}
+			return []plan.Step{createSecret("a", "")}
+		},
+		"a planner whose own writes raise the generation": func(own *corev1.ConfigMap, _ plan.Request) []plan.Step {
+			after := own.DeepCopy()
+			after.BinaryData = map[string][]byte{"seen": []byte(own.Labels["poke"])}
+			return []plan.Step{createSecret("a", "").InLane("secret"), kube.ConfigMapKind.Patch(own, after).InLane("own")}
+		},
+	}
+	for name, steps := range tests {
+		t.Run(name, func(t *testing.T) {
+			tries := 0
+			cluster := scriptedCluster(t, plantest.Options{NoBuiltInStandIns: true, Intercept: func(_ string, step plan.Step) error {
+				if step.Verb != plan.Create {
+					return nil
+				}
+				tries++
+				return errQuota
+			}}, func(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
+				own, _, err := kube.ConfigMapKind.Get(ctx, r, "default", "a")
+				return plan.Plan{Steps: steps(own, req)}, err
+			})
+			change := func(edit func(*corev1.ConfigMap)) {
+				require.NoError(t, plantest.Edit(cluster, kube.ConfigMapKind, "default", "a", edit))
+				_, err := cluster.Advance(t.Context(), 0)
+				require.NoError(t, err)
+			}
+			for i := range 3 {
+				change(func(own *corev1.ConfigMap) { own.Labels = map[string]string{"poke": fmt.Sprint(i)} })
+			}
+			assert.Equal(t, 1, tries)
+			change(func(own *corev1.ConfigMap) { own.Data = map[string]string{"edited": "yes"} })
+			assert.Equal(t, 2, tries)
+		})
+	}
+}

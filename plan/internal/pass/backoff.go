@@ -156,9 +156,11 @@ func (b *Backoff) forgetSucceeded(results []plan.Result) {
 		if result.Outcome == plan.Done && !rejected[keyOf(result.Step)] {
 			delete(b.pauses, keyOf(result.Step))
 		}
-		// The planner's own write is no edit.
-		if result.Object != nil && b.specs[result.Object.GetUID()] != 0 {
-			b.specs[result.Object.GetUID()] = result.Object.GetGeneration()
+		// The planner's own write is no edit, but must not hide one that came before it.
+		if before := result.Step.Before; result.Object != nil && before != nil {
+			if known, ok := b.specs[before.GetUID()]; ok && known == before.GetGeneration() {
+				b.specs[before.GetUID()] = result.Object.GetGeneration()
+			}
 		}
 	}
 }

@@ -56,11 +56,7 @@ func (p Pass) Run(ctx context.Context, ref plan.Ref) Report {
 	if !p.Backoff.Empty() && p.generations(ctx, ref).EditedSince(p.Backoff.specs) {
 		*p.Backoff = Backoff{}
 	}
-	report := p.rounds(ctx, ref)
-	if report.AtRest() {
-		*p.Backoff = Backoff{}
-	}
-	return report
+	return p.rounds(ctx, ref)
 }
 
 func (p Pass) generations(ctx context.Context, ref plan.Ref) Generations {
@@ -86,7 +82,12 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref) Report {
 			p.Backoff.specs = p.generations(ctx, ref)
 		}
 		if round == maxRounds || ctx.Err() != nil || !slices.ContainsFunc(results, needsReplan) || repeats(previous, results) {
-			return p.conclude(planned, results)
+			report := p.conclude(planned, results)
+			// A later round may be at rest only because it has seen the rejection.
+			if round == 1 && report.AtRest() {
+				*p.Backoff = Backoff{}
+			}
+			return report
 		}
 		previous = results
 	}
