@@ -58,7 +58,6 @@ generate: $(BIN)/controller-gen ## Write deep copies and CRDs.
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./types/... output:crd:dir=types/crds
 	go run ./internal/tools/schemas types/crds
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./examples/dboperator/api output:crd:dir=examples/dboperator/api
-	go run ./internal/tools/schemas examples/dboperator/api
 
 check-generated: ## Fail if a generated file or go.mod is out of date.
 	@sums() { find . -name 'zz_generated.*' -o -path './types/crds/*.yaml' -o -path './examples/dboperator/api/*.yaml' | sort | xargs cksum; }; \

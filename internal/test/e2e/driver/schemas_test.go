@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kubeplan/kubeplan/internal/test/controlplane"
+	"github.com/kubeplan/kubeplan/types/crds"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
-	nodeops "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
 // fullOfDefaults leaves out every field for which Kubernetes' types declare a default, and
@@ -47,7 +47,9 @@ func testSchemas(c cluster) {
 	before := specOf()
 
 	var manifests []string
-	for _, definition := range controlplane.Definitions(c.t, kusion.GroupVersion.Group, nodeops.GroupVersion.Group) {
+	definitions, err := crds.Load()
+	require.NoError(c.t, err)
+	for _, definition := range definitions {
 		data, err := json.Marshal(definition)
 		require.NoError(c.t, err)
 		manifests = append(manifests, string(data))
