@@ -1,6 +1,8 @@
 package collaset
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -145,7 +147,13 @@ func (p *updater) heldByBudget(units, due []*unit) sets.Set[*unit] {
 	if p.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType {
 		operationType = deleteType
 	}
-	rules := list(p.snapshot, kusion.PodTransitionRuleKind, plan.Query{})
+	rules, err := kusion.PodTransitionRuleKind.List(p.ctx, p.reader, plan.Query{Namespace: p.set.Namespace})
+	// An unreadable rule holds the updates, and nothing else: lost pods must still come back.
+	if undecodable := new(*plan.DecodeError); errors.As(err, undecodable) {
+		p.out.fail(kusion.CollaSetUpdate, (*undecodable).Ref, plan.ReasonUndecodable, "no pod is updated until the rule is mended: %v", err)
+		return sets.New(due...)
+	}
+	p.err = cmp.Or(p.err, err)
 	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType)}
 	result := applyBudget(in)
 	if result.defers {

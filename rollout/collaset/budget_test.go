@@ -1,6 +1,7 @@
 package collaset_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -8,10 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/test/exploretest"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout/collaset"
@@ -118,6 +121,13 @@ func TestDefaultBudget(t *testing.T) {
 			},
 			wantPods: "0:v2 1:v1 2:v1", wantWaits: "BudgetExhausted",
 		},
+		"it covers decorations": {
+			then: func(t *testing.T, w *world) {
+				w.do(exploretest.Apply(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodDecoration, metadata: {namespace: shop, name: mesh},
+  spec: {selector: {matchLabels: {app: web}}, template: {containers: [{name: proxy, image: bad}]}}}`))
+			},
+			wantPods: "0:v1 1:v1 2:bad!", wantWaits: "BudgetExhausted",
+		},
 		"pods that are Ready and never available are mended one at a time": {
 			start: []setEdit{func(s *kusion.CollaSet) {
 				s.Spec.Template.Annotations = map[string]string{kusion.PodAvailableConditionsAnnotation: `{"expectedFinalizers":{"lb":"` + cooperator + `"}}`}
@@ -130,6 +140,18 @@ func TestDefaultBudget(t *testing.T) {
 			wantPods: threeUpdated,
 		},
 	})
+}
+
+func TestAnUndecodableRuleHoldsOnlyTheUpdate(t *testing.T) {
+	w := newWorld(t)
+	rule := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"rules": "none"}}}
+	rule.SetNamespace(namespace)
+	rule.SetName("broken")
+	require.NoError(t, editSet(image("v2"), replicas(4))(w.Cluster))
+	w.planFrom(exploretest.OldView(w, "PodTransitionRule", rule))
+	assert.Equal(t, "0:v1 1:v1 2:v1 3:v2!", w.pods())
+	assert.False(t, slices.ContainsFunc(w.livePods(nil), lifecycle.Busy))
+	assert.Contains(t, w.condition(kusion.CollaSetUpdate).Message, "shop/broken")
 }
 
 func TestAnOldViewDoesNotOverspendTheDefaultBudget(t *testing.T) {

@@ -80,7 +80,7 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
 		p.out.Warn(p.ref, ReasonUpdateRefused, "%s", refusal)
 	} else {
-		held, why = p.heldByBudget(units, due), "the default budget is used up"
+		held, why = p.heldByBudget(units, due), "no budget has room for it"
 	}
 	for _, u := range due {
 		if held.Has(u) {

@@ -33,6 +33,19 @@ func TestUpdate(t *testing.T) {
 			},
 			wantPods: threeUpdated,
 		},
+		"going between two tags of one digest waits for each container to start anew": {
+			then: func(t *testing.T, w *world) {
+				for restarts, tag := range []string{"retag", "v1"} {
+					for _, record := range w.edit(image(tag)).report.Steps {
+						if record.Step.Reason == "UpdateFinished" {
+							assert.EqualValues(t, restarts+1, record.Step.Before.(*corev1.Pod).Status.ContainerStatuses[0].RestartCount)
+						}
+					}
+					assert.EqualValues(t, 3, w.set().Status.UpdatedAvailableReplicas)
+				}
+			},
+			wantPods: threePods,
+		},
 		"anything else recreates, under the same IDs": {
 			then: func(t *testing.T, w *world) {
 				assert.Equal(t, 3, w.edit(image("v2"), newArgs).count(plan.Create, "Pod"))

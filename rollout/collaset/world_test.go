@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/decoration/poddecoration"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/lifecycle/podlifecycle"
@@ -91,8 +92,8 @@ func storage(size string) setEdit {
 	}
 }
 
-// world is a cluster with one set, in which no ID ever has two live pods. Images
-// with "bad" in them never turn ready.
+// world is a cluster with one set, in which no ID ever has two live pods, and no pod is
+// updated while it is Ready. Images with "bad" in them never turn ready, and "retag" is another tag of "v1".
 type world struct {
 	*plantest.Cluster
 	t testing.TB
@@ -102,7 +103,7 @@ type world struct {
 }
 
 func webPlanners() []plan.Planner {
-	return []plan.Planner{collaset.Planner{}, podlifecycle.Planner{}, podtransitionrule.Planner{}}
+	return []plan.Planner{collaset.Planner{}, podlifecycle.Planner{}, podtransitionrule.Planner{}, poddecoration.Planner{}}
 }
 
 func newWorld(t testing.TB, edits ...setEdit) *world {
@@ -110,6 +111,7 @@ func newWorld(t testing.TB, edits ...setEdit) *world {
 	w.Cluster = plantest.New(plantest.Options{
 		Planners:  webPlanners(),
 		FailImage: "bad",
+		Retags:    map[string]string{"retag": "v1"},
 		Intercept: func(_ string, step plan.Step) error {
 			if w.intercept == nil {
 				return nil
@@ -117,6 +119,9 @@ func newWorld(t testing.TB, edits ...setEdit) *world {
 			return w.intercept(step)
 		},
 		Observe: func(record plantest.Record) {
+			if reason := record.Step.Reason; reason == collaset.ReasonUpdatedInPlace || reason == collaset.ReasonRecreated {
+				require.False(t, pods.Ready(record.Step.Before.(*corev1.Pod)), "%s while Ready", record)
+			}
 			if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.PodKind.GVK {
 				id := record.Step.After.GetLabels()[kusion.PodInstanceIDLabelKey]
 				require.Len(t, w.livePods(labels.Set{kusion.PodInstanceIDLabelKey: id}), 1, "live pods with ID %s", id)

@@ -34,6 +34,10 @@ func TestStoredScenariosRunEveryPlanner(t *testing.T) {
 var otherRows = []string{
 	`^CollaSet .*\.status\.terminatingReplicas=1`,
 	`^ResourceContext .*\.PodName=`,
+	`^CollaSet .*\.status\.selector=`,
+	`^ResourceContext .*\.PodUnseen=true`,
+	`^ResourceContext .*\.RefusedUpdate=`,
+	`^ResourceContext .*\.RefusalMessage=`,
 	`^ControllerRevision .*\.clearsAffinity=true`,
 	`^OperationJob .*\.extraInfo\.PodUID=`,
 	`^PodTransitionRule .*\.arrivalTime=`,

@@ -14,6 +14,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/edge"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 const longJobName = "bounce-with-a-name-that-is-too-long-for-a-label-or-for-the-key-of-one"
@@ -32,6 +33,17 @@ var scenarios = []scenario{
 		ends: map[string]string{
 			"CollaSet shop/db .status.updatedAvailableReplicas":  "2",
 			"CollaSet shop/web .status.updatedAvailableReplicas": "1",
+		},
+	},
+	{
+		name:       "collaset-refused",
+		held:       refuseBannedAndSuccessors,
+		stopsAfter: time.Second,
+		effects:    []string{"1s: restart Pod shop/web-0", "1s: create Pod shop/queue-0"},
+		ends: map[string]string{
+			"CollaSet shop/web .status.updatedAvailableReplicas":            "1",
+			"ResourceContext shop/web .spec.contexts[0].data.RefusedUpdate": "",
+			"ResourceContext shop/queue .spec.contexts[0].data.PodUnseen":   "",
 		},
 	},
 	{
@@ -153,5 +165,16 @@ func refuseEvictionOf(pod string) func(*plantest.Options) {
 			}
 			return nil
 		}
+	}
+}
+
+// refuseBannedAndSuccessors plays an admission webhook.
+func refuseBannedAndSuccessors(options *plantest.Options) {
+	options.Intercept = func(_ string, step plan.Step) error {
+		pod, ok := step.After.(*corev1.Pod)
+		if ok && (pod.Spec.Containers[0].Image == "example.com/banned" || step.Verb == plan.Create && pod.Labels[kusion.PodCompletingLabel] != "") {
+			return apierrors.NewForbidden(corev1.Resource("pods"), pod.Name, errors.New("not now"))
+		}
+		return nil
 	}
 }

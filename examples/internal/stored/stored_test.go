@@ -88,7 +88,10 @@ func TestStoredStateNeedsNoStep(t *testing.T) {
 			steps = report.Steps
 		}
 		for _, record := range steps {
-			assert.Fail(t, "a step was planned", record.String())
+			// A write that the scenario refuses is tried again, behind fences that change nothing.
+			if s.held == nil || record.Step.Before != record.Step.After {
+				assert.Fail(t, "a step was planned", record.String())
+			}
 		}
 	})
 }
