@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
@@ -307,4 +308,17 @@ func TestAnEmptyOverrideClearsAffinity(t *testing.T) {
 	w := newWorld(t, decor("mesh"), set("web", 1, `template: {spec: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}}}`))
 	w.editMesh(`template: {affinity: {overrideAffinity: {}}}`)
 	assert.Equal(t, &corev1.Affinity{}, w.pod("web-0").Spec.Affinity)
+}
+
+func TestAnUndecodableSetHoldsOnlyAPartition(t *testing.T) {
+	w := newWorld(t, set("web", 1), decor("mesh", proxy("v1")))
+	trees, bad := plan.Unstructured(kusion.CollaSetKind.GVK), &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"replicas": "two"}}}
+	bad.SetNamespace(namespace)
+	bad.SetName("bad")
+	require.NoError(t, w.Write(t.Context(), trees.Create(bad)).Err)
+	w.editMesh(proxy("v2"))
+	assert.Equal(t, "v2", w.proxies())
+
+	assert.Contains(t, waits(w.editMesh(proxy("v3"), partition(1))), plan.ReasonUndecodable)
+	assert.Equal(t, "v2", w.proxies())
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/test/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
@@ -188,4 +189,14 @@ func TestAFailureOfAnyWriteChangesNothingInTheEnd(t *testing.T) {
 		require.Equal(t, []string{"app", "log"}, w.restarts("a"), "write %d", failing)
 		require.Equal(t, []string{"a", "web-1", "web-2"}, w.podNames(), "write %d", failing)
 	}
+}
+
+func TestAnUndecodableJobHoldsNoOther(t *testing.T) {
+	w := newWorld(t, plantest.Options{}, pod("a"))
+	trees, bad := plan.Unstructured(kusion.OperationJobKind.GVK), &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"targets": "a"}}}
+	bad.SetNamespace(namespace)
+	bad.SetName("bad")
+	require.NoError(t, w.Write(t.Context(), trees.Create(bad)).Err)
+	w.add(job("j", restartA))
+	assert.Equal(t, "Succeeded: Succeeded", w.progress("j"))
 }

@@ -74,7 +74,12 @@ func (r *run) otherJobsOn(ctx context.Context, pod string, fresh bool) ([]otherJ
 	if byPod, read := r.otherJobs[fresh]; read {
 		return byPod[pod], nil
 	}
-	jobs, err := kusion.OperationJobKind.List(ctx, r.reader, plan.Query{Namespace: r.job.Namespace, Fresh: fresh})
+	// A job that cannot be decoded does not run, so nothing is to wait for it.
+	decodes := func(job plan.Object) bool {
+		_, err := kusion.OperationJobKind.From(job)
+		return err == nil
+	}
+	jobs, err := kusion.OperationJobKind.List(ctx, r.reader, plan.Query{Namespace: r.job.Namespace, Fresh: fresh, Where: decodes})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/test/exploretest"
 	"github.com/kubeplan/kubeplan/lifecycle"
@@ -240,4 +241,20 @@ func TestAwaitedService(t *testing.T) {
 
 	f.settle()
 	assert.True(t, lifecycle.Available(f.pod()), "the Service's deletion wakes the pod")
+}
+
+func TestAnUndecodableRuleHoldsPods(t *testing.T) {
+	f := start(t, plantest.Options{}, nil)
+	trees, bad := plan.Unstructured(kusion.PodTransitionRuleKind.GVK), &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"rules": "none"}}}
+	bad.SetNamespace("shop")
+	bad.SetName("bad")
+	bad.SetGroupVersionKind(trees.GVK)
+	require.NoError(t, f.Write(t.Context(), trees.Create(bad)).Err)
+
+	assert.Equal(t, plan.ReasonUndecodable, f.begin().Waiting[0].Reason)
+	assert.True(t, lifecycle.Available(f.pod()))
+
+	require.NoError(t, f.Delete(bad))
+	f.settle()
+	assert.Equal(t, lifecycle.PhaseOperating, lifecycle.PhaseOf(f.pod()))
 }

@@ -54,6 +54,13 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:    "partition-over-sets",
+		effects: []string{"1s: restart Pod shop/web-0"},
+		ends: map[string]string{
+			"PodDecoration shop/logs .status.updatedPods": "2",
+		},
+	},
+	{
 		name:    "jobs-under-way",
 		effects: []string{"1s: delete Pod shop/cart-1"},
 		ends: map[string]string{

@@ -14,7 +14,15 @@ import (
 
 // setsInReach returns, by name, the CollaSets of which the decoration may select an instance.
 func (v *View) setsInReach(d *Decoration) []*kusion.CollaSet {
-	return slices.DeleteFunc(list(v, kusion.CollaSetKind, plan.Query{Fresh: v.options.Fresh}), func(set *kusion.CollaSet) bool { return !v.mayReach(d, set) })
+	q := plan.Query{Fresh: v.options.Fresh}
+	if d.partition == nil && d.canary == nil {
+		// What such a decoration gives one set depends on no other, so an undecodable one holds up none.
+		q.Where = func(set plan.Object) bool {
+			_, err := kusion.CollaSetKind.From(set)
+			return err == nil
+		}
+	}
+	return slices.DeleteFunc(list(v, kusion.CollaSetKind, q), func(set *kusion.CollaSet) bool { return !v.mayReach(d, set) })
 }
 
 // mayReach asks only for pods that could make the answer true, so that the others of a

@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
+	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -48,6 +50,25 @@ func cooperatorsAreHeeded() Check {
 		sameImage := func(a, b corev1.Container) bool { return a.Image == b.Image }
 		if !patched || !slices.EqualFunc(before.Spec.Containers, after.Spec.Containers, sameImage) {
 			return fmt.Errorf("%s was disrupted while a cooperator held it", before.Name)
+		}
+		return nil
+	}
+}
+
+// theKubeletIsAwaited fails when a planner restarts or deletes a pod that is still Ready
+// behind a gate that has only just closed.
+func theKubeletIsAwaited() Check {
+	return func(record plantest.Record) error {
+		before, ok := record.Step.Before.(*corev1.Pod)
+		if !ok || record.StandIn || record.Step.Verb == plan.Evict || !pods.Live(before) || !pods.Ready(before) {
+			return nil
+		}
+		gate := pods.Condition(before, kusion.ReadinessGatePodServiceReady)
+		if gate == nil || gate.Status != corev1.ConditionFalse || record.Time.Sub(gate.LastTransitionTime.Time) >= lifecycle.KubeletTimeout {
+			return nil
+		}
+		if after, patched := record.Step.After.(*corev1.Pod); !patched || !equality.Semantic.DeepEqual(before.Spec, after.Spec) {
+			return fmt.Errorf("%s was disrupted while it was Ready", before.Name)
 		}
 		return nil
 	}

@@ -48,7 +48,7 @@ func withChecks(scenario plantest.Scenario) plantest.Scenario {
 	var claims *claimWatch
 	scenario.Watch = func(c *plantest.Cluster) Check {
 		claims = watchClaims(c)
-		checks := []Check{oneLivePodForEachID(c), cooperatorsAreHeeded(), jobsRunOnce(), bystandersAreLeftAlone(), claims.check}
+		checks := []Check{oneLivePodForEachID(c), cooperatorsAreHeeded(), theKubeletIsAwaited(), jobsRunOnce(), bystandersAreLeftAlone(), claims.check}
 		if own != nil {
 			checks = append(checks, own(c))
 		}
