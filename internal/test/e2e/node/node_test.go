@@ -59,14 +59,18 @@ func underARule(t *testing.T, c cluster) {
 	})
 	t.Run("Restart", func(t *testing.T) {
 		change := web.watch(t)
-		c.apply(t, `{apiVersion: apps.kusionstack.io/v1alpha1, kind: OperationJob, metadata: {name: restart},
-			spec: {action: Restart, targets: [{name: web-0}, {name: web-1}, {name: web-2}]}}`)
-		eventually(t, func(t *assert.CollectT) {
-			assert.EqualValues(t, "Succeeded", get[kusion.OperationJob](t, c, "restart").Status.Progress)
-		})
+		restart(t, c, "web", `[{name: web-0}, {name: web-1}, {name: web-2}]`)
 		change.endsInPlace(t, starts{"app 1": 3})
 	})
 	t.Run("a drain", func(t *testing.T) { drain(t, c, web) })
+}
+
+// restart runs an OperationJob to its end.
+func restart(t *testing.T, c cluster, name, targets string) {
+	c.apply(t, `{apiVersion: apps.kusionstack.io/v1alpha1, kind: OperationJob, metadata: {name: %s}, spec: {action: Restart, targets: %s}}`, name, targets)
+	eventually(t, func(t *assert.CollectT) {
+		assert.EqualValues(t, "Succeeded", get[kusion.OperationJob](t, c, name).Status.Progress)
+	})
 }
 
 func drain(t *testing.T, c cluster, web *set) {
@@ -146,10 +150,15 @@ func sidecars(t *testing.T, c cluster) {
 		decorate(t, realnode.Proxy2)
 		change.endsInPlace(t, starts{"proxy 2": 2})
 	})
-	t.Run("a native sidecar", func(t *testing.T) {
+	t.Run("Restart of a native sidecar", func(t *testing.T) {
+		change := mesh.watch(t)
+		restart(t, c, "agent", `[{name: mesh-0, containers: [agent]}]`)
+		change.endsInPlace(t, starts{"agent 1": 1})
+	})
+	t.Run("a native sidecar's new image, which takes new pods", func(t *testing.T) {
 		change := mesh.watch(t)
 		mesh.edit(t, func(spec *kusion.CollaSetSpec) { spec.Template.Spec.InitContainers[0].Image = realnode.Agent2 })
-		change.endsInPlace(t, starts{"agent 2": 2})
+		change.ends(t, starts{"app 1": 2, "proxy 2": 2, "agent 2": 2})
 	})
 }
 
