@@ -69,6 +69,8 @@ type Progress struct {
 	// Plan holds the step types' writes in order, a wait for each step that holds
 	// the run up, and the next deadline.
 	Plan plan.Plan
+	// FaultyIf names the steps that this call skipped because their If was neither true nor false.
+	FaultyIf []string
 }
 
 // Advance takes a run as far as it can go now. A step that fails does not end the
@@ -103,7 +105,7 @@ func Advance(in AdvanceInput) (Progress, error) {
 	if err := r.store(state); err != nil {
 		return Progress{}, err
 	}
-	return Progress{Status: &r.status, State: state, Plan: r.plan}, nil
+	return Progress{Status: &r.status, State: state, Plan: r.plan, FaultyIf: r.faultyIf}, nil
 }
 
 // run is one call of Advance.
@@ -117,6 +119,7 @@ type run struct {
 	variablesChanged bool
 	// finishes counts the steps that finished in this pass.
 	finishes int
+	faultyIf []string
 }
 
 func (r *run) any(test func(*node) bool) bool { return slices.ContainsFunc(r.nodes, test) }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -80,10 +81,9 @@ func (r *run) whyNotTrue(n *node) (string, error) {
 	switch {
 	case errors.Is(err, evalerr.ErrLimitExceeded), errors.Is(err, evalerr.ErrUnavailable):
 		return "", fmt.Errorf("if: %w", err)
-	case err != nil:
-		return "if: " + err.Error(), nil
-	case !isBool:
-		return "if: the value must be true or false", nil
+	case err != nil || !isBool:
+		r.faultyIf = append(r.faultyIf, n.Name)
+		return fmt.Sprintf("if: %v", cmp.Or(err, errors.New("the value must be true or false"))), nil
 	case !truth:
 		return "its condition is false", nil
 	}

@@ -146,11 +146,13 @@ func (a *applier) compare(c change, from origin, about subject) (change, error) 
 	if onRecord {
 		c.entry.Data, _ = a.trackers.lastApplied(identity(c.ref))
 	}
+	// A Job that is being cleaned up still shows its outcome.
+	ending := onRecord && in.Claim == apply.Owned && a.hasRun(c.ref)
 	result, err := apply.Decide(in)
 	switch {
 	case err != nil:
 		return c, err
-	case result.Outcome == apply.Terminating && !(onRecord && in.Claim == apply.Owned && a.hasRun(c.ref)):
+	case result.Outcome == apply.Terminating && !ending:
 		return c.blockedBy(workflow.Wait("%s %s", c.ref, result.Why)), nil
 	case result.Outcome == apply.NotOwned && ownerOf(in.Live).Name == "":
 		return c.blockedBy(workflow.Retry("%s exists and belongs to no Application; delete it, or add a take-over policy", c.ref)), nil

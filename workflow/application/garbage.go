@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -188,12 +189,13 @@ func (c *collection) retention(entry oam.ManagedResource, madeBy *release) reten
 	return retention{untilDeletion: rules.untilDeletion || current.untilDeletion, orphan: rules.orphan || current.orphan}
 }
 
-// whyHeld is empty if objects may be deleted. A slip in a topology moves them, which deletes them too.
+// whyHeld is empty if objects may be deleted. A slip in a topology moves them, and one
+// in an if skips the step that has them, either of which would make them garbage.
 func (c *collection) whyHeld() string {
 	if c.deleting {
 		return unclear(c.policies, oam.PolicyGarbageCollect)
 	}
-	return unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyTopology)
+	return cmp.Or(unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyTopology), c.out.status.GetCondition(conditionEvaluated).Message)
 }
 
 func (r *release) needs(component string) []string {

@@ -103,5 +103,5 @@ func TestAdmissionCausesNoLoop(t *testing.T) {
 	w.then(spec(settings("c", "image: a")))
 	assert.Equal(t, running, w.phase())
 	assert.LessOrEqual(t, writes, 5)
-	assert.Contains(t, w.said(), "Overruled: ConfigMap shop/c is changed back in data.image")
+	assert.Regexp(t, `^Overruled: ConfigMap shop/c .*data\.image`, w.said())
 }

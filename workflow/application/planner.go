@@ -37,7 +37,7 @@ const (
 	OrphanFinalizer = "app.oam.dev/orphan-resource"
 	// LocalCluster is what policies and steps call the Application's own cluster.
 	LocalCluster = "local"
-	// ReachAnnotation, on a Namespace, lets its Applications read and write in further
+	// ReachAnnotation lets the Applications of a Namespace read and write in further
 	// namespaces. It lists them with commas, or is "*" for all and for cluster scope.
 	ReachAnnotation = reach.Annotation
 )

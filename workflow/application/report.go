@@ -22,6 +22,8 @@ const (
 	conditionPolicy   oam.ConditionType = "Policy"
 	conditionRender   oam.ConditionType = "Render"
 	conditionWorkflow oam.ConditionType = "Workflow"
+	// conditionEvaluated is False for the rest of a run in which an if was neither true nor false.
+	conditionEvaluated oam.ConditionType = "Evaluated"
 )
 
 // report is what a plan says of an Application: its status, waits, warnings and wake-up.
@@ -148,6 +150,7 @@ func (r *report) clearRun() {
 	r.status.Workflow, r.status.Services, r.status.AppliedResources, r.status.Components = nil, nil, nil, nil
 	r.listed, r.services = nil, nil
 	r.unset(conditionWorkflow)
+	r.unset(conditionEvaluated)
 }
 
 func (r *report) appliedInRun() sets.Set[plan.Ref] {

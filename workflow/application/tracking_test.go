@@ -72,6 +72,9 @@ func TestProtectionFromGarbageCollection(t *testing.T) {
 		return collect("rules: [{selector: {componentNames: [b]}, " + fields + "}]")
 	}
 	on := func(properties string) string { return spec(one, policies(topology(properties))) }
+	onlyIf := func(expression string) string {
+		return spec(one, steps("{name: all, type: apply-application, if: '"+expression+"'}"))
+	}
 	const collecting, deleting = oam.ApplicationWorkflowFinished, oam.ApplicationDeleting
 	firstRevision := remove("{apiVersion: core.oam.dev/v1beta1, kind: ApplicationRevision, metadata: {name: store-v1, namespace: shop}}")
 	runScenarios(t, map[string]scenario{
@@ -88,6 +91,8 @@ func TestProtectionFromGarbageCollection(t *testing.T) {
 		"corrected as the object leaves":    {changes(spec(both, rule("stratgy: never")), spec(one, rule("strategy: never"))), running, "a=[] b=[]", ""},
 		"nothing to delete, nothing held":   {changes(spec("", rule("stratgy: never")), deleted), gone, "", ""},
 		"a rule outlives its revision":      {changes(spec(both, rule("strategy: onAppDelete")), spec(one), firstRevision), running, "a=[] b=[]", ""},
+		"a slip in an if":                   {changes(spec(one), onlyIf("contxt.name != null")), collecting, "a=[]", "the if of step all is neither"},
+		"an if that is false":               {changes(spec(one), onlyIf("contxt.name != null"), onlyIf("false")), running, "", ""},
 		"a slip in a topology":              {changes(on("clusters: [east]"), on("cluster: [east]")), collecting, "a=[] east:a=[]", `unknown property "cluster"`},
 	})
 }

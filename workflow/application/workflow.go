@@ -56,6 +56,9 @@ func (p Planner) runWorkflow(d *deployer) (result runResult, err error) {
 		return result, err
 	}
 	d.applier.writes = append(d.applier.writes, out.include(progress.Plan)...)
+	if len(progress.FaultyIf) > 0 {
+		out.setFalse(conditionEvaluated, fmt.Sprintf("the if of step %s is neither true nor false", progress.FaultyIf[0]))
+	}
 	out.sortServices(d.release)
 	out.status.Workflow = storedStatus(progress)
 	out.status.Workflow.AppRevision, out.status.Workflow.ContextBackend = name, ptr.To(referenceTo(d.context.ref))

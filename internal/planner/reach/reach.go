@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// Annotation, on a Namespace, holds its grant: further namespaces with commas
+	// Annotation holds the grant of a Namespace: further namespaces with commas
 	// between them, or [Everything].
 	Annotation = "kubeplan.io/reach"
 	// Everything grants all namespaces, and cluster scope.
