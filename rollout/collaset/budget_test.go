@@ -122,7 +122,7 @@ func TestDefaultBudget(t *testing.T) {
 			wantPods: "0:v2 1:v1 2:v1", wantWaits: "BudgetExhausted",
 		},
 		"it covers decorations": {
-			then: func(t *testing.T, w *world) {
+			then: func(_ *testing.T, w *world) {
 				w.do(exploretest.Apply(`{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodDecoration, metadata: {namespace: shop, name: mesh},
   spec: {selector: {matchLabels: {app: web}}, template: {containers: [{name: proxy, image: bad}]}}}`))
 			},
