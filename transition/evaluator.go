@@ -1,16 +1,15 @@
 package transition
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubeplan/kubeplan/internal/base/keysort"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -163,7 +162,7 @@ func (e *evaluator) grantSlots(queue []candidate) {
 	if len(queue) == 0 {
 		return
 	}
-	slices.SortFunc(queue, compareCandidates)
+	keysort.Sort(queue, func(key keysort.Key, c candidate) keysort.Key { return key.Bool(!c.holder).Time(c.Since).Text(c.Name) })
 	e.countUnavailable(queue)
 	for i := range queue {
 		c := &queue[i]
@@ -180,17 +179,6 @@ func (e *evaluator) grantSlots(queue []candidate) {
 				b.count(c.index)
 			}
 		}
-	}
-}
-
-func compareCandidates(a, b candidate) int {
-	switch {
-	case a.holder == b.holder:
-		return cmp.Or(a.Since.Compare(b.Since), strings.Compare(a.Name, b.Name))
-	case a.holder:
-		return -1
-	default:
-		return 1
 	}
 }
 
