@@ -35,7 +35,8 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 		}
 	}
 	answer := &drainAnswer{}
-	if answer.FleetPlan, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options}); err != nil {
+	answer.FleetPlan, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options})
+	if err != nil {
 		return nil, err
 	}
 	work.waves.Store(int64(len(answer.Waves)))
@@ -43,7 +44,8 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 	for _, wave := range answer.Waves {
 		room.Waves = append(room.Waves, wave.Nodes)
 	}
-	if answer.rooms, err = nodeops.FindRoom(room); err != nil {
+	answer.rooms, err = nodeops.FindRoom(room)
+	if err != nil {
 		return nil, err
 	}
 	answer.audit, err = nodeops.AuditBudgets(snapshot)

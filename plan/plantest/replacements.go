@@ -89,7 +89,8 @@ func (r *replacer) Plan(ctx context.Context, reader plan.Reader, req plan.Reques
 	}
 	missing, taken := ptr.Deref(replicas, 1), map[string]bool{}
 	for _, pod := range owned {
-		if taken[pod.Name] = true; pods.Live(pod) {
+		taken[pod.Name] = true
+		if pods.Live(pod) {
 			missing--
 		}
 	}

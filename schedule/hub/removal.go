@@ -46,8 +46,9 @@ func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
 		d.out.Add(b.write().Because(ReasonBindingChanged, "follow an edit of the policy"))
 		return nil
 	}
-	b.Finalizers = slices.DeleteFunc(b.Finalizers, func(f string) bool { return f == bindingapi.BindingFinalizer })
-	d.out.Add(b.write().Because(plan.ReasonFinalizerRemoved, "its Works are deleted"))
+	kind := plan.Kind[plan.Object]{KindInfo: plan.KindInfo{GVK: b.ref.GVK}}
+	step, _ := kind.RemoveFinalizer(b.stored, bindingapi.BindingFinalizer)
+	d.out.Add(step.Because(step.Reason, "its Works are deleted"))
 	return nil
 }
 

@@ -36,9 +36,7 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 		return err
 	}
 
-	if !s.work.hasFinalizer() {
-		s.plan.Add(s.work.addFinalizer().Because(plan.ReasonFinalizerAdded, "so that its objects leave the member with it"))
-	}
+	s.work.addFinalizer(&s.plan)
 	s.recordRuns(objects, runs)
 	// The status is the list of what to remove later, so it names an object before
 	// that is written. Otherwise it comes last, and is written only if all else was.

@@ -155,7 +155,7 @@ func (s *pass) findCluster(ctx context.Context) (exists, pulls bool, err error) 
 
 func (s *pass) withoutCluster() {
 	if s.work.DeletionTimestamp != nil {
-		s.plan.Add(s.work.dropFinalizer().Because(plan.ReasonFinalizerRemoved, "its cluster no longer exists"))
+		s.work.removeFinalizer(&s.plan, "its cluster no longer exists")
 		return
 	}
 	message := "there is no Cluster or MemberCluster " + s.cluster

@@ -20,7 +20,7 @@ func (s *pass) finalize(ctx context.Context, objects []*object) error {
 	s.holdIfSuspended(leaving)
 	s.addSteps(leaving)
 	if len(leaving) == 0 {
-		s.plan.Add(s.work.dropFinalizer().Because(plan.ReasonFinalizerRemoved, "it has no object left in cluster %s", s.cluster))
+		s.work.removeFinalizer(&s.plan, "it has no object left in cluster "+s.cluster)
 	}
 	return nil
 }

@@ -100,14 +100,22 @@ func (w *work) hasFinalizer() bool {
 	return slices.Contains(w.Finalizers, workv1alpha1.ExecutionFinalizer)
 }
 
-func (w *work) addFinalizer() plan.Step {
-	return w.write(plan.Patch, func() { w.Finalizers = append(slices.Clip(w.Finalizers), workv1alpha1.ExecutionFinalizer) })
+// kind writes the Work in its own API.
+func (w *work) kind() plan.Kind[plan.Object] {
+	return plan.Kind[plan.Object]{KindInfo: plan.KindInfo{GVK: w.ref().GVK}}
 }
 
-func (w *work) dropFinalizer() plan.Step {
-	return w.write(plan.Patch, func() {
-		w.Finalizers = slices.DeleteFunc(slices.Clone(w.Finalizers), func(f string) bool { return f == workv1alpha1.ExecutionFinalizer })
-	})
+func (w *work) addFinalizer(p *plan.Plan) {
+	if step, needed := w.kind().AddFinalizer(w.stored(), workv1alpha1.ExecutionFinalizer); needed {
+		w.Finalizers = step.After.GetFinalizers()
+		p.Add(step.Because(step.Reason, "so that its objects leave the member with it"))
+	}
+}
+
+func (w *work) removeFinalizer(p *plan.Plan, why string) {
+	if step, needed := w.kind().RemoveFinalizer(w.stored(), workv1alpha1.ExecutionFinalizer); needed {
+		p.Add(step.Because(step.Reason, "%s", why))
+	}
 }
 
 func (w *work) setStatus(status workv1alpha1.WorkStatus) plan.Step {

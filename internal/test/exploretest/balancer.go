@@ -32,7 +32,8 @@ func (Balancer) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pl
 	serves := pods.Live(pod) && pods.Ready(pod) && pods.Status(pod, kusion.ReadinessGatePodServiceReady) == corev1.ConditionTrue
 	if serves != slices.Contains(pod.Finalizers, balancerFinalizer) {
 		after := pod.DeepCopy()
-		if after.Finalizers = slices.DeleteFunc(after.Finalizers, func(f string) bool { return f == balancerFinalizer }); serves {
+		after.Finalizers = slices.DeleteFunc(after.Finalizers, func(f string) bool { return f == balancerFinalizer })
+		if serves {
 			after.Finalizers = append(after.Finalizers, balancerFinalizer)
 		}
 		p.Add(kube.PodKind.Patch(pod, after).Because("Balanced", "it takes traffic: %t", serves))

@@ -30,7 +30,8 @@ func oneLivePodForEachID(c *plantest.Cluster) Check {
 		}
 		id := labels.Set{kusion.PodInstanceIDLabelKey: pod.Labels[kusion.PodInstanceIDLabelKey]}
 		bearers := plantest.List(c, kube.PodKind, plan.Query{Namespace: pod.Namespace, Owner: metav1.GetControllerOf(pod).UID, Labels: id.AsSelector()})
-		if bearers = slices.DeleteFunc(bearers, func(p *corev1.Pod) bool { return !pods.Live(p) }); len(bearers) > 1 {
+		bearers = slices.DeleteFunc(bearers, func(p *corev1.Pod) bool { return !pods.Live(p) })
+		if len(bearers) > 1 {
 			return fmt.Errorf("%s and %s are both live with %s", bearers[0].Name, bearers[1].Name, id)
 		}
 		return nil

@@ -35,7 +35,8 @@ func main() {
 	flag.BoolVar(&o.write, "write", false, "record the present API as the baseline")
 	flag.BoolVar(&o.force, "force", false, "with -write, accept incompatible changes")
 	flag.Parse()
-	if o.dir, o.baseline = flag.Arg(0), flag.Arg(1); flag.NArg() != 2 {
+	o.dir, o.baseline = flag.Arg(0), flag.Arg(1)
+	if flag.NArg() != 2 {
 		fmt.Fprintln(os.Stderr, "usage: api [-write [-force]] MODULE_DIR BASELINE")
 		os.Exit(2)
 	}
