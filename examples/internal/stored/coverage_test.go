@@ -42,6 +42,7 @@ var otherRows = []string{
 	`^OperationJob .*\.extraInfo\.PodUID=`,
 	`^PodTransitionRule .*\.arrivalTime=`,
 	`^PodTransitionRule .*\.message=call failed: `,
+	`^Pod .*last-pod-status=.*lastImage`,
 	`^Application .*\.attempts=`,
 	`^Application .*\.nextAttemptTime=`,
 	`^Application .*\.resumed=true`,
@@ -82,7 +83,7 @@ func TestStoredFilesHoldAllThatIsDocumented(t *testing.T) {
 	for _, key := range keys {
 		pattern := `\.metadata\.(labels|annotations)\.` + regexp.QuoteMeta(key[1])
 		if !strings.HasSuffix(pattern, "/") {
-			pattern += "="
+			pattern += `=|\.metadata\.finalizers\[\d+\]=` + regexp.QuoteMeta(key[1]) + "$"
 		}
 		patterns = append(patterns, pattern)
 	}

@@ -15,6 +15,9 @@ import (
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/schedule/edge"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+	"github.com/kubeplan/kubeplan/workflow/application"
+	"github.com/kubeplan/kubeplan/workflow/cue"
+	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
 const longJobName = "bounce-with-a-name-that-is-too-long-for-a-label-or-for-the-key-of-one"
@@ -99,6 +102,15 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:       "node-job-unreleased",
+		held:       refuseToPatchJobs,
+		stopsAfter: time.Minute,
+		ends: map[string]string{
+			"NodeOperation patch-a .status.phase":                        "Completed",
+			"Job ops/nodeops-patch-a-73ca4a5939 .metadata.finalizers[0]": "",
+		},
+	},
+	{
 		name: "remediation-uncured",
 		ends: map[string]string{
 			"NodeRemediation deadlock-node-a-fdee05821b .status.nodeStatus": "OK",
@@ -120,6 +132,19 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:       "manifests",
+		held:       refuseToPatchJobs,
+		stopsAfter: time.Second,
+		effects: []string{
+			"1s: create Work karmada-es-east/data-f4f7c8b4",
+			"1s: delete Namespace scratch in cluster east",
+		},
+		ends: map[string]string{
+			"Job shop/migrate .metadata.finalizers[0]":                                  "",
+			"east: PersistentVolumeClaim shop/data .metadata.labels.karmada.io/managed": "true",
+		},
+	},
+	{
 		name:    "edge-selectors",
 		planner: edge.ApplicationPlanner{AllowClusterScoped: true},
 		effects: []string{"1s: delete Deployment shop/till-harbour"},
@@ -136,6 +161,19 @@ var scenarios = []scenario{
 			"Application shop/store .status.status":                            "running",
 			"Deployment shop/db .spec.template.spec.containers[0].args[0]":     "store",
 			"Deployment shop/mailer .spec.template.spec.containers[0].args[0]": "db",
+		},
+	},
+	{
+		name:    "secret-and-heavy-template",
+		planner: application.Planner{CUE: smallMemory{cue.New()}},
+		effects: []string{
+			"1s: create ControllerRevision shop/filler-v2",
+			"1s: create ApplicationRevision shop/heavy-v2",
+			"1s: create ResourceTracker heavy-v2-shop",
+			"1s: create ConfigMap shop/filler",
+		},
+		ends: map[string]string{
+			"Secret shop/login .data.password": "c2VzYW1l",
 		},
 	},
 	{
@@ -184,4 +222,24 @@ func refuseBannedAndSuccessors(options *plantest.Options) {
 		}
 		return nil
 	}
+}
+
+// refuseToPatchJobs keeps our finalizers on Jobs.
+func refuseToPatchJobs(options *plantest.Options) {
+	options.Intercept = func(_ string, step plan.Step) error {
+		if step.Verb == plan.Patch && step.Ref.GVK.Kind == "Job" {
+			return apierrors.NewBadRequest("not now")
+		}
+		return nil
+	}
+}
+
+// smallMemory plays a worker in which a template with the property "huge" runs out of memory.
+type smallMemory struct{ application.Evaluator }
+
+func (s smallMemory) EvaluateTemplate(template render.Template) (render.Evaluation, error) {
+	if template.Parameter["huge"] == true {
+		return render.Evaluation{}, render.ErrLimitExceeded
+	}
+	return s.Evaluator.EvaluateTemplate(template)
 }
