@@ -47,21 +47,23 @@ func readExpectations(pod *corev1.Pod) expectations {
 
 func (e expectations) met() bool { return e.err == nil && len(e.unmet) == 0 }
 
-// AwaitedServices lists, sorted, the Services whose finalizers the pod expects and
-// lacks. They are the only ones that [Advance] looks for in its input.
+// AwaitedServices lists, sorted, the Services of the pod's namespace whose finalizers it
+// expects and lacks. They are the only ones that [Advance] looks for in its input.
 func AwaitedServices(pod *corev1.Pod) []types.NamespacedName {
 	var services []types.NamespacedName
 	for _, key := range slices.Sorted(maps.Keys(readExpectations(pod).unmet)) {
-		if name, ok := serviceOf(key); ok {
+		if name, ok := serviceOf(key, pod.Namespace); ok {
 			services = append(services, name)
 		}
 	}
 	return services
 }
 
-func serviceOf(key string) (types.NamespacedName, bool) {
+// serviceOf passes over a Service of another namespace: to drop its key or not would
+// tell the pod's author whether it exists.
+func serviceOf(key, namespace string) (types.NamespacedName, bool) {
 	parts := strings.Split(key, "/")
-	if len(parts) != 3 || parts[0] != "Service" || parts[1] == "" || parts[2] == "" {
+	if len(parts) != 3 || parts[0] != "Service" || parts[1] != namespace || parts[2] == "" {
 		return types.NamespacedName{}, false
 	}
 	return types.NamespacedName{Namespace: parts[1], Name: parts[2]}, true
@@ -71,7 +73,7 @@ func serviceOf(key string) (types.NamespacedName, bool) {
 // and returns their keys.
 func (e expectations) prune(d *draft, services []*corev1.Service) (dropped []string, err error) {
 	for key := range e.unmet {
-		name, ok := serviceOf(key)
+		name, ok := serviceOf(key, d.read.Namespace)
 		if ok && !slices.ContainsFunc(services, func(s *corev1.Service) bool {
 			return s != nil && s.Namespace == name.Namespace && s.Name == name.Name &&
 				labels.SelectorFromValidatedSet(s.Spec.Selector).Matches(labels.Set(d.read.Labels))
