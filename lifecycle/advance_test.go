@@ -180,6 +180,7 @@ func TestAdvanceDropsStaleServices(t *testing.T) {
 		return &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name}, Spec: corev1.ServiceSpec{Selector: selector}}
 	}
 	const one = `{"expectedFinalizers":{"Service/shop/web":"f"}}`
+	const elsewhere = `{"expectedFinalizers":{"Service/bank/web":"f"}}`
 	tests := map[string]struct {
 		pod      builder
 		services []*corev1.Service
@@ -189,6 +190,7 @@ func TestAdvanceDropsStaleServices(t *testing.T) {
 		"gone":                  {pod("").expecting(one), []*corev1.Service{}, `{}`},
 		"gone in mid-operation": {pod(preparing).expecting(one), []*corev1.Service{}, `{}`},
 		"gone, but met":         {pod("").expecting(one).finalizer("f"), []*corev1.Service{}, one},
+		"of another namespace":  {pod("").expecting(elsewhere), []*corev1.Service{}, elsewhere},
 		"selects other pods":    {pod("").expecting(one), []*corev1.Service{service("web", map[string]string{"app": "db"})}, `{}`},
 		"selects the pod":       {pod("").expecting(one), []*corev1.Service{service("web", map[string]string{"app": "web"})}, one},
 		"has no selector":       {pod("").expecting(one), []*corev1.Service{service("web", nil)}, one},
