@@ -28,8 +28,8 @@ type KindInfo struct {
 }
 
 // Kind reads objects of one kind as T, and builds the steps that write them.
-// Each types package exports one for each of its kinds; [NewKind] makes your own,
-// and a literal does not work.
+// Each types package exports one for each of its kinds; [NewKind] makes your own.
+// A literal can build steps, but cannot read.
 type Kind[T Object] struct {
 	KindInfo
 	cluster string

@@ -32,11 +32,6 @@ func (k Key) Time(t time.Time) Key {
 	return binary.BigEndian.AppendUint32(k.Int(t.Unix()), uint32(t.Nanosecond()))
 }
 
-// Recent puts the later first.
-func (k Key) Recent(t time.Time) Key {
-	return binary.BigEndian.AppendUint32(k.Int(^t.Unix()), ^uint32(t.Nanosecond()))
-}
-
 // Text orders as [strings.Compare] does.
 func (k Key) Text(s string) Key {
 	// Two zeros end the text, and sort before anything that could continue it.

@@ -57,9 +57,9 @@ func TestSortAgreesWithAStableSort(t *testing.T) {
 			func(k keysort.Key, r record) keysort.Key { return k.Int(r.number).Time(r.at) },
 			func(a, b record) int { return cmp.Or(cmp.Compare(a.number, b.number), a.at.Compare(b.at)) },
 		},
-		"a flag and a falling time": {
-			func(k keysort.Key, r record) keysort.Key { return k.Bool(r.id%2 == 1).Recent(r.at) },
-			func(a, b record) int { return cmp.Or(cmp.Compare(a.id%2, b.id%2), b.at.Compare(a.at)) },
+		"a flag and a time": {
+			func(k keysort.Key, r record) keysort.Key { return k.Bool(r.id%2 == 1).Time(r.at) },
+			func(a, b record) int { return cmp.Or(cmp.Compare(a.id%2, b.id%2), a.at.Compare(b.at)) },
 		},
 	}
 	for name, tc := range tests {

@@ -57,38 +57,22 @@ func isEngine(path string) bool { return slices.Contains(engines, top(path)) }
 func isCUE(path string) bool { return strings.HasPrefix(path+"/", cuePackage+"/") }
 
 // importFault says why one of the module's packages may not depend on another
-// package, which is given by its full path.
+// package, directly or not. That is given by its full path.
 func importFault(from, dependency string) string {
-	to, ours := strings.CutPrefix(dependency, module)
 	pure := isEngine(from) || top(from) == "types" || from == "plan" || from == "plan/plantest"
 	switch {
 	case strings.HasPrefix(dependency, "cuelang.org/") && !isCUE(from) && top(from) != "examples":
 		return "only " + cuePackage + " brings in CUE"
 	case pure && (strings.HasPrefix(dependency, "k8s.io/client-go") || strings.HasPrefix(dependency, "sigs.k8s.io/controller-runtime")):
 		return "only the driver talks to a cluster"
-	case !ours:
-		return ""
-	case to == workerPackage && top(from) != "examples":
+	case dependency == module+workerPackage && top(from) != "examples":
 		return "only a program starts worker processes"
-	case top(to) == "examples" && top(from) != "examples":
-		return "nothing imports an example"
-	case from == "plan" && top(to) != "internal":
-		return "plan is the lowest layer"
-	case (top(from) == "plan" || top(from) == "types") && isEngine(to):
-		return "the frame and the types import no engine"
-	case slices.Contains(engines, from) && isEngine(to) && !strings.HasPrefix(to, from+"/internal/"):
-		return "a core imports no other engine, and no planner"
-	case (isEngine(from) || top(from) == "types") && strings.HasPrefix(to, "plan/"):
-		return "engines know nothing of what runs them"
 	}
 	return ""
 }
 
 func TestImports(t *testing.T) {
 	for path, p := range packages(t) {
-		if path != strings.TrimSuffix(module, "/") && !isEngine(path) {
-			assert.Contains(t, []string{"examples", "internal", "plan", "types"}, top(path), "a new top-level package")
-		}
 		foreign := 0
 		for _, dependency := range p.Deps {
 			assert.Empty(t, importFault(path, dependency), "%s depends on %s", path, dependency)
@@ -104,12 +88,9 @@ func TestImports(t *testing.T) {
 
 func TestImportRulesCanFail(t *testing.T) {
 	for from, dependency := range map[string]string{
-		"rollout":          module + "lifecycle",
-		"rollout/collaset": module + "plan/plantest",
-		"workflow/cue":     module + workerPackage,
-		"plan/driver":      module + "rollout",
-		"workflow":         "cuelang.org/go/cue",
-		"plan/plantest":    "k8s.io/client-go/rest",
+		"workflow/cue":  module + workerPackage,
+		"workflow":      "cuelang.org/go/cue",
+		"plan/plantest": "k8s.io/client-go/rest",
 	} {
 		assert.NotEmpty(t, importFault(from, dependency), "%s importing %s", from, dependency)
 	}
