@@ -19,9 +19,6 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// maxDecoratedContextBytes is how far decoration records may grow a context.
-const maxDecoratedContextBytes = 1400 << 10
-
 // renderer makes pod templates from revisions and the namespace's PodDecorations. Each
 // version is rendered and compared once.
 type renderer struct {

@@ -13,13 +13,17 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
+	"github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// maxContextBytes leaves room below etcd's 1.5 MiB for metadata and for the marks
-// that entries gain on the way.
-const maxContextBytes = 1200 << 10
+// How far new IDs, and then decoration records, may grow a context. The rest is
+// for the marks that entries gain on the way.
+const (
+	maxContextBytes          = maxDecoratedContextBytes - 200<<10
+	maxDecoratedContextBytes = status.MaxObjectBytes - 72<<10
+)
 
 // idTable is the set's share of its ResourceContext.
 type idTable struct {
