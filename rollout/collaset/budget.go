@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
@@ -22,8 +23,16 @@ type budgetInput struct {
 	// units are those that stay in the set, and due those of them whose pods are to be updated.
 	units, due []*unit
 	checks     preChecks
+	// selectsUpdated tells whether a rule would still select a due unit's pod after its update.
+	selectsUpdated func(preCheck, *unit) bool
 	// changed names the pods that are not as the view shows them. Each counts as disrupted.
 	changed sets.Set[string]
+}
+
+// pacedByRule reports whether an availablePolicy judges the pod. One that the pod leaves
+// through its update does not count, since it would never see that pod down.
+func (in budgetInput) pacedByRule(u *unit) bool {
+	return slices.ContainsFunc(in.checks, func(c preCheck) bool { return c.budget && c.judges(u.pod) && in.selectsUpdated(c, u) })
 }
 
 // budgetResult says which of the due pods must wait.
@@ -45,7 +54,7 @@ func applyBudget(in budgetInput) budgetResult {
 		updating := u.updating()
 		switch {
 		case !u.ready(), updating && applied:
-		case in.checks.budgets(u.pod):
+		case in.pacedByRule(u):
 			result.defers = result.defers || !updating
 		case updating:
 			begun = append(begun, u)
@@ -139,7 +148,7 @@ func (b budget) admit(u *unit) bool {
 
 // heldByBudget returns the due units that must wait. What lets a serving pod through
 // is confirmed past the cache.
-func (p *updater) heldByBudget(units, due []*unit) sets.Set[*unit] {
+func (p *updater) heldByBudget(units, due []*unit, targets map[*unit]version) sets.Set[*unit] {
 	if len(due) == 0 {
 		return nil
 	}
@@ -155,6 +164,7 @@ func (p *updater) heldByBudget(units, due []*unit) sets.Set[*unit] {
 	}
 	p.err = cmp.Or(p.err, err)
 	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType)}
+	in.selectsUpdated = func(c preCheck, u *unit) bool { return p.selectsUpdated(c, u, targets[u]) }
 	result := applyBudget(in)
 	if result.defers {
 		current := list(p.snapshot, kusion.PodTransitionRuleKind, plan.Query{Fresh: true, MetadataOnly: true})
@@ -175,4 +185,16 @@ func (p *updater) heldByBudget(units, due []*unit) sets.Set[*unit] {
 			result.limit, len(result.held), brief.List(result.unavailable.UnsortedList()))
 	}
 	return result.held
+}
+
+// selectsUpdated reports whether a rule would select the unit's pod at the wanted version.
+func (p *updater) selectsUpdated(c preCheck, u *unit, wanted version) bool {
+	template, _ := p.renderer.render(wanted) // needsBudget has seen it render.
+	switch {
+	case c.selects(template.Labels):
+		return true
+	case p.keepsPod(u, wanted):
+		return c.selects(p.renderer.inPlace(u, u.running(), wanted).Apply(u.pod).Labels)
+	}
+	return c.selects(labels.Merge(template.Labels, labels.Set{kusion.PodInstanceIDLabelKey: u.idText()}))
 }

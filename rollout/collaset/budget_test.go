@@ -95,6 +95,33 @@ func TestARuleTakesThePlaceOfTheDefaultBudget(t *testing.T) {
 	}
 }
 
+func TestARuleThatUpdatedPodsLeaveDoesNotLiftTheDefaultBudget(t *testing.T) {
+	release := func(name string) setEdit {
+		return func(s *kusion.CollaSet) { s.Spec.Template.Labels["release"] = name }
+	}
+	tests := map[string]struct {
+		key    string
+		policy kusion.PodUpdateStrategyType
+		want   int
+	}{
+		"a template label changes in place":    {key: "release", policy: "InPlaceIfPossible", want: 1},
+		"a template label changes on new pods": {key: "release", policy: "Recreate", want: 1},
+		"new pods lack a label set by hand":    {key: "team", policy: "Recreate", want: 1},
+		"but pods updated in place keep it":    {key: "team", policy: "InPlaceIfPossible", want: 2},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, replicas(4), release("true"), policy(tc.policy))
+			for id := range 4 {
+				w.label(id, "team")
+			}
+			rule := budgetRule("2")
+			rule.Spec.Selector = selecting(tc.key, "true")
+			assert.Equal(t, tc.want, w.load(rule).edit(release("next"), image("bad")).outOfService())
+		})
+	}
+}
+
 func TestDefaultBudget(t *testing.T) {
 	runScenarios(t, map[string]scenario{
 		"the wait names the pod that uses it": {

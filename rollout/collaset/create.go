@@ -60,7 +60,7 @@ func createPods(snapshot *snapshot, ids *idTable, renderer *renderer, claims *cl
 		lane := fmt.Sprint("create/", u.recorded())
 		if volumes, ok := p.provideClaims(u, lane); ok {
 			batch.planned[u.recorded()]++
-			u.mark(keyUnseen, u.marked(keyUnseen) || !u.awaitsPod() && p.vacant(u))
+			u.mark(keyUnseen, u.marked(keyUnseen) || !u.awaitsNewPod() && p.vacant(u))
 			p.out.Add(p.createPod(u, volumes).InLane(lane))
 		}
 	}
@@ -80,7 +80,7 @@ func newBatches(units []*unit) batches {
 		if u.rewritten {
 			b.rewritten.Insert(u.running())
 		} else if u.pod != nil {
-			b.live[u.running()]++
+			b.live[u.made()]++
 		}
 	}
 	return b
@@ -108,6 +108,10 @@ func (p creator) settleName(u *unit, taken sets.Set[string]) bool {
 			return false
 		}
 		return true
+	case bearer != nil && u.awaitsNewPod() && bearer.DeletionTimestamp == nil && !p.controls(bearer) && !excluded(bearer):
+		// A pod of another name would lose its owner too, and so on without end.
+		p.out.reportRewritten(bearer, "without its owner reference, so instance %d gets no other", u.id)
+		return false
 	}
 	seed := []string{string(p.set.UID), u.idText(), ""}
 	if p.ids.context != nil {

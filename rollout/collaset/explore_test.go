@@ -91,6 +91,9 @@ func TestExplore(t *testing.T) {
 			deleteSetWith(metav1.DeletePropagationOrphan), loadAgain(replicas(2), storage("2Gi")),
 		},
 		"a bad image under the default budget": {loadSet(replicas(8)), editSet(image("bad")), editSet(image("v2"), newArgs)},
+		"a bad image, undone under a partition and then mended by replacing": {
+			loadSet(), editSet(image("bad"), partition(2)), editSet(image("v1")), editSet(image("bad")), editSet(image("v2"), partition(0), policy("Replace")),
+		},
 		"edits in mid-rollout, in place": {
 			loadSet(replicas(4), storage("1Gi"), class("grows")),
 			editSet(image("v2"), meanwhile("a new image")), editSet(image("v2"), meanwhile("a larger size")),

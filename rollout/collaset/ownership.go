@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -38,25 +39,23 @@ func assignPods(snapshot *snapshot, ids *idTable) *work {
 		case !selected && named != nil && named.awaitsPod():
 			// To release it would make another like it, without end.
 			named.pod, named.rewritten = pod, true
-			p.reportRewritten(pod)
+			p.out.reportRewritten(pod, "with labels that do not match the selector %s, so no more like it are created unless the selector changes", p.selector)
 		case !selected:
 			p.letGo(cmp.Or(named, p.ids.labelledUnit(pod)), pod)
 		case named != nil:
 			named.pod = pod
+			p.checkStamps(named)
 		default:
 			unnamed = append(unnamed, pod)
 		}
 	}
 	p.adopt(unnamed)
 	for _, u := range p.ids.units {
-		if u.pod == nil {
+		if u.pod == nil || u.rewritten || u.misstamped {
 			continue
 		}
 		if id, ok := parseID(u.pod.Labels[kusion.PodInstanceIDLabelKey]); !ok || id != u.id {
 			p.out.patchPod(u, withLabel(u.pod, kusion.PodInstanceIDLabelKey, u.idText()), ReasonRelabelled, "give it instance ID %d", u.id)
-		}
-		if u.rewritten {
-			continue
 		}
 		u.mark(keyJustCreated, false)
 		u.mark(keyUnseen, false)
@@ -67,11 +66,35 @@ func assignPods(snapshot *snapshot, ids *idTable) *work {
 	return p.out
 }
 
-func (p assigner) reportRewritten(pod *corev1.Pod) {
-	message := fmt.Sprintf("pod %s came from the API server with labels that do not match the selector %s, so no more like it are created; "+
-		"change the selector, or stop the admission webhook or policy that rewrites them and delete the pod", pod.Name, p.selector)
-	p.out.fail(kusion.CollaSetScale, kube.PodKind.RefOf(pod), ReasonLabelsRewritten, "%s", message)
-	p.out.Warn(p.ref, ReasonLabelsRewritten, "%s", message)
+// checkStamps holds a new pod that lacks the ID or version that it was sent with. To
+// mend or update it would meet the same admission again, without end.
+func (p assigner) checkStamps(u *unit) {
+	if !u.awaitsNewPod() {
+		return
+	}
+	var stamp string
+	switch have, sent := u.running(), u.recorded(); {
+	case u.pod.Labels[kusion.PodInstanceIDLabelKey] != u.idText():
+		stamp = "label " + kusion.PodInstanceIDLabelKey + "=" + u.idText()
+	case have.revision != sent.revision:
+		stamp = "label " + appsv1.ControllerRevisionHashLabelKey + "=" + sent.revision
+	case have.decorations != sent.decorations:
+		stamp = "annotation " + kusion.AnnotationPodDecorationRevision + " as it was sent"
+	default:
+		return
+	}
+	u.misstamped = true
+	// An old view may show the pod that had the name before.
+	if p.current(u.pod) {
+		p.out.reportRewritten(u.pod, "without its %s, so it is not updated", stamp)
+	}
+}
+
+// reportRewritten says how admission has changed a new pod, and what follows from that.
+func (w *work) reportRewritten(pod *corev1.Pod, format string, args ...any) {
+	message := fmt.Sprintf("pod %s came from the API server %s; stop the admission webhook or policy that rewrites it, and delete the pod", pod.Name, fmt.Sprintf(format, args...))
+	w.fail(kusion.CollaSetScale, kube.PodKind.RefOf(pod), ReasonLabelsRewritten, "%s", message)
+	w.Warn(w.snapshot.ref, ReasonLabelsRewritten, "%s", message)
 }
 
 // assignDying files a pod that is not live under its unit, which may be nil, and

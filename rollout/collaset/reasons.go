@@ -81,8 +81,8 @@ const (
 	ReasonNameTaken plan.Reason = "NameTaken"
 	// ReasonClaimInUse holds a new pod while another pod mounts its claim.
 	ReasonClaimInUse plan.Reason = "ClaimInUse"
-	// ReasonLabelsRewritten holds new pods after admission gave one labels that the selector
-	// does not match. It is also a warning's.
+	// ReasonLabelsRewritten holds a new pod whose selector labels, ID, version or owner
+	// reference admission has changed. It is also a warning's.
 	ReasonLabelsRewritten plan.Reason = "LabelsRewritten"
 	// ReasonUpdateRefused holds an update that the API server has refused for one pod. It is also a warning's.
 	ReasonUpdateRefused plan.Reason = "UpdateRefused"

@@ -2,19 +2,28 @@ package collaset
 
 import (
 	"fmt"
+	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
+	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // recallRefusal returns why the update is stopped, or "". A refusal is recorded in the ID's entry,
 // since to try again would drain the pod again. It holds until the spec or the pod's target changes.
-func recallRefusal(units []*unit, targets map[*unit]version, generation int64, previous []plan.Result) (message string) {
+func (p *updater) recallRefusal(targets map[*unit]version, previous []plan.Result) (message string) {
+	units := p.ids.units
 	attempt := func(u *unit) string {
-		return brief.Hash(fmt.Appendf(nil, "%d %s %q", generation, u.pod.UID, targets[u]))
+		return brief.Hash(fmt.Appendf(nil, "%d %s %q", p.set.Generation, u.pod.UID, targets[u]))
+	}
+	record := func(u *unit, why string) {
+		message = brief.Message(why)
+		u.put(keyRefusedUpdate, attempt(u))
+		u.put(keyRefusal, message)
 	}
 	for _, u := range units {
 		if u.data[keyRefusedUpdate] == "" {
@@ -34,13 +43,24 @@ func recallRefusal(units []*unit, targets map[*unit]version, generation int64, p
 		}
 		for _, u := range units {
 			if wanted, due := targets[u]; due && updates(result.Step, u, wanted) {
-				message = brief.Message(fmt.Sprintf("the API server refused to update pod %s: %v", u.pod.Name, result.Err))
-				u.put(keyRefusedUpdate, attempt(u))
-				u.put(keyRefusal, message)
+				record(u, fmt.Sprintf("the API server refused to update pod %s: %v", u.pod.Name, result.Err))
 			}
 		}
 	}
+	for _, u := range units {
+		if wanted, due := targets[u]; due && message == "" && p.lostDecorationRecord(u, wanted) {
+			record(u, fmt.Sprintf("admission rewrote the annotation %s in the update of pod %s", kusion.AnnotationPodDecorationRevision, u.pod.Name))
+		}
+	}
 	return message
+}
+
+// lostDecorationRecord reports whether a due pod has taken its update in place but for the
+// record of its decorations. The labels tell, since every change of version changes one.
+func (p *updater) lostDecorationRecord(u *unit, wanted version) bool {
+	applied, _ := rollout.InPlaceProgress(u.pod)
+	return applied && u.updating() && u.recorded() == wanted && p.keepsPod(u, wanted) && u.running().decorations != wanted.decorations &&
+		maps.Equal(u.pod.Labels, p.renderer.inPlace(u, u.running(), wanted).Apply(u.pod).Labels)
 }
 
 // updates reports whether a step would have taken the unit's pod to the wanted version.

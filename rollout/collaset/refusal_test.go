@@ -150,6 +150,82 @@ func TestARewrittenSelectorLabelIsAWait(t *testing.T) {
 	}
 }
 
+func TestARewrittenStampIsAWait(t *testing.T) {
+	stamps := map[string]func(*corev1.Pod){
+		"controller-revision-hash":             func(pod *corev1.Pod) { pod.Labels["controller-revision-hash"] = "other" },
+		kusion.PodInstanceIDLabelKey:           func(pod *corev1.Pod) { delete(pod.Labels, kusion.PodInstanceIDLabelKey) },
+		kusion.AnnotationPodDecorationRevision: func(pod *corev1.Pod) { delete(pod.Annotations, kusion.AnnotationPodDecorationRevision) },
+		"owner reference":                      func(pod *corev1.Pod) { pod.OwnerReferences = nil },
+	}
+	changes := map[string]func(*world){
+		"a scale-out": func(w *world) { w.edit(replicas(4)) },
+		"a lost pod":  func(w *world) { w.remove(w.pod(1)) },
+		"a recreate":  func(w *world) { w.edit(newArgs) },
+		"a replace":   func(w *world) { w.edit(newArgs, policy("Replace")) },
+	}
+	sidecar := &kusion.PodDecoration{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "sidecar"}}
+	sidecar.Spec.Selector = selecting("app", "web")
+	sidecar.Spec.Template.Containers = []*kusion.ContainerPatch{{Container: corev1.Container{Name: "log", Image: "log"}}}
+	for stamp, rewrite := range stamps {
+		for name, change := range changes {
+			t.Run(stamp+" on "+name, func(t *testing.T) {
+				w := newWorld(t, replicas(0)).load(sidecar.DeepCopy()).edit(replicas(2))
+				rewritten := map[string]*corev1.Pod{}
+				w.intercept = func(step plan.Step) error {
+					if pod, ok := step.After.(*corev1.Pod); ok && (step.Verb == plan.Create || rewritten[pod.Name] != nil) {
+						rewrite(pod)
+						rewritten[pod.Name] = pod
+					}
+					return nil
+				}
+				change(w)
+				assert.Contains(t, []int{1, 2}, w.count(plan.Create, "Pod"), "at most one for each ID")
+				assert.Contains(t, w.waitFor("LabelsRewritten").Message, stamp)
+				assert.Contains(t, w.condition(kusion.CollaSetScale).Message, stamp)
+				w.assertRest()
+
+				w.intercept = nil
+				for name := range rewritten {
+					w.remove(plantest.Get(w.Cluster, kube.PodKind, namespace, name))
+				}
+				assert.Empty(t, w.waits())
+				assert.Equal(t, *w.set().Spec.Replicas, w.set().Status.UpdatedAvailableReplicas)
+			})
+		}
+	}
+}
+
+func TestAnUpdateThatLosesItsDecorationRecordStopsTheSet(t *testing.T) {
+	w := newWorld(t)
+	w.intercept = func(step plan.Step) error {
+		if pod, ok := step.After.(*corev1.Pod); ok {
+			delete(pod.Annotations, kusion.AnnotationPodDecorationRevision)
+		}
+		return nil
+	}
+	team := &kusion.PodDecoration{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "team"}}
+	team.Spec.Selector = selecting("app", "web")
+	team.Spec.Template.Metadata = []*kusion.PodDecorationPodTemplateMeta{{Labels: map[string]string{"team": "a"}}}
+	assert.Equal(t, threePods, w.load(team).pods())
+	assert.Contains(t, w.waitFor("UpdateRefused").Message, kusion.AnnotationPodDecorationRevision)
+	w.assertRest()
+
+	w.intercept = nil
+	assert.Empty(t, w.edit(paused(true)).edit(paused(false)).waits())
+	assert.Len(t, w.livePods(map[string]string{"team": "a"}), 3)
+}
+
+func TestARefusedSuccessorUsesTheBudget(t *testing.T) {
+	for name, rules := range map[string][]plan.Object{"the default": nil, "a rule's": {budgetRule("1")}, "a rule's share": {budgetRule("25%")}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, replicas(4), policy("Recreate")).load(rules...)
+			w.refuse(bannedImage)
+			assert.Len(t, w.edit(image("banned")).advance(time.Hour).livePods(nil), 3)
+			assert.Equal(t, "0:v1 1:v1 2:v1 3:v1", w.edit(image("v1")).advance(time.Hour).pods())
+		})
+	}
+}
+
 func TestAStuckPodIsNamedWithItsCause(t *testing.T) {
 	unready := func(reason, message string) corev1.PodCondition {
 		return corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, Reason: reason, Message: message}
@@ -199,4 +275,28 @@ func TestAStuckRolloutIsReportedUntilItIsMended(t *testing.T) {
 	assert.Empty(t, w.warnings(), "a pod that is only out of traffic")
 	assert.Contains(t, w.letGo(2).condition(kusion.CollaSetUpdate).Message, w.pod(2).Name+" is not Ready: container app: ImagePullBackOff")
 	assert.Equal(t, corev1.ConditionTrue, w.edit(image("v1")).condition(kusion.CollaSetUpdate).Status)
+}
+
+func TestAStuckPodOfAnAbandonedRevisionIsReported(t *testing.T) {
+	w := newWorld(t).edit(image("bad")).edit(image("v2"), partition(3))
+	assert.Contains(t, w.condition(kusion.CollaSetUpdate).Message, w.pod(2).Name+" is not Ready")
+}
+
+func TestMendingABadImage(t *testing.T) {
+	undoCanary := func(_ *testing.T, w *world) { w.edit(image("bad"), partition(2)).edit(image("v1")) }
+	runScenarios(t, map[string]scenario{
+		"by a replacing update": {
+			then:     func(_ *testing.T, w *world) { w.edit(image("bad")).edit(image("v2"), policy("Replace")) },
+			wantPods: "3:v2 4:v2 5:v2",
+		},
+		"by a request to replace the pod": {
+			start: []setEdit{replicas(1)},
+			then: func(_ *testing.T, w *world) {
+				w.edit(image("bad")).label(0, kusion.PodReplaceIndicationLabelKey).edit(image("v2"))
+			},
+			wantPods: "1:v2",
+		},
+		"by undoing it under a partition":  {then: undoCanary, wantPods: threePods},
+		"also where the pod was recreated": {start: []setEdit{policy("Recreate")}, then: undoCanary, wantPods: threePods},
+	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -88,8 +89,10 @@ func clearEndedPairs(s *snapshot, units []*unit) *work {
 // or someone asked for it. The to-replace label comes a plan before the pair, because
 // a pair without it is cancelled.
 func (p *updater) beginReplace(u *unit, wanted version, due bool) {
+	// Containers that cannot start their new image would hold the replace for good.
+	_, restarting := rollout.InPlaceProgress(u.pod)
 	switch {
-	case u.updating(), u.scalingIn():
+	case u.updating() && len(restarting) == 0, u.scalingIn():
 	case due && !wantsReplacing(u.pod):
 		p.markReplaceUpdate(u, wanted)
 	case !due && hasLabel(u.pod, replaceUpdateLabels...):
@@ -133,7 +136,7 @@ func (p *updater) tendPair(origin *unit, wanted version) {
 	replacement := origin.replacement
 	if committed(origin) {
 		if replacement.pod == nil {
-			replacement.record(wanted)
+			p.recordNext(replacement, wanted)
 		}
 		return
 	}
@@ -152,7 +155,10 @@ func (p *updater) tendPair(origin *unit, wanted version) {
 	}
 	p.out.patchPod(origin, withLabel(origin.pod, kusion.PodReplacePairNewId, replacement.idText()), ReasonReplacing, "instance %d takes its place", replacement.id)
 
-	replacement.record(wanted)
+	if replacement.misstamped {
+		return
+	}
+	p.recordNext(replacement, wanted)
 	p.followClaimEdit(replacement, wanted)
 	pod := replacement.pod
 	switch {

@@ -48,6 +48,7 @@ func (p requests) include() {
 		u := p.unitFor(pod)
 		u.take(pod)
 		u.mark(keyJustCreated, false)
+		u.mark(keyUnseen, false)
 		join := func(obj metav1.Object) {
 			kept := labels.Merge(obj.GetLabels(), labels.Set{kusion.PodInstanceIDLabelKey: u.idText()})
 			delete(kept, kusion.PodOrphanedIndicateLabelKey)

@@ -49,8 +49,12 @@ func preChecksOf(objects []*kusion.PodTransitionRule, operationType string) (che
 	return checks
 }
 
+func (c preCheck) selects(pod labels.Set) bool {
+	return c.selector.Matches(pod) && c.filter.Matches(pod)
+}
+
 func (c preCheck) judges(pod *corev1.Pod) bool {
-	if !c.selector.Matches(labels.Set(pod.Labels)) || !c.filter.Matches(labels.Set(pod.Labels)) {
+	if !c.selects(pod.Labels) {
 		return false
 	}
 	var skipped struct {
@@ -58,11 +62,6 @@ func (c preCheck) judges(pod *corev1.Pod) bool {
 	}
 	text := pod.Annotations[kusion.AnnotationPodSkipRuleConditions]
 	return text == "" || json.Unmarshal([]byte(text), &skipped) != nil || !slices.Contains(skipped.Rules, c.name)
-}
-
-// budgets reports whether an availablePolicy judges the pod.
-func (checks preChecks) budgets(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(checks, func(c preCheck) bool { return c.budget && c.judges(pod) })
 }
 
 // rejects reports whether a labelCheck holds the pod.

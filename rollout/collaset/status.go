@@ -46,7 +46,8 @@ func report(s *snapshot, revisions *revisionCache, d decision, previous []plan.R
 	}
 
 	stuck := findStuck(slices.DeleteFunc(slices.Clone(s.pods), func(pod *corev1.Pod) bool {
-		return !pods.Live(pod) || pods.Ready(pod) || scaleInOp.InProgress(pod) || lifecycle.MarkedForDeletion(pod) || !d.heldUp && revisionOf(pod) != updated
+		untouched := revisionOf(pod) != updated && revisionOf(pod) == revisions.currentRevision
+		return !pods.Live(pod) || pods.Ready(pod) || scaleInOp.InProgress(pod) || lifecycle.MarkedForDeletion(pod) || !d.heldUp && untouched
 	}), s.now)
 	p.WakeBy(stuck.wakeAt)
 	noFailure := condition(kusion.CollaSetUpdate, ReasonUpdated, "")

@@ -55,24 +55,25 @@ func (p *updater) successorID(u *unit) int {
 // chooseDecorations sees to it that no pod is given up for a change that its
 // successor would not have.
 func (p *updater) chooseDecorations(u *unit, revision string, want decorate.Want) version {
-	have := u.running()
 	staying, cautious, successor := version{revision, want.Staying}, version{revision, want.Cautious}, version{revision, want.Successor}
-	policy := p.set.Spec.UpdateStrategy.PodUpdatePolicy
-	keepsPod := func(v version) bool {
-		return v == have || policy != kusion.CollaSetRecreatePodUpdateStrategyType &&
-			policy != kusion.CollaSetReplacePodUpdateStrategyType && p.renderer.inPlace(u, have, v).Possible()
-	}
 	switch {
 	case u.pod == nil, u.replacement != nil, u.toReplace(), u.toDelete():
 		return successor
-	case staying == successor, keepsPod(staying):
+	case staying == successor, p.keepsPod(u, staying):
 		return staying
-	case want.Fragile != "" && keepsPod(cautious):
+	case want.Fragile != "" && p.keepsPod(u, cautious):
 		p.out.WaitOn(kube.PodKind.RefOf(u.pod), kusion.PodDecorationKind.Ref(p.set.Namespace, want.Fragile), ReasonSuccessorDiffers,
 			"the change by decoration %s needs a new pod, on which its selector would decide otherwise; select by a label of the template", want.Fragile)
 		return cautious
 	}
 	return successor
+}
+
+// keepsPod reports whether the unit's pod would reach a version without being deleted.
+func (p *updater) keepsPod(u *unit, v version) bool {
+	have, policy := u.running(), p.set.Spec.UpdateStrategy.PodUpdatePolicy
+	return v == have || policy != kusion.CollaSetRecreatePodUpdateStrategyType &&
+		policy != kusion.CollaSetReplacePodUpdateStrategyType && p.renderer.inPlace(u, have, v).Possible()
 }
 
 // awaitDecoration holds a unit. A pod that still serves keeps its place in the queue,

@@ -30,7 +30,7 @@ const (
 	keyScaleIn     = decorate.KeyScaleIn
 	keyNewID       = "ReplaceNewPodID"
 	keyOriginID    = decorate.KeyOriginID
-	// keyUnseen is set from the creation of a lost pod's successor until it is seen to match the selector.
+	// keyUnseen is set from the creation of a pod's successor until that is seen to be as it was sent.
 	keyUnseen = "PodUnseen"
 	// keyRefusedUpdate holds the hash of an update that the API server refused, and keyRefusal the message.
 	keyRefusedUpdate = "RefusedUpdate"
@@ -56,6 +56,8 @@ type unit struct {
 	confirmed bool
 	// rewritten is set if the pod has never matched the selector.
 	rewritten bool
+	// misstamped is set if the pod lacks the ID or version that it was created with. It is not updated.
+	misstamped bool
 	// leaving is set for a pod on its way out of the set, which no scale-in counts.
 	leaving bool
 
@@ -98,6 +100,14 @@ func (u *unit) running() version {
 	return u.versionOf(u.pod)
 }
 
+// made is like running, but does not go by a pod that admission has changed.
+func (u *unit) made() version {
+	if u.misstamped {
+		return u.recorded()
+	}
+	return u.running()
+}
+
 // Each of these is false for a unit with no live pod.
 func (u *unit) ready() bool     { return u.pod != nil && pods.Ready(u.pod) }
 func (u *unit) available() bool { return u.pod != nil && lifecycle.Available(u.pod) }
@@ -123,9 +133,10 @@ func (u *unit) put(key, value string) {
 func (u *unit) marked(key string) bool { return u.data[key] == "true" }
 
 // awaitsPod reports whether the ID's latest pod has yet to be seen matching the selector.
-func (u *unit) awaitsPod() bool {
-	return u.marked(keyJustCreated) || u.marked(keyRecreating) || u.marked(keyUnseen)
-}
+func (u *unit) awaitsPod() bool { return u.awaitsNewPod() || u.marked(keyRecreating) }
+
+// awaitsNewPod reports whether a pod of the recorded name was made from the entry as it stands.
+func (u *unit) awaitsNewPod() bool { return u.marked(keyJustCreated) || u.marked(keyUnseen) }
 
 func (u *unit) mark(key string, on bool) {
 	if on {

@@ -45,6 +45,9 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 	var due []*unit
 	targets := map[*unit]version{}
 	for _, u := range units {
+		if u.misstamped {
+			continue
+		}
 		revision := u.running().revision
 		if u.replacement != nil && committed(u) {
 			// There is no way back, so a narrower scope must not roll the new half back.
@@ -68,7 +71,7 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 		case u.replacement != nil:
 			p.tendPair(u, wanted)
 		case u.pod == nil:
-			u.record(wanted)
+			p.recordNext(u, wanted)
 		case p.needsBudget(u, wanted, inScope(u)):
 			due, targets[u] = append(due, u), wanted
 		default:
@@ -76,11 +79,11 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 		}
 	}
 	held, why := sets.New(due...), "the API server has refused an update"
-	if refusal := recallRefusal(p.ids.units, targets, p.set.Generation, previous); refusal != "" {
+	if refusal := p.recallRefusal(targets, previous); refusal != "" {
 		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
 		p.out.Warn(p.ref, ReasonUpdateRefused, "%s", refusal)
 	} else {
-		held, why = p.heldByBudget(units, due), "no budget has room for it"
+		held, why = p.heldByBudget(units, due, targets), "no budget has room for it"
 	}
 	for _, u := range due {
 		if held.Has(u) {
@@ -92,6 +95,14 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 	}
 	p.reportHeldBack(heldBack)
 	return p.out, len(held) > 0
+}
+
+// recordNext sets the version of the unit's next pod. The entry of a pod that is made
+// but not in view yet stays, since checkStamps is to compare the two.
+func (p *updater) recordNext(u *unit, wanted version) {
+	if u.recorded() != wanted && (u.pod != nil || !u.awaitsNewPod() || p.vacant(u)) {
+		u.record(wanted)
+	}
 }
 
 // followClaimEdit gives a pod its new revision at once if only the claim templates were
@@ -155,7 +166,15 @@ func (p *updater) scope(units []*unit) func(*unit) bool {
 			hasPod && !u.available(),
 		}
 	})
-	return sets.New(queue[:quota]...).Has
+	within := sets.New(queue[:quota]...)
+	return func(u *unit) bool { return within.Has(u) || p.brokenByUndoneRollout(u) }
+}
+
+// brokenByUndoneRollout reports whether the template is back at the current revision, and the
+// pod is down on another. The partition keeps pods on the current revision, so it does not hold this one.
+func (p *updater) brokenByUndoneRollout(u *unit) bool {
+	updated, revision := p.revisions.history.Updated, u.running().revision
+	return p.stored.Status.CurrentRevision == updated && u.pod != nil && !u.ready() && revision != updated && p.revisions.content(revision) != nil
 }
 
 func (p *updater) reportHeldBack(names []string) {

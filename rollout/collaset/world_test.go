@@ -123,8 +123,10 @@ func newWorld(t testing.TB, edits ...setEdit) *world {
 				require.False(t, pods.Ready(record.Step.Before.(*corev1.Pod)), "%s while Ready", record)
 			}
 			if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.PodKind.GVK {
-				id := record.Step.After.GetLabels()[kusion.PodInstanceIDLabelKey]
-				require.Len(t, w.livePods(labels.Set{kusion.PodInstanceIDLabelKey: id}), 1, "live pods with ID %s", id)
+				// A test's admission may have taken the ID or the owner away.
+				if id, ok := record.Step.After.GetLabels()[kusion.PodInstanceIDLabelKey]; ok && metav1.GetControllerOf(record.Step.After) != nil {
+					require.Len(t, w.livePods(labels.Set{kusion.PodInstanceIDLabelKey: id}), 1, "live pods with ID %s", id)
+				}
 			}
 		},
 	})
