@@ -14,6 +14,12 @@ import (
 // quoted matches a literal of text or bytes.
 var quoted = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.)*'`)
 
+// longNumber matches a number that could be a password, where text is wanted.
+var longNumber = regexp.MustCompile(`\b\d[\d.]{3,}\b`)
+
+// namesText matches a message about CUE's types for text.
+var namesText = regexp.MustCompile(`\b(string|bytes)\b`)
+
 // oneLine words the first few of CUE's errors. The result holds on to no CUE value.
 func oneLine(err error, source string) error {
 	const most = 3
@@ -33,8 +39,17 @@ func oneLine(err error, source string) error {
 }
 
 // withoutInputs hides each quoted text that is not in public. It came from an input,
-// which a step may have read from a Secret, and the message ends up in a status.
+// which a step may have read from a Secret, and the message ends up in a status. So it
+// does a number in the place of text, which is what YAML makes of a password of digits.
 func withoutInputs(message, public string) string {
+	if namesText.MatchString(message) {
+		message = longNumber.ReplaceAllStringFunc(message, func(number string) string {
+			if strings.Contains(public, number) {
+				return number
+			}
+			return "(hidden)"
+		})
+	}
 	return quoted.ReplaceAllStringFunc(message, func(literal string) string {
 		if strings.Contains(public, literal[1:len(literal)-1]) {
 			return literal

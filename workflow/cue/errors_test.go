@@ -1,6 +1,7 @@
 package cue_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,4 +30,18 @@ func TestErrorsQuoteNoInput(t *testing.T) {
 	_, err := cue.New().EvaluateTemplate(render.Template{Source: "parameter: password: int", Parameter: inputs})
 	require.ErrorContains(t, err, "parameter.password: conflicting values")
 	assert.NotContains(t, err.Error(), "hunter2")
+}
+
+func TestErrorsHideANumberInThePlaceOfText(t *testing.T) {
+	for schema, want := range map[string]string{
+		"string":            "(hidden) (mismatched types",
+		`*"other" | string`: "conflicting values (hidden)",
+		"int & <65536":      "73914682",
+	} {
+		t.Run(schema, func(t *testing.T) {
+			_, err := cue.New().EvaluateTemplate(render.Template{Source: "parameter: pin: " + schema, Parameter: map[string]any{"pin": int64(73914682)}})
+			require.ErrorContains(t, err, want)
+			assert.NotContains(t, strings.ReplaceAll(err.Error(), want, ""), "73914682")
+		})
+	}
 }
