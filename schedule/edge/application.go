@@ -83,6 +83,9 @@ type applicationPass struct {
 	storedRuns, runs apply.Runs
 	// starting says that one of those has, or is about to have, [apply.RunFinalizer].
 	starting bool
+	// unserved is an output of a kind that the cluster lacks. It may be a slip for an
+	// object that exists, so nothing is pruned.
+	unserved *output
 }
 
 // planFor takes a nil app for one that is gone.

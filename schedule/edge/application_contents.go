@@ -61,6 +61,9 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 	for _, o := range outputs {
 		accounted.Insert(identity{o.ref.GVK.GroupKind(), o.ref.Name})
 		kinds = append(kinds, o.ref.GVK)
+		if o.base != nil && !a.served.has(o.ref.GVK) {
+			a.unserved = &o
+		}
 	}
 	recorded, _ := a.recordedContents()
 	for _, c := range recorded {
@@ -75,9 +78,18 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 			return err
 		}
 		accounted.Insert(id)
-		if exists && a.owns(live) {
-			a.contents = append(a.contents, c)
+		owned := exists && a.owns(live)
+		if owned {
 			a.remove(live)
+		}
+		// A Job that is gone must not run again once the slip in its kind is corrected.
+		ref := plan.Ref{GVK: c.gvk(), Namespace: a.app.Namespace, Name: c.Name}
+		keepsRun := a.unserved != nil && a.storedRuns.Of(ref) != ""
+		if keepsRun {
+			a.runs.Set(ref, a.storedRuns.Of(ref))
+		}
+		if owned || keepsRun {
+			a.contents = append(a.contents, c)
 		}
 	}
 	// Deployments are always looked for, in case the annotation was lost.
@@ -110,6 +122,11 @@ func (a *applicationPass) prunable(gvk schema.GroupVersionKind) bool {
 
 func (a *applicationPass) remove(live *unstructured.Unstructured) {
 	a.starting = a.starting || slices.Contains(live.GetFinalizers(), apply.RunFinalizer)
+	if o := a.unserved; o != nil {
+		a.plan.WaitOn(plan.Unstructured(live.GroupVersionKind()).RefOf(live), a.ref(), ReasonDeletionHeld,
+			"it is not deleted while the cluster serves no %s of %s; correct manifests[%d], or install that kind", o.ref.GVK.Kind, o.ref.GVK.GroupVersion(), o.ordinal)
+		return
+	}
 	if step := apply.Delete("", live); step != nil {
 		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name))
 	}

@@ -289,3 +289,43 @@ func TestApplicationsThatGetNoStep(t *testing.T) {
 		assert.Equal(t, plan.ReasonInvalid, p.Waiting[0].Reason)
 	}
 }
+
+func TestAMistypedKindPrunesNothing(t *testing.T) {
+	const (
+		claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}}"
+		job   = "{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: m}]}}}}"
+	)
+	right := application(north, web("web:1", ""), claim, job)
+	for name, tc := range map[string]struct{ meant, slip, held string }{
+		"a claim":            {"apiVersion: v1,", "apiVersion: core/v1,", "data"},
+		"a Deployment":       {"kind: Deployment", "kind: Deploymnet", "web-north"},
+		"a Job that is gone": {"batch/v1", "bacth/v1", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := load(t, plantest.Options{}, right)
+			settle(t, c)
+			require.NoError(t, c.Delete(objects(t, "{apiVersion: batch/v1, kind: Job, metadata: {name: migrate, namespace: shop}}")...))
+			settle(t, c)
+			require.NoError(t, c.Apply(objects(t, strings.Replace(right, tc.meant, tc.slip, 1))...))
+
+			// A server refuses the create, where this cluster would begin to serve the kind.
+			for range 2 {
+				planned, err := edge.ApplicationPlanner{}.Plan(t.Context(), c, appRequest)
+				require.NoError(t, err)
+				for _, step := range planned.Steps {
+					if step.Verb != plan.Create && step.Verb != plan.Status {
+						require.NoError(t, c.Write(t.Context(), step).Err)
+					}
+				}
+				held := ""
+				for _, wait := range planned.Waiting {
+					if wait.Reason == edge.ReasonDeletionHeld {
+						held += wait.Ref.Name
+					}
+				}
+				assert.Equal(t, tc.held, held)
+			}
+			assert.Empty(t, writes(settle(t, c, right)))
+		})
+	}
+}

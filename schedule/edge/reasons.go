@@ -34,6 +34,8 @@ const (
 	ReasonRenderingChanged plan.Reason = "RenderingChanged"
 	// ReasonPruned deletes an object that no manifest and target gives any more.
 	ReasonPruned plan.Reason = "Pruned"
+	// ReasonDeletionHeld keeps such an object while a manifest is of a kind that the cluster does not serve.
+	ReasonDeletionHeld plan.Reason = "DeletionHeld"
 	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
 	ReasonReplaced plan.Reason = "Replaced"
 	// ReasonUpkeep changes only kubeplan's own marks on an object.

@@ -161,6 +161,10 @@ func (o output) render() (*unstructured.Unstructured, []override.Warning, error)
 // servedKinds is what the cluster serves.
 type servedKinds []plan.KindInfo
 
+func (s servedKinds) has(gvk schema.GroupVersionKind) bool {
+	return slices.ContainsFunc(s, func(info plan.KindInfo) bool { return info.GVK == gvk })
+}
+
 func (s servedKinds) clusterScoped(kind schema.GroupKind) bool {
 	return slices.ContainsFunc(s, func(info plan.KindInfo) bool { return info.GVK.GroupKind() == kind && info.ClusterScoped })
 }
