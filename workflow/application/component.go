@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/types/kube"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 	"github.com/kubeplan/kubeplan/workflow/render"
@@ -128,7 +128,7 @@ func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, applied v
 	if usual, found := d.usualVariant(service); found && reflect.DeepEqual(usual, applied) {
 		return nil
 	}
-	applied.secret = slices.ContainsFunc(rendered.Objects, func(obj render.Object) bool { return obj.Ref.GVK == kube.SecretKind.GVK })
+	applied.secret = slices.ContainsFunc(rendered.Objects, func(obj render.Object) bool { return threeway.IsSecretKind(obj.Ref.GVK) })
 	d.context.variants[key] = applied
 	if applied.secret {
 		return d.context.secrets.read(d.view)

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -31,7 +30,7 @@ type secretStore struct {
 
 func secretStoreName(app *oam.Application) string { return "workflow-" + app.Name + "-secrets" }
 
-func isSecret(entry oam.ManagedResource) bool { return entry.GroupVersionKind() == kube.SecretKind.GVK }
+func isSecret(entry oam.ManagedResource) bool { return threeway.IsSecretKind(entry.GroupVersionKind()) }
 
 // secretKey is stored in clusters, and must never change.
 func secretKey(ref plan.Ref) string {
@@ -66,7 +65,7 @@ func redacted(entry oam.ManagedResource) *runtime.RawExtension {
 // manifest returns an entry's manifest with its values, or nil if those are lost.
 func (s *secretStore) manifest(entry oam.ManagedResource) *unstructured.Unstructured {
 	tracked := manifestOf(entry.Data)
-	if !isSecret(entry) || len(tree.MapAt(tracked.Object, "data"))+len(tree.MapAt(tracked.Object, "stringData")) == 0 {
+	if !threeway.HasSecretValues(tracked.Object) {
 		return tracked
 	}
 	whole := manifestOf(&runtime.RawExtension{Raw: s.data[secretKey(refOf(entry.ClusterObjectReference))]})

@@ -17,6 +17,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 	"github.com/kubeplan/kubeplan/workflow/application"
 )
@@ -84,6 +85,24 @@ func TestSecretsAreRepairedAndNotRecorded(t *testing.T) {
 				assert.Empty(t, w.holders())
 			}
 			assert.Empty(t, names(w.then(spec("", "workflow: null, policies: null, rolloutPlan: null")), kube.SecretKind))
+		})
+	}
+}
+
+func TestAMistypedSecretIsNotRecorded(t *testing.T) {
+	right := secret("stringData: {p: " + password + "}")
+	for slip, meant := range map[string]string{
+		"kind: secret":                   "kind: Secret",
+		"apiVersion: core/v1":            "apiVersion: v1",
+		"stringdata":                     "stringData",
+		"stringData: [" + password + "]": "stringData: {p: " + password + "}",
+	} {
+		t.Run(slip, func(t *testing.T) {
+			w := newWorld(t, newPlanner()).then(spec(plain("login", strings.Replace(right, meant, slip, 1))))
+			trackers, err := json.Marshal(plantest.List(w.Cluster, oam.ResourceTrackerKind, plan.Query{}))
+			require.NoError(t, err)
+			assert.Contains(t, string(trackers), `"name":"login"`)
+			assert.NotContains(t, string(trackers), password)
 		})
 	}
 }

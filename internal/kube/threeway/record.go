@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -67,16 +69,24 @@ func recorded(mode Mode, manifest map[string]any) map[string]any {
 	return manifest
 }
 
-// mapData returns a ConfigMap or Secret with each of its values replaced.
+// mapData returns a ConfigMap or Secret with each of its values replaced. In a Secret
+// that is all but its known settings, since a misspelt or malformed stringData has values too.
 func mapData(manifest map[string]any, replace func(field, key string, value any) any) map[string]any {
 	tree := without(manifest)
-	for _, field := range []string{"data", "binaryData", "stringData"} {
+	fields := []string{"data", "binaryData", "stringData"}
+	secret := IsSecret(manifest)
+	if secret {
+		fields = slices.Collect(maps.Keys(without(manifest, "apiVersion", "kind", "metadata", "type", "immutable")))
+	}
+	for _, field := range fields {
 		if values, ok := tree[field].(map[string]any); ok {
 			replaced := make(map[string]any, len(values))
 			for key, value := range values {
 				replaced[key] = replace(field, key, value)
 			}
 			tree[field] = replaced
+		} else if secret && tree[field] != nil {
+			tree[field] = replace(field, "", tree[field])
 		}
 	}
 	return tree

@@ -3,12 +3,33 @@ package threeway
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// IsSecret reports whether a manifest is that of a Secret.
-func IsSecret(manifest map[string]any) bool { return isCore(manifest, "Secret") }
+// IsSecretKind reports whether a kind is Secret, or a slip for it, which must not put
+// values into a record either. No custom kind has a group without a dot.
+func IsSecretKind(gvk schema.GroupVersionKind) bool {
+	return strings.EqualFold(gvk.Kind, "Secret") && !strings.Contains(gvk.Group, ".")
+}
+
+// IsSecret is [IsSecretKind] for a manifest.
+func IsSecret(manifest map[string]any) bool {
+	return IsSecretKind((&unstructured.Unstructured{Object: manifest}).GroupVersionKind())
+}
+
+// HasSecretValues reports whether a manifest has values that [Redact] takes out, or has taken out.
+func HasSecretValues(manifest map[string]any) (found bool) {
+	if IsSecret(manifest) {
+		mapData(manifest, func(string, string, any) any {
+			found = true
+			return nil
+		})
+	}
+	return found
+}
 
 // Redact returns a Secret's manifest with its keys and none of its values, and any
 // other manifest as it is. The result is enough for last in a [Merge] under [Restore].
