@@ -2,6 +2,7 @@ package application
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -177,25 +178,55 @@ func (c *collection) moved(entry oam.ManagedResource) bool {
 	return !placedHere && c.history.latest.inSpec(entry.Component)
 }
 
-// retention follows the rules of the revision that applied an object. If those have an
-// unknown property, the current ones count too, since they may be its correction.
+// retention follows the rules of the revision that applied an object. The current ones
+// count too if they may correct an unknown property of those, or if the Application is
+// deleted before it could apply them. Their propagation always does: it is about the delete.
 func (c *collection) retention(entry oam.ManagedResource, madeBy *release) retention {
 	about := subject{kind: entry.Kind, name: entry.Name, labels: manifestOf(entry.Data).GetLabels()}
 	rules := retentionOf(madeBy.policies, about)
-	if unclear(madeBy.policies, oam.PolicyGarbageCollect) == "" {
+	if !c.deleting && unclear(madeBy.policies, oam.PolicyGarbageCollect) == "" {
+		rules.orphan = rules.orphan || ruleFor(c.policies, about).Propagation == propagationOrphan
 		return rules
 	}
 	current := retentionOf(c.policies, about)
 	return retention{untilDeletion: rules.untilDeletion || current.untilDeletion, orphan: rules.orphan || current.orphan}
 }
 
-// whyHeld is empty if objects may be deleted. A slip in a topology moves them, and one
-// in an if skips the step that has them, either of which would make them garbage.
+// whyHeld is empty if objects may be deleted. A slip in what places them moves them, and
+// one in an if skips the step that has them, either of which would make them garbage.
 func (c *collection) whyHeld() string {
 	if c.deleting {
 		return unclear(c.policies, oam.PolicyGarbageCollect)
 	}
-	return cmp.Or(unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyTopology), c.out.status.GetCondition(conditionEvaluated).Message)
+	return cmp.Or(
+		unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyTopology, oam.PolicyEnvBinding),
+		c.history.latest.unclearStep(),
+		c.out.status.GetCondition(conditionEvaluated).Message,
+	)
+}
+
+// unclearStep names a step whose unknown property may be a slip for the one that places its objects.
+func (r *release) unclearStep() string {
+	for step := range everyStep(r.spec.Workflow) {
+		// Properties that do not decode fail their step.
+		var unknown string
+		switch step.Type {
+		case oam.StepApplyComponent:
+			unknown, _ = decode(step.Properties, &componentProperties{})
+		case oam.StepApplyObject:
+			unknown, _ = decode(step.Properties, &applyProperties{})
+		case oam.StepDeploy:
+			var properties deployProperties
+			unknown, _ = decode(step.Properties, &properties)
+			if len(properties.Policies) > 0 {
+				continue
+			}
+		}
+		if unknown != "" {
+			return fmt.Sprintf("step %s has the unknown property %s", step.Name, unknown)
+		}
+	}
+	return ""
 }
 
 func (r *release) needs(component string) []string {

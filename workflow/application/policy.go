@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -138,12 +139,14 @@ type garbageCollect struct {
 	ContinueOnFailure        bool `json:"continueOnFailure"`
 	ApplicationRevisionLimit *int `json:"applicationRevisionLimit"`
 	// Order can only name the one that is always kept.
-	Order string `json:"order"`
-	Rules []struct {
-		Selector    selector `json:"selector"`
-		Strategy    strategy `json:"strategy"`
-		Propagation string   `json:"propagation"`
-	} `json:"rules"`
+	Order string        `json:"order"`
+	Rules []collectRule `json:"rules"`
+}
+
+type collectRule struct {
+	Selector    selector `json:"selector"`
+	Strategy    strategy `json:"strategy"`
+	Propagation string   `json:"propagation"`
 }
 
 func (g *garbageCollect) check() error {
@@ -216,6 +219,10 @@ func subjectOf(manifest *unstructured.Unstructured) subject {
 	return subject{kind: manifest.GetKind(), name: manifest.GetName(), labels: manifest.GetLabels()}
 }
 
+func (s selector) isEmpty() bool {
+	return len(slices.Concat(s.ComponentNames, s.ComponentTypes, s.OAMTypes, s.TraitTypes, s.ResourceTypes, s.ResourceNames)) == 0
+}
+
 func (s selector) matches(obj subject) bool {
 	matched := false
 	for _, term := range []struct {
@@ -245,16 +252,22 @@ type retention struct {
 	orphan bool
 }
 
-// retentionOf follows the first rule that matches.
 func retentionOf(policies []policy, obj subject) retention {
+	rule := ruleFor(policies, obj)
+	return retention{untilDeletion: rule.Strategy == onAppDelete, orphan: rule.Strategy == never || rule.Propagation == propagationOrphan}
+}
+
+// ruleFor has the strategy of the first rule that matches, and the first propagation that one gives.
+func ruleFor(policies []policy, obj subject) (found collectRule) {
 	for _, settings := range settingsOf[garbageCollect](policies) {
 		for _, rule := range settings.Rules {
 			if rule.Selector.matches(obj) {
-				return retention{untilDeletion: rule.Strategy == onAppDelete, orphan: rule.Strategy == never || rule.Propagation == propagationOrphan}
+				found.Strategy = cmp.Or(found.Strategy, rule.Strategy, onAppUpdate)
+				found.Propagation = cmp.Or(found.Propagation, rule.Propagation)
 			}
 		}
 	}
-	return retention{}
+	return found
 }
 
 // unclear says what is not understood in the first policy of these types that has a fault, or is empty.

@@ -75,25 +75,39 @@ func TestProtectionFromGarbageCollection(t *testing.T) {
 	onlyIf := func(expression string) string {
 		return spec(one, steps("{name: all, type: apply-application, if: '"+expression+"'}"))
 	}
+	inEnv := func(placement string) string {
+		return spec(one, policies("{name: envs, type: env-binding, properties: {envs: [{name: e, "+placement+": {clusterSelector: {name: east}}}]}}"))
+	}
+	by := func(stepType, properties string) string {
+		return spec(one, policies("{name: east, type: topology, properties: {clusters: [east]}}"), steps("{name: s, type: "+stepType+", properties: {"+properties+"}}"))
+	}
 	const collecting, deleting = oam.ApplicationWorkflowFinished, oam.ApplicationDeleting
 	firstRevision := remove("{apiVersion: core.oam.dev/v1beta1, kind: ApplicationRevision, metadata: {name: store-v1, namespace: shop}}")
 	runScenarios(t, map[string]scenario{
-		"orphan outlives the Application":   {changes(spec(both, rule("propagation: orphan")), deleted), gone, "b=[]", ""},
-		"orphan outlives its component":     {changes(spec(both, rule("propagation: orphan")), spec(one, policies()), deleted), gone, "b=[]", ""},
-		"orphan, once the Application goes": {changes(spec(both, rule("strategy: onAppDelete, propagation: orphan")), spec(one), deleted), gone, "b=[]", ""},
-		"cascading deletes":                 {changes(spec(both, rule("propagation: cascading")), deleted), gone, "", ""},
-		"the usual order may be named":      {changes(spec(both, collect("order: dependency")), spec(one)), running, "a=[]", ""},
-		"a slip holds an update's deletes":  {changes(spec(both), spec(one, collect("keepLegacyResources: true"))), collecting, "a=[] b=[]", "DeletionHeld: ConfigMap shop/b"},
-		"until it is removed":               {changes(spec(both), spec(one, collect("keepLegacyResources: true")), spec(one, policies())), running, "a=[]", ""},
-		"a slip holds the deletion":         {changes(spec(both, rule("stratgy: never")), deleted), deleting, "a=[] b=[]", `unknown property "stratgy"`},
-		"a slip in a selector":              {changes(spec(both, collect("rules: [{selector: {componentName: [b]}, strategy: never}]")), deleted), deleting, "a=[] b=[]", "componentName"},
-		"corrected during deletion":         {changes(spec(both, rule("stratgy: never")), deleted, spec(both, rule("strategy: never"))), gone, "b=[]", ""},
-		"corrected as the object leaves":    {changes(spec(both, rule("stratgy: never")), spec(one, rule("strategy: never"))), running, "a=[] b=[]", ""},
-		"nothing to delete, nothing held":   {changes(spec("", rule("stratgy: never")), deleted), gone, "", ""},
-		"a rule outlives its revision":      {changes(spec(both, rule("strategy: onAppDelete")), spec(one), firstRevision), running, "a=[] b=[]", ""},
-		"a slip in an if":                   {changes(spec(one), onlyIf("contxt.name != null")), collecting, "a=[]", "the if of step all is neither"},
-		"an if that is false":               {changes(spec(one), onlyIf("contxt.name != null"), onlyIf("false")), running, "", ""},
-		"a slip in a topology":              {changes(on("clusters: [east]"), on("cluster: [east]")), collecting, "a=[] east:a=[]", `unknown property "cluster"`},
+		"orphan outlives the Application":    {changes(spec(both, rule("propagation: orphan")), deleted), gone, "b=[]", ""},
+		"orphan outlives its component":      {changes(spec(both, rule("propagation: orphan")), spec(one, policies()), deleted), gone, "b=[]", ""},
+		"orphan, once the Application goes":  {changes(spec(both, rule("strategy: onAppDelete, propagation: orphan")), spec(one), deleted), gone, "b=[]", ""},
+		"cascading deletes":                  {changes(spec(both, rule("propagation: cascading")), deleted), gone, "", ""},
+		"the usual order may be named":       {changes(spec(both, collect("order: dependency")), spec(one)), running, "a=[]", ""},
+		"a slip holds an update's deletes":   {changes(spec(both), spec(one, collect("keepLegacyResources: true"))), collecting, "a=[] b=[]", "DeletionHeld: ConfigMap shop/b"},
+		"until it is removed":                {changes(spec(both), spec(one, collect("keepLegacyResources: true")), spec(one, policies())), running, "a=[]", ""},
+		"a slip holds the deletion":          {changes(spec(both, rule("stratgy: never")), deleted), deleting, "a=[] b=[]", `unknown property "stratgy"`},
+		"a slip in a selector":               {changes(spec(both, collect("rules: [{selector: {componentName: [b]}, strategy: never}]")), deleted), deleting, "a=[] b=[]", "componentName"},
+		"corrected during deletion":          {changes(spec(both, rule("stratgy: never")), deleted, spec(both, rule("strategy: never"))), gone, "b=[]", ""},
+		"corrected as the object leaves":     {changes(spec(both, rule("stratgy: never")), spec(one, rule("strategy: never"))), running, "a=[] b=[]", ""},
+		"nothing to delete, nothing held":    {changes(spec("", rule("stratgy: never")), deleted), gone, "", ""},
+		"a rule outlives its revision":       {changes(spec(both, rule("strategy: onAppDelete")), spec(one), firstRevision), running, "a=[] b=[]", ""},
+		"a slip in an if":                    {changes(spec(one), onlyIf("contxt.name != null")), collecting, "a=[]", "the if of step all is neither"},
+		"an if that is false":                {changes(spec(one), onlyIf("contxt.name != null"), onlyIf("false")), running, "", ""},
+		"a slip in a topology":               {changes(on("clusters: [east]"), on("cluster: [east]")), collecting, "a=[] east:a=[]", `unknown property "cluster"`},
+		"a slip in an env-binding":           {changes(inEnv("placement"), inEnv("placment")), collecting, "a=[] east:a=[]", `unknown property "placment"`},
+		"a slip in a deploy step":            {changes(by("deploy", "policies: [east]"), by("deploy", "polices: [east]")), collecting, "a=[] east:a=[]", `step s has the unknown property "polices"`},
+		"no slip for its policies":           {changes(spec(one), by("deploy", "policies: [east], parallelism: 2")), running, "east:a=[]", ""},
+		"a slip in a step's cluster":         {changes(by("apply-component", "component: a, cluster: east"), by("apply-component", "component: a, clustr: east")), collecting, "a=[] east:a=[]", `step s has the unknown property "clustr"`},
+		"orphan, added as the object leaves": {changes(spec(both), spec(one, rule("propagation: orphan"))), running, "a=[] b=[]", ""},
+		"orphan, after another rule":         {changes(spec(both, rule("strategy: onAppDelete}, {selector: {resourceNames: [b]}, propagation: orphan")), deleted), gone, "b=[]", ""},
+		"a rule that no run has applied":     {changes(spec(both), spec(both, rule("strategy: never"), steps("{name: s, type: suspend}")), deleted), gone, "b=[]", ""},
+		"a rule without a selector":          {changes(spec(both, collect("rules: [{propagation: orphan}]"))), running, "a=[] b=[]", "rules[0] protects nothing"},
 	})
 }
 
