@@ -29,6 +29,10 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	if err != nil {
 		return err
 	}
+	unserved := s.firstUnserved(objects)
+	if unserved != nil {
+		s.holdDeletions(leaving, unserved)
+	}
 	objects = append(objects, leaving...)
 	s.holdIfSuspended(objects)
 	namespaces, err := s.missingNamespaces(ctx, objects)
@@ -37,7 +41,7 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	}
 
 	s.work.addFinalizer(&s.plan)
-	s.recordRuns(objects, runs)
+	s.recordRuns(objects, runs, unserved != nil)
 	// The status is the list of what to remove later, so it names an object before
 	// that is written. Otherwise it comes last, and is written only if all else was.
 	if failure := s.lastFailure(objects); failure != nil {
@@ -49,6 +53,27 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	s.addSteps(objects)
 	s.writeStatus(s.status(objects, nil))
 	return nil
+}
+
+// firstUnserved returns an object of a kind that the member lacks, or nil.
+func (s *pass) firstUnserved(objects []*object) *object {
+	for _, o := range objects {
+		if _, found := s.served(o.ref.GVK); !found {
+			return o
+		}
+	}
+	return nil
+}
+
+// holdDeletions keeps what has left the Work, as the unserved kind may be a slip for its own.
+func (s *pass) holdDeletions(leaving []*object, unserved *object) {
+	for _, o := range leaving {
+		if o.step != nil {
+			o.step, o.released = nil, false
+			s.holdFor(o, ReasonDeletionHeld, "stays while the member serves no %s of %s; correct manifests[%d], or install that kind",
+				unserved.ref.GVK.Kind, unserved.ref.GVK.GroupVersion(), unserved.ordinal)
+		}
+	}
 }
 
 // holdIfSuspended takes back every write to the member while the Work has suspendDispatching.
@@ -64,11 +89,17 @@ func (s *pass) holdIfSuspended(objects []*object) {
 	}
 }
 
-// recordRuns notes on the Work which of its Jobs and Pods have been created.
-func (s *pass) recordRuns(objects []*object, stored apply.Runs) {
+// recordRuns notes on the Work which of its Jobs and Pods have been created. It
+// forgets those that have left, unless keepDeparted is set.
+func (s *pass) recordRuns(objects []*object, stored apply.Runs, keepDeparted bool) {
 	runs := apply.Runs{}
+	if keepDeparted {
+		maps.Copy(runs, stored)
+	}
 	for _, o := range objects {
-		runs.Set(o.ref, o.run)
+		if o.manifest != nil {
+			runs.Set(o.ref, o.run)
+		}
 	}
 	if !maps.Equal(runs, stored) {
 		s.plan.Add(s.work.write(plan.Patch, func() { runs.Store(s.work) }).Because(ReasonRunRecorded, "so that no Job or Pod runs twice"))

@@ -46,6 +46,10 @@ const (
 	ReasonUnreachable plan.Reason = "Unreachable"
 )
 
+// ReasonDeletionHeld is a wait for an object that has left its Work, while a manifest
+// is of a kind that the member does not serve.
+const ReasonDeletionHeld plan.Reason = "DeletionHeld"
+
 // ReasonOverruled is a wait for fields that the member changes back after each
 // repair, as admission does. The manifest counts as applied.
 const ReasonOverruled plan.Reason = "Overruled"

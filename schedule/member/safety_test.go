@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -92,6 +93,28 @@ func TestAnEditThatIsUndoneUnderSuspensionIsNoNewRun(t *testing.T) {
 	require.NoError(t, cleanUpJob(h.Cluster))
 	h.setManifests("w", job("m:1"))
 	h.edit("w", func(w *workv1alpha1.Work) { w.Spec.SuspendDispatching = nil })
+	assert.Empty(t, memberSteps(h.settle()))
+}
+
+func TestAMistypedKindDeletesAndRerunsNothing(t *testing.T) {
+	const settings = "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: settings}}"
+	// The member would begin to serve a kind at its first create, where a server refuses that.
+	refuse := func(_ string, step plan.Step) error {
+		if step.Ref.GVK.Group == "core" || step.Ref.GVK.Group == "bacth" {
+			return errors.New("no such kind")
+		}
+		return nil
+	}
+	h := newHub(t, plantest.Options{Intercept: refuse}, newWork("w", settings, job("m:1")))
+	h.settle()
+	require.NoError(t, cleanUpJob(h.Cluster))
+	h.settle()
+
+	h.setManifests("w", strings.Replace(settings, "v1", "core/v1", 1), strings.Replace(job("m:1"), "batch", "bacth", 1))
+	report, _ := h.Advance(t.Context(), 0) // It fails with the creates.
+	assert.Contains(t, fmt.Sprint(report.Waiting), "ConfigMap shop/settings stays while the member serves no ConfigMap of core/v1")
+
+	h.setManifests("w", settings, job("m:1"))
 	assert.Empty(t, memberSteps(h.settle()))
 }
 
