@@ -7,7 +7,7 @@ NEWEST := sigs.k8s.io/controller-runtime@v0.25.3 \
 # The modules under internal/tools that hold code of ours.
 TOOL_MODULES := internal/tools/api internal/tools/peers
 # The packages that start goroutines or promise to be safe for concurrent use.
-RACE_PACKAGES := ./plan/driver ./workflow/cue
+RACE_PACKAGES := ./plan/driver ./workflow/cue/...
 # How many writes make explore gives each scenario; see docs/testing.md.
 EFFORT ?= 90000
 FUZZ_TIME ?= 10s

@@ -83,7 +83,7 @@ func TestStagesAndFolders(t *testing.T) {
 		"a patch":                {args: []string{"--then", scale("3")}, wantPods: 3, wantCreates: 3},
 		"a deletion":             {args: []string{"--then-delete", set}, wantCreates: 2},
 		"in the order given":     {args: []string{"--then-delete", set, "--then", set}, wantPods: 2, wantCreates: 4},
-		"only the first plan":    {args: []string{"--once"}, wantCreates: 2},
+		"only the first plan":    {args: []string{"--once"}, wantCreates: 1},
 		"that of the last stage": {args: []string{"--then", scale("3"), "--once"}, wantPods: 2, wantCreates: 1},
 	}
 	for name, tc := range tests {

@@ -33,5 +33,6 @@ func TestStoredKeysAreTheDocumentedOnes(t *testing.T) {
 		}
 	}
 	require.NotEmpty(t, inSource)
-	assert.ElementsMatch(t, keysIn(regexp.MustCompile("`"+key), "../../../docs/stored.md"), sets.List(inSource))
+	documented := sets.New(keysIn(regexp.MustCompile("`"+key), "../../../docs/stored.md")...)
+	assert.Equal(t, sets.List(documented), sets.List(inSource))
 }
