@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -80,7 +81,9 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 		accounted.Insert(id)
 		owned := exists && a.owns(live)
 		if owned {
-			a.remove(live)
+			if err := a.remove(ctx, live); err != nil {
+				return err
+			}
 		}
 		// A Job that is gone must not run again once the slip in its kind is corrected.
 		ref := plan.Ref{GVK: c.gvk(), Namespace: a.app.Namespace, Name: c.Name}
@@ -108,8 +111,11 @@ func (a *applicationPass) pruneUnlisted(ctx context.Context, kinds []schema.Grou
 			return err
 		}
 		for _, live := range owned {
-			if !accounted.Has(identity{gvk.GroupKind(), live.GetName()}) && a.owns(live) {
-				a.remove(live)
+			if accounted.Has(identity{gvk.GroupKind(), live.GetName()}) || !a.owns(live) {
+				continue
+			}
+			if err := a.remove(ctx, live); err != nil {
+				return err
 			}
 		}
 	}
@@ -120,16 +126,40 @@ func (a *applicationPass) prunable(gvk schema.GroupVersionKind) bool {
 	return gvk.Kind != "" && gvk.Version != "" && !a.served.clusterScoped(gvk.GroupKind())
 }
 
-func (a *applicationPass) remove(live *unstructured.Unstructured) {
+func (a *applicationPass) remove(ctx context.Context, live *unstructured.Unstructured) error {
 	a.starting = a.starting || slices.Contains(live.GetFinalizers(), apply.RunFinalizer)
-	if o := a.unserved; o != nil {
-		a.plan.WaitOn(plan.Unstructured(live.GroupVersionKind()).RefOf(live), a.ref(), ReasonDeletionHeld,
-			"it is not deleted while the cluster serves no %s of %s; correct manifests[%d], or install that kind", o.ref.GVK.Kind, o.ref.GVK.GroupVersion(), o.ordinal)
-		return
+	why, err := a.whyKept(ctx, live)
+	if err != nil {
+		return err
 	}
-	if step := apply.Delete("", live); step != nil {
+	if why != "" {
+		a.plan.WaitOn(plan.Unstructured(live.GroupVersionKind()).RefOf(live), a.ref(), ReasonDeletionHeld, "it is not deleted while %s", why)
+	} else if step := apply.Delete("", live); step != nil {
 		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name))
 	}
+	return nil
+}
+
+// whyKept names a likely slip that would cost the object, or is empty. A Deployment does
+// not leave a group that exists for targets of which none does.
+func (a *applicationPass) whyKept(ctx context.Context, live *unstructured.Unstructured) (string, error) {
+	if o := a.unserved; o != nil {
+		return fmt.Sprintf("the cluster serves no %s of %s; correct manifests[%d], or install that kind", o.ref.GVK.Kind, o.ref.GVK.GroupVersion(), o.ordinal), nil
+	}
+	scope := a.app.Spec.WorkloadScope
+	group := tree.TextAt(live.Object, "spec", "template", "spec", "nodeSelector", kubeedge.BelongingToLabel)
+	if group == "" || live.GroupVersionKind() != kube.DeploymentKind.GVK || len(scope.TargetNodeGroups) == 0 || len(scope.TargetNodeLabels) > 0 {
+		return "", nil
+	}
+	for _, target := range scope.TargetNodeGroups {
+		if _, exists, err := kubeedge.NodeGroupKind.Get(ctx, a.reader, "", target.Name); err != nil || exists {
+			return "", err
+		}
+	}
+	if _, exists, err := kubeedge.NodeGroupKind.Get(ctx, a.reader, "", group); err != nil || !exists {
+		return "", err
+	}
+	return fmt.Sprintf("no target group exists; correct the name %s, or create that NodeGroup", scope.TargetNodeGroups[0].Name), nil
 }
 
 // finalize lets a deleted application's Jobs and Pods go. The garbage collector does the rest.

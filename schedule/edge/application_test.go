@@ -329,3 +329,27 @@ func TestAMistypedKindPrunesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestAMistypedGroupKeepsWhatRuns(t *testing.T) {
+	group := func(name string) string {
+		return "{apiVersion: apps.kubeedge.io/v1alpha1, kind: NodeGroup, metadata: {name: " + name + "}, spec: {nodes: [" + name + "]}}"
+	}
+	targeting := func(groups string) string { return application("targetNodeGroups: ["+groups+"]", web("web:1", "")) }
+	for name, tc := range map[string]struct {
+		change string
+		writes []string
+	}{
+		"the name is corrected":  {targeting("{name: north}"), []string{"delete web-nrth"}},
+		"the group is created":   {group("nrth"), []string{"delete web-north"}},
+		"another target is real": {targeting("{name: nrth}, {name: south}"), []string{"create web-south", "delete web-north"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := load(t, plantest.Options{}, group("north"), group("south"), targeting("{name: north}"))
+			settle(t, c)
+			report := settle(t, c, targeting("{name: nrth}"))
+			assert.Equal(t, []string{"create web-nrth"}, writes(report))
+			assert.Contains(t, fmt.Sprint(report.Waiting), "no target group exists")
+			assert.Equal(t, tc.writes, writes(settle(t, c, tc.change)))
+		})
+	}
+}

@@ -34,7 +34,8 @@ const (
 	ReasonRenderingChanged plan.Reason = "RenderingChanged"
 	// ReasonPruned deletes an object that no manifest and target gives any more.
 	ReasonPruned plan.Reason = "Pruned"
-	// ReasonDeletionHeld keeps such an object while a manifest is of a kind that the cluster does not serve.
+	// ReasonDeletionHeld keeps such an object while a manifest is of a kind that the cluster
+	// does not serve, and a Deployment in its group while no target group exists.
 	ReasonDeletionHeld plan.Reason = "DeletionHeld"
 	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
 	ReasonReplaced plan.Reason = "Replaced"
