@@ -274,6 +274,8 @@ func ruleFor(policies []policy, obj subject) (found collectRule) {
 func unclear(policies []policy, types ...string) string {
 	for _, policy := range policies {
 		switch {
+		case policy.settings == nil && protects(policy.AppPolicy):
+			return fmt.Sprintf("policy %s has the rules of a %s policy, but the type %q", policy.Name, oam.PolicyGarbageCollect, policy.Type)
 		case !slices.Contains(types, policy.Type):
 		case policy.invalid != nil:
 			return fmt.Sprintf("policy %s is invalid: %v", policy.Name, policy.invalid)
@@ -282,6 +284,15 @@ func unclear(policies []policy, types ...string) string {
 		}
 	}
 	return ""
+}
+
+// protects reports whether a policy would keep objects if its type were garbage-collect.
+func protects(written oam.AppPolicy) bool {
+	var settings garbageCollect
+	_, err := decode(written.Properties, &settings)
+	return err == nil && slices.ContainsFunc(settings.Rules, func(rule collectRule) bool {
+		return rule.Strategy == never || rule.Propagation == propagationOrphan
+	})
 }
 
 func mayTakeOver(policies []policy, obj subject) bool {

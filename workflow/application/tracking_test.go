@@ -92,6 +92,8 @@ func TestProtectionFromGarbageCollection(t *testing.T) {
 		"a slip holds an update's deletes":   {changes(spec(both), spec(one, collect("keepLegacyResources: true"))), collecting, "a=[] b=[]", "DeletionHeld: ConfigMap shop/b"},
 		"until it is removed":                {changes(spec(both), spec(one, collect("keepLegacyResources: true")), spec(one, policies())), running, "a=[]", ""},
 		"a slip holds the deletion":          {changes(spec(both, rule("stratgy: never")), deleted), deleting, "a=[] b=[]", `unknown property "stratgy"`},
+		"a slip in the policy's type":        {changes(spec(both), spec(both, policies("{name: keep, type: garbage-colect, properties: {rules: [{propagation: orphan}]}}")), deleted), deleting, "a=[] b=[]", `but the type "garbage-colect"`},
+		"a policy of another type":           {changes(spec(both), spec(both, policies("{name: own, type: custom, properties: {rules: [{level: 1}]}}")), deleted), gone, "", ""},
 		"a slip in a selector":               {changes(spec(both, collect("rules: [{selector: {componentName: [b]}, strategy: never}]")), deleted), deleting, "a=[] b=[]", "componentName"},
 		"corrected during deletion":          {changes(spec(both, rule("stratgy: never")), deleted, spec(both, rule("strategy: never"))), gone, "b=[]", ""},
 		"corrected as the object leaves":     {changes(spec(both, rule("stratgy: never")), spec(one, rule("strategy: never"))), running, "a=[] b=[]", ""},
