@@ -15,12 +15,7 @@ func containerField(name string) string     { return "spec.containers[" + name +
 func initContainerField(name string) string { return "spec.initContainers[" + name + "]" }
 
 func indexOfContainer(containers []corev1.Container, name string) int {
-	for i := range containers {
-		if containers[i].Name == name {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == name })
 }
 
 func (m *merger) addInitContainers(containers []*corev1.Container) error {

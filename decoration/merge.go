@@ -100,9 +100,7 @@ type Compiled struct {
 	layers []layer
 	// annotation records all layers.
 	annotation string
-	// sidecars counts the containers that they bring.
-	sidecars int
-	options  Options
+	options    Options
 }
 
 // layer is a decoration with its defaults filled in and its metadata parsed.
@@ -134,7 +132,6 @@ func Compile(decorations []Decoration, options Options) (*Compiled, error) {
 		}
 		revisions = revisions.With(d.Name, d.Revision)
 		compiled.layers = append(compiled.layers, l)
-		compiled.sidecars += len(d.Template.Containers)
 	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
@@ -178,16 +175,10 @@ func (c *Compiled) merge(target Target, explain bool) (Merged, error) {
 	case (target.Pod == nil) == (target.Template == nil):
 		return Merged{}, errors.New("decoration target: set exactly one of Pod and Template")
 	case target.Pod != nil:
-		pod := *target.Pod
-		pod.Spec.Containers = nil
-		result.Pod = pod.DeepCopy()
-		result.Pod.Spec.Containers = c.copyWithRoom(target.Pod.Spec.Containers)
+		result.Pod = target.Pod.DeepCopy()
 		m.meta, m.spec = &result.Pod.ObjectMeta, &result.Pod.Spec
 	default:
-		template := *target.Template
-		template.Spec.Containers = nil
-		result.Template = template.DeepCopy()
-		result.Template.Spec.Containers = c.copyWithRoom(target.Template.Spec.Containers)
+		result.Template = target.Template.DeepCopy()
 		m.meta, m.spec = &result.Template.ObjectMeta, &result.Template.Spec
 	}
 	m.primaries = len(m.spec.Containers)
@@ -211,17 +202,8 @@ func (c *Compiled) merge(target Target, explain bool) (Merged, error) {
 	return result, nil
 }
 
-// copyWithRoom leaves room for the sidecars, since containers are costly to move.
-func (c *Compiled) copyWithRoom(containers []corev1.Container) []corev1.Container {
-	copies := slices.Grow(containers[:0:0], len(containers)+c.sidecars)[:len(containers)]
-	for i := range containers {
-		containers[i].DeepCopyInto(&copies[i])
-	}
-	return copies
-}
-
 func (c *Compiled) applyAll(m *merger) error {
-	recorded := podrecord.DecorationsOf(m.meta)
+	recorded := podrecord.ParseDecorations(m.meta.Annotations[kusion.AnnotationPodDecorationRevision])
 	fresh, changed := len(recorded) == 0, false
 	for i := range c.layers {
 		m.layer = &c.layers[i]
