@@ -104,10 +104,7 @@ func withExpected(annotation string, expected map[string]string) (string, error)
 	// The decoder took the field in any case, so another spelling must not survive.
 	maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return strings.EqualFold(name, field) })
 	if len(expected) > 0 {
-		fields[field], err = json.Marshal(expected)
-		if err != nil {
-			return "", err
-		}
+		fields[field], _ = json.Marshal(expected) // Strings always encode.
 	}
 	text, err := json.Marshal(fields)
 	return string(text), err

@@ -188,11 +188,7 @@ func (d *draft) add(key, value string) {
 }
 
 // mark adds a label that holds the time.
-func (d *draft) mark(key string) {
-	if !hasKey(d.pod.Labels, key) {
-		d.edit().Labels[key] = stamp(d.now)
-	}
-}
+func (d *draft) mark(key string) { d.add(key, stamp(d.now)) }
 
 func (d *draft) remove(key string) {
 	if hasKey(d.pod.Labels, key) {

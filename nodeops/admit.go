@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -58,17 +59,14 @@ func Admit(in AdmitInput) ([]Admission, error) {
 	for _, name := range slices.Concat(in.Busy, in.Reserved) {
 		pools.takeOut(name)
 	}
-	busy := make(map[string]bool, len(in.Busy)+len(in.Requests))
-	for _, name := range in.Busy {
-		busy[name] = true
-	}
+	busy := sets.New(in.Busy...)
 	admissions := make([]Admission, len(in.Requests))
 	for i, request := range in.Requests {
 		memberships, exists := pools[request.Node]
 		switch {
 		case !exists:
 			admissions[i] = Admission{Reason: ReasonNodeNotFound, Message: fmt.Sprintf("node %s does not exist", request.Node)}
-		case busy[request.Node]:
+		case busy.Has(request.Node):
 			admissions[i] = Admission{Reason: ReasonNodeBusy, Message: fmt.Sprintf("other work on node %s must end first", request.Node)}
 		case request.Blocked:
 			admissions[i] = Admission{Reason: ReasonDrainBlocked, Message: fmt.Sprintf("a drain of node %s could never finish", request.Node)}
@@ -76,7 +74,7 @@ func Admit(in AdmitInput) ([]Admission, error) {
 			admissions[i] = ask(memberships, request.BudgetSelector)
 		}
 		if admissions[i].Admitted {
-			busy[request.Node] = true
+			busy.Insert(request.Node)
 			pools.takeOut(request.Node)
 		}
 	}

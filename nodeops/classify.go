@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
@@ -98,17 +99,7 @@ type Wave struct {
 }
 
 func (w Wave) compare(other Wave) int {
-	return cmp.Or(cmp.Compare(w.Number, other.Number), falseFirst(w.Critical, other.Critical))
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
+	return cmp.Or(cmp.Compare(w.Number, other.Number), base.TrueFirst(!w.Critical, !other.Critical))
 }
 
 const criticalPriority = 2_000_000_000

@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
@@ -204,7 +205,7 @@ func (d *drainer) compare(a, b Decision) int {
 	if order == 0 && d.options.Order != nil {
 		order = d.options.Order(a.Pod, b.Pod)
 	}
-	return cmp.Or(order, falseFirst(pods.Ready(a.Pod), pods.Ready(b.Pod)),
+	return cmp.Or(order, base.TrueFirst(!pods.Ready(a.Pod), !pods.Ready(b.Pod)),
 		cmp.Compare(ptr.Deref(a.Pod.Spec.Priority, 0), ptr.Deref(b.Pod.Spec.Priority, 0)), compareNames(a.Pod, b.Pod))
 }
 

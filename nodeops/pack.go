@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -138,14 +140,7 @@ func (p packer) firstFit() (waves [][]*item) {
 			wave = p.prefixWithRoom(wave)
 		}
 		waves = append(waves, wave)
-		// The wave is in the order of what is left.
-		left = slices.DeleteFunc(left, func(it *item) bool {
-			taken := len(wave) > 0 && wave[0] == it
-			if taken {
-				wave = wave[1:]
-			}
-			return taken
-		})
+		left = slices.DeleteFunc(left, sets.New(wave...).Has)
 	}
 	return waves
 }
@@ -166,9 +161,9 @@ func (p packer) search() (waves [][]*item) {
 		}
 		return wave
 	}
-	sets := 1 << len(p.items)
-	fits, fewest, first := make([]bool, sets), make([]int, sets), make([]int, sets)
-	for set := 1; set < sets; set++ {
+	count := 1 << len(p.items)
+	fits, fewest, first := make([]bool, count), make([]int, count), make([]int, count)
+	for set := 1; set < count; set++ {
 		wave := members(set)
 		fits[set] = !slices.ContainsFunc(wave, func(it *item) bool { return !it.take() }) && (p.hasRoom == nil || p.hasRoom(wave))
 		release(wave)
@@ -181,7 +176,7 @@ func (p packer) search() (waves [][]*item) {
 			}
 		}
 	}
-	for set := sets - 1; set > 0; set ^= first[set] {
+	for set := count - 1; set > 0; set ^= first[set] {
 		waves = append(waves, members(first[set]))
 	}
 	return waves

@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func metadataBlockers(from, to *corev1.PodTemplateSpec) (blockers []string) {
 // changedKeys lists, sorted, the keys that were added, removed or given another value.
 func changedKeys(from, to map[string]string) []string {
 	keys := sets.KeySet(from).Union(sets.KeySet(to))
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), func(key string) bool {
+	return slices.DeleteFunc(sets.List(keys), func(key string) bool {
 		was, had := from[key]
 		is, has := to[key]
 		return had == has && was == is

@@ -69,9 +69,9 @@ func CompareHealth(a, b Member) int { return compareHealth(&a, &b) }
 
 func compareHealth(a, b *Member) int {
 	if order := cmp.Or(
-		trueFirst(a.Health.Unscheduled, b.Health.Unscheduled),
+		base.TrueFirst(a.Health.Unscheduled, b.Health.Unscheduled),
 		cmp.Compare(phaseRank(a.Health.Phase), phaseRank(b.Health.Phase)),
-		trueFirst(!a.Ready, !b.Ready),
+		base.TrueFirst(!a.Ready, !b.Ready),
 		recentFirst(a.Health.ReadySince, b.Health.ReadySince),
 	); order != 0 {
 		return order
@@ -91,22 +91,11 @@ func phaseRank(phase corev1.PodPhase) int {
 }
 
 func recentFirst(a, b time.Time) int {
-	return cmp.Or(trueFirst(a.IsZero(), b.IsZero()), b.Compare(a))
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
+	return cmp.Or(base.TrueFirst(a.IsZero(), b.IsZero()), b.Compare(a))
 }
 
 // Last returns the [Pace.Order] that puts the named member, such as a leader, after
 // all others.
 func Last(name string) func(a, b Member) int {
-	return func(a, b Member) int { return trueFirst(a.Name != name, b.Name != name) }
+	return func(a, b Member) int { return base.TrueFirst(a.Name != name, b.Name != name) }
 }

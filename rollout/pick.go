@@ -41,8 +41,8 @@ func (g groups) otherThan(name string) (other string, found bool) {
 	return "", false
 }
 
-// pick goes through the members that are due. The list of those waiting has room for spare entries.
-func (s selector) pick(due []*Member, spare int) Selection {
+// pick goes through the members that are due.
+func (s selector) pick(due []*Member) Selection {
 	p := picker{selector: s, groupMessages: map[string]string{}}
 	p.taken = make([]Member, 0, min(len(due), s.limit))
 	for i := range s.members {
@@ -57,7 +57,6 @@ func (s selector) pick(due []*Member, spare int) Selection {
 	busy := len(p.taken)
 
 	var selection Selection
-	selection.Waiting = slices.Grow(selection.Waiting, spare)
 	for _, m := range due {
 		if m.Busy {
 			continue

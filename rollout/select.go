@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -93,7 +94,7 @@ func Select(in SelectInput) (Selection, error) {
 	}
 	queue := s.queue(func(m *Member) bool { return m.Revision != in.Revision })
 	due := max(len(queue)-kept, 0)
-	selection := s.pick(queue[:due], len(queue)-min(due, s.limit))
+	selection := s.pick(queue[:due])
 	message := fmt.Sprintf("the partition keeps %d of %d members on their revision; lower it to go on", min(kept, len(in.Members)), len(in.Members))
 	for _, m := range queue[due:] {
 		if !m.Busy {
@@ -113,7 +114,7 @@ func SelectVictims(in VictimInput) (Selection, error) {
 	}
 	queue := s.queue(func(*Member) bool { return true })
 	due := max(len(queue)-in.Keep, 0)
-	return s.pick(queue[:due], 0), nil
+	return s.pick(queue[:due]), nil
 }
 
 // resolve turns a number or percentage into a count.
@@ -176,7 +177,7 @@ func (s selector) queue(toGo func(*Member) bool) []*Member {
 }
 
 func (s selector) compare(a, b *Member) int {
-	if order := cmp.Or(trueFirst(a.Busy, b.Busy), trueFirst(!a.Ready, !b.Ready)); order != 0 {
+	if order := cmp.Or(base.TrueFirst(a.Busy, b.Busy), base.TrueFirst(!a.Ready, !b.Ready)); order != 0 {
 		return order
 	}
 	if order := cmp.Or(s.order(a, b), compareHealth(a, b)); order != 0 {
@@ -203,6 +204,6 @@ func (s selector) sortByGroup(queue []*Member, toGo func(*Member) bool) {
 		if a.Group == b.Group {
 			return 0
 		}
-		return cmp.Or(s.order(last[a.Group], last[b.Group]), trueFirst(begun[a.Group], begun[b.Group]), cmp.Compare(a.Group, b.Group))
+		return cmp.Or(s.order(last[a.Group], last[b.Group]), base.TrueFirst(begun[a.Group], begun[b.Group]), cmp.Compare(a.Group, b.Group))
 	})
 }

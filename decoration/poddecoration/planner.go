@@ -141,13 +141,11 @@ func trimHistory(ctx context.Context, r plan.Reader, stored *kusion.PodDecoratio
 		if len(trim()) == 0 {
 			return nil, nil
 		}
-		users, err := usersOf(ctx, r, stored, fresh)
+		_, revisions, err := usersOf(ctx, r, stored, fresh)
 		if err != nil {
 			return nil, err
 		}
-		for _, user := range users {
-			inUse.Insert(user.revision)
-		}
+		inUse.Insert(revisions...)
 	}
 	return trim(), nil
 }

@@ -61,6 +61,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		return plan.Plan{}, err
 	}
 	run := &run{planner: p, reader: r, request: req, job: job, ref: kusion.OperationJobKind.RefOf(job), status: readStatus(job)}
+	run.otherJobs = map[bool]map[string][]otherJob{}
 	if job.DeletionTimestamp != nil {
 		err = run.finalize(ctx)
 	} else {

@@ -94,9 +94,6 @@ func (r *run) otherJobsOn(ctx context.Context, pod string, fresh bool) ([]otherJ
 			}
 		}
 	}
-	if r.otherJobs == nil {
-		r.otherJobs = map[bool]map[string][]otherJob{}
-	}
 	r.otherJobs[fresh] = byPod
 	return byPod[pod], nil
 }

@@ -1,6 +1,7 @@
 package podlifecycle
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -85,10 +86,7 @@ func typesOf(pod *corev1.Pod) string {
 			types = append(types, operation.Type)
 		}
 	}
-	if types == nil {
-		return "an operation"
-	}
-	return brief.List(types)
+	return cmp.Or(brief.List(types), "an operation")
 }
 
 func gateStep(pod *corev1.Pod, gate corev1.PodCondition) plan.Step {

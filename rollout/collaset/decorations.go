@@ -37,13 +37,6 @@ type rendering struct {
 	err      error
 }
 
-// decorated is what the decorations want of a unit.
-type decorated struct {
-	instance decorate.Instance
-	// want holds for the revision that the unit runs.
-	want decorate.Want
-}
-
 // readDecorations works out which decorations the units should have. Nothing fences
 // an old view of a decoration, so one that would lead to an act is read again afresh.
 func readDecorations(s *snapshot, ids *idTable, revisions *revisionCache, partitionHolds bool) *renderer {

@@ -54,16 +54,15 @@ func dismissPods(s *snapshot, p *plan.Plan) {
 	for _, pod := range s.pods {
 		names = append(names, pod.Name)
 		var step plan.Step
-		own := withoutDecorationOwners(pod, nil)
 		switch {
 		case pod.DeletionTimestamp != nil:
 			continue
 		case orphaning:
-			step = kube.PodKind.Patch(pod, endOperation(own)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
+			step = kube.PodKind.Patch(pod, endOperation(pod)).Because(ReasonCancelled, "it outlives %s", s.set.Name)
 		case pods.Finished(pod):
 			step = kube.PodKind.Delete(pod).Because(ReasonPodFinished, "it has %s, and %s is being deleted", pod.Status.Phase, s.set.Name)
 		default:
-			step = kube.PodKind.Patch(pod, lifecycle.MarkForDeletion(controlled(own), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
+			step = kube.PodKind.Patch(pod, lifecycle.MarkForDeletion(controlled(withoutDecorationOwners(pod, nil)), s.now)).Because(ReasonDeleteRequested, "drain and delete it: %s is being deleted", s.set.Name)
 		}
 		p.Add(step.InLane("pod/" + pod.Name))
 	}
@@ -80,7 +79,7 @@ func restoreOrphans(s *snapshot, context *kusion.ResourceContext) (steps []plan.
 	}
 	for _, pod := range list(s, kube.PodKind, plan.Query{Fresh: true, Where: func(pod plan.Object) bool { return names.Has(pod.GetName()) }}) {
 		if metav1.GetControllerOfNoCopy(pod) == nil {
-			steps = append(steps, kube.PodKind.Patch(pod, endOperation(withoutDecorationOwners(pod, nil))).Because(ReasonCancelled, "it outlives %s", s.set.Name))
+			steps = append(steps, kube.PodKind.Patch(pod, endOperation(pod)).Because(ReasonCancelled, "it outlives %s", s.set.Name))
 		}
 	}
 	return steps

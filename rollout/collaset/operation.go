@@ -28,8 +28,10 @@ func controlled(pod *corev1.Pod) *corev1.Pod {
 	return withLabel(pod, kusion.ControlledByKusionStackLabelKey, "true")
 }
 
-// endOperation returns a pod that is leaving the set with the set's operation undone.
+// endOperation returns a pod that is leaving the set with the set's operation undone,
+// and owned by no decoration.
 func endOperation(pod *corev1.Pod) *corev1.Pod {
+	pod = withoutDecorationOwners(pod, nil)
 	for _, op := range []lifecycle.Operation{updateOp, scaleInOp} {
 		if op.InProgress(pod) {
 			return op.Undo(rollout.FinishInPlace(pod))

@@ -118,7 +118,7 @@ func (p assigner) letGo(u *unit, pod *corev1.Pod) {
 	if u != nil {
 		u.unsettled = true
 	}
-	after := endOperation(withoutDecorationOwners(pod, nil)).DeepCopy()
+	after := endOperation(pod).DeepCopy()
 	disown(p.set, after)
 	p.out.Add(kube.PodKind.Patch(pod, after).InLane("pod/"+pod.Name).Because(ReasonReleased, "it no longer matches the selector of %s", p.set.Name))
 }

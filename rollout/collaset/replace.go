@@ -141,7 +141,7 @@ func (p *updater) tendPair(origin *unit, wanted version) {
 		return
 	}
 	p.windDown(origin, "it is being replaced")
-	due := origin.running() != wanted || !p.revisions.mountsClaims(origin.pod, wanted)
+	due := p.due(origin, wanted, true)
 	if !wantsReplacing(origin.pod) || !due && hasLabel(origin.pod, replaceUpdateLabels...) {
 		p.out.cancelReplace(origin, "it is no longer wanted")
 		replacement.unsettled = true

@@ -137,7 +137,7 @@ func (p requests) exclude() {
 			p.claims.settleClaim(claim)
 			p.out.Add(excludeClaim(p.set, claim).InLane(u.lane()).Because(ReasonExcluded, "its pod leaves %s", p.set.Name))
 		}
-		after := endOperation(withoutDecorationOwners(u.pod, nil)).DeepCopy()
+		after := endOperation(u.pod).DeepCopy()
 		disown(p.set, after)
 		metav1.SetMetaDataLabel(&after.ObjectMeta, kusion.PodOrphanedIndicateLabelKey, "true")
 		p.out.patchPod(u, after, ReasonExcluded, "it leaves %s and lives on", p.set.Name)

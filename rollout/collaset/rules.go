@@ -1,7 +1,6 @@
 package collaset
 
 import (
-	"encoding/json"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -54,14 +54,8 @@ func (c preCheck) selects(pod labels.Set) bool {
 }
 
 func (c preCheck) judges(pod *corev1.Pod) bool {
-	if !c.selects(pod.Labels) {
-		return false
-	}
-	var skipped struct {
-		Rules []string `json:"skipRules"`
-	}
-	text := pod.Annotations[kusion.AnnotationPodSkipRuleConditions]
-	return text == "" || json.Unmarshal([]byte(text), &skipped) != nil || !slices.Contains(skipped.Rules, c.name)
+	skipped, _ := podrecord.SkippedRules(pod) // The rules' planner warns of an unreadable list.
+	return c.selects(pod.Labels) && !slices.Contains(skipped, c.name)
 }
 
 // rejects reports whether a labelCheck holds the pod.

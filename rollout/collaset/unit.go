@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
@@ -64,7 +65,9 @@ type unit struct {
 	// origin is set on the new half of a replace pair, and replacement on the old.
 	origin, replacement *unit
 
-	decorated
+	instance decorate.Instance
+	// want is the decorations that it should have with the revision that it runs.
+	want decorate.Want
 }
 
 // version is what a pod is made from.
@@ -200,24 +203,18 @@ func withoutLabels(pod *corev1.Pod, keys ...string) *corev1.Pod {
 func ordered(units []*unit, traits func(*unit) []bool) []*unit {
 	type standing struct {
 		*unit
-		rank   int
+		traits []bool
 		health rollout.Member
 	}
 	standings := make([]*standing, len(units))
 	for i, u := range units {
-		standings[i] = &standing{unit: u}
-		for _, holds := range traits(u) {
-			standings[i].rank <<= 1
-			if holds {
-				standings[i].rank++
-			}
-		}
+		standings[i] = &standing{unit: u, traits: traits(u)}
 		if u.pod != nil {
 			standings[i].health = rollout.MemberOf(u.pod)
 		}
 	}
 	slices.SortFunc(standings, func(a, b *standing) int {
-		return cmp.Or(cmp.Compare(b.rank, a.rank), rollout.CompareHealth(a.health, b.health), cmp.Compare(b.id, a.id))
+		return cmp.Or(slices.CompareFunc(a.traits, b.traits, base.TrueFirst), rollout.CompareHealth(a.health, b.health), cmp.Compare(b.id, a.id))
 	})
 	sorted := make([]*unit, len(units))
 	for i, s := range standings {

@@ -14,7 +14,7 @@ import (
 
 // annotate shows each object's verdict on its targets, in one patch a pod, and takes it
 // off all other pods.
-func (s *snapshot) annotate() error {
+func (s *snapshot) annotate() {
 	changed := map[*pod]map[string]string{}
 	edit := func(target *pod) map[string]string {
 		if changed[target] == nil {
@@ -27,14 +27,11 @@ func (s *snapshot) annotate() error {
 			continue
 		}
 		adds := false
-		err := o.eachNote(func(target *pod, note string) {
+		o.eachNote(func(target *pod, note string) {
 			if had := target.Annotations[o.noteKey]; had != note && target.DeletionTimestamp == nil {
 				edit(target)[o.noteKey], adds = note, adds || had == ""
 			}
 		})
-		if err != nil {
-			return err
-		}
 		if adds && !slices.ContainsFunc(s.plan.Steps, func(step plan.Step) bool { return step.Ref == o.ref() }) {
 			// Nothing would take off an annotation of an object that is already gone.
 			s.plan.Add(v1alpha1.PodTransitionRuleKind.Patch(o.PodTransitionRule, o.PodTransitionRule).AsFence().Because(plan.ReasonFence, "make sure that it still exists"))
@@ -54,15 +51,14 @@ func (s *snapshot) annotate() error {
 			s.plan.Steps = append(s.plan.Steps, step.InLane("pod/"+target.Name))
 		}
 	}
-	return nil
 }
 
 // eachNote visits the targets with the annotation that they should have. It leaves out
 // a pod that the lifecycle is about to let through: the note would hold for a moment,
 // and its write would conflict with the lifecycle's.
-func (o *ruleObject) eachNote(visit func(target *pod, note string)) error {
+func (o *ruleObject) eachNote(visit func(target *pod, note string)) {
 	if o.unstored {
-		return nil
+		return
 	}
 	details, last, note := o.next.Details, &v1alpha1.PodTransitionDetail{}, ""
 	for _, target := range o.targets {
@@ -76,13 +72,9 @@ func (o *ruleObject) eachNote(visit func(target *pod, note string)) error {
 			continue
 		}
 		if detail.Stage != last.Stage || detail.Passed != last.Passed || !slices.Equal(detail.RejectInfo, last.RejectInfo) {
-			data, err := json.Marshal(v1alpha1.PodTransitionDetail{Stage: detail.Stage, Passed: detail.Passed, RejectInfo: detail.RejectInfo})
-			if err != nil {
-				return err
-			}
+			data, _ := json.Marshal(v1alpha1.PodTransitionDetail{Stage: detail.Stage, Passed: detail.Passed, RejectInfo: detail.RejectInfo}) // Strings always encode.
 			last, note = detail, string(data)
 		}
 		visit(target, note)
 	}
-	return nil
 }

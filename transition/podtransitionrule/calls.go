@@ -1,6 +1,7 @@
 package podtransitionrule
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -46,10 +47,7 @@ func (w *webhook) call() error {
 	for _, task := range w.TaskStates {
 		poll := w.rule.Webhook.ClientConfig.Poll
 		p.WakeBy(task.BeginTime.Add(timeoutOf(poll)))
-		last := task.LastTime
-		if last == nil {
-			last = task.BeginTime
-		}
+		last := cmp.Or(task.LastTime, task.BeginTime)
 		if next := last.Add(intervalOf(poll)); now.Before(next) {
 			p.WakeBy(next)
 		} else if err := w.poll(task, poll); err != nil {
@@ -91,10 +89,7 @@ func (w *webhook) ask(due []*pod) (err error) {
 	request.TraceId = q.Trace
 	config := w.rule.Webhook.ClientConfig
 	call := plan.Call{Method: "POST", URL: config.URL}
-	call.Body, err = json.Marshal(request)
-	if err != nil {
-		return err
-	}
+	call.Body, _ = json.Marshal(request) // Strings always encode.
 	return w.add(q, call, config.CABundle, ReasonAskWebhook, "ask about "+brief.List(names))
 }
 

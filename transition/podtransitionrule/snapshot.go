@@ -2,7 +2,6 @@ package podtransitionrule
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -240,19 +239,12 @@ func (s *snapshot) locate(target *pod, p Planner, conditions []string) {
 }
 
 func (s *snapshot) skippedBy(pod *corev1.Pod) []string {
-	text := pod.Annotations[v1alpha1.AnnotationPodSkipRuleConditions]
-	if text == "" {
-		return nil
-	}
-	var skip struct {
-		SkipRules []string `json:"skipRules"`
-	}
-	if err := json.Unmarshal([]byte(text), &skip); err != nil {
+	skipped, err := podrecord.SkippedRules(pod)
+	if err != nil {
 		s.plan.Warn(kube.PodKind.RefOf(pod), plan.ReasonInvalid, `skips no rule: annotation %s must be JSON such as {"skipRules":["NAME"]}`,
 			v1alpha1.AnnotationPodSkipRuleConditions)
-		return nil
 	}
-	return skip.SkipRules
+	return skipped
 }
 
 // restorePassedRules gives waiting pods the slots and approvals that an object has on record.

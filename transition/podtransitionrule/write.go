@@ -19,9 +19,7 @@ func (s *snapshot) write(all []*v1alpha1.PodTransitionRule) (plan.Plan, error) {
 	for _, o := range s.objects {
 		s.store(o)
 	}
-	if err := s.annotate(); err != nil {
-		return plan.Plan{}, err
-	}
+	s.annotate()
 	for _, object := range all {
 		if object.DeletionTimestamp == nil {
 			continue

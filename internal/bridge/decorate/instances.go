@@ -95,21 +95,17 @@ func (v *View) entriesOf(set *kusion.CollaSet) []kusion.ContextDetail {
 
 func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
 	entries := v.entriesOf(set)
-	// ids never outgrows its capacity, so the pointers into it hold.
-	ids, byID := make([]Instance, 0, len(entries)), make(map[string]*Instance, len(entries))
-	var newHalves []*Instance
+	byID := make(map[string]*Instance, len(entries))
+	var ids []*Instance
 	for _, entry := range entries {
 		if entry.Data[KeyOwner] != set.Name {
 			continue
 		}
-		ids = append(ids, Instance{Set: set, ID: entry.ID, Entry: entry.Data})
-		in := &ids[len(ids)-1]
+		in := &Instance{Set: set, ID: entry.ID, Entry: entry.Data}
+		ids = append(ids, in)
 		byID[strconv.Itoa(in.ID)] = in
-		if in.Entry[KeyOriginID] != "" {
-			newHalves = append(newHalves, in)
-		}
 	}
-	for _, in := range newHalves {
+	for _, in := range ids {
 		if origin := byID[in.Entry[KeyOriginID]]; origin != nil && origin != in {
 			origin.Replacement, in.Extra = in.Entry, true
 		}
@@ -130,9 +126,9 @@ func (v *View) readInstances(set *kusion.CollaSet) []*Instance {
 		}
 		in.Pod, instances = pod, append(instances, in)
 	}
-	for i := range ids {
-		if ids[i].Pod == nil {
-			instances = append(instances, &ids[i])
+	for _, in := range ids {
+		if in.Pod == nil {
+			instances = append(instances, in)
 		}
 	}
 	v.readVersions(instances)

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
@@ -43,7 +44,7 @@ func (v *View) counts(d *Decoration) string {
 const sharedPartitionAnnotation = "kubeplan.io/partition-used-by"
 
 // Guard returns the steps that must precede a write of the planned set's context. There
-// are none unless the write gives an ID a place in a decoration's partition. A nil view has none.
+// are none unless the write gives an ID a place in a decoration's partition.
 //
 // Each set stores its places in a context of its own, so two that are planned at once
 // could both take the last one. So a set first changes each other context that it counted,
@@ -51,7 +52,7 @@ const sharedPartitionAnnotation = "kubeplan.io/partition-used-by"
 func (v *View) Guard(write plan.Step) (steps []plan.Step) {
 	before, _ := write.Before.(*kusion.ResourceContext)
 	after, _ := write.After.(*kusion.ResourceContext)
-	if v == nil || after == nil || len(v.own) == 0 {
+	if after == nil || len(v.own) == 0 {
 		return nil
 	}
 	counted := map[string]*Decoration{}
@@ -105,8 +106,8 @@ func (v *View) isUpdated(d *Decoration, record string) bool {
 type candidate struct {
 	*Instance
 	member rollout.Member
-	// rank is lower for one that goes earlier.
-	rank int
+	// Of two candidates, the one for which the first differing trait holds goes earlier.
+	traits [4]bool
 }
 
 func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
@@ -117,13 +118,10 @@ func (v *View) withinPartition(d *Decoration) map[*Instance]bool {
 		}
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		if a.rank != b.rank {
-			return cmp.Compare(a.rank, b.rank)
-		}
-		if order := rollout.CompareHealth(a.member, b.member); order != 0 {
+		if order := slices.CompareFunc(a.traits[:], b.traits[:], base.TrueFirst); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.member.Name, b.member.Name))
+		return cmp.Or(rollout.CompareHealth(a.member, b.member), cmp.Compare(a.Set.Name, b.Set.Name), cmp.Compare(b.ID, a.ID), cmp.Compare(a.member.Name, b.member.Name))
 	})
 	quota := min(max(int(*d.partition), 0), len(candidates))
 	if v.counts(d) == CountsHeld {
@@ -144,17 +142,12 @@ func (v *View) candidate(d *Decoration, in *Instance) candidate {
 		c.member = rollout.MemberOf(in.Pod)
 	}
 	running := v.isUpdated(d, in.Decorations)
-	for _, first := range []bool{
+	c.traits = [...]bool{
 		running || v.isUpdated(d, in.Entry[KeyDecorations]) || v.isUpdated(d, in.Replacement[KeyDecorations]),
 		// Of those, the ones with nothing left to do: the others would exceed the quota.
 		running,
 		in.Revision == in.Set.Status.UpdatedRevision,
 		in.Pod == nil || !lifecycle.Available(in.Pod),
-	} {
-		c.rank <<= 1
-		if !first {
-			c.rank++
-		}
 	}
 	return c
 }

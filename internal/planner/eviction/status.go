@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	conditions "github.com/kubeplan/kubeplan/internal/planner/status"
 )
@@ -35,9 +36,7 @@ func Status(budget *policyv1.PodDisruptionBudget, covered []*corev1.Pod, owners 
 		case pod.DeletionTimestamp != nil:
 		case evicted && now.Before(expiry):
 			noteDisrupted(&status, pod.Name, evictedAt)
-			if wakeAt.IsZero() || expiry.Before(wakeAt) {
-				wakeAt = expiry
-			}
+			wakeAt = base.Earliest(wakeAt, expiry)
 		case pods.Ready(pod):
 			status.CurrentHealthy++
 		}

@@ -23,11 +23,6 @@ type Decorations []Decoration
 // DecorationLabel returns the key of the label that holds a decoration's revision.
 func DecorationLabel(decoration string) string { return kusion.PodDecorationLabelPrefix + decoration }
 
-// DecorationsOf returns the revisions that a pod's annotation records.
-func DecorationsOf(pod *metav1.ObjectMeta) Decorations {
-	return ParseDecorations(pod.Annotations[kusion.AnnotationPodDecorationRevision])
-}
-
 // ParseDecorations reads a record in any order. One that is unreadable records nothing.
 func ParseDecorations(text string) (set Decorations) {
 	if text == "" {
@@ -73,24 +68,16 @@ func (s Decorations) String() string {
 	return string(text)
 }
 
-// CanonicalDecorations returns the one spelling of a record, which is "" for none.
-func CanonicalDecorations(text string) string {
-	if set := ParseDecorations(text); len(set) > 0 {
-		return set.String()
-	}
-	return ""
-}
-
 // Spellings remembers the records that a pass has parsed, since most pods share one.
 type Spellings map[string]string
 
-// Canonical is [CanonicalDecorations], once for each text. A nil map remembers nothing.
+// Canonical returns the one spelling of a record, which is "" for none.
 func (s Spellings) Canonical(text string) string {
 	canonical, known := s[text]
 	if !known {
-		canonical = CanonicalDecorations(text)
-	}
-	if !known && s != nil {
+		if set := ParseDecorations(text); len(set) > 0 {
+			canonical = set.String()
+		}
 		s[text] = canonical
 	}
 	return canonical
