@@ -112,9 +112,7 @@ func (p *placer) explainCandidates(decisions []Decision, a attempt, shares []Sha
 	spans := newSpans(p.bounds.groups)
 	for _, c := range a.selected {
 		decisions[c.target].Selected, decisions[c.target].Message = true, "its share is 0"
-		for i := range spans {
-			spans[i].add(c.target)
-		}
+		addToAll(spans, c.target)
 	}
 	for _, share := range shares {
 		target, _ := p.fleet.find(share.Name)

@@ -94,6 +94,12 @@ func newSpans(bounds []bound) []span {
 	return spans
 }
 
+func addToAll(spans []span, target int32) {
+	for i := range spans {
+		spans[i].add(target)
+	}
+}
+
 func (s *span) add(target int32) {
 	for _, group := range s.of(target) {
 		if s.members[group]++; s.members[group] == 1 {

@@ -29,7 +29,7 @@ func (s *selector) promising() bool {
 		return false
 	}
 	s.listLive()
-	if len(s.live) == 0 || s.size+len(s.live) < s.bounds.targets.min {
+	if len(s.live) == 0 || len(s.trail)+len(s.live) < s.bounds.targets.min {
 		return false
 	}
 	for at := range s.spans {
@@ -97,7 +97,7 @@ func (s *selector) groupsSuffice(span *span) bool {
 // targetsSuffice reports whether the groups that limit may still open, at their
 // largest, hold enough candidates.
 func (s *selector) targetsSuffice(limit *span) bool {
-	lacking := int64(s.bounds.targets.min - s.size)
+	lacking := int64(s.bounds.targets.min - len(s.trail))
 	if lacking <= 0 {
 		return true
 	}

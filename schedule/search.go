@@ -73,7 +73,7 @@ func (s *selector) branch() bool {
 		}
 		s.push(i)
 		found := s.completesWithinGroups() || s.promising() && s.branch()
-		s.popTo(s.size - 1)
+		s.popTo(len(s.trail) - 1)
 		if found || s.exhausted {
 			return found
 		}
@@ -111,7 +111,7 @@ func (s *selector) completesWithinGroups() bool {
 	if s.lacking() > 0 {
 		return false
 	}
-	defer s.popTo(s.size)
+	defer s.popTo(len(s.trail))
 	s.steps -= len(s.byRoom)
 	for _, i := range s.byRoom {
 		if s.slots() == 0 {

@@ -22,7 +22,6 @@ type selector struct {
 
 	// The set under consideration.
 	spans []span
-	size  int
 	room  int64
 	// gone marks the candidates that are in that set, or were refused.
 	gone []bool
@@ -53,7 +52,7 @@ func choose(ranked []candidate, b bounds, steps int) (selected []candidate, fail
 			if s.exhausted {
 				return nil, ReasonSearchLimit
 			}
-			s.popTo(s.size - 1)
+			s.popTo(len(s.trail) - 1)
 			refusedRoom[class] = s.roomOf(i)
 		}
 		s.gone[i] = true
@@ -101,7 +100,7 @@ func (s *selector) failure() plan.Reason {
 func (s *selector) roomOf(i int) int64 { return min(s.ranked[i].room, s.bounds.room) }
 
 // slots is how many more candidates the set can take.
-func (s *selector) slots() int { return min(s.bounds.targets.max, len(s.ranked)) - s.size }
+func (s *selector) slots() int { return min(s.bounds.targets.max, len(s.ranked)) - len(s.trail) }
 
 // fits reports whether the candidate would keep every spread within its maximum.
 func (s *selector) fits(i int) bool {
@@ -114,10 +113,8 @@ func (s *selector) fits(i int) bool {
 }
 
 func (s *selector) push(i int) {
-	for at := range s.spans {
-		s.spans[at].add(s.ranked[i].target)
-	}
-	s.size, s.room, s.gone[i], s.trail = s.size+1, s.room+s.roomOf(i), true, append(s.trail, i)
+	addToAll(s.spans, s.ranked[i].target)
+	s.room, s.gone[i], s.trail = s.room+s.roomOf(i), true, append(s.trail, i)
 }
 
 func (s *selector) popTo(size int) {
@@ -127,7 +124,7 @@ func (s *selector) popTo(size int) {
 		}
 		s.room, s.gone[i] = s.room-s.roomOf(i), false
 	}
-	s.size, s.trail = size, s.trail[:size]
+	s.trail = s.trail[:size]
 }
 
 // lacking adds up the groups that the spreads still need.
@@ -141,7 +138,7 @@ func (s *selector) lacking() int {
 
 // accept makes the set the witness if it is valid. It never passes a maximum.
 func (s *selector) accept() bool {
-	if s.size < s.bounds.targets.min || s.room < s.bounds.room || s.lacking() > 0 {
+	if len(s.trail) < s.bounds.targets.min || s.room < s.bounds.room || s.lacking() > 0 {
 		return false
 	}
 	clear(s.witness)
@@ -168,7 +165,7 @@ func (s *selector) slotsSuffice() bool {
 // completesGreedily follows the ranking, keeping slots back for lacking groups.
 // Its set is often the selection itself.
 func (s *selector) completesGreedily(from int) bool {
-	defer s.popTo(s.size)
+	defer s.popTo(len(s.trail))
 	for i := from; i < len(s.ranked) && s.slots() > 0; i++ {
 		if s.fits(i) && (s.slots() > s.lacking() || helped(s.spans, s.ranked[i].target) > 0) {
 			s.push(i)

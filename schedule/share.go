@@ -84,20 +84,15 @@ func (p *placer) reachMinimums(selected []candidate, counts []int32) {
 	if len(p.Spread) == 0 {
 		return
 	}
-	spans, running := newSpans(p.bounds.groups), 0
-	run := func(c candidate) {
-		running++
-		for i := range spans {
-			spans[i].add(c.target)
-		}
-	}
+	spans := newSpans(p.bounds.groups)
 	var donors []party
 	for i, c := range selected {
 		if counts[i] > 0 {
-			run(c)
+			addToAll(spans, c.target)
 			donors = append(donors, party{count: counts[i], name: c.target, index: int32(i)})
 		}
 	}
+	running := len(donors)
 	fullest := newQueue(donors, func(a, b *party) bool { return a.count > b.count || a.count == b.count && a.name < b.name })
 	for i, c := range selected {
 		if donors[0].count == 1 {
@@ -105,7 +100,8 @@ func (p *placer) reachMinimums(selected []candidate, counts []int32) {
 		}
 		if counts[i] == 0 && (running < p.bounds.targets.min || helped(spans, c.target) > 0) {
 			counts[i] = 1
-			run(c)
+			running++
+			addToAll(spans, c.target)
 			donors[0].count--
 			counts[donors[0].index]--
 			heap.Fix(fullest, 0)

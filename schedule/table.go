@@ -40,7 +40,7 @@ func (s *selector) completesByTable() bool {
 	}
 
 	for g := span.lacking(); g <= groups; g++ {
-		for n := max(s.bounds.targets.min-s.size, 0); n <= slots; n++ {
+		for n := max(s.bounds.targets.min-len(s.trail), 0); n <= slots; n++ {
 			if most[g][n] >= max(s.bounds.room-s.room, 0) {
 				clear(s.witness)
 				return true

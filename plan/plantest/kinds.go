@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
@@ -126,20 +127,14 @@ func (t *kindTable) define(gvk schema.GroupVersionKind, obj plan.Object) (change
 	if gvk.GroupKind() != definitionKind || plan.Convert(obj, crd, gvk) != nil {
 		return false
 	}
-	text := func(tree map[string]any, path ...string) string {
-		value, _, _ := unstructured.NestedString(tree, path...)
-		return value
-	}
-	kind := schema.GroupKind{Group: text(crd.Object, "spec", "group"), Kind: text(crd.Object, "spec", "names", "kind")}
-	versions, _, _ := unstructured.NestedSlice(crd.Object, "spec", "versions")
-	for _, item := range versions {
-		version, _ := item.(map[string]any)
-		_, hasStatus, _ := unstructured.NestedMap(version, "subresources", "status")
+	spec := tree.MapAt(crd.Object, "spec")
+	kind := schema.GroupKind{Group: tree.TextAt(spec, "group"), Kind: tree.TextAt(spec, "names", "kind")}
+	for _, version := range tree.MapsAt(spec, "versions") {
 		changed = kind.Kind != "" && t.declare(plan.KindInfo{
-			GVK:               kind.WithVersion(text(version, "name")),
-			Resource:          text(crd.Object, "spec", "names", "plural"),
-			ClusterScoped:     text(crd.Object, "spec", "scope") == "Cluster",
-			StatusSubresource: hasStatus,
+			GVK:               kind.WithVersion(tree.TextAt(version, "name")),
+			Resource:          tree.TextAt(spec, "names", "plural"),
+			ClusterScoped:     tree.TextAt(spec, "scope") == "Cluster",
+			StatusSubresource: tree.MapAt(version, "subresources", "status") != nil,
 		}) || changed
 	}
 	return changed

@@ -53,10 +53,7 @@ func Image[C, O ~string](path *field.Path, component C, operator O, value string
 }
 
 func container(path *field.Path, name string) field.ErrorList {
-	if name == "" {
-		return field.ErrorList{field.Required(path.Child("containerName"), "name the container to edit")}
-	}
-	return nil
+	return check.Required(path.Child("containerName"), name, "name the container to edit")
 }
 
 // Words checks a command or args overrider.
@@ -68,9 +65,7 @@ func Words[O ~string](path *field.Path, containerName string, operator O) field.
 func Env[O ~string](path *field.Path, containerName string, operator O, value []corev1.EnvVar) field.ErrorList {
 	errs := append(container(path, containerName), Operator(path, operator)...)
 	for i, variable := range value {
-		if variable.Name == "" {
-			errs = append(errs, field.Required(path.Child("value").Index(i).Child("name"), "name the variable"))
-		}
+		errs = append(errs, check.Required(path.Child("value").Index(i).Child("name"), variable.Name, "name the variable")...)
 	}
 	return errs
 }

@@ -119,9 +119,7 @@ func (a *EdgeApplication) validateManifest(path *field.Path, manifest Manifest) 
 	}
 	errs = check.Kind(path, head.APIVersion, head.Kind)
 	path = path.Child("metadata")
-	if head.Name == "" {
-		errs = append(errs, field.Required(path.Child("name"), "give the object a name"))
-	}
+	errs = append(errs, check.Required(path.Child("name"), head.Name, "give the object a name")...)
 	if head.Namespace != "" && head.Namespace != a.Namespace {
 		errs = append(errs, field.Invalid(path.Child("namespace"), head.Namespace, fmt.Sprintf("must be empty or the application's own, %q", a.Namespace)))
 	}

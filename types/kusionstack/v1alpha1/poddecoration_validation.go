@@ -135,18 +135,12 @@ func validateAddedContainer(path *field.Path, c *corev1.Container, seen sets.Set
 
 func validateEnvAndMounts(path *field.Path, env []corev1.EnvVar, mounts []corev1.VolumeMount) (errs field.ErrorList) {
 	for i := range env {
-		if env[i].Name == "" {
-			errs = append(errs, field.Required(path.Child("env").Index(i).Child("name"), "name the variable"))
-		}
+		errs = append(errs, check.Required(path.Child("env").Index(i).Child("name"), env[i].Name, "name the variable")...)
 	}
 	for i, mount := range mounts {
 		at := path.Child("volumeMounts").Index(i)
-		if mount.Name == "" {
-			errs = append(errs, field.Required(at.Child("name"), "name the volume to mount"))
-		}
-		if mount.MountPath == "" {
-			errs = append(errs, field.Required(at.Child("mountPath"), "say where to mount the volume"))
-		}
+		errs = append(errs, check.Required(at.Child("name"), mount.Name, "name the volume to mount")...)
+		errs = append(errs, check.Required(at.Child("mountPath"), mount.MountPath, "say where to mount the volume")...)
 		if mount.SubPath != "" && mount.SubPathExpr != "" {
 			errs = append(errs, field.Forbidden(at.Child("subPathExpr"), "set either subPath or subPathExpr"))
 		}

@@ -94,9 +94,7 @@ func (s *ApplicationSpec) validateComponents(path *field.Path) (errs field.Error
 
 func validateOutputs(owner *field.Path, outputs StepOutputs) (errs field.ErrorList) {
 	for i, output := range outputs {
-		if output.ValueFrom == "" {
-			errs = append(errs, field.Required(owner.Child("outputs").Index(i).Child("valueFrom"), "give an expression, such as output.status.host"))
-		}
+		errs = append(errs, check.Required(owner.Child("outputs").Index(i).Child("valueFrom"), output.ValueFrom, "give an expression, such as output.status.host")...)
 	}
 	return errs
 }

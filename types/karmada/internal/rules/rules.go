@@ -106,10 +106,7 @@ func Template(path *field.Path, apiVersion, kind, namespace, name, home string) 
 	if namespace != "" && namespace != home {
 		errs = append(errs, field.Invalid(path.Child("namespace"), namespace, fmt.Sprintf("must be the binding's own namespace, %q", home)))
 	}
-	if name == "" {
-		errs = append(errs, field.Required(path.Child("name"), "name the object"))
-	}
-	return errs
+	return append(errs, check.Required(path.Child("name"), name, "name the object")...)
 }
 
 // SameTemplate refuses to point a binding at another object. Its Works are named
