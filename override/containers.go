@@ -61,7 +61,7 @@ func (e *Editor) editContainers(name string, edit func(container map[string]any)
 				return false, fmt.Errorf("%s is not a map", path.Child(key, strconv.Itoa(i)))
 			}
 			e.work += visitWork
-			if own, _ := container["name"].(string); name != "" && own != name {
+			if name != "" && nameOf(container) != name {
 				continue
 			}
 			edited, err := edit(container)

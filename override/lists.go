@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/editcheck"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Command edits a container's command. Add appends the values, and Remove drops
@@ -95,11 +96,7 @@ func replaceByName(items, entries []any) (_ []any, changed bool) {
 	return items, changed
 }
 
-func nameOf(item any) string {
-	fields, _ := item.(map[string]any)
-	name, _ := fields["name"].(string)
-	return name
-}
+func nameOf(item any) string { return tree.TextAt(item, "name") }
 
 func dropItems(items []any, drop func(any) bool) (kept []any, changed bool) {
 	kept = slices.DeleteFunc(items, drop)

@@ -37,8 +37,7 @@ func clean(kind schema.GroupKind, manifest *unstructured.Unstructured) {
 	case "ServiceAccount":
 		if secrets, ok := fields["secrets"].([]any); ok {
 			fields["secrets"] = slices.DeleteFunc(secrets, func(item any) bool {
-				secret, _ := item.(map[string]any)
-				return strings.HasPrefix(tree.TextAt(secret, "name"), manifest.GetName()+"-token-")
+				return strings.HasPrefix(tree.TextAt(item, "name"), manifest.GetName()+"-token-")
 			})
 		}
 	case "Secret":

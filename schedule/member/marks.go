@@ -1,9 +1,8 @@
 package member
 
 import (
-	"maps"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
@@ -39,8 +38,7 @@ var marks = apply.Marks{
 
 // mark makes a manifest name the Work.
 func (w *work) mark(manifest *unstructured.Unstructured) {
-	annotations := map[string]string{}
-	maps.Copy(annotations, manifest.GetAnnotations())
+	annotations := labels.Merge(manifest.GetAnnotations(), nil)
 	if w.legacy {
 		annotations[legacyWorkAnnotation] = w.Name
 	} else {
@@ -57,11 +55,9 @@ func (w *work) fromNamespacedBinding() bool {
 
 // annotated returns a copy with the annotation, or without it if value is empty.
 func annotated(obj plan.Object, key, value string) plan.Object {
-	annotations := map[string]string{}
-	maps.Copy(annotations, obj.GetAnnotations())
-	delete(annotations, key)
-	if value != "" {
-		annotations[key] = value
+	annotations := labels.Merge(obj.GetAnnotations(), labels.Set{key: value})
+	if value == "" {
+		delete(annotations, key)
 	}
 	changed := obj.DeepCopyObject().(plan.Object)
 	changed.SetAnnotations(annotations)

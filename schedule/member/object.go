@@ -56,10 +56,6 @@ func (o *object) identity() identity {
 	return identity{o.ref.GVK.GroupKind(), o.ref.Namespace, o.ref.Name}
 }
 
-func (o *object) kind() plan.Kind[*unstructured.Unstructured] {
-	return plan.Unstructured(o.ref.GVK).In(o.ref.Cluster)
-}
-
 func (o *object) identifier() workv1alpha1.ResourceIdentifier {
 	return workv1alpha1.ResourceIdentifier{
 		Ordinal: o.ordinal, Group: o.ref.GVK.Group, Version: o.ref.GVK.Version, Kind: o.ref.GVK.Kind,
@@ -182,9 +178,10 @@ func (s *pass) carries(other *work, o *object) *object {
 
 // read returns the member's object, or nil.
 func (s *pass) read(ctx context.Context, o *object, fresh bool) (*unstructured.Unstructured, error) {
-	get := o.kind().Get
+	kind := plan.Unstructured(o.ref.GVK).In(o.ref.Cluster)
+	get := kind.Get
 	if fresh {
-		get = o.kind().GetFresh
+		get = kind.GetFresh
 	}
 	live, _, err := get(ctx, s.reader, o.ref.Namespace, o.ref.Name)
 	if err != nil {

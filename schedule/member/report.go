@@ -39,11 +39,7 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 	case o.live == nil:
 		return entry, "it is missing"
 	}
-	entry.Health = workv1alpha1.ResourceHealthy
-	why = s.fault(o.live)
-	if why != "" {
-		entry.Health = workv1alpha1.ResourceUnhealthy
-	}
+	entry.Health, why = s.judge(o.live)
 	return entry, why
 }
 
@@ -57,27 +53,24 @@ func (s *pass) lastReport(o *object, entry workv1alpha1.ManifestStatus) (_ workv
 		}
 		ended := &unstructured.Unstructured{Object: map[string]any{"status": status}}
 		ended.SetGroupVersionKind(o.ref.GVK)
-		entry.Status, entry.Health = last.Status, workv1alpha1.ResourceHealthy
-		why = s.fault(ended)
-		if why != "" {
-			entry.Health = workv1alpha1.ResourceUnhealthy
-		}
+		entry.Status = last.Status
+		entry.Health, why = s.judge(ended)
 	}
 	return entry, why
 }
 
-func (s *pass) fault(live *unstructured.Unstructured) string {
+func (s *pass) judge(live *unstructured.Unstructured) (_ workv1alpha1.ResourceHealth, why string) {
 	rule := s.Health[live.GroupVersionKind().GroupKind()]
 	switch {
 	case rule == nil, live.GetDeletionTimestamp() != nil:
 		rule = workload.Health
 	case !workload.Current(live):
-		return "its controller has not seen the latest spec"
+		return workv1alpha1.ResourceUnhealthy, "its controller has not seen the latest spec"
 	}
 	if healthy, why := rule(live); !healthy {
-		return cmp.Or(why, "its health rule says so")
+		return workv1alpha1.ResourceUnhealthy, cmp.Or(why, "its health rule says so")
 	}
-	return ""
+	return workv1alpha1.ResourceHealthy, ""
 }
 
 // rawStatus returns the object's status. A workload's also says which generations

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -106,10 +107,7 @@ func (c *runContext) steps(app *oam.Application) ([]plan.Step, error) {
 	if !metav1.IsControlledBy(after, app) {
 		after.OwnerReferences = ownerReferences(app)
 	}
-	if after.Data == nil {
-		after.Data = map[string]string{}
-	}
-	after.Data[keyVariables] = cmp.Or(c.variables, "{}")
+	after.Data = labels.Merge(after.Data, labels.Set{keyVariables: cmp.Or(c.variables, "{}")})
 	plain, secret := maps.Clone(c.variants), maps.Clone(c.variants)
 	maps.DeleteFunc(plain, func(_ string, applied variant) bool { return applied.secret })
 	maps.DeleteFunc(secret, func(_ string, applied variant) bool { return !applied.secret })

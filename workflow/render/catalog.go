@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -111,8 +112,11 @@ func readReference(ctx context.Context, r plan.Reader, reference oam.DefinitionR
 			return gvk, err
 		}
 		if found {
-			kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
-			return schema.GroupVersionKind{Group: resource.Group, Version: cmp.Or(reference.Version, firstVersion(crd)), Kind: kind}, nil
+			gvk = schema.GroupVersionKind{Group: resource.Group, Version: reference.Version, Kind: tree.TextAt(crd.Object, "spec", "names", "kind")}
+			if versions := tree.MapsAt(crd.Object, "spec", "versions"); len(versions) > 0 {
+				gvk.Version = cmp.Or(gvk.Version, tree.TextAt(versions[0], "name"))
+			}
+			return gvk, nil
 		}
 	}
 	served, err := r.Kinds(ctx, "")
@@ -126,14 +130,4 @@ func readReference(ctx context.Context, r plan.Reader, reference oam.DefinitionR
 		gvk.Version = cmp.Or(reference.Version, gvk.Version)
 	}
 	return gvk, err
-}
-
-func firstVersion(crd *unstructured.Unstructured) string {
-	versions, _, _ := unstructured.NestedFieldNoCopy(crd.Object, "spec", "versions")
-	if list, _ := versions.([]any); len(list) > 0 {
-		first, _ := list[0].(map[string]any)
-		name, _ := first["name"].(string)
-		return name
-	}
-	return ""
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
@@ -44,12 +45,9 @@ func (g *rendering) renderHelm(helm *oam.Helm) error {
 	if !ok && release["values"] != nil {
 		return errors.New("spec.schematic.helm.release.values: must be a map")
 	}
-	merged := maps.Clone(g.properties)
-	for key, value := range values {
-		if _, given := merged[key]; !given {
-			merged[key] = value
-		}
-	}
+	merged := map[string]any{}
+	maps.Copy(merged, values)
+	maps.Copy(merged, g.properties)
 	if len(merged) > 0 {
 		release["values"] = merged
 	}
@@ -67,16 +65,12 @@ func (g *rendering) renderHelm(helm *oam.Helm) error {
 
 // chartWorkload follows Flux in naming the release, and the convention of charts in naming their workload.
 func (g *rendering) chartWorkload(name string, release map[string]any) plan.Ref {
-	text := func(path ...string) string {
-		value, _, _ := unstructured.NestedString(release, path...)
-		return value
-	}
-	target := text("targetNamespace")
+	target := tree.TextAt(release, "targetNamespace")
 	if target != "" {
 		name = target + "-" + name
 	}
-	name = cmp.Or(text("releaseName"), name)
-	if chartName := text("chart", "spec", "chart"); !strings.Contains(name, chartName) {
+	name = cmp.Or(tree.TextAt(release, "releaseName"), name)
+	if chartName := tree.TextAt(release, "chart", "spec", "chart"); !strings.Contains(name, chartName) {
 		name += "-" + chartName
 	}
 	kind := g.declaredKind()

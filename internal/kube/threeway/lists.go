@@ -1,6 +1,10 @@
 package threeway
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kubeplan/kubeplan/internal/base/tree"
+)
 
 // identityKeys are the fields that can tell the items of a list apart, best first.
 var identityKeys = []string{"uid", "mountPath", "name"}
@@ -35,7 +39,7 @@ func (m merger) keyed(at place, key string, last, want, live []any) ([]any, bool
 	merged := make([]any, 0, max(len(want), len(live)))
 	changed, previous := false, -1
 	for _, item := range want {
-		id := identity(key, item)
+		id := tree.TextAt(item, key)
 		position := indexOf(key, id, live)
 		if position < 0 {
 			merged, changed = append(merged, item), true
@@ -54,7 +58,7 @@ func (m merger) keyed(at place, key string, last, want, live []any) ([]any, bool
 		previous = position
 	}
 	for position, item := range live {
-		id := identity(key, item)
+		id := tree.TextAt(item, key)
 		switch {
 		case indexOf(key, id, want) >= 0:
 		case indexOf(key, id, last) >= 0, last == nil && at.parent != "metadata":
@@ -89,19 +93,13 @@ func (m merger) set(at place, last, want, live []any) ([]any, bool) {
 // identifies reports whether each item has a value of its own under key.
 func identifies(key string, items []any) bool {
 	for i, item := range items {
-		if id := identity(key, item); id == "" || indexOf(key, id, items[:i]) >= 0 {
+		if id := tree.TextAt(item, key); id == "" || indexOf(key, id, items[:i]) >= 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func identity(key string, item any) string {
-	fields, _ := item.(map[string]any)
-	id, _ := fields[key].(string)
-	return id
-}
-
 func indexOf(key, id string, items []any) int {
-	return slices.IndexFunc(items, func(item any) bool { return identity(key, item) == id })
+	return slices.IndexFunc(items, func(item any) bool { return tree.TextAt(item, key) == id })
 }

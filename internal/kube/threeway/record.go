@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // ErrTooLarge says that a manifest does not fit in an annotation.
@@ -29,13 +31,13 @@ func (r Record) Stamp(manifest *unstructured.Unstructured) (*unstructured.Unstru
 }
 
 func (r Record) stamp(mode Mode, manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	tree := withoutKubectlRecord(manifest.Object)
-	tree = withAnnotations(tree, without(annotationsOf(tree), string(r)))
-	text, err := json.Marshal(recorded(mode, tree))
+	object := withoutKubectlRecord(manifest.Object)
+	object = withAnnotations(object, without(annotationsOf(object), string(r)))
+	text, err := json.Marshal(recorded(mode, object))
 	if err != nil {
 		return nil, fmt.Errorf("encode the manifest: %w", err)
 	}
-	annotations := without(annotationsOf(tree))
+	annotations := without(annotationsOf(object))
 	annotations[string(r)] = string(text)
 
 	size := 0
@@ -46,7 +48,7 @@ func (r Record) stamp(mode Mode, manifest *unstructured.Unstructured) (*unstruct
 	if size > validation.TotalAnnotationSizeLimitB {
 		return nil, fmt.Errorf("with its record in %s the manifest has %d bytes of annotations: %w", r, size, ErrTooLarge)
 	}
-	return &unstructured.Unstructured{Object: withAnnotations(tree, annotations)}, nil
+	return &unstructured.Unstructured{Object: withAnnotations(object, annotations)}, nil
 }
 
 // recorded returns what a record holds of a manifest. [Restore] needs only the keys
@@ -72,24 +74,24 @@ func recorded(mode Mode, manifest map[string]any) map[string]any {
 // mapData returns a ConfigMap or Secret with each of its values replaced. In a Secret
 // that is all but its known settings, since a misspelt or malformed stringData has values too.
 func mapData(manifest map[string]any, replace func(field, key string, value any) any) map[string]any {
-	tree := without(manifest)
+	object := without(manifest)
 	fields := []string{"data", "binaryData", "stringData"}
 	secret := IsSecret(manifest)
 	if secret {
 		fields = slices.Collect(maps.Keys(without(manifest, "apiVersion", "kind", "metadata", "type", "immutable")))
 	}
 	for _, field := range fields {
-		if values, ok := tree[field].(map[string]any); ok {
+		if values, ok := object[field].(map[string]any); ok {
 			replaced := make(map[string]any, len(values))
 			for key, value := range values {
 				replaced[key] = replace(field, key, value)
 			}
-			tree[field] = replaced
-		} else if secret && tree[field] != nil {
-			tree[field] = replace(field, "", tree[field])
+			object[field] = replaced
+		} else if secret && object[field] != nil {
+			object[field] = replace(field, "", object[field])
 		}
 	}
-	return tree
+	return object
 }
 
 // Last returns the manifest recorded on live, or nil if none can be read.
@@ -128,24 +130,20 @@ func (r Record) Apply(mode Mode, manifest, live *unstructured.Unstructured) (aft
 }
 
 func (r Record) text(obj *unstructured.Unstructured) string {
-	text, _ := annotationsOf(obj.Object)[string(r)].(string)
-	return text
+	return tree.TextAt(annotationsOf(obj.Object), string(r))
 }
 
-func annotationsOf(tree map[string]any) map[string]any {
-	metadata, _ := tree["metadata"].(map[string]any)
-	annotations, _ := metadata["annotations"].(map[string]any)
-	return annotations
+func annotationsOf(object map[string]any) map[string]any {
+	return tree.MapAt(object, "metadata", "annotations")
 }
 
 // withAnnotations returns a shallow copy that has these annotations.
-func withAnnotations(tree, annotations map[string]any) map[string]any {
-	given, _ := tree["metadata"].(map[string]any)
-	metadata := without(given, "annotations")
+func withAnnotations(object, annotations map[string]any) map[string]any {
+	metadata := without(tree.MapAt(object, "metadata"), "annotations")
 	if len(annotations) > 0 {
 		metadata["annotations"] = annotations
 	}
-	tree = without(tree)
-	tree["metadata"] = metadata
-	return tree
+	object = without(object)
+	object["metadata"] = metadata
+	return object
 }

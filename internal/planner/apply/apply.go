@@ -3,9 +3,9 @@ package apply
 import (
 	"errors"
 	"fmt"
-	"maps"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
@@ -201,9 +201,6 @@ func annotated(obj *unstructured.Unstructured, key, value string) *unstructured.
 		unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", key)
 		return obj
 	}
-	annotations := map[string]string{}
-	maps.Copy(annotations, obj.GetAnnotations())
-	annotations[key] = value
-	obj.SetAnnotations(annotations)
+	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{key: value}))
 	return obj
 }

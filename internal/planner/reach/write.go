@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -63,16 +64,11 @@ func clusterScoped(ctx context.Context, reader plan.Reader, ref plan.Ref) (bool,
 		if err != nil {
 			return false, err
 		}
-		if found && strings.EqualFold(text(crd, "spec", "names", "kind"), ref.GVK.Kind) {
-			return text(crd, "spec", "scope") == "Cluster", nil
+		if found && strings.EqualFold(tree.TextAt(crd.Object, "spec", "names", "kind"), ref.GVK.Kind) {
+			return tree.TextAt(crd.Object, "spec", "scope") == "Cluster", nil
 		}
 	}
 	return false, nil
-}
-
-func text(obj *unstructured.Unstructured, path ...string) string {
-	value, _, _ := unstructured.NestedString(obj.Object, path...)
-	return value
 }
 
 // grantsNamespace judges a Role by its rules, and a RoleBinding by those of its role.
@@ -80,7 +76,7 @@ func grantsNamespace(ctx context.Context, reader plan.Reader, ref plan.Ref, mani
 	if !strings.EqualFold(ref.GVK.Kind, "RoleBinding") {
 		return editsNamespace(manifest), nil
 	}
-	kind, name := text(manifest, "roleRef", "kind"), text(manifest, "roleRef", "name")
+	kind, name := tree.TextAt(manifest.Object, "roleRef", "kind"), tree.TextAt(manifest.Object, "roleRef", "name")
 	namespace := ref.Namespace
 	if kind == "ClusterRole" {
 		namespace = ""
