@@ -18,7 +18,6 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // span is a JSON value within a larger text. Unlike [json.RawMessage] it is not a
@@ -81,11 +80,6 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		l.warnOfListKeys(data, ref)
 	}
 	for i, item := range h.Items {
-		if pod, ok := l.nextPod(objects, item); ok {
-			l.work.objects.Add(1)
-			objects = append(objects, pod)
-			continue
-		}
 		objects, err = l.appendObjects(objects, item, ref.GVK.GroupVersion().WithKind(itemKind), depth+2)
 		if err != nil {
 			return nil, fmt.Errorf("items[%d]: %w", i, err)
@@ -109,21 +103,6 @@ func missingIdentity(ref plan.Ref) error {
 func describe(ref plan.Ref) string {
 	ref.GVK.Kind = cmp.Or(ref.GVK.Kind, "an object")
 	return ref.String()
-}
-
-// nextPod decodes an item without first looking for its kind, if it is one more pod
-// from a server. Pods come in a row, and are most of a snapshot.
-func (l *loader) nextPod(before []plan.Object, data []byte) (*corev1.Pod, bool) {
-	if len(before) == 0 || len(data) > maxObjectBytes {
-		return nil, false
-	}
-	if _, afterPod := before[len(before)-1].(*corev1.Pod); !afterPod {
-		return nil, false
-	}
-	pod := &corev1.Pod{}
-	unknown, err := plan.Decode(data, pod)
-	pod.ManagedFields = nil
-	return pod, err == nil && len(unknown) == 0 && pod.GroupVersionKind() == kube.PodKind.GVK && pod.Status.Phase != ""
 }
 
 // object decodes one object, as a tree so that it stays as it was written.
