@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/kubeplan/kubeplan/internal/base/keysort"
 )
 
 // KindInfo describes a kind as an API server serves it.
@@ -124,7 +123,9 @@ func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 	if len(undecodable) > 0 {
 		return nil, slices.MinFunc(undecodable, func(a, b *DecodeError) int { return a.Ref.Compare(b.Ref) })
 	}
-	keysort.Sort(list, func(key keysort.Key, obj T) keysort.Key { return key.Text(obj.GetNamespace()).Text(obj.GetName()) })
+	slices.SortFunc(list, func(a, b T) int {
+		return cmp.Or(strings.Compare(a.GetNamespace(), b.GetNamespace()), strings.Compare(a.GetName(), b.GetName()))
+	})
 	return list, nil
 }
 

@@ -1,6 +1,7 @@
 package transition
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -9,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kubeplan/kubeplan/internal/base/keysort"
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -162,7 +163,9 @@ func (e *evaluator) grantSlots(queue []candidate) {
 	if len(queue) == 0 {
 		return
 	}
-	keysort.Sort(queue, func(key keysort.Key, c candidate) keysort.Key { return key.Bool(!c.holder).Time(c.Since).Text(c.Name) })
+	slices.SortFunc(queue, func(a, b candidate) int {
+		return cmp.Or(base.TrueFirst(a.holder, b.holder), a.Since.Compare(b.Since), cmp.Compare(a.Name, b.Name))
+	})
 	e.countUnavailable(queue)
 	for i := range queue {
 		c := &queue[i]
