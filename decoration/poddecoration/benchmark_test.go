@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/decoration/poddecoration"
-	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -72,21 +71,6 @@ func onePass(w world) func() (steps int) {
 	}
 }
 
-// glanceAtEachPod returns the least that any pass must do. How its time grows with the
-// size is the machine's doing.
-func glanceAtEachPod(w world) func() (serving int) {
-	all, err := kube.PodKind.List(w.t.Context(), w, plan.Query{})
-	require.NoError(w.t, err)
-	return func() (serving int) {
-		for _, pod := range all {
-			if lifecycle.Available(pod) && pods.Ready(pod) {
-				serving++
-			}
-		}
-		return serving
-	}
-}
-
 func BenchmarkDecoratedSet(b *testing.B) {
 	for _, size := range []int{500, 5000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
@@ -101,14 +85,6 @@ func BenchmarkDecoratedSet(b *testing.B) {
 					}
 				})
 			}
-			glance := glanceAtEachPod(w)
-			require.Equal(b, size, glance())
-			b.Run("floor", func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					glance()
-				}
-			})
 			run("at-rest", true)
 			stall(w, size)
 			run("mid-change", true)

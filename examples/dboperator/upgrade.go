@@ -52,9 +52,10 @@ func upgrade(ctx context.Context, r plan.Reader, db *api.Database, now time.Time
 		},
 	})
 	status.Upgrade = progress.Status
-	if progress.State == workflow.StateFinished {
+	switch progress.State {
+	case workflow.StateFinished:
 		status.DataMajor = major
-	} else if progress.State == workflow.StateFailed {
+	case workflow.StateFailed:
 		progress.Plan.Wait(ref, workflow.ReasonJobFailed, "the upgrade failed: to try again, delete the failed Job and then status.upgrade")
 	}
 	return progress.Plan, err
