@@ -35,9 +35,13 @@ type Warning struct {
 	Message string
 }
 
-// Add appends steps, dropping those that change nothing and are not fences.
+// Add appends steps, dropping those that change nothing and are not fences. For an
+// object that [Kind.Apply] cannot apply, it adds a wait.
 func (p *Plan) Add(steps ...Step) {
 	for _, step := range steps {
+		if step.held != nil {
+			p.Waiting = append(p.Waiting, *step.held)
+		}
 		if !step.idle() {
 			p.Steps = append(p.Steps, step)
 		}

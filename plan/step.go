@@ -87,6 +87,9 @@ type Step struct {
 
 	Reason  Reason
 	Message string
+
+	// held is why [Kind.Apply] could not apply its object. [Plan.Add] reports it.
+	held *Wait
 }
 
 // Because returns the step with its reason, and a message formatted as by [fmt.Sprintf].

@@ -61,8 +61,8 @@ func (m merger) keyed(at place, key string, last, want, live []any) ([]any, bool
 		id := tree.TextAt(item, key)
 		switch {
 		case indexOf(key, id, want) >= 0:
-		case indexOf(key, id, last) >= 0, last == nil && at.parent != "metadata":
-			// With no record of the list, nothing says that the item is another's.
+		case indexOf(key, id, last) >= 0, !m.recorded && at.parent != "metadata":
+			// With no record, nothing says that the item is another's.
 			changed = true
 		default:
 			merged = slices.Insert(merged, min(position, len(merged)), item)

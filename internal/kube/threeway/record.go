@@ -65,10 +65,16 @@ func recorded(mode Mode, manifest map[string]any) map[string]any {
 		annotations[kubectlRecord] = ""
 		manifest = withAnnotations(manifest, annotations)
 	}
-	if isCore(manifest, "ConfigMap") || IsSecret(manifest) {
+	if !RecordsValues(manifest) {
 		return mapData(manifest, func(string, string, any) any { return "" })
 	}
 	return manifest
+}
+
+// RecordsValues reports whether a record under [Restore] shows each change of a manifest.
+// That of a ConfigMap or Secret has only the keys of its data.
+func RecordsValues(manifest map[string]any) bool {
+	return !isCore(manifest, "ConfigMap") && !IsSecret(manifest)
 }
 
 // mapData returns a ConfigMap or Secret with each of its values replaced. In a Secret

@@ -80,7 +80,7 @@ func holdsUserKeys(key string) bool {
 
 // hasManyWriters reports whether others put keys of their own into this map.
 func hasManyWriters(at place) bool {
-	return at.parent == "" || at.parent == "metadata" || at.key == "metadata"
+	return at.parent == "" || at.parent == "metadata" || at.key == "metadata" || at.key == "nodeSelector"
 }
 
 // leftToServer reports whether value is a zero that the server replaces with its own choice.

@@ -27,7 +27,7 @@ const (
 //
 // No argument is changed. The result shares subtrees with them, so it is read-only.
 func Merge(mode Mode, last, manifest, live map[string]any) (merged map[string]any, changed bool) {
-	m := merger{mode: mode, builtIn: isBuiltIn(manifest)}
+	m := merger{mode: mode, builtIn: isBuiltIn(manifest), recorded: last != nil}
 	return m.fields(place{shape: shapeOf(manifest)}, writable(last), writable(manifest), live)
 }
 
@@ -35,6 +35,8 @@ type merger struct {
 	mode Mode
 	// builtIn kinds get defaults from the server.
 	builtIn bool
+	// recorded says that the last manifest is known.
+	recorded bool
 }
 
 // place is as much of a value's path as the merge needs: its key, and the key
@@ -120,6 +122,7 @@ func (m merger) value(at place, last, want, live any) (result any, differs bool)
 
 // withdraw returns what is left of live when a manifest no longer has the field.
 // Most fields go whole, since the defaults inside them are invalid by themselves.
+// Others' items of a list stay.
 func (m merger) withdraw(at place, last, live any) (rest any, differs bool) {
 	if m.builtIn && leftToServer(at, last) {
 		return nil, false
@@ -137,6 +140,11 @@ func (m merger) withdraw(at place, last, live any) (rest any, differs bool) {
 	liveList, isList := live.([]any)
 	if wasList && isList && at.parent == "metadata" {
 		return m.list(at, lastList, nil, liveList)
+	}
+	if len(lastList) > 0 && isList {
+		if kept, changed := m.list(at, lastList, nil, liveList); len(kept) > 0 {
+			return kept, changed
+		}
 	}
 	return nil, true
 }

@@ -97,8 +97,8 @@ type Result struct {
 // Decide returns what a manifest needs. It fails only for one that is not JSON.
 func Decide(in Input) (Result, error) {
 	// A manifest that was copied from a live object may have brought these along.
-	if annotation(in.Manifest, repairsAnnotation) != "" || isUnrecorded(in.Manifest) {
-		in.Manifest = annotated(unblocked(in.Manifest), repairsAnnotation, "")
+	if annotation(in.Manifest, threeway.RepairsAnnotation) != "" || isUnrecorded(in.Manifest) {
+		in.Manifest = annotated(unblocked(in.Manifest), threeway.RepairsAnnotation, "")
 	}
 	if RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
 		return in.decideRun()
@@ -123,14 +123,29 @@ func (in Input) decide() (Result, error) {
 	case in.Live == nil:
 		return Result{Outcome: Create, Step: inLane(kindOf(in.Cluster, after).Create(threeway.Creatable(after)))}, nil
 	case !differs:
-		return Result{Outcome: InSync, Upkeep: in.forgetRepairs()}, nil
+		return Result{Outcome: InSync, Upkeep: in.forgetRepairs(threeway.Repaired(in.Live))}, nil
 	}
 	outcome := in.cause(after)
 	if outcome == Repair {
 		return in.repair(after), nil
 	}
-	// What the server insisted on under the last manifest, it may well under this one.
-	return Result{Outcome: outcome, Step: patch(in.Cluster, in.Live, repairs{Kept: repairsOf(in.Live).Kept}.on(after))}, nil
+	return Result{Outcome: outcome, Step: patch(in.Cluster, in.Live, threeway.Updated(in.Live, after))}, nil
+}
+
+func (in Input) repair(after *unstructured.Unstructured) Result {
+	write, overruled := threeway.Repair(in.Live, after)
+	if overruled != "" {
+		return Result{Outcome: Overruled, Why: overruled, Upkeep: in.forgetRepairs(write)}
+	}
+	return Result{Outcome: Repair, Step: patch(in.Cluster, in.Live, write)}
+}
+
+// forgetRepairs returns the step that writes after, or nil if that is nil.
+func (in Input) forgetRepairs(after *unstructured.Unstructured) *plan.Step {
+	if after == nil {
+		return nil
+	}
+	return upkeep(in.Cluster, in.Live, after, "its drift is repaired")
 }
 
 // merge returns the object as it should be, and whether the live one differs.

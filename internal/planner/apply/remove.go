@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -28,7 +29,7 @@ func Release(cluster string, live *unstructured.Unstructured, marks Marks) *plan
 	for _, key := range marks.Labels {
 		unstructured.RemoveNestedField(after.Object, "metadata", "labels", key)
 	}
-	for _, key := range append(slices.Clip(marks.Annotations), repairsAnnotation) {
+	for _, key := range append(slices.Clip(marks.Annotations), threeway.RepairsAnnotation) {
 		unstructured.RemoveNestedField(after.Object, "metadata", "annotations", key)
 	}
 	return patch(cluster, live, after)

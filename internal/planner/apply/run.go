@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -80,7 +81,7 @@ func runKey(ref plan.Ref) string {
 
 // runOf names the run that a manifest asks for. Metadata is no part of it, as owners
 // put revision numbers there.
-func runOf(manifest map[string]any) string { return hash(workOf(manifest)) }
+func runOf(manifest map[string]any) string { return threeway.Hash(workOf(manifest)) }
 
 // workOf returns a copy of a spec without the fields that say how fast a Job goes
 // and how long it is kept, and those that newer servers fill in by themselves.
@@ -103,7 +104,7 @@ func immutablePart(manifest map[string]any) string {
 			delete(container, "image")
 		}
 	}
-	return hash(spec)
+	return threeway.Hash(spec)
 }
 
 // HasFinished reports whether the status of a Job or Pod says that it has succeeded or failed.

@@ -27,7 +27,7 @@ func TestStoredKeysAreTheDocumentedOnes(t *testing.T) {
 	inSource, literal := sets.New[string](), regexp.MustCompile(`"`+key)
 	for path, p := range packages(t) {
 		for _, name := range p.GoFiles {
-			if isEngine(path) || path == "internal/planner/apply" || path == "internal/bridge/decorate" || top(path) == "types" && strings.Contains(path, "karmada") {
+			if isEngine(path) || path == "plan" || path == "internal/kube/threeway" || path == "internal/planner/apply" || path == "internal/bridge/decorate" || top(path) == "types" && strings.Contains(path, "karmada") {
 				inSource.Insert(keysIn(literal, filepath.Join(p.Dir, name))...)
 			}
 		}

@@ -1,4 +1,4 @@
-package apply
+package threeway
 
 import (
 	"crypto/sha256"
@@ -9,19 +9,19 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/kube/threeway"
-	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
 // Admission that rewrites a field looks like drift, and if it also stamps the object,
 // each repair wakes the next. Only trying tells the two apart: drift is gone after
 // its repair. So each repair notes, in the same write, what it is undoing.
 
-// repairsAnnotation holds a [repairs] as JSON.
-const repairsAnnotation = "kubeplan.io/repairs"
+// RepairsAnnotation holds what an object remembers of its repairs, as JSON.
+const RepairsAnnotation = "kubeplan.io/repairs"
 
 // maxTries bounds the repairs of a field that admission gives a new value each time.
 const maxTries = 4
@@ -40,7 +40,7 @@ type repairs struct {
 
 // repairsOf takes an annotation that cannot be read for none.
 func repairsOf(live *unstructured.Unstructured) (r repairs) {
-	if text := annotation(live, repairsAnnotation); text == "" || json.Unmarshal([]byte(text), &r) != nil {
+	if text := tree.TextAt(annotationsOf(live.Object), RepairsAnnotation); text == "" || json.Unmarshal([]byte(text), &r) != nil {
 		return repairs{}
 	}
 	return r
@@ -48,43 +48,54 @@ func repairsOf(live *unstructured.Unstructured) (r repairs) {
 
 // on returns a copy of obj that remembers r.
 func (r repairs) on(obj *unstructured.Unstructured) *unstructured.Unstructured {
+	obj = obj.DeepCopy()
 	if r == (repairs{}) {
-		return annotated(obj, repairsAnnotation, "")
+		unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", RepairsAnnotation)
+		return obj
 	}
 	text, _ := json.Marshal(r) // It has only strings and a number.
-	return annotated(obj, repairsAnnotation, string(text))
+	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{RepairsAnnotation: string(text)}))
+	return obj
 }
 
-// forgetRepairs returns the write that an object without drift needs, or nil. The
-// repairs have worked, so they must not count against a later one.
-func (in Input) forgetRepairs() *plan.Step {
-	if r := repairsOf(in.Live); r.Kept == "" && r.Tries < maxTries {
+// Updated returns what to write when after has a new manifest. What the server
+// insisted on under the last one, it may well under this one, so only that is remembered.
+func Updated(live, after *unstructured.Unstructured) *unstructured.Unstructured {
+	return repairs{Kept: repairsOf(live).Kept}.on(after)
+}
+
+// Repaired returns what to write to an object without drift, or nil. The repairs
+// have worked, so they must not count against a later one.
+func Repaired(live *unstructured.Unstructured) *unstructured.Unstructured {
+	if r := repairsOf(live); r.Kept == "" && r.Tries < maxTries {
 		return nil
 	}
-	return upkeep(in.Cluster, in.Live, repairs{}.on(in.Live), "its drift is repaired")
+	return repairs{}.on(live)
 }
 
-// repair undoes the difference between the live object and after, unless that is in vain.
-func (in Input) repair(after *unstructured.Unstructured) Result {
-	r, d := repairsOf(in.Live), driftOf(in.Live, after)
-	overruled := Result{Outcome: Overruled, Why: fmt.Sprintf(
+// Repair returns what to write to undo the difference between live and after. If that
+// is in vain, overruled says why, reading on from the object's name; write is then nil,
+// or changes only [RepairsAnnotation].
+func Repair(live, after *unstructured.Unstructured) (write *unstructured.Unstructured, overruled string) {
+	r, d := repairsOf(live), driftOf(live, after)
+	overruled = fmt.Sprintf(
 		"differs in %s after each repair, and is left so: admission or a controller changes it back, or the server has no such field; "+
 			"to try again, remove its annotation %s",
-		brief.List(d.paths), repairsAnnotation)}
+		brief.List(d.paths), RepairsAnnotation)
 	switch {
 	case d.values != "" && d.values == r.Kept:
 		if r.Tries >= maxTries {
-			overruled.Upkeep = upkeep(in.Cluster, in.Live, repairs{Kept: r.Kept}.on(in.Live), "its drift is repaired")
+			return repairs{Kept: r.Kept}.on(live), overruled
 		}
-		return overruled
+		return nil, overruled
 	case d.fields == r.Fields && r.Tries >= maxTries:
-		return overruled
+		return nil, overruled
 	case d.values != "" && d.values == r.Values:
 		r = repairs{Kept: d.values}
 	default:
 		r = repairs{Fields: d.fields, Values: d.values, Tries: r.Tries + 1, Kept: r.Kept}
 	}
-	return Result{Outcome: Repair, Step: patch(in.Cluster, in.Live, r.on(after))}
+	return r.on(after), ""
 }
 
 // drift is how an object differs from what it should be.
@@ -99,9 +110,9 @@ func driftOf(live, after *unstructured.Unstructured) (d drift) {
 	differences := map[string][2]any{}
 	compare("", live.Object, after.Object, differences)
 	d.paths = slices.Sorted(maps.Keys(differences))
-	d.fields = hash(d.paths)
-	if !threeway.IsSecret(live.Object) {
-		d.values = hash(differences)
+	d.fields = Hash(d.paths)
+	if !IsSecret(live.Object) {
+		d.values = Hash(differences)
 	}
 	return d
 }
@@ -113,7 +124,7 @@ func compare(path string, live, want any, differences map[string][2]any) {
 	liveItems, _ := live.([]any)
 	wantItems, _ := want.([]any)
 	switch {
-	case threeway.Equal(live, want):
+	case Equal(live, want):
 	case liveIsMap && wantIsMap:
 		for key := range sets.KeySet(liveFields).Union(sets.KeySet(wantFields)) {
 			compare(path+"."+key, liveFields[key], wantFields[key], differences)
@@ -127,9 +138,9 @@ func compare(path string, live, want any, differences map[string][2]any) {
 	}
 }
 
-// hash returns 16 hex digits for a JSON tree. They are stored in clusters.
-func hash(tree any) string {
-	data, _ := json.Marshal(tree) // Its parts were decoded from JSON.
+// Hash returns 16 hex digits for a JSON tree. They are stored in clusters.
+func Hash(value any) string {
+	data, _ := json.Marshal(value) // Its parts were decoded from JSON.
 	sum := sha256.Sum256(data)
 	return fmt.Sprintf("%x", sum[:8])
 }
