@@ -60,8 +60,8 @@ func Start(t testing.TB, options Options) *ControlPlane {
 		t.Skip("skipped: -short starts no control plane")
 	}
 	silenceLogs()
-	program(t, "kube-apiserver")
-	program(t, "etcd")
+	Program(t, "kube-apiserver")
+	Program(t, "etcd")
 
 	scheme := runtime.NewScheme()
 	for _, add := range append(options.Schemes, clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme) {
@@ -116,8 +116,8 @@ func Definitions(t testing.TB, groups ...string) []*apiextensionsv1.CustomResour
 	return definitions
 }
 
-// program returns the path of one of the control plane's programs.
-func program(t testing.TB, name string) string {
+// Program returns the path of one of the control plane's programs, or ends the test as [Start] does.
+func Program(t testing.TB, name string) string {
 	t.Helper()
 	assets := os.Getenv("KUBEBUILDER_ASSETS")
 	path := filepath.Join(assets, name)
@@ -136,7 +136,7 @@ func (cp *ControlPlane) run(t testing.TB, name string, args ...string) {
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
 	args = append(args, "--kubeconfig="+cp.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400")
-	cmd := exec.CommandContext(ctx, program(t, name), args...)
+	cmd := exec.CommandContext(ctx, Program(t, name), args...)
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {
 		cancel()
