@@ -7,6 +7,9 @@
 // A [Kind] is the typed way in and out: it reads objects of one kind and builds
 // the steps that change them.
 //
+// A [Probe] asks something outside the cluster, such as the application that an
+// operator runs, and an [Action] is a step that changes it.
+//
 // Package driver supplies a Reader and Writer for a real cluster, and package
 // plantest one in memory.
 package plan

@@ -22,13 +22,13 @@ func (f WriterFunc) Write(ctx context.Context, step Step) Result { return f(ctx,
 type Outcome string
 
 const (
-	// Done means that the write took effect, or that the call was answered.
+	// Done means that the write or action took effect, or that the call was answered.
 	Done Outcome = "Done"
 	// Stale means that the plan came from an old view. Plan again; never replay.
 	Stale Outcome = "Stale"
 	// Refused means that the server said no, and nothing was written.
 	Refused Outcome = "Refused"
-	// Failed means a malfunction. The write may or may not have taken effect.
+	// Failed means a malfunction. The write or action may or may not have taken effect.
 	Failed Outcome = "Failed"
 	// Skipped means that the step was not tried: one that it needs was not done,
 	// or it is a call and no Caller is installed.
@@ -40,6 +40,7 @@ type Result struct {
 	Step    Step
 	Outcome Outcome
 	// Object is the stored object after a create, patch or status write that was done.
+	// A server returns none for "scale", so that gives Before with the new replicas and resourceVersion.
 	Object Object
 	// Answer is the reply to a call that was done.
 	Answer Answer

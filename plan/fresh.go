@@ -12,3 +12,7 @@ func (r freshReader) Read(ctx context.Context, q Query) ([]Object, error) {
 	q.Fresh = true
 	return r.Reader.Read(ctx, q)
 }
+
+func (r freshReader) Ask(ctx context.Context, probe ProbeInfo, refs []Ref) []Reading[any] {
+	return ask(ctx, r.Reader, probe, refs)
+}

@@ -20,7 +20,7 @@ type Request struct {
 	Ref Ref
 	Now time.Time
 	// Previous holds the results of the plan just before this one, if that made a
-	// call or had a write that was not done. It is lost in a restart, so a planner
+	// call or had a step that was not done. It is lost in a restart, so a planner
 	// stores what matters.
 	Previous []Result
 }
@@ -57,6 +57,15 @@ type Info struct {
 type Access struct {
 	Kind  KindInfo
 	Verbs []Verb
+	// Subresource, if set, is all that the verbs apply to.
+	Subresource string
+}
+
+// On returns the same Access to a subresource instead of the object itself, for steps
+// made with [Step.On]. A planner that patches both lists both.
+func (a Access) On(subresource string) Access {
+	a.Subresource = subresource
+	return a
 }
 
 // Allow returns the Access that lets a planner write the kind with these verbs.

@@ -27,7 +27,7 @@ func (w written) rebase(step Step) Step {
 	chain := step
 	for _, earlier := range slices.Backward(w.steps) {
 		switch {
-		case earlier.Verb != step.Verb:
+		case earlier.Verb != step.Verb, earlier.Subresource != step.Subresource:
 		case earlier.After == chain.Before:
 			chain.Before = earlier.Before
 		case overwrites(earlier, chain):

@@ -15,7 +15,7 @@ import (
 // Verb says what a step does.
 type Verb string
 
-// The verbs. All but Invoke write to a cluster.
+// The verbs. All but Invoke and Act write to a cluster.
 const (
 	Create Verb = "create"
 	Patch  Verb = "patch"
@@ -24,6 +24,8 @@ const (
 	Evict  Verb = "evict"
 	// Invoke makes the step's [Call].
 	Invoke Verb = "call"
+	// Act carries out an [Action].
+	Act Verb = "act"
 )
 
 // Reason is the CamelCase cause of a step, wait or warning. Reasons are API;
@@ -48,6 +50,12 @@ const (
 	ReasonNoCaller Reason = "NoCaller"
 	// ReasonWriteFailed holds a write that was refused or failed, until it is tried again.
 	ReasonWriteFailed Reason = "WriteFailed"
+	// ReasonProbeFailed holds a request whose planner returns a [*ProbeError], until the next poll.
+	ReasonProbeFailed Reason = "ProbeFailed"
+	// ReasonActionFailed holds an action that failed, until it is tried again.
+	ReasonActionFailed Reason = "ActionFailed"
+	// ReasonAction is an action with no more exact cause.
+	ReasonAction Reason = "Action"
 	// ReasonStatusChanged is a status write with no more exact cause.
 	ReasonStatusChanged Reason = "StatusChanged"
 	// ReasonFence is a write that changes nothing, and fails if the plan came from an old view.
@@ -58,11 +66,11 @@ const (
 	ReasonFinalizerRemoved Reason = "FinalizerRemoved"
 )
 
-// Step is one write or call. Build writes with the methods of a [Kind].
+// Step is one write, action or call. Build writes with the methods of a [Kind].
 type Step struct {
 	_    base.Room
 	Verb Verb
-	// Ref is the object written, or the one on whose behalf a call is made.
+	// Ref is the object written or acted on, or the one on whose behalf a call is made.
 	Ref Ref
 	// Before is the object as it was read; its UID and resourceVersion are the
 	// write's preconditions. After is the object as it should be. A create has no
@@ -76,6 +84,8 @@ type Step struct {
 	Fence bool
 	// Routine marks a write that is no news to people, so that it makes no Event.
 	Routine bool
+	// Subresource is where a patch is sent, if not to the object itself: see [Step.On].
+	Subresource string
 	// NoSubresource sends a status write to the main resource.
 	NoSubresource bool
 	// GracePeriodSeconds overrides a pod's own in a delete or eviction.
@@ -84,6 +94,8 @@ type Step struct {
 	Propagation metav1.DeletionPropagation
 	// Call is the request of an Invoke step.
 	Call *Call
+	// Action is the request of an Act step.
+	Action *ActionRequest
 
 	Reason  Reason
 	Message string
@@ -104,6 +116,15 @@ func (s Step) InLane(lane string) Step {
 	return s
 }
 
+// On returns a patch that goes to a subresource, such as a pod's "resize" or a workload's
+// "scale". Before and After stay whole objects, and only the subresource's part of their
+// difference is written: resources, or spec.replicas. A step with no such part fails, and
+// one for a subresource that the server lacks is Refused. Declare it with [Access.On].
+func (s Step) On(subresource string) Step {
+	s.Subresource = subresource
+	return s
+}
+
 // AsFence returns the step marked as a fence.
 func (s Step) AsFence() Step {
 	s.Fence = true
@@ -121,7 +142,9 @@ type Call struct {
 	ID     string
 	Method string
 	URL    string
-	// Body, if any, is JSON.
+	// Header holds further fields of the request's header.
+	Header map[string]string
+	// Body, if any, is JSON, unless Header gives another Content-Type.
 	Body []byte
 	// CABundle is the PEM that verifies the server. Empty means the system's roots.
 	CABundle []byte

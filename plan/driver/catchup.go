@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
 
 const (
@@ -66,7 +67,7 @@ func (r *catchingUp) await(ctx context.Context, results []plan.Result) {
 		_, read := r.read.Load(kindOf(ref))
 		// A separate reader for fresh reads is the sign that the client has a cache.
 		cached := ref.Cluster != "" || r.conn.options.Fresh != nil
-		wrote := result.Step.Verb != plan.Invoke && (result.Outcome == plan.Done || result.Outcome == plan.Stale)
+		wrote := !pass.IsOutside(result.Step) && (result.Outcome == plan.Done || result.Outcome == plan.Stale)
 		if !read || !cached || !wrote || awaited[kindOf(ref)] {
 			continue
 		}

@@ -24,7 +24,7 @@ const (
 	defaultPlanTimeout = 2 * time.Minute
 )
 
-// Connection is a [plan.Reader] and [plan.Writer] for a cluster and its members.
+// Connection is a [plan.Reader], [plan.Asker] and [plan.Writer] for a cluster and its members.
 // It is safe for concurrent use.
 type Connection struct {
 	options Options

@@ -46,6 +46,10 @@ type Options struct {
 	Members func(ctx context.Context, name string) (cluster.Cluster, error)
 	// Caller makes the planners' calls. Without one they stay waiting.
 	Caller plan.Caller
+	// Probes answer the planners' probes, and Actions carry out their actions. A pass that
+	// needs one which is not here fails, and names it.
+	Probes  []plan.Prober
+	Actions []plan.Actor
 	// Timeout bounds each read and write. It defaults to 30 seconds.
 	Timeout time.Duration
 	// PlanTimeout bounds the making of one plan, its reads included. It defaults to 2 minutes.
@@ -57,7 +61,7 @@ type Options struct {
 }
 
 // Run plans one request and carries the plan out. It plans again at once, a few
-// times at most, after a call or a write that was not done. Return its results
+// times at most, after a call or a step that was not done. Return its results
 // from Reconcile: they ask for the next pass in time.
 //
 // Run starts no watch and ignores [plan.Plan.Spawn]: waking is up to the caller. It reads
@@ -80,6 +84,7 @@ func (c *Connection) run(ctx context.Context, planner plan.Planner, ref plan.Ref
 	report := pass.Pass{
 		Planner: timeLimited{Planner: planner, limit: c.options.PlanTimeout, memory: memory},
 		Reader:  reader,
+		Asker:   c,
 		Writer:  c,
 		Now:     c.options.Now,
 		Backoff: &memory.backoff,
@@ -97,8 +102,10 @@ func (c *Connection) resultOf(report pass.Report) (reconcile.Result, error) {
 	if report.Err != nil {
 		return reconcile.Result{}, report.Err
 	}
-	if report.RetryAfter > 0 {
-		report.Plan.WakeBy(now.Add(report.RetryAfter))
+	for _, delay := range []time.Duration{report.RetryAfter, report.PollAfter} {
+		if delay > 0 {
+			report.Plan.WakeBy(now.Add(delay))
+		}
 	}
 	if report.Plan.WakeAt.IsZero() {
 		return reconcile.Result{}, nil

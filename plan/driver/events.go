@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
@@ -120,13 +121,15 @@ type eventReporter struct {
 }
 
 func (a *eventReporter) executed(ctx context.Context, results []plan.Result) {
+	// Failures go first, so that the writes of a large plan do not use up the Events.
+	for _, wait := range pass.Undone(slices.DeleteFunc(slices.Clone(results), func(r plan.Result) bool { return r.Outcome == plan.Stale })) {
+		log.FromContext(ctx).Info("a step was not done", "planner", a.info.Name, "object", wait.Ref.String(), "reason", wait.Reason, "cause", wait.Message)
+		a.event(ctx, corev1.EventTypeWarning, wait.Ref, wait.Reason, wait.Message)
+	}
 	for _, result := range results {
 		step := result.Step
 		processNotices().steps.WithLabelValues(a.info.Name, string(step.Verb), string(step.Reason), string(result.Outcome)).Inc()
-		switch {
-		case result.Outcome == plan.Refused, result.Outcome == plan.Failed:
-			a.event(ctx, corev1.EventTypeWarning, step.Ref, plan.ReasonWriteFailed, fmt.Sprintf("%s: %v", step.Verb, result.Err))
-		case result.Outcome == plan.Done && step.Verb != plan.Status && !step.Fence && !step.Routine:
+		if result.Outcome == plan.Done && step.Verb != plan.Status && !step.Fence && !step.Routine {
 			a.event(ctx, corev1.EventTypeNormal, step.Ref, step.Reason, step.Message)
 		}
 	}
@@ -154,7 +157,7 @@ func (a *eventReporter) ended(ctx context.Context, report pass.Report) {
 	for _, wait := range report.Plan.Waiting {
 		n := notice{ref: wait.Ref, reason: wait.Reason}
 		switch {
-		case !added.Has(n), wait.Reason == plan.ReasonWriteFailed:
+		case !added.Has(n), wait.Reason == plan.ReasonWriteFailed, wait.Reason == plan.ReasonActionFailed:
 		case wait.Reason == plan.ReasonUndecodable && wait.On == a.request:
 			// Decoding it made the Event.
 		case wait.Reason == plan.ReasonUndecodable, wait.Reason == plan.ReasonInvalid, wait.Reason == plan.ReasonUnsupported, wait.Reason == plan.ReasonTooLarge:

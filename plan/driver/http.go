@@ -67,6 +67,9 @@ func (h HTTPCaller) Call(ctx context.Context, call plan.Call) (plan.Answer, erro
 	if len(call.Body) > 0 {
 		req.Header.Set("Content-Type", "application/json")
 	}
+	for name, value := range call.Header {
+		req.Header.Set(name, value)
+	}
 	var dialer net.Dialer
 	if !slices.ContainsFunc(matching, func(pattern string) bool { return !strings.Contains(pattern, "*") }) {
 		dialer.Control = refuseLocal

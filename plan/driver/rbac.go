@@ -33,13 +33,16 @@ func Rules(planners ...plan.Planner) []rbacv1.PolicyRule {
 			group, resource := access.Kind.GVK.Group, access.Kind.Resource
 			for _, verb := range access.Verbs {
 				switch {
+				case verb == plan.Invoke, verb == plan.Act:
+				case access.Subresource != "":
+					allow(group, resource+"/"+access.Subresource, string(verb))
 				case verb == plan.Evict:
 					allow(group, resource+"/eviction", "create")
 				case verb == plan.Status && access.Kind.StatusSubresource:
 					allow(group, resource+"/status", "patch")
 				case verb == plan.Status:
 					allow(group, resource, "patch")
-				case verb != plan.Invoke:
+				default:
 					allow(group, resource, string(verb))
 				}
 			}

@@ -118,6 +118,9 @@ func (r *reconciler) Reconcile(ctx context.Context, ref plan.Ref) (reconcile.Res
 		// An error makes the queue back off, which must not cost a deadline.
 		r.queue.AddAfter(ref, report.Plan.WakeAt.Sub(r.conn.options.Now()))
 	}
+	if report.Err != nil && report.PollAfter > 0 {
+		r.queue.AddAfter(ref, report.PollAfter)
+	}
 	return r.conn.resultOf(report)
 }
 

@@ -8,9 +8,11 @@ import (
 	"io"
 
 	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,8 +25,8 @@ import (
 // Write implements [plan.Writer]. It sends patches, never whole objects, so fields
 // that the Go types do not know survive.
 func (c *Connection) Write(ctx context.Context, step plan.Step) plan.Result {
-	if step.Verb == plan.Invoke {
-		return pass.Invoke(ctx, c.options.Caller, step)
+	if pass.IsOutside(step) {
+		return c.outside().Write(ctx, step)
 	}
 	if err := pass.Check(step); err != nil {
 		return plan.ResultOf(step, nil, err)
@@ -97,10 +99,40 @@ func (t *target) patch(ctx context.Context, step plan.Step) (plan.Object, error)
 		return nil, err
 	}
 	obj, raw := t.named(step.Ref, step.After), client.RawPatch(patch.TypeFor(step.Before), data)
-	if step.Verb == plan.Status && !step.NoSubresource {
-		return obj, t.client.Status().Patch(ctx, obj, raw)
+	switch {
+	case step.Verb == plan.Status && !step.NoSubresource:
+		err = t.client.Status().Patch(ctx, obj, raw)
+	case step.Subresource == patch.Scale:
+		obj, err = t.scale(ctx, step, data)
+	case step.Subresource != "":
+		err = t.client.SubResource(step.Subresource).Patch(ctx, obj, raw)
+	default:
+		return obj, t.client.Patch(ctx, obj, raw)
 	}
-	return obj, t.client.Patch(ctx, obj, raw)
+	if apierrors.IsNotFound(err) && t.exists(ctx, step) {
+		err = pass.NoSubresource(step)
+	}
+	return obj, err
+}
+
+// scale returns the object as the write left it, as far as the Scale in the reply tells.
+func (t *target) scale(ctx context.Context, step plan.Step, data []byte) (client.Object, error) {
+	reply := t.named(step.Ref, nil)
+	if err := t.client.SubResource(patch.Scale).Patch(ctx, reply, client.RawPatch(types.MergePatchType, data)); err != nil {
+		return nil, err
+	}
+	scaled, err := patch.Apply(step.Before, data, reply)
+	if err != nil {
+		return nil, err
+	}
+	scaled.SetResourceVersion(reply.GetResourceVersion())
+	return scaled, nil
+}
+
+// exists reports whether the server is known to have the object that a step was planned from.
+func (t *target) exists(ctx context.Context, step plan.Step) bool {
+	found, err := t.read(ctx, plan.Query{GVK: step.Ref.GVK, Namespace: step.Ref.Namespace, Name: step.Ref.Name, Fresh: true, MetadataOnly: true})
+	return err == nil && len(found) == 1 && found[0].GetUID() == step.Before.GetUID()
 }
 
 func (t *target) delete(ctx context.Context, step plan.Step) error {

@@ -35,6 +35,10 @@ type Options struct {
 	Retags map[string]string
 	// Caller makes the planners' calls. Without one they stay waiting.
 	Caller plan.Caller
+	// Probes and Actions play the application. They run on the caller's goroutine, and may
+	// read and change the cluster. Their time limits are in real time.
+	Probes  []plan.Prober
+	Actions []plan.Actor
 	// Members names member clusters, beside those that Cluster and MemberCluster
 	// objects bring into being.
 	Members []string

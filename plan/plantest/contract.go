@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
 
 // mayRead refuses what the RBAC rules that come from the planner's Info would. Those
@@ -22,10 +23,13 @@ func (p planner) mayRead(q plan.Query) error {
 // mayWrite is mayRead for a step.
 func (p planner) mayWrite(step plan.Step) error {
 	allows := func(access plan.Access) bool {
-		return access.Kind.GVK.GroupKind() == step.Ref.GVK.GroupKind() && slices.Contains(access.Verbs, step.Verb)
+		return access.Kind.GVK.GroupKind() == step.Ref.GVK.GroupKind() && access.Subresource == step.Subresource && slices.Contains(access.Verbs, step.Verb)
 	}
-	if p.standIn || p.info.AnyKind || step.Ref.Cluster != "" || step.Verb == plan.Invoke || slices.ContainsFunc(p.info.Writes, allows) {
+	if p.standIn || p.info.AnyKind || step.Ref.Cluster != "" || pass.IsOutside(step) || slices.ContainsFunc(p.info.Writes, allows) {
 		return nil
+	}
+	if step.Subresource != "" {
+		return fmt.Errorf("the planner would have no right to; add Allow(plan.Patch).On(%q) for %s to its Info.Writes", step.Subresource, step.Ref.GVK.Kind)
 	}
 	return fmt.Errorf("the planner would have no right to; allow %s on %s in its Info.Writes", step.Verb, step.Ref.GVK.Kind)
 }

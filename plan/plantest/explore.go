@@ -162,13 +162,13 @@ func (x *explorer) stage(ctx context.Context, c *Cluster, i int) error {
 		return err
 	}
 	c.faults.left = faultsPerStage
-	if _, err := c.runUntil(ctx, c.now.Add(cmp.Or(x.Horizon, settleHorizon))); err != nil {
+	if _, err := c.runUntil(ctx, c.now.Add(cmp.Or(x.Horizon, settleHorizon)), (*runner).pollsRest); err != nil {
 		return err
 	}
 	// Without faults, a new process must find that the old one left nothing undone.
 	c.faults.left = 0
 	c.Restart()
-	report, err := c.runUntil(ctx, c.now)
+	report, err := c.Advance(ctx, 0)
 	if err != nil {
 		return err
 	}

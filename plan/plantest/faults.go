@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
 
 const (
@@ -116,7 +117,7 @@ func (f *faults) write(step plan.Step, do func() plan.Result) plan.Result {
 		return plan.Result{Outcome: plan.Skipped}
 	}
 	// A lost answer is the planner's to judge, by its failure policy; a stop loses one too.
-	lost := step.Verb != plan.Invoke && f.strikes(f.lossChance)
+	lost := !pass.IsOutside(step) && f.strikes(f.lossChance)
 	result := plan.Result{Outcome: plan.Failed, Err: errLost}
 	if !lost || f.random.IntN(4) > 0 {
 		result = do()

@@ -61,6 +61,10 @@ type runner struct {
 	queued                    sets.Set[request]
 	timers                    map[request]time.Time
 	standings                 map[request]standing
+
+	polls map[request]poll
+	// lastEvent is the time of the latest step, fault or start of a run: probes may answer otherwise since.
+	lastEvent time.Time
 }
 
 func newRunner(engines, standIns []plan.Planner) runner {
@@ -69,6 +73,7 @@ func newRunner(engines, standIns []plan.Planner) runner {
 		queued:    sets.New[request](),
 		timers:    map[request]time.Time{},
 		standings: map[request]standing{},
+		polls:     map[request]poll{},
 	}
 	for i, p := range slices.Concat(engines, standIns) {
 		if err := pass.CheckInfo(p); err != nil {
@@ -151,12 +156,12 @@ func (c *Cluster) kindsChanged() {
 	c.enqueue(woken...)
 }
 
-// nextTimer returns the earliest wake-up.
-func (r *runner) nextTimer() (at time.Time, ok bool) {
+// nextTimer returns the earliest wake-up, or the zero time.
+func (r *runner) nextTimer() time.Time {
 	if len(r.timers) == 0 {
-		return time.Time{}, false
+		return time.Time{}
 	}
-	return slices.MinFunc(slices.Collect(maps.Values(r.timers)), time.Time.Compare), true
+	return slices.MinFunc(slices.Collect(maps.Values(r.timers)), time.Time.Compare)
 }
 
 // fireTimers queues the requests whose time has come.
@@ -183,6 +188,7 @@ func (c *Cluster) Restart() {
 	c.queued.Delete(c.engineQueue...)
 	c.engineQueue = nil
 	maps.DeleteFunc(c.timers, func(req request, _ time.Time) bool { return ofEngine(req) })
+	maps.DeleteFunc(c.polls, func(req request, _ poll) bool { return ofEngine(req) })
 	maps.DeleteFunc(c.standings, func(req request, _ standing) bool { return ofEngine(req) })
 
 	var requests []request

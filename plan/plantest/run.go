@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
@@ -37,7 +38,7 @@ type Record struct {
 
 // String words the record for people.
 func (r Record) String() string {
-	return fmt.Sprintf("%s: %s %s: %s (%s)", r.Planner, r.Step.Verb, r.Step.Ref, r.Step.Message, r.Step.Reason)
+	return fmt.Sprintf("%s: %s %s: %s (%s)", r.Planner, pass.VerbOf(r.Step), r.Step.Ref, r.Step.Message, r.Step.Reason)
 }
 
 // Wait is something that a planner still holds back.
@@ -54,7 +55,7 @@ type Warning struct {
 
 // Report tells what the planners, but not the stand-ins, did in one run.
 type Report struct {
-	// Steps lists the writes and calls that were done, in order.
+	// Steps lists the writes, actions and calls that were done, in order.
 	Steps []Record
 	// Waiting lists what is held back at the end.
 	Waiting []Wait
@@ -66,20 +67,23 @@ type Report struct {
 // to each wake-up for 24 hours at most. The error is [ErrNoRest], or those of
 // planners that still fail at the end. A planner fails if it panics, or if it reads or writes what
 // its Info does not list, as it would under RBAC. The report is valid either way.
+//
+// Polling counts as rest. Settle ends once a minute of polls has led to no step, or 15
+// minutes for a request that waits.
 func (c *Cluster) Settle(ctx context.Context) (Report, error) {
-	return c.runUntil(ctx, c.now.Add(settleHorizon))
+	return c.runUntil(ctx, c.now.Add(settleHorizon), (*runner).pollsRest)
 }
 
 // Advance is Settle with the clock moved by exactly d, which may be 0.
 func (c *Cluster) Advance(ctx context.Context, d time.Duration) (Report, error) {
 	end := c.now.Add(d)
-	report, err := c.runUntil(ctx, end)
+	report, err := c.runUntil(ctx, end, func(*runner) bool { return false })
 	c.now = end
 	return report, err
 }
 
 // Preview returns the first plan of each planner that has something to look at,
-// and writes nothing.
+// and writes nothing. It does ask their probes.
 func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 	var report Report
 	errs := []error{c.unusable}
@@ -88,7 +92,7 @@ func (c *Cluster) Preview(ctx context.Context) (Report, error) {
 	for i := 0; i < len(requests); i++ {
 		req := requests[i]
 		p := c.planners[req.planner]
-		planned, err := pass.Plan(ctx, p, c, plan.Request{Ref: req.ref, Now: c.now})
+		planned, err := (&pass.Answers{Reader: c, Asker: c}).Plan(ctx, p, plan.Request{Ref: req.ref, Now: c.now})
 		if waiting, ok := pass.WaitFor(req.ref, err); ok {
 			planned = waiting
 		} else if err != nil {
@@ -121,9 +125,11 @@ type run struct {
 	fatal error
 }
 
-func (c *Cluster) runUntil(ctx context.Context, end time.Time) (Report, error) {
+// runUntil runs until nothing is due by end, or only polls are and they are not needed.
+func (c *Cluster) runUntil(ctx context.Context, end time.Time, polledEnough func(*runner) bool) (Report, error) {
+	c.lastEvent = c.now
 	r := &run{Cluster: c, writes: map[plan.Ref]int{}, warned: map[Warning]bool{}}
-	errs := []error{c.unusable, r.loop(ctx, end)}
+	errs := []error{c.unusable, r.loop(ctx, end, polledEnough)}
 	r.report.Warnings = slices.Collect(maps.Keys(r.warned))
 	for _, req := range slices.SortedFunc(maps.Keys(c.standings), request.compare) {
 		left := c.standings[req]
@@ -136,7 +142,7 @@ func (c *Cluster) runUntil(ctx context.Context, end time.Time) (Report, error) {
 	return r.report, errors.Join(errs...)
 }
 
-func (r *run) loop(ctx context.Context, end time.Time) error {
+func (r *run) loop(ctx context.Context, end time.Time, polledEnough func(*runner) bool) error {
 	for {
 		if err := r.drain(ctx, &r.engineQueue); err != nil {
 			return err
@@ -151,14 +157,18 @@ func (r *run) loop(ctx context.Context, end time.Time) error {
 		if collected || len(r.queued) > 0 {
 			continue
 		}
-		at, ok := r.nextTimer()
-		if !ok || at.After(end) {
+		at := r.nextTimer()
+		if !at.IsZero() && !at.After(end) || !polledEnough(&r.runner) {
+			at = base.Earliest(at, r.nextPoll())
+		}
+		if at.IsZero() || at.After(end) {
 			return nil
 		}
 		if at.After(r.now) {
 			r.now = at
 		}
 		r.fireTimers(r.now)
+		r.firePolls(r.now)
 	}
 }
 
@@ -193,8 +203,8 @@ func (r *run) plan(ctx context.Context, req request) {
 	if req.ref.Name != "" {
 		r.reads.Add(req, plan.Query{Cluster: cmp.Or(req.ref.Cluster, req.home), GVK: req.ref.GVK, Namespace: req.ref.Namespace, Name: req.ref.Name})
 	}
-	backoff := r.standings[req].backoff
-	report := pass.Pass{Planner: p.Planner, Reader: access, Writer: access, Now: r.Now, Backoff: &backoff}.Run(ctx, req.ref)
+	backoff, started := r.standings[req].backoff, r.now
+	report := pass.Pass{Planner: p.Planner, Reader: access, Asker: access, Writer: access, Now: r.Now, Backoff: &backoff}.Run(ctx, req.ref)
 	r.fatal = cmp.Or(r.fatal, access.shared.check(p.info.Name))
 
 	left := standing{waiting: report.Plan.Waiting, warnings: report.Plan.Warnings, err: report.Err, backoff: backoff}
@@ -209,6 +219,10 @@ func (r *run) plan(ctx context.Context, req request) {
 	delete(r.timers, req)
 	if !report.Plan.WakeAt.IsZero() {
 		r.timers[req] = report.Plan.WakeAt
+	}
+	delete(r.polls, req)
+	if report.PollAfter > 0 {
+		r.polls[req] = poll{asked: started, at: r.now.Add(report.PollAfter)}
 	}
 	for _, warning := range left.warnings {
 		if !p.standIn {
@@ -231,11 +245,12 @@ func (r *run) record(p planner, step plan.Step) {
 	if !p.standIn {
 		r.report.Steps = append(r.report.Steps, record)
 	}
+	r.lastEvent = r.now
 	r.total++
 	r.writes[step.Ref]++
 	if count := r.writes[step.Ref]; count > baseWrites+writesPerObject*len(r.writes) || r.total > maxWrites {
 		r.fatal = fmt.Errorf("%w: after %d writes, %d of them to %s, %s still plans to %s it (%s)",
-			ErrNoRest, r.total, count, step.Ref, p.info.Name, step.Verb, step.Reason)
+			ErrNoRest, r.total, count, step.Ref, p.info.Name, pass.VerbOf(step), step.Reason)
 	}
 	if r.options.Observe != nil {
 		r.options.Observe(record)
@@ -301,7 +316,7 @@ func (a requestAccess) Write(ctx context.Context, given plan.Step) plan.Result {
 	if err := p.mayWrite(step); err != nil {
 		return plan.Result{Step: given, Outcome: plan.Failed, Err: err}
 	}
-	if intercept := a.run.options.Intercept; intercept != nil && step.Verb != plan.Invoke {
+	if intercept := a.run.options.Intercept; intercept != nil && !pass.IsOutside(step) {
 		if err := intercept(p.info.Name, step); err != nil {
 			return plan.ResultOf(given, nil, err)
 		}

@@ -21,8 +21,8 @@ import (
 // would: it checks preconditions and what may change on a pod, but accepts an
 // invalid object of a custom kind. The result's Object is shared: never change it.
 func (c *Cluster) Write(ctx context.Context, step plan.Step) plan.Result {
-	if step.Verb == plan.Invoke {
-		return pass.Invoke(ctx, c.options.Caller, step)
+	if pass.IsOutside(step) {
+		return c.outside().Write(ctx, step)
 	}
 	stored, err := c.write(step)
 	return plan.ResultOf(step, stored, err)

@@ -25,19 +25,20 @@ const (
 	triesPerPause = 2
 )
 
-// Backoff remembers the writes of one request that the server rejected. Until its pause is
+// Backoff remembers the writes and actions of one request that were rejected. Until its pause is
 // over, such a write is answered with the same error and not sent, however often the
 // request is woken. Its other writes go on. The zero value is empty.
 type Backoff struct {
 	pauses map[writeKey]*pause
 	// specs is what the request's objects were at when a write was first rejected.
-	specs Generations
+	specs    Generations
+	followUp followUp
 }
 
 // writeKey groups the variants of one write. That of a create has no name, since a
 // planner may compute another for each try.
 type writeKey struct {
-	verb   plan.Verb
+	verb   string
 	ref    plan.Ref
 	reason plan.Reason
 }
@@ -46,7 +47,7 @@ func keyOf(step plan.Step) writeKey {
 	if step.Verb == plan.Create {
 		step.Ref.Name = ""
 	}
-	return writeKey{step.Verb, step.Ref, step.Reason}
+	return writeKey{VerbOf(step), step.Ref, step.Reason}
 }
 
 // variant is a hash of what a write would change.
@@ -55,6 +56,8 @@ type variant [sha256.Size]byte
 func variantOf(step plan.Step) variant {
 	var content any
 	switch {
+	case step.Action != nil:
+		content = step.Action.Argument
 	case Check(step) != nil:
 	case step.Verb == plan.Create:
 		content = step.After
@@ -83,13 +86,16 @@ type rejection struct {
 }
 
 // Empty reports whether there is nothing to remember.
-func (b *Backoff) Empty() bool { return len(b.pauses) == 0 }
+func (b *Backoff) Empty() bool { return !b.paused() && b.followUp.delay == 0 }
+
+func (b *Backoff) paused() bool { return len(b.pauses) > 0 }
 
 // isRejection reports whether the server answered a write with an error that a new view
 // does not mend. A webhook that is down makes such an error, and so does a quota.
+// An action that failed is treated alike.
 func isRejection(r plan.Result) bool {
 	var status apierrors.APIStatus
-	return r.Step.Verb != plan.Invoke && (r.Outcome == plan.Refused || r.Outcome == plan.Failed && errors.As(r.Err, &status))
+	return ActionFailed(r) || !IsOutside(r.Step) && (r.Outcome == plan.Refused || r.Outcome == plan.Failed && errors.As(r.Err, &status))
 }
 
 // recall returns the result of a write that must not be sent yet.
@@ -122,9 +128,8 @@ func (b *Backoff) execute(ctx context.Context, w plan.Writer, planned plan.Plan,
 		}
 		return result
 	}), planned)
-	if b.Empty() {
-		sent = all
-	} else {
+	sent = all
+	if b.paused() {
 		sent = b.withoutRecalled(all, start)
 	}
 	b.forgetSucceeded(all)
@@ -143,7 +148,7 @@ func (b *Backoff) withoutRecalled(results []plan.Result, at time.Time) (sent []p
 
 // forgetSucceeded ends the pause of each write that was done, and not also rejected.
 func (b *Backoff) forgetSucceeded(results []plan.Result) {
-	if b.Empty() {
+	if !b.paused() {
 		return
 	}
 	rejected := map[writeKey]bool{}

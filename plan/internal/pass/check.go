@@ -11,6 +11,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/base/decode"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/internal/patch"
 )
 
 // CheckInfo refuses a planner that could not be run.
@@ -42,7 +43,19 @@ func Check(step plan.Step) error {
 	case needsBefore && check.IsNil(step.Before), needsAfter && check.IsNil(step.After):
 		return fmt.Errorf("%s %s: the step lacks its object; build it with a plan.Kind", step.Verb, step.Ref)
 	}
+	if err := patch.CheckSubresource(step); err != nil {
+		return fmt.Errorf("subresource %q of %s: %w", step.Subresource, step.Ref, err)
+	}
 	return nil
+}
+
+// NoSubresource returns the refusal of a write to a subresource that an existing object lacks.
+// A server says NotFound, which would pass for an old view.
+func NoSubresource(step plan.Step) error {
+	if step.Verb == plan.Status {
+		return apierrors.NewBadRequest(fmt.Sprintf("%s has no status subresource; enable it in the CRD, or unset KindInfo.StatusSubresource", step.Ref))
+	}
+	return apierrors.NewBadRequest(fmt.Sprintf("%s has no subresource %q on this server", step.Ref, step.Subresource))
 }
 
 // CheckQuantities refuses to write a tree that has an absurd quantity when it is decoded as

@@ -26,6 +26,7 @@ const (
 type Pass struct {
 	Planner plan.Planner
 	Reader  plan.Reader
+	Asker   plan.Asker
 	Writer  plan.Writer
 	Now     func() time.Time
 	// Backoff is kept by the caller from one pass of the request to the next.
@@ -40,6 +41,8 @@ type Report struct {
 	Plan plan.Plan
 	// RetryAfter is positive if the pass left work undone that no change may wake.
 	RetryAfter time.Duration
+	// PollAfter is positive if the pass read a probe. It is no sign of work left.
+	PollAfter time.Duration
 	// Err is the planner's error, or that of the last plan's first failed step.
 	Err error
 	// Unplanned is set if Err is the planner's.
@@ -53,32 +56,39 @@ func (r Report) AtRest() bool {
 
 // Run plans and executes one request.
 func (p Pass) Run(ctx context.Context, ref plan.Ref) Report {
-	if !p.Backoff.Empty() && p.generations(ctx, ref).EditedSince(p.Backoff.specs) {
+	if p.Backoff.paused() && p.generations(ctx, ref).EditedSince(p.Backoff.specs) {
 		*p.Backoff = Backoff{}
 	}
-	return p.rounds(ctx, ref)
+	answers, writer := &Answers{Reader: p.Reader, Asker: p.Asker}, &acting{Writer: p.Writer}
+	report := p.rounds(ctx, ref, answers, writer)
+	report.PollAfter = answers.pollAfter()
+	if delay := p.Backoff.followUp.after(writer.done); delay > 0 {
+		report.Plan.WakeBy(p.Now().Add(delay))
+	}
+	return report
 }
 
 func (p Pass) generations(ctx context.Context, ref plan.Ref) Generations {
 	return GenerationsOf(ctx, p.Reader, p.Planner.Info(), ref)
 }
 
-func (p Pass) rounds(ctx context.Context, ref plan.Ref) Report {
+func (p Pass) rounds(ctx context.Context, ref plan.Ref, answers *Answers, writer *acting) Report {
 	var previous []plan.Result
 	for round := 1; ; round++ {
-		planned, err := Plan(ctx, p.Planner, p.Reader, plan.Request{Ref: ref, Now: p.Now(), Previous: previous})
+		planned, err := answers.Plan(ctx, p.Planner, plan.Request{Ref: ref, Now: p.Now(), Previous: previous})
 		if waiting, ok := WaitFor(ref, err); ok {
-			return Report{Plan: waiting, RetryAfter: undecodableDelay}
+			return Report{Plan: waiting, RetryAfter: retryOf(waiting.Waiting[0])}
 		}
 		if err != nil {
 			return Report{RetryAfter: shortDelay, Unplanned: true, Err: fmt.Errorf("%s: plan %s: %w", p.Planner.Info().Name, ref, err)}
 		}
-		wasPaused := !p.Backoff.Empty()
-		results, sent := p.Backoff.execute(ctx, p.Writer, planned, p.Now)
+		wasPaused := p.Backoff.paused()
+		results, sent := p.Backoff.execute(ctx, writer, planned, p.Now)
+		sent = writer.note(sent)
 		if p.Executed != nil {
 			p.Executed(sent)
 		}
-		if !wasPaused && !p.Backoff.Empty() {
+		if !wasPaused && p.Backoff.paused() {
 			p.Backoff.specs = p.generations(ctx, ref)
 		}
 		if round == maxRounds || ctx.Err() != nil || !slices.ContainsFunc(results, needsReplan) || repeats(previous, results) {
@@ -91,6 +101,14 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref) Report {
 		}
 		previous = results
 	}
+}
+
+// retryOf returns the RetryAfter of a wait from [WaitFor]. A failed probe needs none: it is polled.
+func retryOf(wait plan.Wait) time.Duration {
+	if wait.Reason == plan.ReasonUndecodable {
+		return undecodableDelay
+	}
+	return 0
 }
 
 // PanicError is a planner's panic.
@@ -111,17 +129,21 @@ func Plan(ctx context.Context, planner plan.Planner, r plan.Reader, req plan.Req
 	return planner.Plan(ctx, r, req)
 }
 
-// WaitFor returns the plan that stands for a planner's error, if that is an undecodable object.
+// WaitFor returns the plan that stands for a planner's error, if that is an undecodable
+// object or a failed probe.
 func WaitFor(request plan.Ref, err error) (waiting plan.Plan, ok bool) {
 	if err == nil {
 		return waiting, false
 	}
 	var bad *plan.DecodeError
-	if !errors.As(err, &bad) {
-		return waiting, false
+	var silent *plan.ProbeError
+	switch {
+	case errors.As(err, &bad):
+		waiting.WaitOn(request, bad.Ref, plan.ReasonUndecodable, "%s cannot be read until it is mended: %v", bad.Ref, bad.Err)
+	case errors.As(err, &silent):
+		waiting.WaitOn(request, silent.Ref, plan.ReasonProbeFailed, "%v; it is asked again until it answers", silent)
 	}
-	waiting.WaitOn(request, bad.Ref, plan.ReasonUndecodable, "%s cannot be read until it is mended: %v", bad.Ref, bad.Err)
-	return waiting, true
+	return waiting, len(waiting.Waiting) > 0
 }
 
 // needsReplan reports whether the planner can learn of a result only from Previous.
@@ -147,7 +169,7 @@ func (p Pass) conclude(planned plan.Plan, results []plan.Result) Report {
 		planned.WakeAt = now.Add(shortDelay)
 	}
 	report := Report{Plan: planned}
-	report.Plan.Waiting = slices.Clip(planned.Waiting)
+	report.Plan.Waiting = append(slices.Clip(planned.Waiting), Undone(results)...)
 	for _, r := range results {
 		if errors.Is(r.Err, plan.ErrNoCaller) {
 			report.Plan.Wait(r.Step.Ref, plan.ReasonNoCaller, "a webhook must answer, and no caller is installed: %s", r.Step.Message)
@@ -160,27 +182,9 @@ func (p Pass) conclude(planned plan.Plan, results []plan.Result) Report {
 		} else {
 			report.RetryAfter = shortDelay
 		}
-		if r.Err != nil {
-			report.Plan.Wait(r.Step.Ref, plan.ReasonWriteFailed, "%s: %v", r.Step.Verb, r.Err)
-		}
-		if r.Outcome == plan.Failed && report.Err == nil {
-			report.Err = fmt.Errorf("%s %s: %w", r.Step.Verb, r.Step.Ref, r.Err)
+		if r.Outcome == plan.Failed && !ActionFailed(r) && report.Err == nil {
+			report.Err = fmt.Errorf("%s %s: %w", VerbOf(r.Step), r.Step.Ref, r.Err)
 		}
 	}
 	return report
-}
-
-// Invoke makes a step's call, or skips it if caller is nil.
-func Invoke(ctx context.Context, caller plan.Caller, step plan.Step) plan.Result {
-	switch {
-	case step.Call == nil:
-		return plan.Result{Step: step, Outcome: plan.Failed, Err: errors.New("the step has no Call")}
-	case caller == nil:
-		return plan.Result{Step: step, Outcome: plan.Skipped, Err: plan.ErrNoCaller}
-	}
-	answer, err := caller.Call(ctx, *step.Call)
-	if err != nil {
-		return plan.Result{Step: step, Outcome: plan.Failed, Err: err}
-	}
-	return plan.Result{Step: step, Outcome: plan.Done, Answer: answer}
 }

@@ -38,6 +38,10 @@ func For(step plan.Step) ([]byte, error) {
 	if err == nil && step.Verb == plan.Status {
 		changes, err = statusOnly(changes, step.After)
 	}
+	if step.Subresource == Scale {
+		replicas, _ := Replicas(step.After)
+		changes = map[string]any{"spec": map[string]any{"replicas": replicas}}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("make the patch for %s: %w", step.Ref, err)
 	}
