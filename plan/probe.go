@@ -53,7 +53,7 @@ func (p Probe[T]) Every(interval time.Duration) Probe[T] {
 //
 // If no answer came, the error is a [*ProbeError]. Plan without the answer, or return the
 // error: the request then waits with [ReasonProbeFailed]. Any other error is a fault in
-// the program, such as a missing [Prober], and fails the pass whatever the planner does.
+// the program. A [Prober] that is missing or panics fails the pass whatever the planner does.
 func (p Probe[T]) Read(ctx context.Context, r Reader, ref Ref) (T, error) {
 	reading := p.ReadEach(ctx, r, []Ref{ref})[0]
 	return reading.Value, reading.Err
