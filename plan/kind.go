@@ -138,6 +138,16 @@ func (k Kind[T]) Where(keep func(T) bool) func(Object) bool {
 	}
 }
 
+// WakesOn returns a [Query.Wakes] that asks matters about each update. A creation, a
+// deletion and an object that is no valid T always wake.
+func (k Kind[T]) WakesOn(matters func(old, obj T) bool) func(old, obj Object) bool {
+	return func(old, obj Object) bool {
+		before, existed := old.(T)
+		after, exists := obj.(T)
+		return !existed || !exists || matters(before, after)
+	}
+}
+
 // From returns obj as a T: obj itself if it is one, and otherwise a conversion.
 func (k Kind[T]) From(obj Object) (T, error) {
 	if typed, ok := obj.(T); ok {

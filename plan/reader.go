@@ -42,6 +42,10 @@ type Query struct {
 	// Go type. It is also asked about changes until the request's next plan, perhaps
 	// concurrently, so it must be pure, and what it captures must no longer change.
 	Where func(Object) bool
+	// Wakes, if set, says whether a change of a selected object is worth a new plan;
+	// [Kind.WakesOn] makes one. It gets both versions, as the Go type of As if they fit
+	// that, and nil for one that does not exist. It must be pure, as Where must.
+	Wakes func(old, obj Object) bool
 	// Fresh skips caches. Use it before concluding that something does not exist.
 	Fresh bool
 	// MetadataOnly lets a Reader leave out all but the objects' metadata. It makes a

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -98,15 +99,14 @@ func objectIn(notified any) plan.Object {
 
 // changed wakes the requests that either version of an object could affect. One may be nil.
 func (r *reconciler) changed(t *target, q plan.Query, old, obj plan.Object) {
-	var versions []plan.Object
+	var before, after plan.Object
 	if old != nil {
-		versions = append(versions, r.conn.typed(t, q, old))
+		before = r.conn.typed(t, q, old)
 	}
 	if obj != nil {
-		typed := r.conn.typed(t, q, obj)
-		versions = append(versions, typed)
+		after = r.conn.typed(t, q, obj)
 		if needsDecoding(q, obj) {
-			t.decoded.Store(decodedKeyOf(q, obj), typed)
+			t.decoded.Store(decodedKeyOf(q, obj), after)
 		}
 	} else if old != nil {
 		t.decoded.Delete(decodedKeyOf(q, old))
@@ -115,11 +115,9 @@ func (r *reconciler) changed(t *target, q plan.Query, old, obj plan.Object) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	planned := q.Cluster == "" && slices.ContainsFunc(r.info.For, func(k plan.KindInfo) bool { return k.GVK == q.GVK })
-	for _, version := range versions {
-		r.reads.Affected(q.Cluster, q.GVK.GroupKind(), version, r.queue.Add)
-	}
-	if planned && len(versions) > 0 {
-		r.queue.Add(r.info.RequestFor(plan.Ref{GVK: q.GVK, Namespace: versions[0].GetNamespace(), Name: versions[0].GetName()}))
+	r.reads.Affected(q.Cluster, q.GVK.GroupKind(), before, after, r.queue.Add)
+	if either := cmp.Or(before, after); planned && either != nil {
+		r.queue.Add(r.info.RequestFor(plan.Ref{GVK: q.GVK, Namespace: either.GetNamespace(), Name: either.GetName()}))
 	}
 }
 

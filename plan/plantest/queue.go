@@ -129,11 +129,7 @@ func (r *runner) changed(ref plan.Ref, old, obj plan.Object) {
 			woken = append(woken, req)
 		}
 	}
-	for _, version := range []plan.Object{old, obj} {
-		if version != nil {
-			r.reads.Affected(ref.Cluster, ref.GVK.GroupKind(), version, wake)
-		}
-	}
+	r.reads.Affected(ref.Cluster, ref.GVK.GroupKind(), old, obj, wake)
 	r.requestsFor(ref, wake)
 	r.enqueue(woken...)
 }

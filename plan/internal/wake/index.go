@@ -66,7 +66,9 @@ func (x *Index[R]) Add(request R, q plan.Query) {
 	if len(requests[request]) == 0 {
 		x.byReq[request] = append(x.byReq[request], b)
 	}
-	q.As = nil
+	if q.Wakes == nil {
+		q.As = nil
+	}
 	requests[request] = append(requests[request], q)
 }
 
@@ -84,12 +86,21 @@ func (x *Index[R]) Forget(request R) {
 // Knows reports whether the request has a query on record.
 func (x *Index[R]) Knows(request R) bool { return len(x.byReq[request]) > 0 }
 
-// Affected calls wake, in no order and perhaps repeatedly, for each request with
-// a query that matches obj. Call it for both versions of a changed object.
-func (x *Index[R]) Affected(cluster string, kind schema.GroupKind, obj plan.Object, wake func(R)) {
+// Affected calls wake, in no order and perhaps repeatedly, for each request with a query
+// that matches either version of a changed object, and minds the change. One may be nil.
+func (x *Index[R]) Affected(cluster string, kind schema.GroupKind, old, obj plan.Object, wake func(R)) {
+	c := change{versions: [2]plan.Object{old, obj}}
+	for _, version := range c.versions {
+		if version != nil {
+			x.affected(cluster, kind, version, &c, wake)
+		}
+	}
+}
+
+func (x *Index[R]) affected(cluster string, kind schema.GroupKind, obj plan.Object, c *change, wake func(R)) {
 	visit := func(by field, namespace, value string) {
 		for request, queries := range x.buckets[bucket{cluster, kind, by, namespace, value}] {
-			if slices.ContainsFunc(queries, func(q plan.Query) bool { return mayMatch(q, obj) }) {
+			if slices.ContainsFunc(queries, func(q plan.Query) bool { return mayMatch(q, obj, c) }) {
 				wake(request)
 			}
 		}
@@ -108,15 +119,15 @@ func (x *Index[R]) Affected(cluster string, kind schema.GroupKind, obj plan.Obje
 	}
 }
 
-// mayMatch takes a Where that panics for a match. The request then meets the panic in its
+// mayMatch takes a Where or Wakes that panics for a match. The request then meets the panic in its
 // own plan, where it harms no other.
-func mayMatch(q plan.Query, obj plan.Object) (matches bool) {
+func mayMatch(q plan.Query, obj plan.Object, c *change) (matches bool) {
 	defer func() {
 		if recover() != nil {
 			matches = true
 		}
 	}()
-	return q.Matches(obj)
+	return q.Matches(obj) && c.wakes(q)
 }
 
 // Kinds returns the cluster, group and kind of the queries on record.
