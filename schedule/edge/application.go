@@ -203,7 +203,7 @@ func (a *applicationPass) addWrite(o output, result apply.Result) {
 	case apply.Replace:
 		a.plan.Add(result.Step.Because(ReasonReplaced, "manifest %d of %s asks for a new run", o.ordinal, a.app.Name))
 	case apply.Create:
-		a.starting = a.starting || apply.RunsOnce(o.ref.GVK.GroupKind())
+		a.starting = a.starting || workload.RunsOnce(o.ref.GVK.GroupKind())
 		a.plan.Add(result.Step.Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, o.purpose()))
 	case apply.Update:
 		a.plan.Add(result.Step.Because(ReasonRenderingChanged, "manifest %d of %s has changed for %s", o.ordinal, a.app.Name, o.purpose()))

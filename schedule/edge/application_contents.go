@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -170,7 +171,7 @@ func (a *applicationPass) finalize(ctx context.Context) error {
 	}
 	recorded, _ := a.recordedContents()
 	for _, c := range recorded {
-		if !apply.RunsOnce(c.gvk().GroupKind()) {
+		if !workload.RunsOnce(c.gvk().GroupKind()) {
 			continue
 		}
 		live, exists, err := plan.Unstructured(c.gvk()).Get(ctx, a.reader, a.app.Namespace, c.Name)

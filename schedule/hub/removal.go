@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
@@ -163,7 +163,7 @@ func (w *work) templateDeleted() bool {
 }
 
 func (w *work) holdsData() bool {
-	return apply.HoldsData(w.manifestType().GroupVersionKind().GroupKind())
+	return workload.HoldsData(w.manifestType().GroupVersionKind().GroupKind())
 }
 
 // manifestType is empty for a manifest that cannot be read.

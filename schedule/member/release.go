@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
@@ -47,7 +48,7 @@ func (s *pass) release(ctx context.Context, objects []*object) (leaving []*objec
 			s.holdFor(o, ReasonTerminating, "is still being deleted")
 		case successor != nil:
 			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", successor.ref())
-		case apply.HoldsData(o.ref.GVK.GroupKind()) && s.work.Annotations[workv1alpha1.TemplateDeletedAnnotation] != "true":
+		case workload.HoldsData(o.ref.GVK.GroupKind()) && s.work.Annotations[workv1alpha1.TemplateDeletedAnnotation] != "true":
 			step := apply.Release(s.cluster, o.live, marks)
 			step.After = annotated(step.After, releasedAnnotation, s.work.Name)
 			o.do(step, ReasonReleased, "%s lets it go, and its template was not deleted", s.work.ref())

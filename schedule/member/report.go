@@ -11,7 +11,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
-	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
@@ -48,7 +47,7 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 func (s *pass) lastReport(o *object, entry workv1alpha1.ManifestStatus) (_ workv1alpha1.ManifestStatus, why string) {
 	for _, last := range s.work.Status.ManifestStatuses {
 		var status map[string]any
-		if last.Status == nil || s.recorded(last).identity() != o.identity() || utiljson.Unmarshal(last.Status.Raw, &status) != nil || !apply.HasFinished(status) {
+		if last.Status == nil || s.recorded(last).identity() != o.identity() || utiljson.Unmarshal(last.Status.Raw, &status) != nil || !workload.HasFinished(status) {
 			continue
 		}
 		ended := &unstructured.Unstructured{Object: map[string]any{"status": status}}

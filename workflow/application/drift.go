@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -84,7 +85,7 @@ func inKnownCluster(v *view, out *report, ref plan.Ref) (bool, error) {
 // allows, or nil. It changes the manifest.
 func repair(out *report, r *release, in apply.Input) (*plan.Step, error) {
 	exempt := appliedOnce(r.policies, subjectOf(in.Manifest))
-	if slices.Contains(exempt, wholeObject) || in.Live == nil && apply.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
+	if slices.Contains(exempt, wholeObject) || in.Live == nil && workload.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
 		return nil, nil
 	}
 	why := "it was deleted"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -153,7 +154,7 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 	if err != nil || live == nil || ownerOf(live) != c.view.ref {
 		return false, err
 	}
-	if !c.deleting && !rules.orphan && apply.HoldsData(ref.GVK.GroupKind()) && c.moved(entry) {
+	if !c.deleting && !rules.orphan && workload.HoldsData(ref.GVK.GroupKind()) && c.moved(entry) {
 		c.out.warn(ReasonDataKept, "%s is no longer placed there, but holds data; it stays until it is deleted by hand, or leaves the Application", ref)
 		return true, nil
 	}

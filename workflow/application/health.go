@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
@@ -48,7 +48,7 @@ func (d *deployer) refreshService(service *oam.ApplicationComponentStatus) (why 
 	}
 	a, err := d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
 		live, err := d.view.cached(obj.Ref)
-		if live == nil && apply.RunsOnce(obj.Ref.GVK.GroupKind()) {
+		if live == nil && workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
 			return standIn(obj.Manifest), true, err
 		}
 		return live, false, err

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -30,7 +31,7 @@ func (t *trackers) runOf(ref plan.Ref) (run string, succeeded bool) {
 // It returns the writes that then let those objects go.
 func recordRuns(v *view, t *trackers) (upkeep []plan.Step, err error) {
 	runs := apply.Runs{}
-	for entry := range t.newestEntries(func(entry oam.ManagedResource) bool { return apply.RunsOnce(entry.GroupVersionKind().GroupKind()) }) {
+	for entry := range t.newestEntries(func(entry oam.ManagedResource) bool { return workload.RunsOnce(entry.GroupVersionKind().GroupKind()) }) {
 		ref := refOf(entry.ClusterObjectReference)
 		runs.Set(ref, t.runs.Of(ref))
 		_, known, err := v.cluster(ref.Cluster)
@@ -76,7 +77,7 @@ func hasSucceeded(live *unstructured.Unstructured) bool {
 // Its finalizer stays on until then, so that its outcome is always known.
 func mayEndUnseen(live *unstructured.Unstructured) bool {
 	return tree.At(live.Object, "spec", "ttlSecondsAfterFinished") != nil && live.GetDeletionTimestamp() == nil &&
-		!apply.HasFinished(tree.MapAt(live.Object, "status"))
+		!workload.HasFinished(tree.MapAt(live.Object, "status"))
 }
 
 // standIn is what counts as live for a Job or Pod that was created and is gone. A Pod

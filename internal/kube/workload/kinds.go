@@ -69,3 +69,13 @@ func Counters(kind schema.GroupKind) []string { return layouts[kind].counters }
 
 // IsWorkload reports whether the kind's status has an observed generation and counts replicas.
 func IsWorkload(kind schema.GroupKind) bool { return layouts[kind].ready != "" }
+
+// HoldsData reports whether deleting an object of the kind destroys data that no
+// manifest brings back. Release it when it only moves to another cluster.
+func HoldsData(kind schema.GroupKind) bool {
+	switch kind.String() {
+	case "PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition.apiextensions.k8s.io":
+		return true
+	}
+	return false
+}

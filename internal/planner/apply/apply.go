@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -100,7 +101,7 @@ func Decide(in Input) (Result, error) {
 	if annotation(in.Manifest, threeway.RepairsAnnotation) != "" || isUnrecorded(in.Manifest) {
 		in.Manifest = annotated(unblocked(in.Manifest), threeway.RepairsAnnotation, "")
 	}
-	if RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
+	if workload.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
 		return in.decideRun()
 	}
 	return in.decide()

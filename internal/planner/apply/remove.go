@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
@@ -33,14 +32,4 @@ func Release(cluster string, live *unstructured.Unstructured, marks Marks) *plan
 		unstructured.RemoveNestedField(after.Object, "metadata", "annotations", key)
 	}
 	return patch(cluster, live, after)
-}
-
-// HoldsData reports whether deleting an object of the kind destroys data that no
-// manifest brings back. Release it when it only moves to another cluster.
-func HoldsData(kind schema.GroupKind) bool {
-	switch kind.String() {
-	case "PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition.apiextensions.k8s.io":
-		return true
-	}
-	return false
 }

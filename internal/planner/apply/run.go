@@ -7,10 +7,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -27,11 +27,6 @@ const (
 	runsAnnotation = "kubeplan.io/runs"
 )
 
-// RunsOnce reports whether objects of the kind do their work and end.
-func RunsOnce(kind schema.GroupKind) bool {
-	return kind == schema.GroupKind{Group: "batch", Kind: "Job"} || kind == schema.GroupKind{Kind: "Pod"}
-}
-
 // Runs is an owner's record of the last run of each of its Jobs and Pods.
 type Runs map[string]string
 
@@ -46,7 +41,7 @@ func RunsOf(owner metav1.Object) Runs {
 
 // Of returns the [Input.Run] of an object.
 func (r Runs) Of(ref plan.Ref) string {
-	if !RunsOnce(ref.GVK.GroupKind()) {
+	if !workload.RunsOnce(ref.GVK.GroupKind()) {
 		return ""
 	}
 	return r[runKey(ref)]
@@ -55,7 +50,7 @@ func (r Runs) Of(ref plan.Ref) string {
 // Set records the [Result.Run] of an object.
 func (r Runs) Set(ref plan.Ref, run string) {
 	switch {
-	case !RunsOnce(ref.GVK.GroupKind()):
+	case !workload.RunsOnce(ref.GVK.GroupKind()):
 	case run == "":
 		delete(r, runKey(ref))
 	default:
@@ -107,14 +102,6 @@ func immutablePart(manifest map[string]any) string {
 	return threeway.Hash(spec)
 }
 
-// HasFinished reports whether the status of a Job or Pod says that it has succeeded or failed.
-func HasFinished(status map[string]any) bool {
-	return status["phase"] == "Succeeded" || status["phase"] == "Failed" ||
-		slices.ContainsFunc(tree.MapsAt(status, "conditions"), func(condition map[string]any) bool {
-			return (condition["type"] == "Complete" || condition["type"] == "Failed") && condition["status"] == "True"
-		})
-}
-
 // decideRun is [Decide] for a Job or Pod.
 func (in Input) decideRun() (Result, error) {
 	run := runOf(in.Manifest.Object)
@@ -135,7 +122,7 @@ func (in Input) decideRun() (Result, error) {
 		result.Run = run
 	case Update:
 		last := in.last()
-		if last != nil && runOf(last) != run && (HasFinished(tree.MapAt(in.Live.Object, "status")) || immutablePart(last) != immutablePart(in.Manifest.Object)) {
+		if last != nil && runOf(last) != run && (workload.HasFinished(tree.MapAt(in.Live.Object, "status")) || immutablePart(last) != immutablePart(in.Manifest.Object)) {
 			return Result{Outcome: Replace, Step: Delete(in.Cluster, in.Live)}, nil
 		}
 	}
