@@ -52,6 +52,9 @@ func (t *target) mapping(gvk schema.GroupVersionKind) (*meta.RESTMapping, error)
 // serves reports whether the cluster has the kind. A REST mapper asks the server
 // about a missing kind every time, so "no" is remembered here.
 func (t *target) serves(gvk schema.GroupVersionKind, fresh bool) (bool, error) {
+	if t.isFake() {
+		return true, nil
+	}
 	if _, missing := t.catalog.missing.Get(gvk); missing && !fresh {
 		return false, nil
 	}

@@ -99,7 +99,7 @@ func (t *target) checkCanSync(ctx context.Context, q plan.Query, obj client.Obje
 
 func (t *target) namespaced(gvk schema.GroupVersionKind) bool {
 	mapping, err := t.mapping(gvk)
-	return err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace
+	return t.isFake() || err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace
 }
 
 func (t *target) list(ctx context.Context, reader client.Reader, obj client.Object, q plan.Query) ([]plan.Object, error) {
@@ -112,6 +112,7 @@ func (t *target) list(ctx context.Context, reader client.Reader, obj client.Obje
 	}
 	cached := t.cache != nil && !q.Fresh
 	switch {
+	case t.isFake():
 	case cached && q.Name != "":
 		options = append(options, client.MatchingFields{nameIndex: q.Name})
 	case q.Fresh && q.Name != "":

@@ -29,6 +29,7 @@ type Scenario struct {
 	Horizon time.Duration
 	// Watch is called at the start of each run, and returns the check that is made
 	// after every write of that run, the stand-ins' too. The check may keep state.
+	// This is also the place to start a fake application afresh.
 	Watch func(*Cluster) func(Record) error
 	// State describes what matters of a cluster at rest. After each stage it must be
 	// as in the run without faults, so leave out times, computed names and choices
@@ -50,6 +51,8 @@ type Exploration struct {
 	Schedules, Writes int
 	// These count the faults.
 	Stops, LostReplies, OldViews, SlowPasses int
+	// These count the probes, actions and calls that failed, were slow, or arrived twice.
+	Failures, Delays, Repeats int
 }
 
 // ExploreError is a run that went wrong.
@@ -75,7 +78,8 @@ func (e *ExploreError) Unwrap() error { return e.Err }
 // Explore runs a scenario once without faults, and then once for each schedule. The
 // planners meet stops after a write, lost requests and replies, old views of any
 // kind (but never in a Fresh read), shuffled order, and slow passes, between whose
-// reads and writes other requests run. Every fourth seed has a single stop, one write
+// reads and writes other requests run. Probes, actions and calls fail before or after
+// they arrive, are slow, or arrive twice. Every fourth seed has a single stop, one write
 // later than the one before.
 //
 // It returns an [*ExploreError] for the first run in which a check of Watch fails,
@@ -161,8 +165,9 @@ func (x *explorer) stage(ctx context.Context, c *Cluster, i int) error {
 	if err := x.Stages[i](c); err != nil {
 		return err
 	}
-	c.faults.left = faultsPerStage
-	if _, err := c.runUntil(ctx, c.now.Add(cmp.Or(x.Horizon, settleHorizon)), (*runner).pollsRest); err != nil {
+	horizon := cmp.Or(x.Horizon, settleHorizon)
+	c.faults.left, c.faults.outsideUntil = faultsPerStage, c.now.Add(horizon/2)
+	if _, err := c.runUntil(ctx, c.now.Add(horizon), (*runner).pollsRest); err != nil {
 		return err
 	}
 	// Without faults, a new process must find that the old one left nothing undone.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/internal/pass"
@@ -33,6 +34,10 @@ type faults struct {
 	// These are the chances of a fault at each write, each kind that a pass reads, or each pass.
 	stopChance, lossChance, lagChance, slowChance float64
 	shuffles                                      bool
+	// outsideChance is that of a fault at each probe, action or call. Polls never end, so
+	// these faults end at outsideUntil, in time for the stage to recover before its horizon.
+	outsideChance float64
+	outsideUntil  time.Time
 
 	left    int // faults that this stage may still have
 	writes  int
@@ -77,6 +82,7 @@ func newFaults(seed uint64, writes int, counts *Exploration, trace func(string))
 		f.stopChance, f.lossChance, f.lagChance = chance(0, 0.02, 0.15), chance(0, 0.02, 0.15), chance(0.02, 0.1, 0.3)
 		f.slowChance = chance(0, 0.05, 0.3)
 		f.shuffles = f.random.IntN(4) > 0
+		f.outsideChance = []float64{0.05, 0.2, 0.5}[seed%3]
 	}
 	return f
 }
@@ -116,7 +122,7 @@ func (f *faults) write(step plan.Step, do func() plan.Result) plan.Result {
 	if f.stopped {
 		return plan.Result{Outcome: plan.Skipped}
 	}
-	// A lost answer is the planner's to judge, by its failure policy; a stop loses one too.
+	// Actions and calls have faults of their own.
 	lost := !pass.IsOutside(step) && f.strikes(f.lossChance)
 	result := plan.Result{Outcome: plan.Failed, Err: errLost}
 	if !lost || f.random.IntN(4) > 0 {
@@ -131,7 +137,7 @@ func (f *faults) write(step plan.Step, do func() plan.Result) plan.Result {
 	}
 	if lost {
 		f.counts.LostReplies++
-		f.trace(fmt.Sprintf("fault: no reply to %s %s", step.Verb, step.Ref))
+		f.trace(fmt.Sprintf("fault: no reply to %s %s", pass.VerbOf(step), step.Ref))
 		return plan.Result{Outcome: plan.Failed, Err: errLost}
 	}
 	return result
@@ -203,7 +209,15 @@ func (r *run) overtake(ctx context.Context, slow request) {
 		f.slow = true
 		f.counts.SlowPasses++
 	}
-	if !f.slow || f.random.IntN(2) == 0 {
+	if f.slow && f.random.IntN(2) > 0 {
+		r.letOthersRun(ctx, slow)
+	}
+}
+
+// letOthersRun pauses a pass for some others, unless it runs in another's pause itself.
+func (r *run) letOthersRun(ctx context.Context, slow request) {
+	f := r.faults
+	if f.overtaking {
 		return
 	}
 	paused, overtaken := f.passFaults, false

@@ -329,11 +329,15 @@ func (a requestAccess) Write(ctx context.Context, given plan.Step) plan.Result {
 		return result
 	}
 	var result plan.Result
-	if a.faulty() {
+	switch {
+	case !a.faulty():
+		result = write()
+	case pass.IsOutside(step):
+		a.run.overtake(ctx, a.request)
+		result = a.run.faults.write(step, func() plan.Result { return a.sendWithFaults(ctx, step, write) })
+	default:
 		a.run.overtake(ctx, a.request)
 		result = a.run.faults.write(step, write)
-	} else {
-		result = write()
 	}
 	result.Step = given
 	return result

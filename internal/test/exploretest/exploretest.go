@@ -38,8 +38,8 @@ func Run(t *testing.T, scenario plantest.Scenario) {
 	}
 	got, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: *firstSeed, Count: count})
 	require.NoError(t, err)
-	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views, %d slow passes",
-		got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews, got.SlowPasses)
+	t.Logf("explored: %d schedules, %d writes, %d stops, %d lost replies, %d old views, %d slow passes, %d failed, slow or repeated calls",
+		got.Schedules, got.Writes, got.Stops, got.LostReplies, got.OldViews, got.SlowPasses, got.Failures+got.Delays+got.Repeats)
 }
 
 // withChecks adds the checks of this package to a scenario.
