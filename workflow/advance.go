@@ -30,6 +30,11 @@ type AdvanceInput struct {
 	// Status is the one last stored. If it is nil or of another revision, a fresh
 	// run starts.
 	Status *Status
+	// Paused holds the run, this one or a fresh one, and stops its clocks. Take it
+	// from your kind's spec.
+	Paused bool
+	// Approvals resume the steps that they name. Take them from the spec too.
+	Approvals []Approval
 	// Owner is the object that holds Status. Waits are reported for it.
 	Owner plan.Ref
 	Now   time.Time
@@ -48,7 +53,7 @@ type State string
 const (
 	// StateExecuting has steps left.
 	StateExecuting State = "executing"
-	// StateSuspended has a suspending step, or was paused by hand.
+	// StateSuspended has a suspending step, or is paused.
 	StateSuspended State = "suspended"
 	// StateTerminated was ended by a user.
 	StateTerminated State = "terminated"
@@ -94,8 +99,10 @@ func Advance(in AdvanceInput) (Progress, error) {
 	// Clearing the flag must not let a run past the step at which it was stopped.
 	case r.status.Terminated || r.any((*node).stopped):
 		r.terminate()
+	case r.pausedByCaller():
+		r.pause("the workflow is paused")
 	case r.pausedByHand():
-		r.plan.Wait(r.Owner, ReasonSuspend, "the workflow is suspended until its status has suspend: false")
+		r.pause("the workflow is suspended until its status has suspend: false")
 	default:
 		if err := r.proceed(); err != nil {
 			return Progress{}, err
@@ -124,24 +131,17 @@ type run struct {
 
 func (r *run) any(test func(*node) bool) bool { return slices.ContainsFunc(r.nodes, test) }
 
-func (n *node) suspending() bool { return n.children == nil && n.entry.Phase == PhaseSuspending }
+func (r *run) hasStepsLeft() bool {
+	return slices.ContainsFunc(r.top.nodes, func(n *node) bool { return !n.entry.Finished() })
+}
 
 // stopped also knows KubeVela's spelling, which is the phase failed.
 func (n *node) stopped() bool {
 	return n.entry.Phase == PhaseStopped || n.entry.Reason == ReasonTerminate
 }
 
-// resumedAlone reports whether a user changed the step from suspending to running.
-func (n *node) resumedAlone() bool {
-	return n.children == nil && n.entry.Phase == PhaseRunning && (n.Type == TypeSuspend || n.entry.Reason == ReasonSuspend)
-}
-
-func (r *run) pausedByHand() bool {
-	return r.status.Suspend && !r.any((*node).suspending) && !r.any((*node).resumedAlone)
-}
-
 func (r *run) terminate() {
-	r.status.Terminated, r.status.Suspend = true, false
+	r.status.Terminated, r.status.Suspend, r.status.PauseTime = true, false, nil
 	for _, n := range r.nodes {
 		if n.entry.Phase != "" && !n.entry.Finished() {
 			r.set(n, PhaseStopped, ReasonTerminate, "the workflow was terminated")
@@ -150,11 +150,8 @@ func (r *run) terminate() {
 }
 
 func (r *run) proceed() error {
-	for _, n := range r.nodes {
-		if n.resumedAlone() || n.suspending() && !r.status.Suspend {
-			n.entry.Phase, n.entry.Resumed = PhaseRunning, true
-		}
-	}
+	r.restartClocks()
+	r.resumeSteps()
 	// A step that finishes may free one that is written before it.
 	for before := -1; before != r.finishes; {
 		before = r.finishes
@@ -170,7 +167,8 @@ func (r *run) proceed() error {
 			r.plan.WakeBy(deadline)
 		}
 	}
-	r.status.Suspend = r.any((*node).suspending)
+	r.status.Suspend = r.any((*node).awaitsUser)
+	r.warnOfApprovals()
 	return nil
 }
 
@@ -182,9 +180,9 @@ func (r *run) state() State {
 		return StateFailed
 	case r.status.Terminated:
 		return StateTerminated
-	case r.status.Suspend:
+	case r.status.Suspend, r.pausedByCaller(), r.any((*node).suspending):
 		return StateSuspended
-	case slices.ContainsFunc(r.top.nodes, func(n *node) bool { return !n.entry.Finished() }):
+	case r.hasStepsLeft():
 		return StateExecuting
 	case failed:
 		return StateFailed

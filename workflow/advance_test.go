@@ -175,9 +175,6 @@ func TestOverTime(t *testing.T) {
 		"time spent pending does not count": {dag, steps{step("s", "suspend", with("duration", "10m")), step("a", "wait", after("s"), timeout(time.Minute))}, []event{
 			{10 * time.Minute, nil, "s:succeeded a:running"}, {59 * time.Second, ready, "s:succeeded a:succeeded"},
 		}, workflow.StateFinished},
-		"time suspended counts": {dag, steps{step("a", "wait", timeout(time.Minute))}, []event{
-			{0, suspend(true), "a:running"}, {time.Hour, ready, "a:running"}, {0, suspend(false), "a:failed/Timeout"},
-		}, workflow.StateFailed},
 		"a group's timeout ends its sub-steps": {dag, steps{group("g", steps{step("a", "ok"), step("b", "wait"), step("c", "ok")}, inOrder, timeout(time.Minute))}, []event{
 			{time.Minute, nil, "g:failed/Timeout a:succeeded b:failed/Timeout c:failed/Timeout"},
 		}, workflow.StateFailed},

@@ -6,8 +6,10 @@
 // the writes to make. Embed Status in your own kind and write step types in Go:
 // nothing here needs an Application or CUE.
 //
-// A user steers a run by writing to its status: Suspend pauses and resumes it,
-// Terminated ends it, and removing the status starts it again.
+// Pass a pause and approvals in from your kind's spec, with [AdvanceInput.Paused] and
+// [AdvanceInput.Approvals]. A user can also steer a run by writing to its status:
+// Suspend pauses and resumes it, Terminated ends it, and removing the status starts it
+// again. Every clock stops while a run is paused.
 //
 // Advance keeps nothing in memory, changes none of its arguments, and is safe for
 // concurrent use. Package application runs OAM Applications with it.

@@ -56,3 +56,37 @@ func ExampleAdvance() {
 	// migrating, with snap-42 to fall back on
 	// finished
 }
+
+// An operator passes a pause and approvals in from its kind's spec.
+func ExampleAdvance_pause() {
+	in := workflow.AdvanceInput{
+		Revision: "to-17",
+		Steps: []workflow.Step{
+			{Name: "soak", Type: workflow.TypeSuspend, Properties: map[string]any{"duration": "10m"}},
+			{Name: "approve", Type: workflow.TypeSuspend},
+		},
+		Now: time.Date(2026, time.March, 1, 9, 0, 0, 0, time.UTC),
+	}
+	reconcile := func(after time.Duration) {
+		in.Now = in.Now.Add(after)
+		progress, err := workflow.Advance(in)
+		if err != nil {
+			panic(err)
+		}
+		in.Status = progress.Status
+		fmt.Println(in.Now.Format("15:04"), progress.State, progress.Status.Steps[0].Phase)
+	}
+
+	reconcile(0)
+	in.Paused = true
+	reconcile(4 * time.Minute)
+	in.Paused = false
+	reconcile(time.Hour) // Six minutes of the soak are left.
+	in.Approvals = []workflow.Approval{{Revision: "to-17", Step: "approve"}}
+	reconcile(6 * time.Minute)
+	// Output:
+	// 09:00 suspended suspending
+	// 09:04 suspended suspending
+	// 10:04 suspended suspending
+	// 10:10 finished succeeded
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -22,6 +23,7 @@ func (r *run) runStep(n *node) error {
 		return nil
 	}
 	r.identify(n)
+	n.entry.Resumed = n.entry.Resumed || r.approved(n)
 	call, err := r.prepare(n)
 	if err != nil {
 		r.set(n, PhaseFailed, ReasonInput, err.Error())
@@ -58,6 +60,10 @@ func (r *run) record(n *node, call StepInput, result StepResult) error {
 		r.set(n, PhaseRunning, cmp.Or(result.Reason, ReasonWait), result.Message)
 	case PhaseSuspending:
 		r.set(n, PhaseSuspending, ReasonSuspend, result.Message)
+		if !result.ResumeAt.IsZero() {
+			n.entry.ResumeTime = &metav1.Time{Time: result.ResumeAt.Truncate(time.Second)}
+			r.plan.WakeBy(result.ResumeAt)
+		}
 	case PhaseSucceeded:
 		switch err := r.storeOutputs(n, call, result.Values); {
 		case errors.Is(err, evalerr.ErrUnavailable):
@@ -118,14 +124,13 @@ func (r *run) suspendStep(call StepInput) (StepResult, error) {
 	if err != nil {
 		return Fail(ReasonInput, "duration: %v", err), nil
 	}
-	end := call.Entry.FirstExecuteTime.Add(pause)
-	if call.Entry.Resumed || pause > 0 && !call.Now.Before(end) {
+	if call.Entry.Resumed || pause > 0 && call.Elapsed >= pause {
 		return Succeed(nil), nil
 	}
 	result := Suspend("set suspend to false in the workflow's status to resume")
 	if pause > 0 {
 		result = Suspend("it ends by itself after %s", pause)
-		result.Plan.WakeBy(end)
+		result.ResumeAt = call.Now.Add(pause - call.Elapsed)
 	}
 	if message, _ := call.Properties["message"].(string); message != "" {
 		result.Message = message

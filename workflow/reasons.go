@@ -6,7 +6,7 @@ import "github.com/kubeplan/kubeplan/plan"
 const (
 	// ReasonWait is that of a running step.
 	ReasonWait plan.Reason = "Wait"
-	// ReasonSuspend is that of a suspending step, and of a run paused by hand.
+	// ReasonSuspend is that of a suspending step, and of a paused run.
 	ReasonSuspend plan.Reason = "Suspend"
 	// ReasonSkip is that of a step whose condition did not hold.
 	ReasonSkip plan.Reason = "Skip"

@@ -67,7 +67,7 @@ func (n *node) deadline() time.Time {
 	if n.Timeout == 0 || n.entry.FirstExecuteTime.IsZero() {
 		return time.Time{}
 	}
-	return n.entry.FirstExecuteTime.Add(n.Timeout)
+	return n.entry.clockStart().Add(n.Timeout)
 }
 
 // pauseEndsInTime keeps a late look at a timed suspend from turning into a timeout.
@@ -202,7 +202,8 @@ func (r *run) set(n *node, phase Phase, reason plan.Reason, message string) {
 		message = strings.ToValidUTF8(message[:maxMessage-3], "") + "..."
 	}
 	r.identify(n)
-	n.entry.Phase, n.entry.Reason, n.entry.Message, n.entry.NextAttemptTime = phase, reason, message, nil
+	n.entry.Phase, n.entry.Reason, n.entry.Message = phase, reason, message
+	n.entry.NextAttemptTime, n.entry.ResumeTime = nil, nil
 	if n.entry.Finished() {
 		r.finishes++
 	}

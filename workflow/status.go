@@ -35,8 +35,8 @@ type Status struct {
 	// Revision is the one that this run is for.
 	Revision string `json:"revision,omitempty"`
 	Mode     Mode   `json:"mode,omitempty"`
-	// Suspend is true while a step is suspending. A user clears it to resume those
-	// steps, or sets it to pause the whole run.
+	// Suspend is true while a step waits for a user, who clears it to resume such
+	// steps. At any other time a user may set it, to pause the whole run.
 	// +optional
 	Suspend bool `json:"suspend"`
 	// Terminated is set by a user to end the run, for good.
@@ -47,6 +47,8 @@ type Status struct {
 	Finished  bool         `json:"finished"`
 	StartTime *metav1.Time `json:"startTime,omitempty"`
 	EndTime   *metav1.Time `json:"endTime,omitempty"`
+	// PauseTime is when the steps' clocks were stopped, while they are.
+	PauseTime *metav1.Time `json:"pauseTime,omitempty"`
 	// Steps has an entry for each step that has been looked at, in the steps' order.
 	Steps []StepStatus `json:"steps,omitempty"`
 	// Variables is a JSON object of the outputs so far.
@@ -80,11 +82,15 @@ type Entry struct {
 	Message string      `json:"message,omitempty"`
 	// FirstExecuteTime is when the step first ran. Its timeout counts from here.
 	FirstExecuteTime *metav1.Time `json:"firstExecuteTime,omitempty"`
+	// PausedSeconds is how long the run has been paused since, which does not count.
+	PausedSeconds int64 `json:"pausedSeconds,omitempty"`
+	// ResumeTime is when a suspending step ends by itself. A pause puts that off.
+	ResumeTime *metav1.Time `json:"resumeTime,omitempty"`
 	// Attempts counts the attempts that failed.
 	Attempts int32 `json:"attempts,omitempty"`
 	// NextAttemptTime is when a failed attempt is made again.
 	NextAttemptTime *metav1.Time `json:"nextAttemptTime,omitempty"`
-	// Resumed says that the step was suspending, and a user resumed it.
+	// Resumed says that a user has resumed or approved the step.
 	Resumed bool `json:"resumed,omitempty"`
 }
 
@@ -111,6 +117,7 @@ func (s *Status) DeepCopy() *Status {
 func (s *Status) DeepCopyInto(out *Status) {
 	*out = *s
 	out.StartTime, out.EndTime, out.Variables = s.StartTime.DeepCopy(), s.EndTime.DeepCopy(), s.Variables.DeepCopy()
+	out.PauseTime = s.PauseTime.DeepCopy()
 	out.Steps = slices.Clone(s.Steps)
 	for i, step := range out.Steps {
 		out.Steps[i].Entry = step.clone()
@@ -128,5 +135,6 @@ func (s *Status) DeepCopyInto(out *Status) {
 
 func (e Entry) clone() Entry {
 	e.FirstExecuteTime, e.NextAttemptTime = e.FirstExecuteTime.DeepCopy(), e.NextAttemptTime.DeepCopy()
+	e.ResumeTime = e.ResumeTime.DeepCopy()
 	return e
 }

@@ -40,8 +40,8 @@ type Step struct {
 	// nothing it relies on has failed. Otherwise it is Always, or an expression
 	// over context, parameter, inputs and status.
 	If string
-	// Timeout fails a step that is unfinished this long after it first ran. Zero
-	// means never.
+	// Timeout fails a step that is unfinished this long after it first ran, not
+	// counting the time for which the run was paused. Zero means never.
 	Timeout time.Duration
 	Retry   RetryPolicy
 	// Mode and SubSteps are for a group, which holds no further group.

@@ -28,6 +28,9 @@ type StepInput struct {
 	// Context is what expressions see under that name.
 	Context map[string]any
 	Now     time.Time
+	// Elapsed is the time since the step first ran, less the pauses. Measure the
+	// step's own time limits with it, so that they stop in a pause too.
+	Elapsed time.Duration
 }
 
 // StepResult is how a step stands. Make one with [Succeed], [Wait], [Suspend], [Retry]
@@ -41,6 +44,8 @@ type StepResult struct {
 	Message string
 	// On is the object in the step's way, if there is one.
 	On plan.Ref
+	// ResumeAt is set by a suspending step that ends by itself, and is called again then.
+	ResumeAt time.Time
 	// Values are what the outputs of a step that succeeded are taken from. They
 	// may be anything that encodes as JSON.
 	Values map[string]any

@@ -39,6 +39,7 @@ func (r *run) read(n *node, context map[string]any, from string) (any, error) {
 // prepare fills in a step's inputs.
 func (r *run) prepare(n *node) (StepInput, error) {
 	call := StepInput{Entry: n.entry.clone(), Properties: n.Properties, Variables: r.variables, Context: r.contextOf(n), Now: r.Now}
+	call.Elapsed = r.Now.Sub(n.entry.clockStart())
 	if len(n.Inputs) > 0 {
 		call.Inputs = make(map[string]any, len(n.Inputs))
 	}

@@ -69,7 +69,7 @@ func engineStatus(stored *oam.WorkflowStatus, revision string) *workflow.Status 
 	}
 	status := &workflow.Status{
 		Revision: revision, Suspend: stored.Suspend, Terminated: stored.Terminated, Finished: stored.Finished,
-		StartTime: optionalTime(stored.StartTime), EndTime: optionalTime(stored.EndTime),
+		StartTime: optionalTime(stored.StartTime), EndTime: optionalTime(stored.EndTime), PauseTime: stored.PauseTime,
 		Steps: make([]workflow.StepStatus, len(stored.Steps)),
 	}
 	for i, step := range stored.Steps {
@@ -89,6 +89,7 @@ func engineEntry(stored oam.StepStatus) workflow.Entry {
 	return workflow.Entry{
 		ID: stored.ID, Name: stored.Name, Phase: workflow.Phase(stored.Phase), Reason: plan.Reason(stored.Reason), Message: stored.Message,
 		FirstExecuteTime: optionalTime(stored.FirstExecuteTime), Attempts: stored.Attempts, NextAttemptTime: stored.NextAttemptTime, Resumed: stored.Resumed,
+		PausedSeconds: stored.PausedSeconds, ResumeTime: stored.ResumeTime,
 	}
 }
 
@@ -103,7 +104,7 @@ func storedStatus(progress workflow.Progress) *oam.WorkflowStatus {
 	status := progress.Status
 	stored := &oam.WorkflowStatus{
 		Mode: oam.WorkflowMode(status.Mode), Suspend: status.Suspend, Terminated: status.Terminated, Finished: status.Finished,
-		StartTime: ptr.Deref(status.StartTime, metav1.Time{}), EndTime: ptr.Deref(status.EndTime, metav1.Time{}),
+		StartTime: ptr.Deref(status.StartTime, metav1.Time{}), EndTime: ptr.Deref(status.EndTime, metav1.Time{}), PauseTime: status.PauseTime,
 	}
 	switch progress.State {
 	case workflow.StateSuspended:
@@ -130,5 +131,6 @@ func storedEntry(entry workflow.Entry) oam.StepStatus {
 	return oam.StepStatus{
 		ID: entry.ID, Name: entry.Name, Type: entry.Type, Phase: oam.WorkflowStepPhase(entry.Phase), Reason: string(entry.Reason), Message: entry.Message,
 		FirstExecuteTime: ptr.Deref(entry.FirstExecuteTime, metav1.Time{}), Attempts: entry.Attempts, NextAttemptTime: entry.NextAttemptTime, Resumed: entry.Resumed,
+		PausedSeconds: entry.PausedSeconds, ResumeTime: entry.ResumeTime,
 	}
 }

@@ -61,6 +61,7 @@ func advanceBatches(d *deployer, component string, workload render.Object, previ
 		Owner: d.out.ref, Plan: *d.view.app.Spec.RolloutPlan, Status: d.out.status.Rollout, Revision: d.release.Name,
 		Rendered: workload.Manifest, Target: target, Previous: previous, Now: d.out.now,
 	}
+	in.Plan.Paused = in.Plan.Paused || isPaused(d.view.app)
 	seen := sets.New(identity(workload.Ref))
 	for _, tracker := range d.applier.trackers.newestFirst() {
 		for _, entry := range slices.Backward(tracker.Spec.ManagedResources) {

@@ -33,7 +33,7 @@ func (p Planner) runWorkflow(d *deployer) (result runResult, err error) {
 	if err != nil {
 		return result, err
 	}
-	if open && !stored.Suspend {
+	if open && !stored.Suspend && !isPaused(out.app) {
 		if blocked, err := d.applyPolicies(false); err != nil || blocked != nil {
 			out.stop(oam.ApplicationPolicyGenerating, conditionPolicy, blocked)
 			return result, err
@@ -54,6 +54,9 @@ func (p Planner) runWorkflow(d *deployer) (result runResult, err error) {
 			return result, nil
 		}
 		return result, err
+	}
+	if in.Paused && progress.State == workflow.StateSuspended {
+		progress.Plan.Waiting[0].Message += " until the annotation " + oam.PausedAnnotation + " is removed"
 	}
 	d.applier.writes = append(d.applier.writes, out.include(progress.Plan)...)
 	if len(progress.FaultyIf) > 0 {
@@ -85,6 +88,7 @@ func (p Planner) engineInput(d *deployer, effective oam.Workflow, open bool) (wo
 		Steps: steps, Mode: workflow.Mode(effective.Mode.Steps), SubStepMode: workflow.Mode(effective.Mode.SubSteps),
 		Types: runner.stepTypes(effective, p.StepTypes), Evaluator: d.evaluator, Context: expressionContext(d.view.app, d.release),
 		Revision: d.release.Name, Status: engineStatus(d.out.status.Workflow, d.release.Name), Owner: d.out.ref, Now: d.out.now,
+		Paused: isPaused(d.view.app),
 	}
 	if !open || in.Status == nil {
 		return in, nil

@@ -22,6 +22,7 @@ import (
 // notInherited lists the Application's keys that its objects never get.
 var notInherited = []string{
 	oam.FilterLabelKeysAnnotation, oam.FilterAnnotationKeysAnnotation, corev1.LastAppliedConfigAnnotation, "app.oam.dev/inplace-upgrade",
+	oam.PausedAnnotation,
 }
 
 // identify gives an object its name, namespace, labels and annotations. labels holds

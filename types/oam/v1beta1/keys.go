@@ -37,6 +37,8 @@ const (
 	PublishVersionAnnotation = "app.oam.dev/publishVersion"
 	// AutoUpdateAnnotation set to "true" makes an Application follow edits of its definitions.
 	AutoUpdateAnnotation = "app.oam.dev/autoUpdate"
+	// PausedAnnotation holds an Application's workflow or rollout, unless its value is "false".
+	PausedAnnotation = "kubeplan.io/paused"
 	// WorkflowNameAnnotation reaches templates as context.workflowName.
 	WorkflowNameAnnotation = "app.oam.dev/workflowName"
 	// FilterLabelKeysAnnotation lists, with commas, the Application's labels that its objects do not get.

@@ -23,6 +23,8 @@ type WorkflowStatus struct {
 	Finished       bool                    `json:"finished"`
 	StartTime      metav1.Time             `json:"startTime,omitempty,omitzero"`
 	EndTime        metav1.Time             `json:"endTime,omitempty,omitzero"`
+	// PauseTime is when the steps' clocks were stopped, while they are.
+	PauseTime *metav1.Time `json:"pauseTime,omitempty"`
 }
 
 // WorkflowState is the outcome of one pass over the steps.
@@ -68,6 +70,10 @@ type StepStatus struct {
 	// FirstExecuteTime starts the step's timeout.
 	FirstExecuteTime metav1.Time `json:"firstExecuteTime,omitempty,omitzero"`
 	LastExecuteTime  metav1.Time `json:"lastExecuteTime,omitempty,omitzero"`
+	// PausedSeconds is how long the run has been paused since, which does not count.
+	PausedSeconds int64 `json:"pausedSeconds,omitempty"`
+	// ResumeTime is when a suspending step ends by itself. A pause puts that off.
+	ResumeTime *metav1.Time `json:"resumeTime,omitempty"`
 	// Attempts counts the tries that failed and may be repeated.
 	Attempts int32 `json:"attempts,omitempty"`
 	// NextAttemptTime is when the next of those is due.
