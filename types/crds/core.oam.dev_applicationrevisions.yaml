@@ -692,6 +692,9 @@ spec:
                             type: string
                           mode:
                             type: string
+                          pauseTime:
+                            format: date-time
+                            type: string
                           startTime:
                             format: date-time
                             type: string
@@ -718,9 +721,15 @@ spec:
                                 nextAttemptTime:
                                   format: date-time
                                   type: string
+                                pausedSeconds:
+                                  format: int64
+                                  type: integer
                                 phase:
                                   type: string
                                 reason:
+                                  type: string
+                                resumeTime:
+                                  format: date-time
                                   type: string
                                 resumed:
                                   type: boolean
@@ -1717,6 +1726,9 @@ spec:
                     type: string
                   mode:
                     type: string
+                  pauseTime:
+                    format: date-time
+                    type: string
                   startTime:
                     format: date-time
                     type: string
@@ -1743,9 +1755,15 @@ spec:
                         nextAttemptTime:
                           format: date-time
                           type: string
+                        pausedSeconds:
+                          format: int64
+                          type: integer
                         phase:
                           type: string
                         reason:
+                          type: string
+                        resumeTime:
+                          format: date-time
                           type: string
                         resumed:
                           type: boolean

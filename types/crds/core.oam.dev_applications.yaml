@@ -668,6 +668,9 @@ spec:
                     type: string
                   mode:
                     type: string
+                  pauseTime:
+                    format: date-time
+                    type: string
                   startTime:
                     format: date-time
                     type: string
@@ -694,9 +697,15 @@ spec:
                         nextAttemptTime:
                           format: date-time
                           type: string
+                        pausedSeconds:
+                          format: int64
+                          type: integer
                         phase:
                           type: string
                         reason:
+                          type: string
+                        resumeTime:
+                          format: date-time
                           type: string
                         resumed:
                           type: boolean

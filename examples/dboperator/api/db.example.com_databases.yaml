@@ -212,6 +212,9 @@ spec:
                     type: boolean
                   mode:
                     type: string
+                  pauseTime:
+                    format: date-time
+                    type: string
                   revision:
                     type: string
                   startTime:
@@ -235,9 +238,15 @@ spec:
                         nextAttemptTime:
                           format: date-time
                           type: string
+                        pausedSeconds:
+                          format: int64
+                          type: integer
                         phase:
                           type: string
                         reason:
+                          type: string
+                        resumeTime:
+                          format: date-time
                           type: string
                         resumed:
                           type: boolean
@@ -265,9 +274,15 @@ spec:
                                   nextAttemptTime:
                                     format: date-time
                                     type: string
+                                  pausedSeconds:
+                                    format: int64
+                                    type: integer
                                   phase:
                                     type: string
                                   reason:
+                                    type: string
+                                  resumeTime:
+                                    format: date-time
                                     type: string
                                   resumed:
                                     type: boolean

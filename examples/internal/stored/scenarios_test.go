@@ -164,6 +164,17 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name: "workflow-paused",
+		effects: []string{
+			"19h0m1s: create ResourceTracker store-v1-shop",
+			"19h0m1s: create ConfigMap shop/soaked",
+		},
+		ends: map[string]string{
+			"Application shop/store .status.workflow.pauseTime": "",
+			"Application shop/store .status.status":             "running",
+		},
+	},
+	{
 		name:    "secret-and-heavy-template",
 		planner: application.Planner{CUE: smallMemory{cue.New()}},
 		effects: []string{
