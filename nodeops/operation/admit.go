@@ -156,6 +156,12 @@ func (ps *pass) preflight(ctx context.Context, pending []*operation) (map[string
 	outlooks, err := nodeops.Preflight(nodeops.PreflightInput{Snapshot: snapshot, Nodes: nodes, Options: ps.Drain})
 	byNode := make(map[string]nodeops.Outlook, len(outlooks))
 	for _, outlook := range outlooks {
+		if ps.Surge {
+			outlook, err = withoutSurgeable(ctx, ps.reader, outlook)
+		}
+		if err != nil {
+			return nil, err
+		}
 		byNode[outlook.Node] = outlook
 	}
 	return byNode, err

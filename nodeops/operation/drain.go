@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
@@ -48,7 +49,15 @@ func (ps *pass) drain(ctx context.Context, draining []*operation) error {
 		return err
 	}
 	ps.out.WakeBy(drain.WakeAt)
+	surges := surges{reader: ps.reader, now: ps.now, enabled: ps.Surge, out: &ps.out, begun: sets.New[types.UID]()}
 	for i, op := range ready {
+		if !in.Targets[i].Direct {
+			acts, err := surges.amend(ctx, drain.Nodes[i].Pods)
+			if err != nil {
+				return err
+			}
+			op.acts = op.acts || acts
+		}
 		if err := ps.drainNode(ctx, op, in.Targets[i], drain.Nodes[i]); err != nil {
 			return err
 		}

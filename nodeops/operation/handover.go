@@ -153,8 +153,13 @@ func (ps *pass) releasePods(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(marked.list) == 0 {
-		return nil
+	hasSurgeLabel, err := labels.Parse(surgeLabel)
+	if err != nil {
+		return err
+	}
+	detachedPods, err := kube.PodKind.List(ctx, ps.reader, plan.Query{Labels: hasSurgeLabel})
+	if err != nil || len(marked.list)+len(detachedPods) == 0 {
+		return err
 	}
 	draining := sets.New[string]()
 	for _, op := range ps.open {
@@ -166,6 +171,12 @@ func (ps *pass) releasePods(ctx context.Context) error {
 		if step := release(pod, "no operation drains its node"); step.After != step.Before {
 			ps.dependsOnAll = true
 			ps.out.Add(step)
+		}
+	}
+	for _, pod := range detachedPods {
+		if after := reattached(pod); after != pod && !draining.Has(pod.Spec.NodeName) {
+			ps.dependsOnAll = true
+			ps.out.Add(patchPod(pod, after, ReasonReleased, "return it to its ReplicaSet: no operation drains its node"))
 		}
 	}
 	return nil

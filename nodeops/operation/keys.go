@@ -15,4 +15,6 @@ const (
 	jobFinalizer = "kubeplan.io/node-operation"
 	// replacingLabel marks a pod whose to-replace label a drain has added.
 	replacingLabel = "kubeplan.io/replacing"
+	// surgeLabel holds the pod-template-hash of a pod that a drain has detached from its ReplicaSet.
+	surgeLabel = "kubeplan.io/surge"
 )

@@ -24,6 +24,10 @@ type Planner struct {
 	// Replace moves every pod of a CollaSet by having the set start its successor
 	// first. Drain.Replace picks only some; other owners' pods are never replaced.
 	Replace bool
+	// Surge moves a Deployment's pod that its budget can never release, such as the one
+	// replica under minAvailable 1, by having its ReplicaSet start a successor first. The
+	// Deployment is not written. With it the planner also reads Services and claims.
+	Surge bool
 	// IgnoreLifecycle removes pods under the operations lifecycle like any other. Set
 	// it if nothing runs that lifecycle, or a drain waits for them without end.
 	IgnoreLifecycle bool
@@ -36,8 +40,8 @@ type Planner struct {
 }
 
 // Info implements [plan.Planner].
-func (Planner) Info() plan.Info {
-	return plan.Info{
+func (p Planner) Info() plan.Info {
+	info := plan.Info{
 		Name:  "nodeoperation",
 		For:   []plan.KindInfo{api.NodeOperationKind.KindInfo},
 		Scope: plan.PerCluster,
@@ -51,6 +55,10 @@ func (Planner) Info() plan.Info {
 			kube.NodeKind.Allow(plan.Patch), kube.PodKind.Allow(plan.Patch, plan.Evict, plan.Delete), kube.JobKind.Allow(plan.Create, plan.Patch),
 		},
 	}
+	if p.Surge {
+		info.Reads = append(info.Reads, kube.ServiceKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo)
+	}
+	return info
 }
 
 // Plan implements [plan.Planner].

@@ -14,6 +14,8 @@ const (
 	ReasonHandover plan.Reason = "Handover"
 	// ReasonReplacing asks a CollaSet to replace a pod, and then waits for that.
 	ReasonReplacing plan.Reason = "Replacing"
+	// ReasonSurging detaches a pod from its ReplicaSet, and then waits for its successor.
+	ReasonSurging plan.Reason = "Surging"
 	// ReasonReleased takes back what a drain asked of a pod, which returns to service.
 	ReasonReleased plan.Reason = "Released"
 	// ReasonDrained ends the drain.

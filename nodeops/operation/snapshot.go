@@ -30,7 +30,7 @@ func (s *podSet) read(ctx context.Context, r plan.Reader, q plan.Query) error {
 	found, err := kube.PodKind.List(ctx, r, q)
 	for _, pod := range found {
 		if name := (types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}); !s.seen.Has(name) {
-			s.list, s.seen = append(s.list, pod), s.seen.Insert(name)
+			s.list, s.seen = append(s.list, asControlled(pod)), s.seen.Insert(name)
 		}
 	}
 	return err

@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -41,7 +42,8 @@ func (c *Cluster) noteLoss(ref plan.Ref, old, obj plan.Object) {
 }
 
 func (r *replacer) note(old, pod plan.Object) {
-	gone := pod == nil
+	// A ReplicaSet also replaces a pod that it no longer controls.
+	gone := pod == nil || old != nil && match.ControlledBy(old, kube.ReplicaSetKind.GVK) && metav1.GetControllerOfNoCopy(pod) == nil
 	if gone {
 		pod = old
 	}
@@ -90,7 +92,7 @@ func (r *replacer) Plan(ctx context.Context, reader plan.Reader, req plan.Reques
 	missing, taken := ptr.Deref(replicas, 1), map[string]bool{}
 	for _, pod := range owned {
 		taken[pod.Name] = true
-		if pods.Live(pod) {
+		if pods.Live(pod) && metav1.IsControlledBy(pod, owner) {
 			missing--
 		}
 	}

@@ -3,6 +3,7 @@
 package nodetest
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -138,6 +139,25 @@ func ReplicaSet(app string, replicas int32) *appsv1.ReplicaSet {
 		ObjectMeta: meta("ReplicaSet", Namespace, app),
 		Spec:       appsv1.ReplicaSetSpec{Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: t.Labels}, Template: t},
 	}
+}
+
+// Deployment returns a Deployment, its ReplicaSet and a pod on each node, all named after app.
+func Deployment(app string, nodes ...string) (*appsv1.Deployment, *appsv1.ReplicaSet, []*corev1.Pod) {
+	plain, set := ReplicaSet(app, int32(len(nodes))), ReplicaSet(app, int32(len(nodes)))
+	deployment := &appsv1.Deployment{
+		ObjectMeta: meta("Deployment", Namespace, app),
+		Spec:       appsv1.DeploymentSpec{Replicas: plain.Spec.Replicas, Selector: plain.Spec.Selector, Template: plain.Spec.Template},
+	}
+	set.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: app, UID: deployment.UID, Controller: ptr.To(true)}}
+	// The selector shares this map.
+	set.Spec.Template.Labels[appsv1.DefaultDeploymentUniqueLabelKey] = "v1"
+	var pods []*corev1.Pod
+	for i, node := range nodes {
+		pod := Pod(app+"-"+strconv.Itoa(i+1), node)
+		pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey] = "v1"
+		pods = append(pods, pod)
+	}
+	return deployment, set, pods
 }
 
 // Budget has the minAvailable and the status of one over this many healthy pods
