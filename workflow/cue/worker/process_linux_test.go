@@ -57,6 +57,16 @@ func usage(pid int) (alive bool, ticks int) {
 	return fields[0] != "Z", ticks
 }
 
+// stop returns once all of a worker's threads have stopped, which is later than the signal is sent.
+func stop(t *testing.T, worker *os.Process) {
+	t.Helper()
+	require.NoError(t, worker.Signal(syscall.SIGSTOP))
+	var status syscall.WaitStatus
+	_, err := syscall.Wait4(worker.Pid, &status, syscall.WUNTRACED, nil)
+	require.NoError(t, err)
+	require.True(t, status.Stopped())
+}
+
 func waitUntilBusy(t *testing.T, pid int) {
 	_, before := usage(pid)
 	require.Eventually(t, func() bool {
@@ -110,7 +120,7 @@ func TestAWorkerThatIsKilledFromOutsideIsReplaced(t *testing.T) {
 func TestAnEvaluationWhoseWorkerIsKilledRunsAgain(t *testing.T) {
 	e, worker := withWorker(t, Options{Time: time.Hour})
 	// Stopped, the worker cannot finish before it is killed.
-	require.NoError(t, worker.Signal(syscall.SIGSTOP))
+	stop(t, worker)
 	time.AfterFunc(50*time.Millisecond, func() { _ = worker.Kill() })
 	requireWorks(t, e)
 }
@@ -128,7 +138,7 @@ func TestWaitingForAProcessorDoesNotCount(t *testing.T) {
 		done <- err
 	}()
 	waitUntilBusy(t, worker.Pid)
-	require.NoError(t, worker.Signal(syscall.SIGSTOP))
+	stop(t, worker)
 	time.Sleep(limit)
 	require.NoError(t, worker.Signal(syscall.SIGCONT))
 	require.ErrorIs(t, <-done, render.ErrLimitExceeded)
@@ -137,7 +147,7 @@ func TestWaitingForAProcessorDoesNotCount(t *testing.T) {
 
 func TestAWorkerThatDoesNotAnswerIsNoFaultOfTheTemplate(t *testing.T) {
 	e, worker := withWorker(t, Options{})
-	require.NoError(t, worker.Signal(syscall.SIGSTOP))
+	stop(t, worker)
 	e.pool.timeout = 50 * time.Millisecond
 	_, err := e.Evaluate("1 + 1", nil)
 	require.ErrorIs(t, err, render.ErrUnavailable)
