@@ -25,6 +25,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
 	"github.com/kubeplan/kubeplan/lifecycle"
+	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/driver"
 )
@@ -37,6 +38,7 @@ type options struct {
 	webhook              webhookOptions
 	callHosts            string
 	podHook, graceDelete bool
+	drainSurge           bool
 	members              memberOptions
 }
 
@@ -51,6 +53,7 @@ func (o *options) bind(flags *flag.FlagSet) {
 	flags.BoolVar(&o.podHook, "pod-hook", false, "with --webhook-cert-dir, add the readiness gate and advance lifecycle labels at /mutate-pod")
 	flags.BoolVar(&o.graceDelete, "grace-delete", false, "with --webhook-cert-dir, turn deletes of controlled pods into graceful ones at /mutate-pod")
 	flags.StringVar(&o.callHosts, "call-hosts", "", "let webhook rules call these comma-separated `hosts` (host, host:port, *.domain or *); without any they stay waiting")
+	flags.BoolVar(&o.drainSurge, "drain-surge", false, "drain a Deployment's pod that its budget can never release by starting its successor first")
 	o.members.bind(flags)
 }
 
@@ -70,6 +73,12 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 	planners, err := pick(engines.Planners(), o.planners)
 	if err != nil {
 		return err
+	}
+	for i, planner := range planners {
+		if operations, ok := planner.(operation.Planner); ok {
+			operations.Surge = o.drainSurge
+			planners[i] = operations
+		}
 	}
 	if o.print != "" {
 		return printManifests(stdout, o, planners)

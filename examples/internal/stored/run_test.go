@@ -27,7 +27,7 @@ type scenario struct {
 	name string
 	// sample says that the folder is among the samples, and not in testdata/scenarios.
 	sample bool
-	// planner takes the place of the default one of its name.
+	// planner runs too, in the place of any default one of its name.
 	planner plan.Planner
 	// held and lifted set up the outside world, up to the golden state and after it.
 	held, lifted func(*plantest.Options)
@@ -62,9 +62,11 @@ func (s scenario) files() fs.FS {
 
 func (s scenario) options(world func(*plantest.Options)) plantest.Options {
 	options := plantest.Options{Planners: engines.ForSnapshot(engines.Planners()), Kinds: engines.Kinds()}
-	for i, planner := range options.Planners {
-		if s.planner != nil && s.planner.Info().Name == planner.Info().Name {
+	if s.planner != nil {
+		if i := slices.IndexFunc(options.Planners, func(p plan.Planner) bool { return p.Info().Name == s.planner.Info().Name }); i >= 0 {
 			options.Planners[i] = s.planner
+		} else {
+			options.Planners = append(options.Planners, s.planner)
 		}
 	}
 	if world != nil {

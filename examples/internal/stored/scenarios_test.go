@@ -50,6 +50,17 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:    "own-planner-applied",
+		planner: servicePlanner{},
+		ends:    map[string]string{"Service shop/db .metadata.labels.tier": "", "Service shop/db .metadata.labels.team": "data"},
+	},
+	{
+		name:    "drain-surging",
+		planner: operation.Planner{Surge: true},
+		effects: []string{"1s: evict Pod shop/web-1", "1s: create Job shop/patch"},
+		ends:    map[string]string{"NodeOperation patch .status.phase": "Completed"},
+	},
+	{
 		name:    "decoration-half-done",
 		effects: []string{"1s: restart Pod shop/cart-0"},
 		ends: map[string]string{

@@ -41,19 +41,21 @@ type world struct {
 func TestOnARealControlPlane(t *testing.T) {
 	cp := controlplane.Start(t, controlplane.Options{
 		Groups: []string{api.GroupVersion.Group}, Schemes: []func(*runtime.Scheme) error{api.AddToScheme},
-		Controllers: "replicaset,job,disruption", Scheduler: true,
+		Controllers: "deployment,replicaset,job,disruption,garbagecollector", Scheduler: true,
 	})
 	cp.Run(t, driver.Options{}, plantest.Kubelet{})
-	w := world{cp.Client, cp.Run(t, driver.Options{}, operation.Planner{}, remediation.Planner{}, remediation.TemplatePlanner{})}
+	w := world{cp.Client, cp.Run(t, driver.Options{}, operation.Planner{Surge: true}, remediation.Planner{}, remediation.TemplatePlanner{})}
 	w.create(t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: nt.Namespace}})
 
 	t.Run("an operation drains under a budget, runs its Job and lifts its taint", w.drainsUnderABudget)
 	t.Run("ten operations under maxUnavailable 2 never have three nodes out", w.neverOverspends)
 	t.Run("a remediation holds its node until it is cured", w.remediates)
 	t.Run("budget status agrees with the controller", w.budgetStatusAgrees)
+	t.Run("a single replica moves with no outage", w.surges)
 	t.Run("at rest nothing is written", func(t *testing.T) {
 		w.manager.RequireRest(t, func() { w.merge(t, nt.Node("a"), `{"metadata":{"annotations":{"poke":"1"}}}`) })
 	})
+	t.Run("a surge that is called off or cut short leaves nothing", w.surgeLeavesNothing)
 }
 
 func (w world) create(t *testing.T, objects ...client.Object) {

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: db, namespace: shop}
+data: {team: data, tier: gold}
