@@ -81,6 +81,10 @@ func (m merger) fields(at place, last, want, live map[string]any) (map[string]an
 		if rest, differs := m.withdraw(at.child(key), old, live[key]); differs {
 			set(key, rest)
 		}
+		// The server copies this field to its deprecated twin, and would copy it back.
+		if m.builtIn && at.key == "spec" && key == "serviceAccountName" && want["serviceAccount"] == nil {
+			set("serviceAccount", nil)
+		}
 	}
 	return merged, changed
 }
