@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -136,7 +135,7 @@ func restartsFor(pod *corev1.Pod, wanted amounts) []string {
 
 // podBlockers says why the pod cannot take the changed amounts.
 func (r Resize) podBlockers(live *corev1.Pod, template *corev1.PodSpec, changed []amount) (blockers []string) {
-	if why := whyNotResizable(live, r.wanted.appliedTo(live)); why != "" {
+	if why := pods.WhyNotResizable(live, r.wanted.appliedTo(live)); why != "" {
 		return []string{changed[0].blocker(template, why)}
 	}
 	for _, key := range changed {
@@ -147,45 +146,6 @@ func (r Resize) podBlockers(live *corev1.Pod, template *corev1.PodSpec, changed 
 		}
 	}
 	return blockers
-}
-
-// whyNotResizable follows the API server's validation of a resize, and returns "" if that passes.
-func whyNotResizable(live, resized *corev1.Pod) string {
-	_, mirror := live.Annotations[corev1.MirrorPodAnnotationKey]
-	running := slices.IndexFunc(live.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Running != nil })
-	was, is := qosClass(&live.Spec), qosClass(&resized.Spec)
-	switch {
-	case mirror:
-		return "it is a static pod"
-	case live.Spec.OS != nil && live.Spec.OS.Name == corev1.Windows:
-		return "it is a Windows pod"
-	case live.Spec.Resources != nil && len(live.Spec.Resources.Requests)+len(live.Spec.Resources.Limits) > 0:
-		return "the pod has spec.resources"
-	case was != is:
-		return fmt.Sprintf("the QoS class would change from %s to %s", was, is)
-	case running >= 0 && live.Status.ContainerStatuses[running].Resources == nil:
-		return "the pod's kubelet does not resize"
-	}
-	return ""
-}
-
-func qosClass(spec *corev1.PodSpec) corev1.PodQOSClass {
-	guaranteed, bestEffort := true, true
-	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
-		for _, name := range cpuAndMemory() {
-			request, _ := requestOf(&c.Resources, name)
-			limit := c.Resources.Limits[name]
-			bestEffort = bestEffort && request.IsZero() && limit.IsZero()
-			guaranteed = guaranteed && !limit.IsZero() && request.Equal(limit)
-		}
-	}
-	switch {
-	case bestEffort:
-		return corev1.PodQOSBestEffort
-	case guaranteed:
-		return corev1.PodQOSGuaranteed
-	}
-	return corev1.PodQOSBurstable
 }
 
 // readersOf names the containers that are given an amount once, when they start: in an env

@@ -3,7 +3,6 @@ package plantest
 import (
 	"context"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/internal/kube/match"
@@ -18,7 +17,7 @@ type budgetStatus struct{}
 
 func (budgetStatus) Info() plan.Info {
 	return plan.Info{
-		Name:    "disruption",
+		Name:    string(DisruptionController),
 		For:     []plan.KindInfo{kube.PodDisruptionBudgetKind.KindInfo},
 		Reads:   []plan.KindInfo{kube.PodKind.KindInfo},
 		Writes:  []plan.Access{kube.PodDisruptionBudgetKind.Allow(plan.Status)},
@@ -47,16 +46,10 @@ func (budgetStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (
 	}
 	after := *budget
 	after.Status, p.WakeAt = eviction.Status(budget, covered, owners, req.Now)
-	// Compared as Go values, a count of 0 would never be written to a budget that lacks it.
-	tree := plan.Unstructured(req.Ref.GVK)
-	was, _, err := tree.Get(ctx, r, budget.Namespace, budget.Name)
+	step, err := wholeStatus(ctx, r, req.Ref, &after)
 	if err != nil {
 		return p, err
 	}
-	next, err := tree.From(&after)
-	if err != nil {
-		return p, err
-	}
-	p.Add(tree.Status(was, withStatus(was, next).(*unstructured.Unstructured)).Because(reasonStandIn, "it allows %d disruptions", after.Status.DisruptionsAllowed))
+	p.Add(step.Because(reasonStandIn, "it allows %d disruptions", after.Status.DisruptionsAllowed))
 	return p, nil
 }

@@ -11,12 +11,14 @@ package plantest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -46,6 +48,12 @@ type Options struct {
 	// balancer. NoBuiltInStandIns leaves out the kubelet and the controllers.
 	StandIns          []plan.Planner
 	NoBuiltInStandIns bool
+	// Without leaves out single stand-ins, so that a test can play their part.
+	Without []StandIn
+	// ServerDefaults fills in what an API server usually does: in pods and pod templates,
+	// workloads, Services and claims. A planner that patches those defaults away on every
+	// pass then fails with [ErrNoRest]. Without it, objects stay as they were written.
+	ServerDefaults bool
 	// Intercept sees each write of a planner or stand-in first. An error that it
 	// returns is the server's reply, and nothing is written.
 	Intercept func(planner string, step plan.Step) error
@@ -61,6 +69,8 @@ type Cluster struct {
 	now     time.Time
 	kinds   *kindTable
 	stores  map[string]*store // by cluster name; "" is the cluster itself
+	// loaded holds the objects as Load was given them.
+	loaded map[types.UID]*entry
 	// faults is set only under Explore.
 	faults *faults
 	// checksMutation is set in its run without faults only, since it copies all that is read.
@@ -70,11 +80,12 @@ type Cluster struct {
 
 // New returns an empty cluster.
 func New(options Options) *Cluster {
-	c := &Cluster{options: options, now: options.Now, stores: map[string]*store{}}
+	c := &Cluster{options: options, now: options.Now, stores: map[string]*store{}, loaded: map[types.UID]*entry{}}
 	if c.now.IsZero() {
 		c.now = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 	}
 	c.runner = newRunner(options.Planners, c.standIns())
+	c.unusable = errors.Join(c.unusable, c.checkWithout())
 	kinds := slices.Clone(options.Kinds)
 	for _, planner := range c.planners {
 		kinds = append(kinds, planner.info.Kinds()...)

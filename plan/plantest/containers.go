@@ -66,11 +66,7 @@ func (k Kubelet) syncContainer(pod *corev1.Pod, c *corev1.Container, mayStart bo
 		status.Ready = !fails
 		return status
 	}
-	if running := status.State.Running; ran && running != nil {
-		status.LastTerminationState = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
-			Reason: "Completed", ContainerID: status.ContainerID, StartedAt: running.StartedAt, FinishedAt: now,
-		}}
-	}
+	status = stopped(status, now)
 	switch {
 	case !mayStart:
 		return waiting(status, c, "PodInitializing", "")
@@ -83,6 +79,16 @@ func (k Kubelet) syncContainer(pod *corev1.Pod, c *corev1.Container, mayStart bo
 	status.ContainerID = containerID(pod, status, c.Image)
 	status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: now}}
 	status.Ready, status.Started = true, ptr.To(true)
+	return status
+}
+
+// stopped notes the end of a running container.
+func stopped(status corev1.ContainerStatus, now metav1.Time) corev1.ContainerStatus {
+	if running := status.State.Running; status.ContainerID != "" && running != nil {
+		status.LastTerminationState = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
+			Reason: "Completed", ContainerID: status.ContainerID, StartedAt: running.StartedAt, FinishedAt: now,
+		}}
+	}
 	return status
 }
 

@@ -65,6 +65,9 @@ func sorted(set sets.Set[*entry]) []*entry {
 // collectGarbage does one round of the collector's work in each cluster, and
 // reports whether that changed anything.
 func (c *Cluster) collectGarbage() (changed bool, err error) {
+	if slices.Contains(c.options.Without, GarbageCollector) {
+		return false, nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.stores)) {
 		s := c.stores[name]
 		revision := s.revision

@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -34,8 +32,8 @@ func (e *InputError) Unwrap() error { return e.Err }
 
 // Load adds new objects, as from a snapshot: all of them or, if one is invalid,
 // none. They keep their status, UID and timestamps. A missing UID, creation time,
-// generation or namespace is filled in. A pod with a status keeps it until its
-// spec or a readiness gate changes.
+// generation or namespace is filled in. A pod or claim with a status keeps it until
+// its spec or a readiness gate changes.
 func (c *Cluster) Load(objects ...plan.Object) error { return c.LoadInto("", objects...) }
 
 // LoadInto is Load for a member cluster.
@@ -68,8 +66,9 @@ func (c *Cluster) Apply(objects ...plan.Object) error {
 	})
 }
 
-// Edit changes an object as a user would, status included. An invalid result is
-// an error, and changes nothing.
+// Edit changes an object as a user would, status included. An invalid result, or
+// a change to an immutable field, is an error and changes nothing. Only a pod may be
+// changed in any way, so that a test can put it into any state.
 func Edit[T plan.Object](c *Cluster, kind plan.Kind[T], namespace, name string, change func(T)) error {
 	ref := kind.Ref(namespace, name)
 	s, err := c.store(ref.Cluster)
@@ -103,8 +102,11 @@ func (c *Cluster) Delete(objects ...plan.Object) error {
 		if old == nil {
 			return nil, errNoSuchObject
 		}
-		// The one error that remove can meet is ruled out here.
+		// The errors that remove can meet are ruled out here.
 		_, err := podOf(old)
+		if err == nil {
+			_, err = c.needsProtection(old)
+		}
 		return func() { _ = c.remove(old, nil, "") }, err
 	})
 }
@@ -186,7 +188,7 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 		obj.SetCreationTimestamp(c.timestamp(0))
 	}
 	obj.SetGeneration(max(obj.GetGeneration(), 1))
-	obj, err = withDefaults(ref, obj)
+	obj, err = c.withDefaults(ref, obj, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -197,6 +199,7 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 	return func() {
 		c.commit(ref, obj)
 		s.pinIfStatusGiven(next, nil)
+		c.loaded[obj.GetUID()] = next
 	}, nil
 }
 
@@ -243,27 +246,8 @@ func (c *Cluster) validate(next, old *entry) error {
 	if err != nil {
 		return err
 	}
+	if err := c.admit(next, old); err != nil {
+		return err
+	}
 	return plan.Validate(next.ref.GVK, obj, was, c.options.Planners...).ToAggregate()
-}
-
-func (s *store) pinIfStatusGiven(next, old *entry) {
-	var before corev1.PodStatus
-	if was, _ := podOf(old); was != nil {
-		before = was.Status
-	}
-	if pod, _ := podOf(next); pod != nil && !reflect.DeepEqual(pod.Status, before) && !onlyGatesDiffer(pod, before) {
-		s.pinned.Insert(pod.UID)
-	}
-}
-
-// onlyGatesDiffer reports whether someone only answered a running pod's readiness
-// gates, to which the kubelet must still react.
-func onlyGatesDiffer(pod *corev1.Pod, before corev1.PodStatus) bool {
-	withoutGates := func(status corev1.PodStatus) corev1.PodStatus {
-		status.Conditions = slices.DeleteFunc(slices.Clone(status.Conditions), func(c corev1.PodCondition) bool {
-			return slices.Contains(pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: c.Type})
-		})
-		return status
-	}
-	return before.Phase != "" && reflect.DeepEqual(withoutGates(pod.Status), withoutGates(before))
 }

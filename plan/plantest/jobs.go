@@ -20,7 +20,7 @@ type jobStatus struct {
 }
 
 func (jobStatus) Info() plan.Info {
-	return plan.Info{Name: "jobs", For: []plan.KindInfo{kube.JobKind.KindInfo}, Writes: []plan.Access{kube.JobKind.Allow(plan.Status)}}
+	return plan.Info{Name: string(JobController), For: []plan.KindInfo{kube.JobKind.KindInfo}, Writes: []plan.Access{kube.JobKind.Allow(plan.Status)}}
 }
 
 func (j jobStatus) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {

@@ -32,7 +32,7 @@ var untypedKinds = map[string]struct{ namespaced, clusterScoped string }{
 	"node.k8s.io/v1":                  {"", "RuntimeClass"},
 	"rbac.authorization.k8s.io/v1":    {"Role RoleBinding", "ClusterRole ClusterRoleBinding"},
 	"scheduling.k8s.io/v1":            {"", "PriorityClass"},
-	"storage.k8s.io/v1":               {"CSIStorageCapacity", "CSIDriver CSINode StorageClass VolumeAttachment"},
+	"storage.k8s.io/v1":               {"CSIStorageCapacity", "CSIDriver CSINode VolumeAttachment"},
 }
 
 var definitionKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
@@ -44,6 +44,8 @@ type kindTable struct {
 	declaredAs  map[schema.GroupKind]plan.KindInfo
 	byType      map[reflect.Type]schema.GroupVersionKind
 	sortedKinds []plan.KindInfo
+	// scales holds where the scale subresource of a defined kind writes, which is empty if it has none.
+	scales map[schema.GroupVersionKind][]string
 }
 
 func newKindTable(extra []plan.KindInfo) *kindTable {
@@ -51,6 +53,7 @@ func newKindTable(extra []plan.KindInfo) *kindTable {
 		served:     map[schema.GroupVersionKind]plan.KindInfo{},
 		declaredAs: map[schema.GroupKind]plan.KindInfo{},
 		byType:     map[reflect.Type]schema.GroupVersionKind{},
+		scales:     map[schema.GroupVersionKind][]string{},
 	}
 	for _, info := range kube.Kinds() {
 		t.declare(info)
@@ -130,6 +133,8 @@ func (t *kindTable) define(gvk schema.GroupVersionKind, obj plan.Object) (change
 	spec := tree.MapAt(crd.Object, "spec")
 	kind := schema.GroupKind{Group: tree.TextAt(spec, "group"), Kind: tree.TextAt(spec, "names", "kind")}
 	for _, version := range tree.MapsAt(spec, "versions") {
+		replicas := tree.TextAt(version, "subresources", "scale", "specReplicasPath")
+		t.scales[kind.WithVersion(tree.TextAt(version, "name"))] = strings.Split(replicas, ".")[1:]
 		changed = kind.Kind != "" && t.declare(plan.KindInfo{
 			GVK:               kind.WithVersion(tree.TextAt(version, "name")),
 			Resource:          tree.TextAt(spec, "names", "plural"),

@@ -26,6 +26,10 @@ import (
 // It first reports a new spec as observed, and then restarts each container or sidecar
 // whose image has another text. An init container that has completed is left. Containers
 // stop, start and turn ready in one write: there are no probes.
+//
+// It reports each container's resources, and takes a resize by way of PodResizeInProgress,
+// restarting a container whose resizePolicy asks for that. A request above the node's
+// status.allocatable is Infeasible, and one above what the other pods leave is Deferred.
 type Kubelet struct {
 	// FailImage is text in the images that cannot be pulled. Their containers wait in
 	// ImagePullBackOff, a new pod stays Pending, and a Job's pod fails.
@@ -41,7 +45,7 @@ type Kubelet struct {
 // Info implements [plan.Planner].
 func (Kubelet) Info() plan.Info {
 	return plan.Info{
-		Name:   "kubelet",
+		Name:   string(KubeletStandIn),
 		For:    []plan.KindInfo{kube.PodKind.KindInfo},
 		Reads:  []plan.KindInfo{kube.NodeKind.KindInfo},
 		Writes: []plan.Access{kube.PodKind.Allow(plan.Status, plan.Delete)},
@@ -63,7 +67,9 @@ func (k Kubelet) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p p
 	} else if !pods.Finished(pod) && !k.leavesAlone(pod) {
 		after := *pod
 		after.Status = *pod.Status.DeepCopy()
-		k.run(&after, metav1.NewTime(req.Now.Truncate(time.Second)))
+		if err := k.run(ctx, r, &after, metav1.NewTime(req.Now.Truncate(time.Second))); err != nil {
+			return p, err
+		}
 		p.Add(kube.PodKind.Status(pod, &after).Because(reasonStandIn, "it is %s", after.Status.Phase))
 	}
 	if len(p.Steps) == 0 {
@@ -98,15 +104,22 @@ func (k Kubelet) leavesAlone(pod *corev1.Pod) bool {
 }
 
 // run brings the pod's status in line with its spec.
-func (k Kubelet) run(pod *corev1.Pod, now metav1.Time) {
+func (k Kubelet) run(ctx context.Context, r plan.Reader, pod *corev1.Pod, now metav1.Time) error {
 	status := &pod.Status
 	if pods.KubeletIsBehind(pod) {
 		// A kubelet reports that it has seen a spec before it acts on it.
 		status.ObservedGeneration = pod.Generation
-		return
+		return nil
+	}
+	if granted, err := takeResize(ctx, r, pod, now); err != nil || granted {
+		return err
 	}
 	initialized := k.syncContainers(pod, now)
+	reportResources(pod)
 	status.ObservedGeneration = pod.Generation
+	if status.QOSClass == "" {
+		status.QOSClass = pods.QOSClass(&pod.Spec)
+	}
 	if status.StartTime == nil {
 		status.StartTime = &now
 	}
@@ -126,6 +139,7 @@ func (k Kubelet) run(pod *corev1.Pod, now metav1.Time) {
 	report(corev1.PodInitialized, initialized)
 	report(corev1.ContainersReady, ready)
 	report(corev1.PodReady, ready && gatesOpen)
+	return nil
 }
 
 // phaseOf is Pending until every container has started once.

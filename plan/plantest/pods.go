@@ -9,22 +9,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
-	"github.com/kubeplan/kubeplan/plan"
 )
 
-// This file holds what the API server checks on a pod, and what the cluster remembers
-// of one for the kubelet.
+// This file holds what the API server checks on a pod.
 
-// admit refuses a pod with malformed metadata, or a change to a pod that Kubernetes does
+// admitPod refuses a pod with malformed metadata, or a change to a pod that Kubernetes does
 // not allow. The old entry is nil for a create.
-func admit(next, old *entry) error {
+func admitPod(next, old *entry) error {
 	pod, err := podOf(next)
 	if pod == nil {
 		return err
@@ -157,36 +154,4 @@ func fixedPart(pod, was *corev1.Pod) *corev1.PodSpec {
 		spec.NodeSelector, spec.Affinity = nil, nil
 	}
 	return spec
-}
-
-// containerRef names one run of a container.
-type containerRef struct {
-	pod      types.UID
-	name, id string
-}
-
-// notePodChange hands a pod back to the kubelet once its spec or a readiness gate
-// changes, and remembers the images that its containers had until then.
-func (s *store) notePodChange(e *entry, next plan.Object) {
-	was, _ := podOf(e)
-	pod, _ := podOf(&entry{ref: e.ref, obj: next})
-	if was == nil || pod == nil {
-		return
-	}
-	gateMoved := slices.ContainsFunc(pod.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
-		return pods.Status(pod, gate.ConditionType) != pods.Status(was, gate.ConditionType)
-	})
-	if gateMoved {
-		s.pinned.Delete(pod.UID)
-	}
-	if pod.Generation == was.Generation || semantic.Same(pod.Spec, was.Spec) {
-		return
-	}
-	s.pinned.Delete(pod.UID)
-	for _, c := range allContainers(was) {
-		ref := containerRef{was.UID, c.Name, pods.ContainerStatus(was, c.Name).ContainerID}
-		if _, known := s.startedFrom[ref]; !known {
-			s.startedFrom[ref] = c.Image
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package plantest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -18,7 +19,7 @@ import (
 )
 
 // Write implements [plan.Writer], as an API server with no admission webhook
-// would: it checks preconditions and what may change on a pod, but accepts an
+// would: it checks preconditions and which fields may change, but accepts an
 // invalid object of a custom kind. The result's Object is shared: never change it.
 func (c *Cluster) Write(ctx context.Context, step plan.Step) plan.Result {
 	if pass.IsOutside(step) {
@@ -66,6 +67,9 @@ func (c *Cluster) write(step plan.Step) (plan.Object, error) {
 	if step.Verb == plan.Delete {
 		return nil, c.remove(e, step.GracePeriodSeconds, step.Propagation)
 	}
+	if step.Subresource != "" {
+		return c.updateSubresource(e, step)
+	}
 	return c.update(e, step)
 }
 
@@ -93,11 +97,12 @@ func (c *Cluster) create(ref plan.Ref, given plan.Object) (plan.Object, error) {
 	obj.SetCreationTimestamp(c.timestamp(0))
 	obj.SetDeletionTimestamp(nil)
 	obj.SetGeneration(1)
-	obj, err := withDefaults(ref, obj)
+	obj, err := c.withDefaults(ref, obj, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := admit(&entry{ref: ref, obj: obj}, nil); err != nil {
+	next := &entry{ref: ref, obj: obj}
+	if err := cmp.Or(admitPod(next, nil), c.admit(next, nil)); err != nil {
 		return nil, err
 	}
 	c.commit(ref, obj)
@@ -107,7 +112,7 @@ func (c *Cluster) create(ref plan.Ref, given plan.Object) (plan.Object, error) {
 func (c *Cluster) update(e *entry, step plan.Step) (plan.Object, error) {
 	info, declared := c.kinds.declared(e.ref.GVK)
 	if declared && step.Verb == plan.Status && !step.NoSubresource && !info.StatusSubresource {
-		return nil, apierrors.NewNotFound(c.kinds.resourceOf(e.ref), e.ref.Name+"/status")
+		return nil, pass.NoSubresource(step)
 	}
 	next, err := patched(e, step)
 	if err != nil {
@@ -128,10 +133,16 @@ func (c *Cluster) update(e *entry, step plan.Step) (plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := admit(&entry{ref: e.ref, obj: next}, e); err != nil {
+	revised := &entry{ref: e.ref, obj: next}
+	if err := cmp.Or(admitPod(revised, e), c.admit(revised, e)); err != nil {
 		return nil, err
 	}
-	return c.replace(e, next), nil
+	stored := c.replace(e, next)
+	if c.options.ServerDefaults && step.Verb == plan.Patch && !step.Fence && c.stores[e.ref.Cluster].get(e.ref) == e {
+		// The defaults undid the patch. A planner that would send it on every pass must not seem at rest.
+		c.changed(e.ref, e.obj, e.obj)
+	}
+	return stored, nil
 }
 
 // patched returns a new object: the stored one with the step's patch applied.
@@ -169,7 +180,7 @@ func (c *Cluster) revise(e *entry, next plan.Object) (plan.Object, error) {
 	next.SetCreationTimestamp(e.obj.GetCreationTimestamp())
 	next.SetResourceVersion(e.obj.GetResourceVersion())
 	next.SetGeneration(e.obj.GetGeneration())
-	next, err := withDefaults(e.ref, next)
+	next, err := c.withDefaults(e.ref, next, e)
 	if err != nil {
 		return nil, err
 	}
@@ -196,7 +207,7 @@ func (c *Cluster) replace(e *entry, next plan.Object) plan.Object {
 	if old, err := e.view(e.ref.GVK, next); err == nil && semantic.Same(old, next) {
 		return old
 	}
-	c.stores[e.ref.Cluster].notePodChange(e, next)
+	c.stores[e.ref.Cluster].noteChange(e, next)
 	c.commit(e.ref, next)
 	return next
 }
@@ -207,8 +218,15 @@ func (c *Cluster) remove(e *entry, grace *int64, propagation metav1.DeletionProp
 	if err != nil {
 		return err
 	}
+	protect, err := c.needsProtection(e)
+	if err != nil {
+		return err
+	}
 	next := shallowCopy(e.obj)
 	if next.GetDeletionTimestamp() == nil {
+		if protect {
+			next.SetFinalizers(append([]string{protectionFinalizer}, next.GetFinalizers()...))
+		}
 		next.SetDeletionTimestamp(ptr.To(c.timestamp(time.Duration(seconds) * time.Second)))
 		next.SetGeneration(next.GetGeneration() + 1)
 		if finalizer, ok := propagationFinalizers[propagation]; ok {

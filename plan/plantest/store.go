@@ -57,7 +57,7 @@ type store struct {
 	byNode    index[string]
 	revision  int
 	creations map[plan.Ref]int
-	// pinned holds the pods whose status was given from outside, for the kubelet to leave alone.
+	// pinned holds the pods and claims whose status was given from outside, for the stand-ins to leave alone.
 	pinned sets.Set[types.UID]
 	// startedFrom holds the image that each container had before its pod's spec changed.
 	startedFrom map[containerRef]string

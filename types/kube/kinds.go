@@ -74,5 +74,6 @@ func Kinds() []plan.KindInfo {
 		PodKind.KindInfo, SecretKind.KindInfo, ServiceKind.KindInfo, ServiceAccountKind.KindInfo,
 		ControllerRevisionKind.KindInfo, DaemonSetKind.KindInfo, DeploymentKind.KindInfo, ReplicaSetKind.KindInfo,
 		StatefulSetKind.KindInfo, CronJobKind.KindInfo, JobKind.KindInfo, PodDisruptionBudgetKind.KindInfo,
+		StorageClassKind.KindInfo,
 	}
 }
