@@ -2,6 +2,7 @@ package member_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,7 +43,9 @@ func TestAppliesAndReports(t *testing.T) {
 	require.Len(t, statuses, 2)
 	assert.Equal(t, workv1alpha1.ResourceIdentifier{Group: "apps", Version: "v1", Kind: "Deployment", Resource: "deployments", Namespace: "shop", Name: "web"}, statuses[0].Identifier)
 	assert.Equal(t, workv1alpha1.ResourceHealthy, statuses[0].Health)
-	assert.JSONEq(t, `{"generation":1,"observedGeneration":1,"resourceTemplateGeneration":4,"replicas":2,"updatedReplicas":2,"readyReplicas":2,"availableReplicas":2}`, string(statuses[0].Status.Raw))
+	conditions, err := json.Marshal(plantest.Get(h.Cluster, kube.DeploymentKind.In("east"), "shop", "web").Status.Conditions)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"generation":1,"observedGeneration":1,"resourceTemplateGeneration":4,"replicas":2,"updatedReplicas":2,"readyReplicas":2,"availableReplicas":2,"conditions":`+string(conditions)+`}`, string(statuses[0].Status.Raw))
 	assert.Equal(t, workv1alpha1.ManifestStatus{
 		Identifier: workv1alpha1.ResourceIdentifier{Ordinal: 1, Version: "v1", Kind: "ConfigMap", Resource: "configmaps", Namespace: "shop", Name: "conf"},
 		Health:     workv1alpha1.ResourceHealthy,

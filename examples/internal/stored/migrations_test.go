@@ -31,7 +31,10 @@ var countsWrites = regexp.MustCompile(`\.(resourceVersion|generation|\w+Observed
 // upgrade runs today's planners on a golden state, with the world held as it was.
 func upgrade(t *testing.T, s scenario, golden state) (*plantest.Cluster, []plantest.Record) {
 	t.Helper()
-	cluster := golden.open(t, s.options(s.held))
+	options := s.options(s.held)
+	// These would add to the world what the golden files lack: conditions, revisions and volumes.
+	options.Without = append(options.Without, plantest.DeploymentController, plantest.StatefulSetController, plantest.VolumeController)
+	cluster := golden.open(t, options)
 	report, err := cluster.Advance(t.Context(), 0)
 	require.NoError(t, err)
 	return cluster, report.Steps

@@ -14,8 +14,8 @@ spec:
           metadata: annotations: parameter.notes
           spec: {
             replicas: parameter.size
-            selector: matchLabels: instance: context.revision
-            template: metadata: labels: instance: context.revision
+            selector: matchLabels: app: context.name
+            template: metadata: labels: {app: context.name, instance: context.revision}
             template: spec: containers: [{name: "main", image: parameter.image}]
           }
         }
