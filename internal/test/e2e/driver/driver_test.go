@@ -1,4 +1,4 @@
-// Package driver_test shows on a real API server that one bad object harms no other.
+// Package driver_test tests the driver on a real API server.
 package driver_test
 
 import (
@@ -30,7 +30,7 @@ func TestOnARealServer(t *testing.T) {
 	// As in the original's CRD, and ours in format 1.
 	spec := setDefinition(definitions).Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]
 	spec.Properties["template"] = apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: ptr.To(true)}
-	cp := controlplane.Start(t, controlplane.Options{CRDs: definitions, Schemes: []func(*runtime.Scheme) error{kusion.AddToScheme}})
+	cp := controlplane.Start(t, controlplane.Options{CRDs: append(definitions, storeDefinition(t)), Schemes: []func(*runtime.Scheme) error{kusion.AddToScheme}})
 
 	t.Run("undecodable objects", func(t *testing.T) { testUndecodable(cluster{t, cp}) })
 	t.Run("under Run", func(t *testing.T) { testUndecodableUnderRun(cluster{t, cp}) })
@@ -39,6 +39,9 @@ func TestOnARealServer(t *testing.T) {
 	t.Run("backoff", func(t *testing.T) { testBackoff(cluster{t, cp}) })
 	t.Run("eviction", func(t *testing.T) { testEviction(cluster{t, cp}) })
 	t.Run("refused writes", func(t *testing.T) { testRefusedWrites(cluster{t, cp}) })
+	t.Run("rights to subresources", func(t *testing.T) { testSubresourceRights(cluster{t, cp}) })
+	t.Run("writes to subresources", func(t *testing.T) { testSubresourceWrites(cluster{t, cp}) })
+	t.Run("probes and actions", func(t *testing.T) { testProbesAndActions(cluster{t, cp}) })
 	// It replaces the CRD, so it comes last.
 	t.Run("schemas", func(t *testing.T) { testSchemas(cluster{t, cp}) })
 }
