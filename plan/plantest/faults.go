@@ -144,9 +144,9 @@ func (f *faults) write(step plan.Step, do func() plan.Result) plan.Result {
 }
 
 // readWithFaults answers from the view that this pass has of the query's kind.
-func (c *Cluster) readWithFaults(q plan.Query) ([]plan.Object, error) {
-	f := c.faults
-	s, err := c.store(q.Cluster)
+func (r *run) readWithFaults(q plan.Query) ([]plan.Object, error) {
+	f := r.faults
+	s, err := r.store(q.Cluster)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +166,7 @@ func (c *Cluster) readWithFaults(q plan.Query) ([]plan.Object, error) {
 	if f.shuffles {
 		f.random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
 	}
-	return c.kinds.views(entries, q)
+	return r.kinds.views(entries, q)
 }
 
 // viewOf decides, once a pass, how old its view of a kind is. Views may go back in

@@ -16,15 +16,15 @@ const callTimeout = 30 * time.Second
 
 var errUnreachable = errors.New("the connection was refused")
 
-func (c *Cluster) outside() pass.Outside {
-	return pass.Outside{Probes: c.options.Probes, Actions: c.options.Actions, Caller: c.options.Caller}
+func (o Options) outside() pass.Outside {
+	return pass.Outside{Probes: o.Probes, Actions: o.Actions, Caller: o.Caller}
 }
 
 // Ask implements [plan.Asker] with [Options.Probes], for one object after another.
 func (c *Cluster) Ask(ctx context.Context, probe plan.ProbeInfo, refs []plan.Ref) []plan.Reading[any] {
 	readings := make([]plan.Reading[any], len(refs))
 	for i, ref := range refs {
-		readings[i] = c.outside().Ask(ctx, probe, ref)
+		readings[i] = c.options.outside().Ask(ctx, probe, ref)
 	}
 	return readings
 }
@@ -37,7 +37,7 @@ func (a requestAccess) Ask(ctx context.Context, probe plan.ProbeInfo, refs []pla
 	for i, ref := range refs {
 		a.run.overtake(ctx, a.request)
 		err := a.exchange(ctx, fmt.Sprintf("probe %q of %s", probe.Name, ref), probe.Timeout, func() {
-			readings[i] = a.run.outside().Ask(ctx, probe, ref)
+			readings[i] = a.run.options.outside().Ask(ctx, probe, ref)
 		})
 		if err != nil {
 			readings[i] = plan.Reading[any]{Ref: ref, Err: &plan.ProbeError{Probe: probe.Name, Ref: ref, Err: err}}

@@ -23,7 +23,7 @@ import (
 // invalid object of a custom kind. The result's Object is shared: never change it.
 func (c *Cluster) Write(ctx context.Context, step plan.Step) plan.Result {
 	if pass.IsOutside(step) {
-		return c.outside().Write(ctx, step)
+		return c.options.outside().Write(ctx, step)
 	}
 	stored, err := c.write(step)
 	return plan.ResultOf(step, stored, err)

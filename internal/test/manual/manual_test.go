@@ -3,6 +3,7 @@ package manual_test
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -88,6 +89,23 @@ func uncompiledCode(t *testing.T, root fs.FS) (blocks []string) {
 	return blocks
 }
 
+// codeNotIn returns a page's Go blocks that stand in no Go file of a folder.
+func codeNotIn(t *testing.T, page string, folder fs.FS) (blocks []string) {
+	sources := slices.Collect(maps.Values(read(t, folder, ".go")))
+	for _, found := range fenced.FindAllStringSubmatch(page, -1) {
+		if found[1] == "go" && !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, found[2]) }) {
+			blocks = append(blocks, found[2])
+		}
+	}
+	return blocks
+}
+
+func TestThePlannerPagesCodeIsCompiled(t *testing.T) {
+	page := read(t, os.DirFS("../../../docs"), "planner.md")["planner.md"]
+	require.Contains(t, page, "```go")
+	assert.Empty(t, codeNotIn(t, page, os.DirFS("../../../examples/store")))
+}
+
 func TestLinksResolve(t *testing.T) {
 	assert.Empty(t, brokenLinks(t, os.DirFS("../../..")))
 }
@@ -104,4 +122,5 @@ func TestTheChecksCanFail(t *testing.T) {
 	}
 	assert.Equal(t, []string{"README.md: docs/a.md#gone", "README.md: gone.md", "README.md: #gone"}, brokenLinks(t, root))
 	assert.Equal(t, []string{"run(2)\n"}, uncompiledCode(t, root))
+	assert.Equal(t, []string{"run(3)\n"}, codeNotIn(t, "```go\nrun(2)\n```\n```go\nrun(3)\n```\n", root))
 }
