@@ -2,6 +2,7 @@ package application
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 
@@ -70,6 +71,9 @@ func (d *deployer) assessOnce(in render.RenderInput, find lookup) (assessment, e
 		return assessment{blocked: ptr.To(workflow.Fail(workflow.ReasonRendering, format, args...))}, nil
 	}
 	rendered, err := d.renderer.Render(in)
+	if errors.Is(err, render.ErrUnsupported) {
+		d.out.warn(plan.ReasonUnsupported, "%v", err)
+	}
 	if err != nil {
 		return failed("%v", err)
 	}

@@ -1,6 +1,8 @@
 package application
 
 import (
+	"errors"
+
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/render"
@@ -18,6 +20,9 @@ func (d *deployer) applyPolicies(repairs bool) (*obstacle, error) {
 			return nil, err
 		}
 		result, err := d.renderer.RenderPolicy(render.PolicyInput{Policy: policy, Definitions: in.Definitions, Catalog: in.Catalog, Context: in.Context})
+		if errors.Is(err, render.ErrUnsupported) {
+			return obstruct(plan.ReasonUnsupported, plan.Ref{}, "%v", err), nil
+		}
 		if err != nil {
 			return obstruct(ReasonPolicyFailed, plan.Ref{}, "%v", err), nil
 		}

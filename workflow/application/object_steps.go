@@ -10,9 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
+	"github.com/kubeplan/kubeplan/workflow/internal/lists"
 )
 
 // offered is how an object reaches valueFrom.
@@ -57,35 +59,63 @@ func (s *stepRunner) applyObject(call stepCall, properties applyProperties) (wor
 
 // applyManifests succeeds, with the live objects, in the pass after it has written them.
 func (s *stepRunner) applyManifests(from origin, cluster string, objects ...*unstructured.Unstructured) (result workflow.StepResult, live []*unstructured.Unstructured, err error) {
-	changes := make([]change, len(objects))
-	for i, given := range objects {
+	changes, blocked, err := s.planManifests(from, cluster, objects)
+	if err != nil || blocked != nil {
+		return ptr.Deref(blocked, result), nil, err
+	}
+	result, live = outcomeOf(changes)
+	return result, live, nil
+}
+
+// planManifests hands the objects to the applier: all, or none if one is blocked.
+func (s *stepRunner) planManifests(from origin, cluster string, objects []*unstructured.Unstructured) (changes []change, blocked *workflow.StepResult, err error) {
+	for _, given := range unwrapped(objects) {
 		manifest, err := s.labelled(given)
 		if err != nil {
-			return workflow.Fail(workflow.ReasonRendering, "the object to apply: %v", err), nil, nil
+			return nil, ptr.To(workflow.Fail(workflow.ReasonRendering, "the object to apply: %v", err)), nil
 		}
 		ref, refused, err := s.locate(cluster, manifest.GroupVersionKind(), manifest.GetNamespace(), manifest.GetName())
 		if err != nil || refused != nil {
-			return ptr.Deref(refused, result), nil, err
+			return nil, refused, err
 		}
 		manifest.SetNamespace(ref.Namespace)
-		changes[i], err = s.applier.inspect(from, ref, manifest)
+		c, err := s.applier.inspect(from, ref, manifest)
 		if err != nil {
-			return result, nil, err
+			return nil, nil, err
+		}
+		changes = append(changes, c)
+	}
+	return changes, s.applier.apply(from, changes...), nil
+}
+
+// unwrapped puts the items of each List in its place. One without items stays, to be refused.
+func unwrapped(objects []*unstructured.Unstructured) (all []*unstructured.Unstructured) {
+	for _, obj := range objects {
+		var items []map[string]any
+		if obj != nil && lists.IsList(obj.GetAPIVersion(), obj.GetKind()) {
+			items = tree.MapsAt(obj.Object, "items")
+		}
+		if len(items) == 0 {
+			all = append(all, obj)
+		}
+		for _, item := range items {
+			all = append(all, unwrapped([]*unstructured.Unstructured{{Object: item}})...)
 		}
 	}
-	if blocked := s.applier.apply(from, changes...); blocked != nil {
-		return *blocked, nil, nil
-	}
+	return all
+}
+
+func outcomeOf(changes []change) (result workflow.StepResult, live []*unstructured.Unstructured) {
 	for _, c := range changes {
 		if c.settled == nil && c.gone {
-			return workflow.Wait("%s", whyGone(c.ref)).WaitingOn(c.ref), nil, nil
+			return workflow.Wait("%s", whyGone(c.ref)).WaitingOn(c.ref), nil
 		}
 		if c.settled == nil {
-			return workflow.Wait("%s is being written", c.ref).WaitingOn(c.ref), nil, nil
+			return workflow.Wait("%s is being written", c.ref).WaitingOn(c.ref), nil
 		}
 		live = append(live, c.settled)
 	}
-	return workflow.Succeed(nil), live, nil
+	return workflow.Succeed(nil), live
 }
 
 // labelled returns a copy with the owner labels, and without what only a server sets.
@@ -98,6 +128,9 @@ func (s *stepRunner) labelled(given *unstructured.Unstructured) (*unstructured.U
 				return nil, err
 			}
 		}
+	}
+	if lists.IsList(head.APIVersion, head.Kind) {
+		return nil, errors.New("a List needs at least one object under items")
 	}
 	if gvk := head.GroupVersionKind(); gvk.Version == "" || gvk.Kind == "" || head.Name == "" {
 		return nil, errors.New("it needs apiVersion, kind and metadata.name")

@@ -3,6 +3,7 @@ package application
 import (
 	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
 // The reasons of writes.
@@ -61,7 +62,7 @@ const (
 	// before it was seen to succeed.
 	ReasonNotRepaired plan.Reason = "NotRepaired"
 	// ReasonRenderedTwice names an object that one step renders in two ways.
-	ReasonRenderedTwice plan.Reason = "RenderedTwice"
+	ReasonRenderedTwice = render.ReasonRenderedTwice
 	// ReasonUnknownCluster names a cluster that holds tracked objects and is no longer listed.
 	ReasonUnknownCluster plan.Reason = "UnknownCluster"
 )

@@ -71,6 +71,8 @@ func TestSecretsAreRepairedAndNotRecorded(t *testing.T) {
 		"a component":                 {spec(plain("login", secret(data)))},
 		"an override":                 {spec(plain("login", secret("")), policies(override("components: [{properties: {"+data+"}}]")))},
 		"apply-object":                {spec("", steps(put("put", exported)))},
+		"in a component's List":       {spec(plain("login", "{apiVersion: v1, kind: List, items: ["+secret(data)+"]}"))},
+		"in a step's List":            {spec("", steps(put("put", "{apiVersion: v1, kind: List, items: ["+secret(data)+"]}")))},
 		"a step in Go":                {spec("", steps("{name: put, type: own}"))},
 		"a rollout":                   {spec(server("web", "a")+plain("login", secret(data)), "rolloutPlan: {numBatches: 1}")},
 		"a later step":                {spec("", steps(put("one", secret("data: {p: YQ==}")), put("two", secret(data))))},
@@ -93,6 +95,7 @@ func TestAMistypedSecretIsNotRecorded(t *testing.T) {
 	right := secret("stringData: {p: " + password + "}")
 	for slip, meant := range map[string]string{
 		"kind: secret":                   "kind: Secret",
+		"kind: SecretList":               "kind: Secret",
 		"apiVersion: core/v1":            "apiVersion: v1",
 		"stringdata":                     "stringData",
 		"stringData: [" + password + "]": "stringData: {p: " + password + "}",

@@ -9,7 +9,6 @@ import (
 
 	cuelang "cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/ast/astutil"
 	"cuelang.org/go/cue/cuecontext"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -93,17 +92,12 @@ func (p *program) ignored(properties map[string]any) []string {
 // checkImports admits CUE's standard packages, but for those that describe I/O.
 func checkImports(file *ast.File) error {
 	for spec := range file.ImportSpecs() {
-		path := importPath(spec)
+		path, _ := syntax.ImportOf(spec)
 		if root, _, _ := strings.Cut(path, "/"); root == "tool" || root == "vela" || root == "kube" || strings.Contains(root, ".") {
 			return fmt.Errorf("import %q is unsupported: only CUE's standard packages that do no I/O can be used", path)
 		}
 	}
 	return nil
-}
-
-func importPath(spec *ast.ImportSpec) string {
-	info, _ := astutil.ParseImportSpec(spec) // the parser has checked the quotes
-	return ast.ParseImportPath(info.ID).Path
 }
 
 func lookup(v cuelang.Value, name string) cuelang.Value {

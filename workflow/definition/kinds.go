@@ -66,6 +66,7 @@ func describe(obj plan.Object) (d definition) {
 	case *oam.WorkloadDefinition:
 		d.schematic, d.extension, d.status = o.Spec.Schematic, o.Spec.Extension, o.Spec.Status
 	}
+	unsupported(d.schematic != nil && d.schematic.Terraform != nil && d.schematic.Terraform.Type == "json", "schematic.terraform.type: json")
 	unsupported(d.status != nil && d.status.Details != "", "status.details")
 	d.version = cmp.Or(d.version, obj.GetAnnotations()[oam.DefinitionRevisionNameAnnotation])
 	return d

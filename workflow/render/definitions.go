@@ -31,6 +31,7 @@ type componentSpec struct {
 	schematic     *oam.Schematic
 	status        *oam.Status
 	revisionLabel string
+	isPolicy      bool
 	// kind, or else reference, is the workload's. Neither is set if it is to be detected.
 	kind      oam.WorkloadGVK
 	reference oam.DefinitionReference

@@ -24,11 +24,12 @@ func (g *rendering) finish() (Rendered, error) {
 	}
 	result := Rendered{Workload: workload, context: g.Context, subjects: g.subjects(workload.Ref)}
 	component := &result.subjects[0]
+	makers, places := map[plan.Ref]string{unversioned(workload.Ref): "output"}, map[plan.Ref]int{}
 	if !component.managed {
+		places[unversioned(workload.Ref)] = 0
 		result.Objects = append(result.Objects, workload)
 		component.required = append(component.required, workload.Ref)
 	}
-	makers := map[plan.Ref]string{unversioned(workload.Ref): "output"}
 	for _, other := range g.others {
 		maker, owner := "outputs."+other.key, component
 		if other.trait != nil {
@@ -38,11 +39,16 @@ func (g *rendering) finish() (Rendered, error) {
 		if err != nil {
 			return Rendered{}, fmt.Errorf("%s: %w", maker, err)
 		}
-		if first, taken := makers[unversioned(object.Ref)]; taken {
-			return Rendered{}, fmt.Errorf("%s: %s is also made by %s; give one of them another name", maker, object.Ref, first)
+		id := unversioned(object.Ref)
+		if i, taken := places[id]; taken {
+			if !alike(result.Objects[i], object) {
+				g.warn(ReasonRenderedTwice, "%s: %s is made by %s and otherwise by %s; the second is applied", g.name, object.Ref, makers[id], maker)
+			}
+			result.replace(i, supersede(result.Objects[i], object))
+		} else {
+			places[id], result.Objects = len(result.Objects), append(result.Objects, object)
 		}
-		makers[unversioned(object.Ref)] = maker
-		result.Objects = append(result.Objects, object)
+		makers[id] = maker
 		owner.required = append(owner.required, object.Ref)
 		put(&owner.outputs, other.key, object.Ref)
 	}
@@ -78,7 +84,7 @@ func stageOrder(stage oam.StageType) int {
 func (g *rendering) subjects(workload plan.Ref) []subject {
 	component := subject{
 		stage: oam.DefaultDispatch, properties: g.properties, output: workload,
-		terraform: g.componentSpec.schematic.Terraform != nil,
+		readiness: g.readiness(workload),
 		managed:   slices.ContainsFunc(g.traits, func(t trait) bool { return t.ManageWorkload }),
 	}
 	component.judgeBy(g.componentSpec.status)
@@ -97,6 +103,17 @@ func (g *rendering) subjects(workload plan.Ref) []subject {
 		subjects = append(subjects, s)
 	}
 	return subjects
+}
+
+// readiness returns the check that the workload's kind needs beside any health policy, or nil.
+func (g *rendering) readiness(workload plan.Ref) *readiness {
+	switch {
+	case g.chart != nil:
+		return &readiness{ref: workload, judge: judgeRelease}
+	case g.isTerraform():
+		return &readiness{ref: workload, judge: judgeConfiguration}
+	}
+	return nil
 }
 
 func (g *rendering) finishWorkload() (Object, error) {

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -59,7 +58,17 @@ type subject struct {
 	output   plan.Ref
 	outputs  map[string]plan.Ref
 
-	terraform, managed, deferred bool
+	// readiness is nil unless the schematic has a check of its own.
+	readiness *readiness
+
+	managed, deferred bool
+}
+
+// readiness judges the object that hands a component to another controller.
+type readiness struct {
+	ref plan.Ref
+	// judge returns why the object is not ready, or "", and what its controller says.
+	judge func(*unstructured.Unstructured) (why, message string)
 }
 
 func (s *subject) judgeBy(status *oam.Status) {
@@ -109,11 +118,12 @@ func (r Renderer) judge(result Rendered, s subject, live map[plan.Ref]*unstructu
 		return subjectHealth{why: fmt.Sprintf("has no status yet for trait %q to read", s.trait)}
 	}
 	v := checkObserved(s.required, live)
-	if output := live[s.output]; s.terraform && output != nil {
-		state := tree.TextAt(output.Object, "status", "apply", "state")
-		v.message = tree.TextAt(output.Object, "status", "apply", "message")
-		if v.why == "" && !s.managed && state != "Available" {
-			v.blocker, v.why = s.output, fmt.Sprintf("is not Available: its status.apply.state is %q", state)
+	if ready := s.readiness; ready != nil && live[ready.ref] != nil {
+		var why string
+		why, v.message = ready.judge(live[ready.ref])
+		// A release that failed is why its chart's workload is absent.
+		if why != "" && !s.managed && (v.why == "" || v.absent && v.blocker == s.output) {
+			v.blocker, v.why = ready.ref, why
 		}
 	}
 	if r.CUE == nil {

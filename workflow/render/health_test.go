@@ -27,6 +27,9 @@ func live(result render.Rendered, byKind string) map[plan.Ref]*unstructured.Unst
 func TestHealth(t *testing.T) {
 	const policy = `status: {healthPolicy: 'isHealth: context.output.status.up', customStatus: 'message: "\(context.name) \(parameter.size) \(context.output.status.up) \(context.status.healthy)"'}`
 	judged := template(plainWidget, policy).properties("{size: 2}")
+	released := func(ready string) string {
+		return "{HelmRepository: {}, HelmRelease: {metadata: {generation: 2}, status: {conditions: [{type: Ready, " + ready + "}]}}"
+	}
 	tests := map[string]struct {
 		in                 input
 		live, why, message string
@@ -45,11 +48,17 @@ func TestHealth(t *testing.T) {
 			in:   template(plainWidget).trait("t", cueSpec(oneOutput, `status: {healthPolicy: 'isHealth: context.outputs.extra.data.ok == parameter.ok', customStatus: 'message: "trait"'}`), "{ok: a}"),
 			live: "{Widget: {}, ConfigMap: {data: {ok: b}}}", why: `^ConfigMap .* health policy of trait "t"`, message: "trait",
 		},
-		"terraform at work":   {in: definedBy(terraformSpec), live: "Configuration: {status: {apply: {state: Running, message: busy}}}", why: "not Available", message: "busy"},
-		"terraform done":      {in: definedBy(terraformSpec), live: "Configuration: {status: {apply: {state: Available}}}"},
-		"helm with no policy": {in: definedBy(helmSpec), live: "{HelmRelease: {}, HelmRepository: {}}"},
+		"terraform at work":     {in: definedBy(terraformSpec), live: "Configuration: {status: {apply: {state: Running, message: busy}}}", why: "not Available", message: "busy"},
+		"terraform done":        {in: definedBy(terraformSpec), live: "Configuration: {status: {apply: {state: Available}}}"},
+		"helm with no policy":   {in: definedBy(helmSpec), live: released("status: 'True'") + "}"},
+		"a release that is new": {in: definedBy(helmSpec), live: "{HelmRelease: {}, HelmRepository: {}}", why: "^HelmRelease .* is not Ready yet"},
+		"a release that failed": {
+			in: definedBy(helmSpec + "\n" + policy), live: released("status: 'False', reason: InstallFailed, message: no such chart") + "}",
+			why: `^HelmRelease .* is not Ready \(InstallFailed\): no such chart`, message: "no such chart",
+		},
+		"a release that was Ready before its edit": {in: definedBy(helmSpec), live: released("status: 'True', observedGeneration: 1") + "}", why: "is not Ready yet"},
 		"a helm policy reads the chart's workload": {
-			in: definedBy(helmSpec + "\n" + policy), live: "{HelmRelease: {status: {up: true}}, HelmRepository: {}, Deployment: {status: {up: false}}}", why: "^Deployment shop/store-web-cart does not pass",
+			in: definedBy(helmSpec + "\n" + policy), live: released("status: 'True'") + ", Deployment: {status: {up: false}}}", why: "^Deployment shop/store-web-cart does not pass",
 		},
 	}
 	for name, tc := range tests {

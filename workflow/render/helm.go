@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -69,7 +71,7 @@ func (g *rendering) chartWorkload(name string, release map[string]any) plan.Ref 
 	if target != "" {
 		name = target + "-" + name
 	}
-	name = cmp.Or(tree.TextAt(release, "releaseName"), name)
+	name = shortenedByFlux(cmp.Or(tree.TextAt(release, "releaseName"), name))
 	if chartName := tree.TextAt(release, "chart", "spec", "chart"); !strings.Contains(name, chartName) {
 		name += "-" + chartName
 	}
@@ -80,6 +82,34 @@ func (g *rendering) chartWorkload(name string, release map[string]any) plan.Ref 
 		Namespace: cmp.Or(target, g.Context.namespace()),
 		Name:      strings.TrimSuffix(name[:min(len(name), validation.DNS1123LabelMaxLength)], "-"),
 	}
+}
+
+// shortenedByFlux fits a release's name into Helm's limit as Flux does.
+func shortenedByFlux(name string) string {
+	const limit, kept, hashBytes = 53, 40, 6
+	if len(name) <= limit {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s-%x", name[:kept], sum[:hashBytes])
+}
+
+func judgeRelease(release *unstructured.Unstructured) (why, message string) {
+	for _, condition := range tree.MapsAt(release.Object, "status", "conditions") {
+		if condition["type"] != "Ready" {
+			continue
+		}
+		message = tree.TextAt(condition, "message")
+		observed, stated := condition["observedGeneration"].(int64)
+		switch {
+		case stated && observed < release.GetGeneration():
+		case condition["status"] == "True":
+			return "", message
+		default:
+			return brief.Message(fmt.Sprintf("is not Ready (%s): %s", tree.TextAt(condition, "reason"), message)), message
+		}
+	}
+	return "is not Ready yet", message
 }
 
 // outline is all that is known of the workload without reading the chart.

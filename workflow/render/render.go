@@ -15,6 +15,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow/internal/lists"
 )
 
 // Renderer renders components and judges their health. The zero value knows every
@@ -77,6 +78,9 @@ type Object struct {
 	Key string
 }
 
+// ErrUnsupported is wrapped by the error of a definition that only KubeVela can act on.
+var ErrUnsupported = errors.New("unsupported")
+
 var errNoCUE = errors.New("CUE is unsupported here: no evaluator is installed")
 
 // Render renders a component. An error is a fault of the component or of a definition,
@@ -117,7 +121,7 @@ func (r Renderer) RenderPolicy(in PolicyInput) (Rendered, error) {
 		}}}, nil
 	}
 	component := oam.ApplicationComponent{Name: policy.Name, Type: policy.Type, Properties: policy.Properties}
-	return r.render(name, RenderInput{Component: component, Catalog: in.Catalog, Context: in.Context}, componentSpec{schematic: definition.Spec.Schematic})
+	return r.render(name, RenderInput{Component: component, Catalog: in.Catalog, Context: in.Context}, componentSpec{schematic: definition.Spec.Schematic, isPolicy: true})
 }
 
 // rendering is the state of one call of Render.
@@ -173,8 +177,11 @@ func (g *rendering) renderComponent() (err error) {
 	case schematic.CUE != nil:
 		return g.renderCUE(schematic.CUE.Template)
 	case schematic.KUBE != nil:
-		g.workload, err = renderKube(schematic.KUBE, g.properties)
-		return err
+		output, err := renderKube(schematic.KUBE, g.properties)
+		if err != nil {
+			return err
+		}
+		return g.setWorkload(output)
 	case schematic.HELM != nil:
 		return g.renderHelm(schematic.HELM)
 	default:
@@ -199,14 +206,28 @@ func (g *rendering) renderCUE(source string) error {
 	if err != nil {
 		return err
 	}
-	g.workload = evaluation.Output
-	if g.workload == nil {
+	switch {
+	case evaluation.Output == nil && g.componentSpec.isPolicy:
+		return fmt.Errorf("the type %q is %w: it is not built in here, and its template makes no object under output", g.Component.Type, ErrUnsupported)
+	case evaluation.Output == nil:
 		return errors.New("output: the template must have this field, which is the workload")
 	}
-	if err := requireKind("output", g.workload); err != nil {
+	if err := g.setWorkload(evaluation.Output); err != nil {
 		return err
 	}
 	return g.addOutputs(evaluation.Outputs, nil)
+}
+
+// setWorkload takes the first item of a List for the workload, and the others as outputs.
+func (g *rendering) setWorkload(output *Value) error {
+	if err := g.addOutput("output", Field{"output", output}, nil); err != nil {
+		return err
+	}
+	if len(g.others) == 0 {
+		return errors.New("output: a List needs at least one item")
+	}
+	g.workload, g.others = g.others[0].value, g.others[1:]
+	return nil
 }
 
 func (g *rendering) evaluate(who string, template Template) (Evaluation, error) {
@@ -219,10 +240,30 @@ func (g *rendering) evaluate(who string, template Template) (Evaluation, error) 
 
 func (g *rendering) addOutputs(outputs []Field, maker *trait) error {
 	for _, output := range outputs {
-		if err := requireKind("outputs."+output.Name, output.Value); err != nil {
+		if err := g.addOutput("outputs."+output.Name, output, maker); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// addOutput adds an object, or each item of a List.
+func (g *rendering) addOutput(field string, output Field, maker *trait) error {
+	if err := requireKind(field, output.Value); err != nil {
+		return err
+	}
+	if !lists.IsList(output.Value.text("apiVersion"), output.Value.text("kind")) {
 		g.others = append(g.others, extraObject{output.Name, output.Value, maker})
+		return nil
+	}
+	items := output.Value.Fields["items"]
+	if items == nil || items.Items == nil {
+		return fmt.Errorf("%s: a List needs the list items", field)
+	}
+	for i, item := range items.Items {
+		if err := g.addOutput(fmt.Sprintf("%s.items[%d]", field, i), Field{fmt.Sprintf("%s-%d", output.Name, i), item}, maker); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -248,7 +289,11 @@ func (g *rendering) declaredKind() oam.WorkloadGVK {
 }
 
 func (g *rendering) workloadKind() oam.WorkloadGVK {
-	return cmp.Or(g.declaredKind(), oam.WorkloadGVK{APIVersion: g.workload.text("apiVersion"), Kind: g.workload.text("kind")})
+	rendered := oam.WorkloadGVK{APIVersion: g.workload.text("apiVersion"), Kind: g.workload.text("kind")}
+	if g.isTerraform() {
+		return rendered
+	}
+	return cmp.Or(g.declaredKind(), rendered)
 }
 
 func (g *rendering) scopes() ([]corev1.ObjectReference, error) {

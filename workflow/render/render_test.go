@@ -42,16 +42,12 @@ func TestRenderRefuses(t *testing.T) {
 		"a list too long for CUE":    {plain().properties("{l: [" + strings.Repeat("1,", 6000) + "]}"), "parameter.l: has 6000 items"},
 		"errs":                       {plain().trait("check", cueSpec(`errs: ["too small", "too old"]`)), `trait "check" (traits[0]): errs: too small; too old`},
 		"processing":                 {plain().trait("call", cueSpec(`processing: {}`)), "processing is unsupported"},
-		"an import that does I/O":    {template("import \"vela/kube\"\n" + plainWidget), `import "vela/kube" is unsupported`},
+		"an import that does I/O":    {template("import \"vela/kube\"\nx: kube.#Do\n" + plainWidget), `import "vela/kube" is unsupported`},
 		"a tool import":              {template("import \"tool/file\"\nx: file.Read\n" + plainWidget), `import "tool/file" is unsupported`},
-		"an unused import":           {template("import \"strings\"\n" + plainWidget), "imported and not used"},
 		"a label that is no string":  {template("output: {" + widget + ", metadata: labels: a: 1}"), "metadata.labels[a]: must be a string"},
 		"a name that leaves its URL": {template("output: {" + widget + `, metadata: name: "../x"}`), "metadata.name"},
-		"two objects of one identity": {
-			template(plainWidget + `outputs: twin: {apiVersion: "example.com/v2", kind: "Widget", metadata: name: "web"}`), "Widget shop/web is also made by output",
-		},
-		"an unknown trait": {plain().with(func(in *render.RenderInput) { in.Component.Traits = []oam.ApplicationTrait{{Type: "gone"}} }), "no such TraitDefinition"},
-		"an unknown scope": {plain().with(func(in *render.RenderInput) { in.Component.Scopes = map[string]string{"zone": "north"} }), `no ScopeDefinition "zone"`},
+		"an unknown trait":           {plain().with(func(in *render.RenderInput) { in.Component.Traits = []oam.ApplicationTrait{{Type: "gone"}} }), "no such TraitDefinition"},
+		"an unknown scope":           {plain().with(func(in *render.RenderInput) { in.Component.Scopes = map[string]string{"zone": "north"} }), `no ScopeDefinition "zone"`},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {

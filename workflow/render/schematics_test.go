@@ -60,7 +60,7 @@ func TestSchematics(t *testing.T) {
 			in:   definedBy("schematic: {terraform: {type: remote, configuration: address, path: db, deleteResource: false, customRegion: north}}"),
 			want: "{remote: address, path: db, deleteResource: false, customRegion: north}",
 		},
-		"terraform json":                {in: definedBy("schematic: {terraform: {type: json, configuration: '{}'}}"), want: "{JSON: '{}'}"},
+		"terraform json":                {in: definedBy("schematic: {terraform: {type: json, configuration: '{}'}}"), wantErr: "type: json is unsupported"},
 		"terraform needs a secret name": {in: definedBy(terraformSpec).properties("{writeConnectionSecretToRef: conn}"), wantErr: "writeConnectionSecretToRef.name"},
 		"terraform takes no patch":      {in: definedBy(terraformSpec).trait("t", cueSpec("patch: a: 1")), wantErr: "cannot be patched"},
 	}

@@ -2,14 +2,18 @@ package render
 
 import (
 	"errors"
+	"fmt"
 	"maps"
-	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
 const (
-	terraformGroup   = "terraform.core.oam.dev"
+	// terraformVersion is written whatever a definition declares, since the fields are this version's.
+	terraformVersion = "terraform.core.oam.dev/v1beta2"
 	connectionSecret = "writeConnectionSecretToRef"
 )
 
@@ -17,6 +21,9 @@ const (
 var terraformSettings = []string{"providerRef", connectionSecret, "customRegion", "forceDelete", "deleteResource", "gitCredentialsSecretReference"}
 
 func (g *rendering) renderTerraform(terraform *oam.Terraform) error {
+	if terraform.Type == "json" {
+		return fmt.Errorf("spec.schematic.terraform.type: json is %w, as %s has no field for it; use hcl or remote", ErrUnsupported, terraformVersion)
+	}
 	spec := terraformSpec(terraform)
 	variables := maps.Clone(g.properties)
 	for _, name := range terraformSettings {
@@ -28,11 +35,7 @@ func (g *rendering) renderTerraform(terraform *oam.Terraform) error {
 	if len(variables) > 0 {
 		spec["variable"] = variables
 	}
-	apiVersion := g.declaredKind().APIVersion
-	if !strings.HasPrefix(apiVersion, terraformGroup+"/") {
-		apiVersion = terraformGroup + "/v1beta2"
-	}
-	g.workload = valueOf(map[string]any{"apiVersion": apiVersion, "kind": "Configuration", "spec": spec})
+	g.workload = valueOf(map[string]any{"apiVersion": terraformVersion, "kind": "Configuration", "spec": spec})
 
 	secret := g.workload.Fields["spec"].Fields[connectionSecret]
 	switch {
@@ -49,8 +52,6 @@ func (g *rendering) renderTerraform(terraform *oam.Terraform) error {
 func terraformSpec(terraform *oam.Terraform) map[string]any {
 	spec := map[string]any{}
 	switch terraform.Type {
-	case "json":
-		spec["JSON"] = terraform.Configuration
 	case "remote":
 		spec["remote"] = terraform.Configuration
 		if terraform.Path != "" {
@@ -82,4 +83,15 @@ func namedIn(namespace, name string) map[string]any {
 		return map[string]any{"name": name}
 	}
 	return map[string]any{"name": name, "namespace": namespace}
+}
+
+func (g *rendering) isTerraform() bool {
+	return g.componentSpec.schematic != nil && g.componentSpec.schematic.Terraform != nil
+}
+
+func judgeConfiguration(configuration *unstructured.Unstructured) (why, message string) {
+	if state := tree.TextAt(configuration.Object, "status", "apply", "state"); state != "Available" {
+		why = fmt.Sprintf("is not Available: its status.apply.state is %q", state)
+	}
+	return why, tree.TextAt(configuration.Object, "status", "apply", "message")
 }

@@ -131,8 +131,10 @@ func (g *rendering) checkConflicts() error {
 func (g *rendering) renderTrait(t *trait, withStatus bool) error {
 	if t.Schematic.KUBE != nil {
 		object, err := renderKube(t.Schematic.KUBE, t.properties)
-		g.others = append(g.others, extraObject{unpinned(t.typeName), object, t})
-		return err
+		if err != nil {
+			return err
+		}
+		return g.addOutput("template", Field{unpinned(t.typeName), object}, t)
 	}
 	who := g.name + ": " + t.String()
 	evaluation, err := g.evaluate(who, Template{t.Schematic.CUE.Template, t.properties, g.traitContext(withStatus)})
@@ -178,7 +180,7 @@ func (g *rendering) traitContext(withStatus bool) map[string]any {
 func (g *rendering) patchWorkload(patch *Value) (err error) {
 	switch {
 	case patch == nil:
-	case g.componentSpec.schematic.Terraform != nil:
+	case g.isTerraform():
 		err = errors.New("a Terraform component cannot be patched; its traits may only add objects")
 	case g.chart != nil:
 		err = g.chart.apply(patch)

@@ -9,10 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// IsSecretKind reports whether a kind is Secret, or a slip for it, which must not put
-// values into a record either. No custom kind has a group without a dot.
+// IsSecretKind reports whether a kind is Secret, a slip for it, or a list, whose items may
+// be Secrets. None must put values into a record. No custom kind has a group without a dot.
 func IsSecretKind(gvk schema.GroupVersionKind) bool {
-	return strings.EqualFold(gvk.Kind, "Secret") && !strings.Contains(gvk.Group, ".")
+	kind := strings.ToLower(gvk.Kind)
+	return (kind == "secret" || strings.HasSuffix(kind, "list")) && !strings.Contains(gvk.Group, ".")
 }
 
 // IsSecret is [IsSecretKind] for a manifest.

@@ -23,6 +23,7 @@ const (
 )
 
 // ParseTemplate parses a source that may use parameter and context without declaring them.
+// The result has no unused import, and no loop in outputs that fails for an unset parameter.
 func ParseTemplate(source string) (*ast.File, error) {
 	file, err := parse(source, "\n\nparameter: _\ncontext: _\n")
 	if err != nil {
@@ -31,6 +32,8 @@ func ParseTemplate(source string) (*ast.File, error) {
 	if added := len(file.Decls) - 2; added < 0 || file.Decls[added].Pos().Offset() < len(source) {
 		return nil, errors.New("does not parse as CUE: its last field has no value")
 	}
+	dropUnusedImports(file)
+	guardOutputLoops(file)
 	return file, nil
 }
 
