@@ -27,6 +27,10 @@ type origin struct {
 	env     string
 	// repairs treats a manifest that is on record as drift repair does.
 	repairs bool
+	// inBatches is set for the workload of a rollout, whose updates no policy may hold or replace.
+	inBatches bool
+	// onlyReads treats the object as a read-only policy does.
+	onlyReads bool
 }
 
 // applier turns the manifests of one revision into writes and tracker entries.
@@ -72,10 +76,12 @@ type change struct {
 	write   *plan.Step
 	// supersedes says that the write replaces another manifest, in an object that exists.
 	supersedes bool
-	// postponed says that a Job or Pod of another manifest is in the way for now.
+	// postponed says that the object of another manifest is in the way for now, and is to go.
 	postponed bool
 	// gone says that a Job or Pod was created from this manifest, and is there no more.
 	gone bool
+	// untracked says that the object is only read, and was never the Application's.
+	untracked bool
 	// shared says that the object was applied earlier in this pass.
 	shared bool
 	// blocked is how the step stands if the object cannot be applied now.
@@ -146,9 +152,42 @@ func (a *applier) compare(c change, from origin, about subject) (change, error) 
 	if onRecord {
 		c.entry.Data, _ = a.trackers.lastApplied(identity(c.ref))
 	}
+	switch policies := a.release.policies; {
+	case from.onlyReads || selects[readOnly](policies, about):
+		return a.onlyRead(c, in.Live), nil
+	case in.Claim != apply.Owned && mayJoin(policies, about, in.Live):
+		if c.write = join(a.view.ref, c.ref, in.Live); c.write == nil {
+			c.settled = in.Live
+		}
+		return c, nil
+	case selects[sharedResource](policies, about):
+		addSharer(in.Manifest, in.Live, a.view.ref)
+	}
+	return a.settle(c, from, in, onRecord)
+}
+
+// onlyRead completes the change of an object that is never written. If it is the
+// Application's own it stays tracked, or it would be garbage.
+func (a *applier) onlyRead(c change, live *unstructured.Unstructured) change {
+	if live == nil {
+		return c.blockedBy(workflow.Wait("%s is read-only, and does not exist yet", c.ref))
+	}
+	c.settled, c.untracked = live, ownerOf(live) != a.view.ref
+	if last, _ := a.trackers.lastApplied(identity(c.ref)); last != nil {
+		c.entry.Data = last
+	}
+	return c
+}
+
+// settle completes the change of an object that the Application means to write.
+func (a *applier) settle(c change, from origin, in apply.Input, onRecord bool) (change, error) {
 	// A Job that is being cleaned up still shows its outcome.
 	ending := onRecord && in.Claim == apply.Owned && a.hasRun(c.ref)
-	result, err := apply.Decide(in)
+	policies := a.release.policies
+	if from.inBatches || onRecord && from.repairs {
+		policies = nil
+	}
+	result, err := decideUpdate(policies, in, !onRecord)
 	switch {
 	case err != nil:
 		return c, err
@@ -157,7 +196,7 @@ func (a *applier) compare(c change, from origin, about subject) (change, error) 
 	case result.Outcome == apply.NotOwned && ownerOf(in.Live).Name == "":
 		return c.blockedBy(workflow.Retry("%s exists and belongs to no Application; delete it, or add a take-over policy", c.ref)), nil
 	case result.Outcome == apply.NotOwned:
-		return c.blockedBy(workflow.Retry("%s belongs to %s", c.ref, ownerOf(in.Live))), nil
+		return c.blockedBy(workflow.Retry("%s belongs to %s; to share it, give both a shared-resource policy", c.ref, ownerOf(in.Live))), nil
 	case result.Outcome == apply.Finished:
 		c.settled, c.gone = standIn(in.Manifest), true
 		return c, nil
@@ -212,7 +251,7 @@ func (a *applier) claimTo(live *unstructured.Unstructured, about subject) apply.
 	switch {
 	case live == nil || ownerOf(live) == a.view.ref:
 		return apply.Owned
-	case ownerOf(live).Name == "" && mayTakeOver(a.release.policies, about):
+	case ownerOf(live).Name == "" && selects[takeOver](a.release.policies, about):
 		return apply.Adoptable
 	}
 	return apply.Foreign
@@ -233,7 +272,7 @@ func (a *applier) apply(from origin, changes ...change) *workflow.StepResult {
 	}
 	for _, c := range changes {
 		id := identity(c.ref)
-		if _, claimed := a.claims[id]; c.shared || claimed {
+		if _, claimed := a.claims[id]; c.shared || c.untracked || claimed {
 			continue
 		}
 		a.claims[id] = claim{actor: from.actor, manifest: c.manifest, settled: c.settled}

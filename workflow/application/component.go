@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
@@ -24,6 +25,8 @@ type delivery struct {
 	inOrder bool
 	// atOnce waits neither for the stages of traits nor, in the end, for health.
 	atOnce bool
+	// replicas holds, by component, the keys that replication policies give it.
+	replicas map[string][]string
 	// rolled names the component whose workload is applied as roll returns it, if at all.
 	rolled string
 	roll   func(render.Object) (*unstructured.Unstructured, error)
@@ -35,6 +38,8 @@ type componentResult struct {
 	workflow.StepResult
 	// applied says that all of its objects have their manifests.
 	applied bool
+	// service is nil unless its objects were handed to the applier.
+	service *oam.ApplicationComponentStatus
 }
 
 func (s componentResult) healthy() bool { return s.Phase == workflow.PhaseSucceeded }
@@ -80,16 +85,27 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 		return componentResult{}, err
 	}
 	how.env, in.NameByRevision = at.env, component.Name == how.rolled
+	var referred []plan.Ref
+	if render.IsRefObjects(component.Type) {
+		var blocked *workflow.StepResult
+		if referred, blocked, err = d.findReferred(component); err == nil && blocked == nil {
+			in.Referred, blocked, err = d.readReferred(referred)
+		}
+		if err != nil || blocked != nil {
+			return componentResult{StepResult: ptr.Deref(blocked, workflow.StepResult{})}, err
+		}
+	}
 	changes := map[plan.Ref]change{}
 	a, err := d.assess(in, func(obj render.Object) (_ *unstructured.Unstructured, gone bool, err error) {
-		manifest := obj.Manifest
-		if in.NameByRevision && obj.Key == "" && obj.Trait == "" {
+		manifest, from := obj.Manifest, how.origin
+		from.inBatches, from.onlyReads = in.NameByRevision && obj.Key == "" && obj.Trait == "", d.onlyRefers(obj, referred, in.Referred)
+		if from.inBatches {
 			manifest, err = how.roll(obj)
 			if err != nil || manifest == nil {
 				return nil, false, err
 			}
 		}
-		changes[obj.Ref], err = d.applier.inspect(how.origin, obj.Ref, manifest)
+		changes[obj.Ref], err = d.applier.inspect(from, obj.Ref, manifest)
 		return changes[obj.Ref].settled, changes[obj.Ref].gone, err
 	})
 	if err != nil {
@@ -109,14 +125,18 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 	}
 	service := d.serviceAt(a, at)
 	d.out.noteService(service)
-	if err := d.noteVariant(service, variant{Component: component, Namespace: at.namespace}, a.rendered); err != nil {
+	delivered := variant{Component: component, Namespace: at.namespace, ReplicaKeys: how.replicas[component.Name]}
+	for _, ref := range referred {
+		delivered.Referred = append(delivered.Referred, oam.ClusterObjectReference{Cluster: ref.Cluster, ObjectReference: referenceTo(ref)})
+	}
+	if err := d.noteVariant(service, delivered, a.rendered); err != nil {
 		return componentResult{}, err
 	}
 	applied := !a.rendered.Deferred && len(due) == len(a.rendered.Objects) && !slices.ContainsFunc(due, change.outstanding)
 	if !service.Healthy {
-		return componentResult{StepResult: workflow.Wait("%s", a.whyUnhealthy(component.Name)).WaitingOn(a.health.Blocker), applied: applied}, nil
+		return componentResult{StepResult: workflow.Wait("%s", a.whyUnhealthy(component.Name)).WaitingOn(a.health.Blocker), applied: applied, service: &service}, nil
 	}
-	return componentResult{StepResult: workflow.Succeed(a.values()), applied: applied}, nil
+	return componentResult{StepResult: workflow.Succeed(a.values()), applied: applied, service: &service}, nil
 }
 
 func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, applied variant, rendered render.Rendered) error {

@@ -112,7 +112,7 @@ func (r *round) deliverOne(component oam.ApplicationComponent, at placement, var
 	if err != nil {
 		return componentResult{StepResult: workflow.Fail(workflow.ReasonInput, "%v", err)}, nil
 	}
-	s, err := r.deployer.deliverComponent(r.delivery, component, at)
+	s, err := r.deployer.deliverReplicas(r.delivery, component, at)
 	if err != nil || !s.healthy() || len(component.Outputs) == 0 {
 		return s, err
 	}

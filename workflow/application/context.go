@@ -42,6 +42,10 @@ type variant struct {
 	Component oam.ApplicationComponent `json:"component"`
 	// Namespace is the one that the placement forced, if any.
 	Namespace string `json:"namespace,omitempty"`
+	// ReplicaKeys are those of its replication policies.
+	ReplicaKeys []string `json:"replicaKeys,omitempty"`
+	// Referred names the originals of a ref-objects component.
+	Referred []oam.ClusterObjectReference `json:"referred,omitempty"`
 	// secret says that the component renders a Secret, whose values its properties may hold.
 	secret bool
 }

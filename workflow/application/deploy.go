@@ -23,6 +23,7 @@ func (s *stepRunner) deploy(call stepCall, properties deployProperties) (workflo
 	}
 	components := s.release.spec.Components
 	var topologies []*topology
+	how := delivery{origin: call.origin, replicas: map[string][]string{}}
 	for _, name := range properties.Policies {
 		named, found := s.release.policyNamed(name)
 		if !found {
@@ -39,6 +40,15 @@ func (s *stepRunner) deploy(call stepCall, properties deployProperties) (workflo
 			components = overridden
 		}
 	}
+	// After all overrides, since those may add the components.
+	for _, name := range properties.Policies {
+		named, _ := s.release.policyNamed(name)
+		if settings, ok := named.settings.(*replication); ok {
+			if err := settings.addTo(how.replicas, components, s.release.inSpec); err != nil {
+				return workflow.Fail(workflow.ReasonRendering, "policy %s: %v", name, err), nil
+			}
+		}
+	}
 	if ptr.Deref(properties.IgnoreTerraformComponent, true) {
 		components = slices.DeleteFunc(slices.Clone(components), s.release.isTerraform)
 	}
@@ -46,7 +56,7 @@ func (s *stepRunner) deploy(call stepCall, properties deployProperties) (workflo
 	if err != nil || blocked != nil {
 		return ptr.Deref(blocked, workflow.StepResult{}), err
 	}
-	return s.deliverAll(delivery{origin: call.origin}, call.StepInput, components, placements...)
+	return s.deliverAll(how, call.StepInput, components, placements...)
 }
 
 func (r *release) inSpec(component string) bool {
@@ -88,7 +98,7 @@ func (s *stepRunner) clustersOf(t *topology) (names []string, blocked *workflow.
 	switch {
 	case len(t.Clusters) > 0:
 		for _, name := range t.Clusters {
-			if unknown, err := s.requireCluster(name); err != nil || unknown != nil {
+			if unknown, err := s.view.requireCluster(name); err != nil || unknown != nil {
 				return nil, unknown, err
 			}
 		}

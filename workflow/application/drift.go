@@ -6,7 +6,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
@@ -16,7 +15,7 @@ import (
 // repairDrift puts back what is missing from the objects of the current tracker.
 func repairDrift(v *view, out *report, r *release, t *trackers) (steps []plan.Step, err error) {
 	for _, entry := range t.entries {
-		if entry.Deleted || t.superseded(entry, out.appliedInRun()) {
+		if entry.Deleted || t.superseded(entry, out.appliedInRun()) || selects[readOnly](r.policies, subjectOfEntry(entry)) {
 			continue
 		}
 		write, err := repairEntry(v, out, r, entry, t.secrets.manifest(entry))
@@ -66,6 +65,9 @@ func repairEntry(v *view, out *report, r *release, entry oam.ManagedResource, ma
 		return nil, err
 	}
 	if live != nil && ownerOf(live) != v.ref {
+		if mayJoin(r.policies, subjectOf(manifest), live) {
+			return join(v.ref, ref, live), nil
+		}
 		out.warn(ReasonNotOwned, "the labels of %s no longer name this Application, so it is left alone", ref)
 		return nil, nil
 	}
@@ -84,16 +86,18 @@ func inKnownCluster(v *view, out *report, ref plan.Ref) (bool, error) {
 // repair returns the write that undoes an object's drift, as far as apply-once
 // allows, or nil. It changes the manifest.
 func repair(out *report, r *release, in apply.Input) (*plan.Step, error) {
-	exempt := appliedOnce(r.policies, subjectOf(in.Manifest))
+	about := subjectOf(in.Manifest)
+	exempt := appliedOnce(r.policies, about, onStateKeep)
 	if slices.Contains(exempt, wholeObject) || in.Live == nil && workload.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
 		return nil, nil
 	}
 	why := "it was deleted"
 	if in.Live != nil {
 		why = "it differs from its manifest"
-		for _, path := range exempt {
-			keepLiveValue(in.Manifest, in.Live, path)
-		}
+		keepLiveValues(in.Manifest, in.Live, exempt)
+	}
+	if selects[sharedResource](r.policies, about) {
+		addSharer(in.Manifest, in.Live, out.ref)
 	}
 	in.Last = in.Manifest.Object
 	result, err := apply.Decide(in)
@@ -108,22 +112,4 @@ func repair(out *report, r *release, in apply.Input) (*plan.Step, error) {
 		return result.Upkeep, err
 	}
 	return ptr.To(result.Step.Because(ReasonDriftRepaired, "%s; put back as in %s", why, r.Name)), nil
-}
-
-// keepLiveValue makes the manifest agree with the live object at one path.
-func keepLiveValue(manifest, live *unstructured.Unstructured, text string) {
-	path, err := tree.ParsePath(text)
-	if err != nil {
-		return
-	}
-	if value, err := path.Get(live.Object); err == nil && value != nil {
-		if changed, err := path.With(manifest.Object, value); err == nil {
-			manifest.Object = changed
-		}
-		return
-	}
-	parent, _ := path[:len(path)-1].Get(manifest.Object)
-	if fields, ok := parent.(map[string]any); ok {
-		delete(fields, path[len(path)-1].Key)
-	}
 }

@@ -28,6 +28,8 @@ type leftover struct {
 	needs []string
 	// release leaves the object in place, without its owner labels.
 	release bool
+	// shared says that the Application only leaves the object, which is another's too.
+	shared bool
 }
 
 // collection is one look at what older trackers hold.
@@ -151,7 +153,7 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 		return false, err
 	}
 	live, err := c.view.live(ref)
-	if err != nil || live == nil || ownerOf(live) != c.view.ref {
+	if err != nil || live == nil || ownerOf(live) != c.view.ref && !shares(c.view.ref, live) {
 		return false, err
 	}
 	if !c.deleting && !rules.orphan && workload.HoldsData(ref.GVK.GroupKind()) && c.moved(entry) {
@@ -159,7 +161,7 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 		return true, nil
 	}
 	c.leftovers = append(c.leftovers, leftover{
-		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component),
+		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component), shared: shared,
 		release: rules.orphan || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer),
 	})
 	return false, nil
@@ -181,12 +183,12 @@ func (c *collection) moved(entry oam.ManagedResource) bool {
 
 // retention follows the rules of the revision that applied an object. The current ones
 // count too if they may correct an unknown property of those, or if the Application is
-// deleted before it could apply them. Their propagation always does: it is about the delete.
+// deleted before it could apply them. Their propagation always does, as does read-only: both are about the delete.
 func (c *collection) retention(entry oam.ManagedResource, madeBy *release) retention {
-	about := subject{kind: entry.Kind, name: entry.Name, labels: manifestOf(entry.Data).GetLabels()}
+	about := subjectOfEntry(entry)
 	rules := retentionOf(madeBy.policies, about)
 	if !c.deleting && unclear(madeBy.policies, oam.PolicyGarbageCollect) == "" {
-		rules.orphan = rules.orphan || ruleFor(c.policies, about).Propagation == propagationOrphan
+		rules.orphan = rules.orphan || ruleFor(c.policies, about).Propagation == propagationOrphan || selects[readOnly](c.policies, about)
 		return rules
 	}
 	current := retentionOf(c.policies, about)
@@ -197,10 +199,10 @@ func (c *collection) retention(entry oam.ManagedResource, madeBy *release) reten
 // one in an if skips the step that has them, either of which would make them garbage.
 func (c *collection) whyHeld() string {
 	if c.deleting {
-		return unclear(c.policies, oam.PolicyGarbageCollect)
+		return unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyReadOnly)
 	}
 	return cmp.Or(
-		unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyTopology, oam.PolicyEnvBinding),
+		unclear(c.policies, oam.PolicyGarbageCollect, oam.PolicyReadOnly, oam.PolicyTopology, oam.PolicyEnvBinding, oam.PolicyReplication),
 		c.history.latest.unclearStep(),
 		c.out.status.GetCondition(conditionEvaluated).Message,
 	)
@@ -274,8 +276,10 @@ func (c *collection) remove() (steps []plan.Step) {
 	var names []string
 	for _, each := range free {
 		names = append(names, each.ref.String())
-		if each.release {
-			marks := apply.Marks{Labels: []string{oam.AppNameLabel, oam.AppNamespaceLabel}}
+		if each.shared {
+			steps = append(steps, leave(c.view.ref, each.ref, each.live, each.release).Because(ReasonShared, "%s; it stays for the others that share it", why))
+		} else if each.release {
+			marks := apply.Marks{Labels: []string{oam.AppNameLabel, oam.AppNamespaceLabel}, Annotations: []string{oam.SharedByAnnotation}}
 			steps = append(steps, apply.Release(each.ref.Cluster, each.live, marks).Because(ReasonReleased, "%s; it stays, without an owner", why))
 		} else if step := apply.Delete(each.ref.Cluster, each.live); step != nil {
 			steps = append(steps, step.Because(ReasonCollected, "%s", why))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
+	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
@@ -42,26 +43,43 @@ func (d *deployer) refreshService(service *oam.ApplicationComponentStatus) (why 
 	if _, known, err := d.view.cluster(at.cluster); err != nil || !known {
 		return unknown("cluster " + at.cluster + " is no longer known"), err
 	}
-	in, err := d.renderInput(applied.Component, at)
-	if err != nil {
-		return "", err
+	for _, replica := range replicasOf(applied.Component, applied.ReplicaKeys) {
+		a, err := d.observe(replica, at, applied.Referred)
+		if err != nil {
+			return "", err
+		}
+		if a.blocked != nil {
+			return unknown(a.blocked.Message), nil
+		}
+		*service = d.serviceAt(a, at)
+		if !service.Healthy {
+			return a.whyUnhealthy(service.Name), nil
+		}
 	}
-	a, err := d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
+	return "", nil
+}
+
+// observe assesses a component that has been applied, and writes nothing.
+func (d *deployer) observe(component oam.ApplicationComponent, at placement, referred []oam.ClusterObjectReference) (a assessment, err error) {
+	in, err := d.renderInput(component, at)
+	if err != nil {
+		return a, err
+	}
+	refs := make([]plan.Ref, len(referred))
+	for i, reference := range referred {
+		refs[i] = refOf(reference)
+		if a.blocked, err = d.view.requireCluster(reference.Cluster); err != nil || a.blocked != nil {
+			return a, err
+		}
+	}
+	if in.Referred, a.blocked, err = d.readReferred(refs); err != nil || a.blocked != nil {
+		return a, err
+	}
+	return d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
 		live, err := d.view.cached(obj.Ref)
 		if live == nil && workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
 			return standIn(obj.Manifest), true, err
 		}
 		return live, false, err
 	})
-	if err != nil {
-		return "", err
-	}
-	if a.blocked != nil {
-		return unknown(a.blocked.Message), nil
-	}
-	*service = d.serviceAt(a, at)
-	if !service.Healthy {
-		return a.whyUnhealthy(service.Name), nil
-	}
-	return "", nil
 }

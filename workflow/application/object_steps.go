@@ -47,7 +47,7 @@ type applyProperties struct {
 }
 
 func (s *stepRunner) applyObject(call stepCall, properties applyProperties) (workflow.StepResult, error) {
-	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
+	if unknown, err := s.view.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
 	result, live, err := s.applyManifests(call.origin, properties.Cluster, &unstructured.Unstructured{Object: properties.Value})
@@ -155,7 +155,7 @@ func (s *stepRunner) readObject(_ stepCall, properties readProperties) (workflow
 	if properties.Name == "" || gvk.Version == "" {
 		return workflow.Fail(workflow.ReasonRendering, `properties: give a name, and an apiVersion such as "v1" or "apps/v1"`), nil
 	}
-	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
+	if unknown, err := s.view.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
 	ref, refused, err := s.locate(properties.Cluster, gvk, properties.Namespace, properties.Name)

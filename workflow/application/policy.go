@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubeplan/kubeplan/internal/base/tree"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
@@ -39,6 +38,14 @@ func parsePolicy(written oam.AppPolicy) (policy, error) {
 		parsed.settings = &applyOnce{}
 	case oam.PolicyTakeOver:
 		parsed.settings = &takeOver{}
+	case oam.PolicySharedResource:
+		parsed.settings = &sharedResource{}
+	case oam.PolicyReadOnly:
+		parsed.settings = &readOnly{}
+	case oam.PolicyResourceUpdate:
+		parsed.settings = &resourceUpdate{}
+	case oam.PolicyReplication:
+		parsed.settings = &replication{}
 	default:
 		return parsed, nil
 	}
@@ -167,37 +174,34 @@ func (g *garbageCollect) check() error {
 	return nil
 }
 
-// wholeObject is the apply-once path that stands for every field.
-const wholeObject = "*"
-
-type applyOnce struct {
-	Enable bool `json:"enable"`
-	Rules  []struct {
-		Selector selector `json:"selector"`
-		Strategy struct {
-			Path []string `json:"path"`
-		} `json:"strategy"`
-	} `json:"rules"`
-}
-
-func (a *applyOnce) check() error {
-	for i, rule := range a.Rules {
-		for j, path := range rule.Strategy.Path {
-			if _, err := tree.ParsePath(path); err != nil {
-				return fmt.Errorf("rules[%d].strategy.path[%d]: %w", i, j, err)
-			}
-		}
-	}
-	return nil
-}
-
-type takeOver struct {
+// selection is the properties of a policy that only picks objects.
+type selection struct {
 	Rules []struct {
 		Selector selector `json:"selector"`
 	} `json:"rules"`
 }
 
-func (*takeOver) check() error { return nil }
+type (
+	takeOver       struct{ selection }
+	sharedResource struct{ selection }
+	readOnly       struct{ selection }
+)
+
+func (selection) check() error { return nil }
+
+func (s selection) picks(obj subject) bool {
+	for _, rule := range s.Rules {
+		if rule.Selector.matches(obj) {
+			return true
+		}
+	}
+	return false
+}
+
+// selects reports whether a policy of one type picks the object.
+func selects[T interface{ picks(subject) bool }](policies []policy, obj subject) bool {
+	return slices.ContainsFunc(settingsOf[T](policies), func(settings *T) bool { return (*settings).picks(obj) })
+}
 
 // selector picks objects for a policy's rule.
 type selector struct {
@@ -217,6 +221,10 @@ type subject struct {
 
 func subjectOf(manifest *unstructured.Unstructured) subject {
 	return subject{kind: manifest.GetKind(), name: manifest.GetName(), labels: manifest.GetLabels()}
+}
+
+func subjectOfEntry(entry oam.ManagedResource) subject {
+	return subject{kind: entry.Kind, name: entry.Name, labels: manifestOf(entry.Data).GetLabels()}
 }
 
 func (s selector) isEmpty() bool {
@@ -244,7 +252,7 @@ func (s selector) matches(obj subject) bool {
 	return matched
 }
 
-// retention is how the garbage-collect rules protect an object.
+// retention is how the policies protect an object.
 type retention struct {
 	// untilDeletion keeps it tracked for as long as the Application exists.
 	untilDeletion bool
@@ -254,7 +262,8 @@ type retention struct {
 
 func retentionOf(policies []policy, obj subject) retention {
 	rule := ruleFor(policies, obj)
-	return retention{untilDeletion: rule.Strategy == onAppDelete, orphan: rule.Strategy == never || rule.Propagation == propagationOrphan}
+	orphan := rule.Strategy == never || rule.Propagation == propagationOrphan || selects[readOnly](policies, obj)
+	return retention{untilDeletion: rule.Strategy == onAppDelete, orphan: orphan}
 }
 
 // ruleFor has the strategy of the first rule that matches, and the first propagation that one gives.
@@ -293,30 +302,4 @@ func protects(written oam.AppPolicy) bool {
 	return err == nil && slices.ContainsFunc(settings.Rules, func(rule collectRule) bool {
 		return rule.Strategy == never || rule.Propagation == propagationOrphan
 	})
-}
-
-func mayTakeOver(policies []policy, obj subject) bool {
-	for _, settings := range settingsOf[takeOver](policies) {
-		for _, rule := range settings.Rules {
-			if rule.Selector.matches(obj) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// appliedOnce returns the paths of an object that drift repair leaves alone.
-func appliedOnce(policies []policy, obj subject) (paths []string) {
-	for _, settings := range settingsOf[applyOnce](policies) {
-		if settings.Enable && len(settings.Rules) == 0 {
-			return []string{wholeObject}
-		}
-		for _, rule := range settings.Rules {
-			if settings.Enable && rule.Selector.matches(obj) {
-				paths = append(paths, rule.Strategy.Path...)
-			}
-		}
-	}
-	return paths
 }

@@ -24,6 +24,8 @@ const (
 	ReasonDriftRepaired plan.Reason = "DriftRepaired"
 	// ReasonCollected deletes an object that the Application no longer has.
 	ReasonCollected plan.Reason = "Collected"
+	// ReasonShared adds an Application to those that share an object, or takes it off.
+	ReasonShared plan.Reason = "Shared"
 	// ReasonReleased takes the owner labels off an object that is never collected.
 	ReasonReleased plan.Reason = "Released"
 )

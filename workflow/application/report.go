@@ -147,6 +147,7 @@ func (r *report) noteRevision(latest *release) {
 			}
 		}
 	}
+	warnOfIdleReplication(r, latest)
 	if was := r.status.LatestRevision; was != nil && was.Name != latest.Name {
 		r.clearRun()
 	}

@@ -111,15 +111,6 @@ func (s *stepRunner) customStep(run StepType) stepFunc {
 	}
 }
 
-// requireCluster is nil if the cluster is known.
-func (s *stepRunner) requireCluster(name string) (*workflow.StepResult, error) {
-	if _, known, err := s.view.cluster(member(name)); err != nil || known {
-		return nil, err
-	}
-	result := workflow.Retry("cluster %s is not known", name)
-	return &result, nil
-}
-
 type componentProperties struct {
 	Component string `json:"component"`
 	Cluster   string `json:"cluster"`
@@ -131,7 +122,7 @@ func (s *stepRunner) applyComponent(call stepCall, properties componentPropertie
 	if !found {
 		return workflow.Fail(workflow.ReasonRendering, "there is no component %q", properties.Component), nil
 	}
-	if unknown, err := s.requireCluster(properties.Cluster); err != nil || unknown != nil {
+	if unknown, err := s.view.requireCluster(properties.Cluster); err != nil || unknown != nil {
 		return ptr.Deref(unknown, workflow.StepResult{}), err
 	}
 	component, err := withInputs(s.release.spec.Components[i], call.inputs, func(from string) (any, error) { return call.Inputs[from], nil })

@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
+	"github.com/kubeplan/kubeplan/workflow"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
@@ -65,6 +70,14 @@ func (v *view) cluster(name string) (cluster Cluster, known bool, err error) {
 	}
 	cluster, known = v.clusters[name]
 	return cluster, known, err
+}
+
+// requireCluster is nil if the cluster is known.
+func (v *view) requireCluster(name string) (*workflow.StepResult, error) {
+	if _, known, err := v.cluster(member(name)); err != nil || known {
+		return nil, err
+	}
+	return ptr.To(workflow.Retry("cluster %s is not known", name)), nil
 }
 
 // selectClusters returns the sorted names of the clusters that have all the labels.
@@ -121,6 +134,36 @@ func (v *view) get(r plan.Reader, ref plan.Ref) (*unstructured.Unstructured, err
 		v.objects[ref] = obj
 	}
 	return obj, err
+}
+
+// list returns the objects of ref's kind and namespace that have the labels, or how a step
+// stands if those are out of reach. It is for those who act on the result, so it skips the
+// cache; the cached read has a change wake the Application.
+func (v *view) list(ref plan.Ref, selector map[string]string) (found []*unstructured.Unstructured, refused *workflow.StepResult, err error) {
+	if refused, err := v.checkReach(ref); err != nil || refused != nil {
+		return nil, refused, err
+	}
+	matching, err := labels.ValidatedSelectorFromSet(selector)
+	if err != nil {
+		return nil, ptr.To(workflow.Fail(workflow.ReasonRendering, "the labels to select by: %v", err)), nil
+	}
+	for _, fresh := range []bool{false, true} {
+		found, err = kindOf(ref).List(v.ctx, v.reader, plan.Query{Namespace: ref.Namespace, Name: ref.Name, Labels: matching, Fresh: fresh})
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return found, nil, nil
+}
+
+// compareKinds puts first the kind that a name is most likely to mean: of the core group,
+// else of one without a dot, and in its most mature version.
+func compareKinds(a, b schema.GroupVersionKind) int {
+	return cmp.Or(
+		cmp.Compare(min(len(a.Group), 1)+strings.Count(a.Group, "."), min(len(b.Group), 1)+strings.Count(b.Group, ".")),
+		cmp.Compare(a.Group, b.Group),
+		version.CompareKubeAwareVersionStrings(b.Version, a.Version),
+	)
 }
 
 func kindOf(ref plan.Ref) plan.Kind[*unstructured.Unstructured] {

@@ -52,6 +52,9 @@ func (d Definitions) componentSpec(componentType string) (componentSpec, error) 
 			reference: spec.Reference,
 		}, invalid("WorkloadDefinition", componentType, definition.Validate(nil).ToAggregate())
 	}
+	if componentType == oam.ComponentRefObjects {
+		return componentSpec{}, nil
+	}
 	return componentSpec{}, fmt.Errorf("type: there is no ComponentDefinition or WorkloadDefinition %q", componentType)
 }
 

@@ -112,6 +112,8 @@ func (g *rendering) readiness(workload plan.Ref) *readiness {
 		return &readiness{ref: workload, judge: judgeRelease}
 	case g.isTerraform():
 		return &readiness{ref: workload, judge: judgeConfiguration}
+	case IsRefObjects(g.Component.Type) && !usesCUE(g.componentSpec.status):
+		return &readiness{ref: workload, judge: judgeWorkload}
 	}
 	return nil
 }
@@ -126,7 +128,7 @@ func (g *rendering) finishWorkload() (Object, error) {
 	if g.componentSpec.revisionLabel != "" {
 		labels[g.componentSpec.revisionLabel] = g.Context.Revision
 	}
-	object, err := g.identify(g.workload, g.Component.Name, labels, false)
+	object, err := g.identify(g.workload, g.replicaName(), labels, false)
 	if err == nil && g.NameByRevision && object.Ref.GVK.GroupKind() == (schema.GroupKind{Group: "apps", Kind: "Deployment"}) {
 		object.Ref.Name = g.Context.Revision
 		object.Manifest.SetName(object.Ref.Name)
@@ -139,7 +141,7 @@ func (g *rendering) finishOther(other extraObject, workload plan.Ref) (Object, e
 	maker := cmp.Or(other.trait, &trait{})
 	traitType := cmp.Or(maker.typeName, oam.AuxiliaryWorkload)
 	labels := map[string]string{oam.ResourceTypeLabel: oam.ResourceTypeTrait, oam.TraitTypeLabel: revisionName(traitType), oam.TraitResourceLabel: other.key}
-	object, err := g.identify(other.value, defaultName(g.Component.Name, traitType, maker.position, other.key), labels, maker.ControlPlaneOnly)
+	object, err := g.identify(other.value, defaultName(g.replicaName(), traitType, maker.position, other.key), labels, maker.ControlPlaneOnly)
 	object.Stage, object.Trait, object.Key = maker.stage(), maker.typeName, other.key
 	if err != nil || maker.WorkloadRefPath == "" {
 		return object, err
@@ -153,6 +155,14 @@ func (g *rendering) finishOther(other extraObject, workload plan.Ref) (Object, e
 		return Object{}, fmt.Errorf("workloadRefPath: %w", err)
 	}
 	return object, nil
+}
+
+// replicaName keeps the unnamed objects of a component's replicas apart.
+func (g *rendering) replicaName() string {
+	if key := g.Component.ReplicaKey; key != "" {
+		return g.Component.Name + "-" + strings.ToLower(key)
+	}
+	return g.Component.Name
 }
 
 // defaultName names an object whose template does not. The result is stored in

@@ -72,6 +72,9 @@ func (g *rendering) stamp(metadata map[string]any, own map[string]string) error 
 	}
 	own[oam.ComponentLabel], own[oam.ComponentRevisionLabel] = g.Component.Name, c.Revision
 	own[oam.AppRevisionLabel], own[oam.AppRevisionHashLabel] = c.AppRevision, c.AppRevisionHash
+	if key := g.Component.ReplicaKey; key != "" {
+		own[oam.ReplicaKeyLabel] = key
+	}
 	for key, value := range own {
 		// An output's key, for one, may be any text.
 		if len(validation.IsValidLabelValue(value)) > 0 {

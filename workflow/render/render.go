@@ -42,6 +42,8 @@ type RenderInput struct {
 	// WorkloadStatus is the status of the live, healthy workload; see [Rendered.Deferred].
 	// It is nil until then, and empty for a workload that has none.
 	WorkloadStatus map[string]any
+	// Referred holds the objects of a ref-objects component, which the caller finds.
+	Referred []*unstructured.Unstructured
 }
 
 // Rendered is a rendered component.
@@ -170,6 +172,8 @@ func (g *rendering) renderComponent() (err error) {
 	}
 	schematic := g.componentSpec.schematic
 	switch {
+	case IsRefObjects(g.Component.Type) && !g.componentSpec.isPolicy:
+		return g.renderReferred()
 	case schematic == nil:
 		return fmt.Errorf("the definition of %q has no spec.schematic", g.Component.Type)
 	case g.CUE == nil && (schematic.CUE != nil || usesCUE(g.componentSpec.status)):

@@ -118,7 +118,8 @@ func (s *search) component(ctx context.Context, typeName string) (bool, error) {
 		return false, err
 	}
 	if !found {
-		return s.workload(ctx, typeName)
+		found, err := s.workload(ctx, typeName)
+		return found || typeName == oam.ComponentRefObjects, err
 	}
 	put(&s.found.Components, typeName, oam.ComponentDefinition{ObjectMeta: essence(d, typeName), Spec: d.Spec})
 	if workload := d.Spec.Workload; workload.Definition.Kind == "" && workload.Type != autodetect {

@@ -36,7 +36,15 @@ const (
 	PolicyGarbageCollect = "garbage-collect"
 	PolicyApplyOnce      = "apply-once"
 	PolicyTakeOver       = "take-over"
+	PolicySharedResource = "shared-resource"
+	PolicyReadOnly       = "read-only"
+	PolicyResourceUpdate = "resource-update"
+	PolicyReplication    = "replication"
 )
+
+// ComponentRefObjects is the component type that stands for objects which exist already.
+// It needs no definition.
+const ComponentRefObjects = "ref-objects"
 
 // NamedPolicies returns the policies, with each empty name made from the policy's
 // type and index. The steps of [ApplicationSpec.EffectiveWorkflow] use these names.

@@ -21,7 +21,12 @@ const (
 	TraitTypeLabel = "trait.oam.dev/type"
 	// TraitResourceLabel is the object's key under the template's outputs.
 	TraitResourceLabel = "trait.oam.dev/resource"
+	// ReplicaKeyLabel is the key under which a replication policy made the object.
+	ReplicaKeyLabel = "app.oam.dev/replicaKey"
 )
+
+// SharedByAnnotation lists the Applications that share an object, as namespace/name with commas.
+const SharedByAnnotation = "app.oam.dev/shared-by"
 
 // Values of those labels.
 const (
