@@ -129,10 +129,10 @@ type run struct {
 	faultyIf []string
 }
 
-func (r *run) any(test func(*node) bool) bool { return slices.ContainsFunc(r.nodes, test) }
+func (l layout) any(test func(*node) bool) bool { return slices.ContainsFunc(l.nodes, test) }
 
-func (r *run) hasStepsLeft() bool {
-	return slices.ContainsFunc(r.top.nodes, func(n *node) bool { return !n.entry.Finished() })
+func (l layout) hasStepsLeft() bool {
+	return slices.ContainsFunc(l.top.nodes, func(n *node) bool { return !n.entry.Finished() })
 }
 
 // stopped also knows KubeVela's spelling, which is the phase failed.

@@ -88,10 +88,10 @@ func timeoutMessage(n *node) string {
 	return message
 }
 
-func (r *run) waitsForSteps(n *node) bool {
+func (l layout) waitsForSteps(n *node) bool {
 	for _, edge := range n.edges {
 		for _, i := range edge {
-			if !r.nodes[i].entry.Finished() {
+			if !l.nodes[i].entry.Finished() {
 				return true
 			}
 		}
@@ -123,12 +123,12 @@ func (r *run) whySkip(n *node) (string, error) {
 }
 
 // whyUnmet is empty if all that a step relies on has succeeded.
-func (r *run) whyUnmet(n *node) string {
+func (l layout) whyUnmet(n *node) string {
 	for _, edge := range n.edges {
-		if r.satisfied(edge) {
+		if l.satisfied(edge) {
 			continue
 		}
-		other := r.nodes[edge[0]]
+		other := l.nodes[edge[0]]
 		if other.entry.Phase == PhaseSucceeded {
 			return fmt.Sprintf("step %s relies on a step that did not succeed", other.Name)
 		}
@@ -148,14 +148,14 @@ func (r *run) whyUnmet(n *node) string {
 	return ""
 }
 
-func (r *run) satisfied(edge stepgraph.Edge) bool {
-	return slices.ContainsFunc(edge, func(i int) bool { return r.sound(r.nodes[i]) })
+func (l layout) satisfied(edge stepgraph.Edge) bool {
+	return slices.ContainsFunc(edge, func(i int) bool { return l.sound(l.nodes[i]) })
 }
 
 // sound reports whether a finished step succeeded, and so did all that it relies on.
-func (r *run) sound(n *node) bool {
+func (l layout) sound(n *node) bool {
 	if n.sound == nil {
-		sound := n.entry.Phase == PhaseSucceeded && !slices.ContainsFunc(n.edges, func(edge stepgraph.Edge) bool { return !r.satisfied(edge) })
+		sound := n.entry.Phase == PhaseSucceeded && !slices.ContainsFunc(n.edges, func(edge stepgraph.Edge) bool { return !l.satisfied(edge) })
 		n.sound = &sound
 	}
 	return *n.sound

@@ -35,7 +35,7 @@ type node struct {
 	entry Entry
 	// called says that the step has had its turn in this pass.
 	called bool
-	// sound caches the answer of [run.sound].
+	// sound caches the answer of [layout.sound].
 	sound *bool
 }
 

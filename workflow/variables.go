@@ -91,9 +91,9 @@ func (r *run) whyNotTrue(n *node) (string, error) {
 	return "", nil
 }
 
-func (r *run) statuses() map[string]any {
-	statuses := make(map[string]any, len(r.nodes))
-	for _, n := range r.nodes {
+func (l layout) statuses() map[string]any {
+	statuses := make(map[string]any, len(l.nodes))
+	for _, n := range l.nodes {
 		e := n.entry
 		statuses[n.Name] = map[string]any{
 			"phase": string(e.Phase), "reason": string(e.Reason), "message": e.Message,

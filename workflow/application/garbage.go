@@ -156,7 +156,8 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 	if err != nil || live == nil || ownerOf(live) != c.view.ref && !shares(c.view.ref, live) {
 		return false, err
 	}
-	if !c.deleting && !rules.orphan && workload.HoldsData(ref.GVK.GroupKind()) && c.moved(entry) {
+	shared := ownerOf(live) != c.view.ref || len(otherSharers(c.view.ref, live)) > 0
+	if !c.deleting && !rules.orphan && !shared && workload.HoldsData(ref.GVK.GroupKind()) && c.moved(entry) {
 		c.out.warn(ReasonDataKept, "%s is no longer placed there, but holds data; it stays until it is deleted by hand, or leaves the Application", ref)
 		return true, nil
 	}

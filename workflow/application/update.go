@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 )
 
@@ -67,7 +68,7 @@ func decideUpdate(policies []policy, in apply.Input, isNew bool) (apply.Result, 
 	}
 	var strategy updateStrategy
 	// A Job or Pod is recreated by the rules of its runs.
-	if isNew && !apply.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
+	if isNew && !workload.RunsOnce(in.Manifest.GroupVersionKind().GroupKind()) {
 		strategy = updateStrategyFor(policies, about)
 	}
 	if strategy.Op == opReplace {
