@@ -38,8 +38,8 @@ func (b *Budget) validate(path *field.Path) field.ErrorList {
 		check.BudgetLimit(path.Child("MinAvailable"), b.MinAvailable), check.NotNegative(path.Child("Missing"), &b.Missing))
 }
 
-// limit returns how many of so many members may be unavailable.
-func (b *Budget) limit(total int) int {
+// Limit returns how many of so many members a valid budget lets be unavailable.
+func (b *Budget) Limit(total int) int {
 	limit := total
 	// Validation has ruled out the errors.
 	if b.MaxUnavailable != nil {
@@ -102,7 +102,7 @@ func newBudgetStatus(rule *Rule, members []Member) *budgetStatus {
 		}
 	}
 	for _, a := range byValue {
-		a.Limit = budget.limit(a.Total)
+		a.Limit = budget.Limit(a.Total)
 	}
 	return b
 }

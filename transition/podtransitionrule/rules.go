@@ -1,7 +1,6 @@
 package podtransitionrule
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
-	"github.com/kubeplan/kubeplan/internal/apirules/rulefield"
+	"github.com/kubeplan/kubeplan/internal/bridge/availability"
 	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/transition"
 	"github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -66,7 +65,7 @@ func rulesOf(o *ruleObject, extra []transition.Rule) []transition.Rule {
 			rule.Requires = match.Selector(spec.LabelCheck.Requires)
 		}
 		if spec.AvailablePolicy != nil {
-			rule.Budget = budgetOf(spec.AvailablePolicy)
+			rule.Budget = availability.Budget(spec.AvailablePolicy)
 		}
 		rules = append(rules, rule)
 	}
@@ -94,35 +93,4 @@ func refusalsOf(o *ruleObject, stages []string) []transition.Rule {
 		})
 	}
 	return rules
-}
-
-func budgetOf(policy *v1alpha1.AvailableRule) *transition.Budget {
-	return &transition.Budget{
-		MaxUnavailable: policy.MaxUnavailableValue,
-		MinAvailable:   policy.MinAvailableValue,
-		MaxUnavailableOf: func(total int) int {
-			limit := total
-			if policy.MaxUnavailablePolicy != nil {
-				limit = adaptiveLimit(policy.MaxUnavailablePolicy.ExpFunc, total, math.Ceil)
-			}
-			if policy.MinAvailablePolicy != nil {
-				limit = min(limit, total-adaptiveLimit(policy.MinAvailablePolicy.ExpFunc, total, math.Floor))
-			}
-			return limit
-		},
-	}
-}
-
-// adaptiveLimit computes coeff × total^pow for a valid function, at most total.
-func adaptiveLimit(f *v1alpha1.ExpFunc, total int, round func(float64) float64) int {
-	coeff, pow, _ := rulefield.ExpFunc(f.Coeff, f.Pow)
-	if coeff == 0 {
-		return 0 // The power may overflow, and 0 × Inf is no number.
-	}
-	limit := min(coeff*math.Pow(float64(total), pow), float64(total))
-	// 0.07 × 100 is a hair over 7 in binary, which must not round up to 8.
-	if nearest := math.Round(limit); math.Abs(limit-nearest) < 1e-12*limit {
-		return int(nearest)
-	}
-	return int(round(limit))
 }
