@@ -51,7 +51,7 @@ type ClaimGrowthInput struct {
 	// Size is the storage that the claim should request.
 	Size resource.Quantity
 	// Classes holds the claim's StorageClass, if that exists. It is looked at only
-	// while the claim requests another size.
+	// while the claim requests less than Size.
 	Classes []*storagev1.StorageClass
 
 	// RemountAfter is for drivers that cannot grow a file system in use, which the API does not

@@ -75,7 +75,8 @@ func PlanResize(live *corev1.Pod, from, to *corev1.PodTemplateSpec) Resize {
 func (r Resize) Possible() bool { return r.Rest.Possible() && len(r.Blockers) == 0 }
 
 // Record returns a copy of the pod with the resize noted in an annotation, or the pod
-// itself if no container is resized or the change is not possible.
+// itself if no container is resized or the change is not possible. To note the same
+// resize again changes nothing.
 //
 // The API server takes resources only through a subresource that drops every other edit.
 // So write this as an ordinary patch, together with the pod's new revision label and with
@@ -84,9 +85,11 @@ func (r Resize) Record(pod *corev1.Pod, now time.Time) *corev1.Pod {
 	if !r.Possible() || len(r.Containers) == 0 {
 		return pod
 	}
-	return resizeRecord{
-		Containers: r.wanted.byContainer(), Restarts: r.Restarts, Before: r.wanted.fingerprint(pod), Since: metav1.NewTime(now),
-	}.writtenTo(pod)
+	record := resizeRecord{Containers: r.wanted.byContainer(), Restarts: r.Restarts, Before: r.wanted.fingerprint(pod), Since: metav1.NewTime(now)}
+	if earlier, ok := readResize(pod); ok && semantic.Same(earlier.Containers, record.Containers) {
+		record = earlier
+	}
+	return record.writtenTo(pod)
 }
 
 // withResourcesOf returns from with the CPU and memory that to gives its containers and sidecars.

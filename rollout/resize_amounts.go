@@ -47,24 +47,12 @@ func resizable(spec *corev1.PodSpec) (containers []*corev1.Container) {
 	return containers
 }
 
-// requestOf defaults a request to the limit, as the API server does for a pod but not for a template.
-func requestOf(resources *corev1.ResourceRequirements, name corev1.ResourceName) (resource.Quantity, bool) {
-	value, ok := resources.Requests[name]
-	if !ok {
-		value, ok = resources.Limits[name]
-	}
-	return value, ok
-}
-
+// amountsOf defaults a request to its limit, as the API server does for a pod but not for a template.
 func amountsOf(spec *corev1.PodSpec) amounts {
 	all := amounts{}
 	for _, c := range resizable(spec) {
-		all.add(c.Name, &c.Resources)
-		for _, name := range cpuAndMemory() {
-			if value, ok := requestOf(&c.Resources, name); ok {
-				all[amount{c.Name, requests, name}] = value
-			}
-		}
+		resources := pods.Resources(c)
+		all.add(c.Name, &resources)
 	}
 	return all
 }
@@ -128,7 +116,8 @@ func (a amounts) appliedTo(pod *corev1.Pod) *corev1.Pod {
 func (a amounts) specifiedBy(pod *corev1.Pod) bool {
 	have := amountsOf(&pod.Spec)
 	for key, value := range a {
-		if pods.Container(pod, key.container) != nil && !key.same(value, have[key]) {
+		specified, ok := have[key]
+		if pods.Container(pod, key.container) != nil && (!ok || !key.same(value, specified)) {
 			return false
 		}
 	}

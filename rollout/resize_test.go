@@ -107,6 +107,7 @@ func TestPlanResize(t *testing.T) {
 	}{
 		"more CPU":                    {from: sized("cpu=1 memory=1Gi"), to: sized("cpu=2 memory=1Gi"), want: "cpu=2 memory=1Gi"},
 		"another spelling is nothing": {from: sized("cpu=1"), to: sized("cpu=1000m")},
+		"a request of zero is added":  {from: sized(""), to: sized("cpu=0"), want: "cpu=0"},
 		"a limit is added":            {from: sized("cpu=1"), to: sized("cpu=1 / cpu=2"), want: "cpu=1 / cpu=2"},
 		"an unset request follows its limit": {
 			from: sized("/ cpu=1 memory=1Gi"), to: sized("/ cpu=2 memory=1Gi"), want: "cpu=2 memory=1Gi / cpu=2 memory=1Gi",

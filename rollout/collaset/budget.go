@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -27,25 +28,37 @@ type budgetInput struct {
 	selectsUpdated func(preCheck, *unit) bool
 	// changed names the pods that are not as the view shows them. Each counts as disrupted.
 	changed sets.Set[string]
+	// replaces is set under the policy Replace. neighbours then gives the pods of others that a rule selects.
+	replaces   bool
+	neighbours func(preCheck) []*corev1.Pod
 }
 
-// pacedByRule reports whether an availablePolicy judges the pod. One that the pod leaves
+// paces reports whether a rule is an availablePolicy that judges the pod. One that the pod leaves
 // through its update does not count, since it would never see that pod down.
+func (in budgetInput) paces(c preCheck, u *unit) bool {
+	return c.budget != nil && c.judges(u.pod) && in.selectsUpdated(c, u)
+}
+
 func (in budgetInput) pacedByRule(u *unit) bool {
-	return slices.ContainsFunc(in.checks, func(c preCheck) bool { return c.budget && c.judges(u.pod) && in.selectsUpdated(c, u) })
+	return slices.ContainsFunc(in.checks, func(c preCheck) bool { return in.paces(c, u) })
 }
 
 // budgetResult says which of the due pods must wait.
 type budgetResult struct {
 	budget
-	held sets.Set[*unit]
+	// surge holds the budgets that rules give to replace pairs.
+	surge []surgeBudget
+	held  sets.Set[*unit]
+	// full is the budget that last had no room.
+	full budget
 	// spends is set if a serving pod is newly let through, and defers if one is left to a rule.
 	// Neither may rest on an old view.
 	spends, defers bool
 }
 
 // applyBudget keeps at most a quarter of the pods unavailable, rounded down but at least
-// one. It lets through the pods that an availablePolicy judges, and those that are not Ready.
+// one. It lets through the pods that are not Ready, and leaves those that an availablePolicy
+// judges to that rule.
 func applyBudget(in budgetInput) budgetResult {
 	result := budgetResult{held: sets.New[*unit]()}
 	var begun, waiting []*unit
@@ -56,29 +69,36 @@ func applyBudget(in budgetInput) budgetResult {
 		case !u.ready(), updating && applied:
 		case in.pacedByRule(u):
 			result.defers = result.defers || !updating
+			if in.replaces {
+				waiting = append(waiting, u)
+			}
 		case updating:
 			begun = append(begun, u)
 		default:
 			waiting = append(waiting, u)
 		}
 	}
-	result.budget = newBudget(in.units, sets.New(begun...))
+	result.budget = newBudget(in.units, sets.New(begun...), in.checks)
+	result.surge = surgeBudgets(in)
 	traits := func(u *unit) []bool { return []bool{!in.checks.rejects(u.pod), !u.available()} }
 
 	// A pod that still serves is taken back if its place is gone, as when the rule that paced it is deleted.
 	for _, u := range ordered(begun, traits) {
-		if !result.admit(u) {
+		if !result.admit(in, u) {
 			result.held.Insert(u)
 		}
 	}
 	for name := range in.changed {
 		result.spend(name)
+		for _, b := range result.surge {
+			b.spend(name)
+		}
 	}
 	// A pod that a labelCheck holds must not keep the budget from one that it would pass.
 	passableHeld := false
 	for _, u := range ordered(waiting, traits) {
 		rejected := in.checks.rejects(u.pod)
-		if (!rejected || !passableHeld) && result.admit(u) {
+		if (!rejected || !passableHeld) && result.admit(in, u) {
 			result.spends = true
 			continue
 		}
@@ -94,23 +114,56 @@ func applyBudget(in budgetInput) budgetResult {
 	return result
 }
 
-// budget holds the names of the pods that use the default budget.
+// admit spends on a Ready pod, if there is room in the rules that pace it, or else in the default budget.
+func (r *budgetResult) admit(in budgetInput, u *unit) bool {
+	var judging []budget
+	for _, b := range r.surge {
+		if in.paces(b.check, u) {
+			judging = append(judging, b.budget)
+		}
+	}
+	if len(judging) == 0 {
+		judging = []budget{r.budget}
+	}
+	for _, b := range judging {
+		if !b.hasRoom(u, !in.checks.rejects(u.pod)) {
+			r.full = b
+			return false
+		}
+	}
+	r.spend(u.podName())
+	for _, b := range r.surge {
+		if b.check.selector.Matches(labels.Set(u.pod.Labels)) {
+			b.spend(u.podName())
+		}
+	}
+	return true
+}
+
+// budget holds the names of the pods that use a budget.
 type budget struct {
-	limit int
+	// rule is empty for the default budget.
+	rule         string
+	total, limit int
+	// parked counts the replace pairs whose origin serves on, since a labelCheck holds it.
+	parked int
 	// A pod that is Ready and not available still gets a Service's traffic, and is only in
 	// unavailable. It holds up the available pods but not its like, or none of those could be mended.
 	disrupted, unavailable sets.Set[string]
 }
 
 // newBudget counts the units, leaving undecided ones for admit.
-func newBudget(units []*unit, undecided sets.Set[*unit]) budget {
-	b, total := budget{disrupted: sets.New[string](), unavailable: sets.New[string]()}, 0
+func newBudget(units []*unit, undecided sets.Set[*unit], checks preChecks) budget {
+	b := budget{disrupted: sets.New[string](), unavailable: sets.New[string]()}
 	for _, u := range units {
 		// An ID that never had a pod is no update's doing, and a failure to scale stops no update.
 		if u.pod == nil && u.marked(keyJustCreated) {
 			continue
 		}
-		total++
+		b.total++
+		if u.toReplace() && u.ready() && checks.rejects(u.pod) {
+			b.parked++
+		}
 		switch {
 		case undecided.Has(u):
 		// A replace pair counts, so that the budget also bounds the extra pods.
@@ -120,7 +173,7 @@ func newBudget(units []*unit, undecided sets.Set[*unit]) budget {
 			b.unavailable.Insert(u.podName())
 		}
 	}
-	b.limit = max(total/defaultBudgetShare, 1)
+	b.limit = max(b.total/defaultBudgetShare, 1)
 	return b
 }
 
@@ -129,8 +182,8 @@ func (b budget) spend(name string) {
 	b.unavailable.Insert(name)
 }
 
-// admit spends the budget on a Ready pod, if there is room.
-func (b budget) admit(u *unit) bool {
+// hasRoom does not let parked pairs keep the budget from a pod that the labelChecks pass.
+func (b budget) hasRoom(u *unit, passes bool) bool {
 	used := b.unavailable
 	if !u.available() {
 		used = b.disrupted
@@ -139,11 +192,10 @@ func (b budget) admit(u *unit) bool {
 	if used.Has(u.podName()) {
 		others--
 	}
-	if others >= b.limit {
-		return false
+	if passes {
+		others -= b.parked
 	}
-	b.spend(u.podName())
-	return true
+	return others < b.limit
 }
 
 // heldByBudget returns the due units that must wait. What lets a serving pod through
@@ -153,7 +205,8 @@ func (p *updater) heldByBudget(units, due []*unit, targets map[*unit]version) se
 		return nil
 	}
 	operationType := updateOp.Type
-	if p.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType {
+	replaces := p.set.Spec.UpdateStrategy.PodUpdatePolicy == kusion.CollaSetReplacePodUpdateStrategyType
+	if replaces {
 		operationType = deleteType
 	}
 	rules, err := kusion.PodTransitionRuleKind.List(p.ctx, p.reader, plan.Query{Namespace: p.set.Namespace})
@@ -163,7 +216,7 @@ func (p *updater) heldByBudget(units, due []*unit, targets map[*unit]version) se
 		return sets.New(due...)
 	}
 	p.err = cmp.Or(p.err, err)
-	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType)}
+	in := budgetInput{units: units, due: due, checks: preChecksOf(rules, operationType), replaces: replaces, neighbours: p.neighbours}
 	in.selectsUpdated = func(c preCheck, u *unit) bool { return p.selectsUpdated(c, u, targets[u]) }
 	result := applyBudget(in)
 	if result.defers {
@@ -179,7 +232,12 @@ func (p *updater) heldByBudget(units, due []*unit, targets map[*unit]version) se
 		in.changed = p.changedPods()
 		result = applyBudget(in)
 	}
-	if len(result.held) > 0 {
+	switch full := result.full; {
+	case len(result.held) == 0:
+	case full.rule != "":
+		p.out.Wait(p.ref, rollout.ReasonBudgetExhausted, "rule %s lets %d pods be unavailable or under replacement at a time, so %d more wait for %s",
+			full.rule, full.limit, len(result.held), cmp.Or(brief.List(full.unavailable.UnsortedList()), "a higher limit"))
+	default:
 		p.out.Wait(p.ref, rollout.ReasonBudgetExhausted,
 			"an update may leave %d of its pods unavailable, so %d more wait for %s; a PodTransitionRule with an availablePolicy sets another budget",
 			result.limit, len(result.held), brief.List(result.unavailable.UnsortedList()))
@@ -193,8 +251,8 @@ func (p *updater) selectsUpdated(c preCheck, u *unit, wanted version) bool {
 	switch {
 	case c.selects(template.Labels):
 		return true
-	case p.keepsPod(u, wanted):
-		return c.selects(p.renderer.inPlace(u, u.running(), wanted).Apply(u.pod).Labels)
+	case p.keepsPod(u, wanted) && !p.resizeFailed(u):
+		return c.selects(p.renderer.inPlace(u, u.running(), wanted).Rest.Apply(u.pod).Labels)
 	}
 	return c.selects(labels.Merge(template.Labels, labels.Set{kusion.PodInstanceIDLabelKey: u.idText()}))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -22,12 +23,14 @@ type claimKeeper struct {
 	revisions *revisionCache
 	claims    *claimIndex
 	out       *work
+	// tooSmall holds the claims that cannot grow.
+	tooSmall *obstacle
 }
 
 // tendClaims takes up the claims that the set's pods mount, and brings each in line with
-// the retention policy and with the template of its pod's revision.
-func tendClaims(snapshot *snapshot, ids *idTable, revisions *revisionCache, claims *claimIndex) *work {
-	p := claimKeeper{snapshot, ids, revisions, claims, newWork(snapshot, ReasonUpdateFailed)}
+// the retention policy and with the template of its pod's revision. It says why, if some cannot grow.
+func tendClaims(snapshot *snapshot, ids *idTable, revisions *revisionCache, claims *claimIndex) (out *work, cannotGrow string) {
+	p := claimKeeper{snapshot, ids, revisions, claims, newWork(snapshot, ReasonUpdateFailed), &obstacle{}}
 	// kept names the claims that differ from their template, by what is to be said of them.
 	kept := map[string][]string{}
 	for _, id := range slices.Sorted(maps.Keys(p.claims.claimsByID)) {
@@ -50,7 +53,11 @@ func tendClaims(snapshot *snapshot, ids *idTable, revisions *revisionCache, clai
 	for _, difference := range slices.Sorted(maps.Keys(kept)) {
 		p.out.Warn(p.ref, ReasonClaimDiffers, "claim %s stays as it is: %s. To get a new, empty claim, delete the claim and then its pod", brief.List(kept[difference]), difference)
 	}
-	return p.out
+	cannotGrow = p.tooSmall.message("claim %s is kept as it is: %s")
+	if cannotGrow != "" {
+		p.out.Wait(p.ref, p.tooSmall.reason, "%s", cannotGrow)
+	}
+	return p.out, cannotGrow
 }
 
 // mountedFor returns the template for which the pod of a unit, which may be nil, mounts the claim.
@@ -115,36 +122,22 @@ func (p claimKeeper) followSpec(template claimTemplate, claim *corev1.Persistent
 	if fields := fixedDifferences(template.Spec, claim.Spec); len(fields) > 0 {
 		differences = append(differences, fmt.Sprintf("%s of the template %s applies only to new claims", brief.List(fields), template.Name))
 	}
-	size := template.Spec.Resources.Requests.Storage()
-	switch size.Cmp(*claim.Spec.Resources.Requests.Storage()) {
-	case -1:
-		differences = append(differences, fmt.Sprintf("it cannot shrink to the %s of the template %s", size, template.Name))
-	case 1:
-		if obstacle := p.obstacleToGrowing(claim); obstacle != "" {
-			return append(differences, fmt.Sprintf("it cannot grow to %s, since %s", size, obstacle))
-		}
-		after := claim.DeepCopy()
-		after.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: *size}
-		p.out.Add(kube.PersistentVolumeClaimKind.Patch(claim, after).InLane(claimLane(claim)).Because(ReasonClaimExpanded, "grow it to %s", size))
+	in := rollout.ClaimGrowthInput{Claim: claim, Size: *template.Spec.Resources.Requests.Storage()}
+	if in.Size.Cmp(*claim.Spec.Resources.Requests.Storage()) > 0 {
+		in.Classes = list(p.snapshot, kube.StorageClassKind, plan.Query{})
+	}
+	switch growth := rollout.PlanClaimGrowth(in); {
+	case growth.Next != nil:
+		p.out.Add(kube.PersistentVolumeClaimKind.Patch(claim, growth.Next).InLane(claimLane(claim)).Because(ReasonClaimExpanded, "%s", growth.Message))
+	case growth.State == rollout.ClaimGrowing:
+		p.out.Wait(kube.PersistentVolumeClaimKind.RefOf(claim), growth.Reason, "%s", growth.Message)
+	case growth.State == rollout.ClaimCannotGrow:
+		p.tooSmall.add(growth.Reason, growth.Message, claim.Name)
+		differences = append(differences, growth.Message)
+	case growth.Reason == rollout.ReasonClaimLarger:
+		differences = append(differences, fmt.Sprintf("it cannot shrink to the %s of the template %s", &in.Size, template.Name))
 	}
 	return differences
-}
-
-func (p claimKeeper) obstacleToGrowing(claim *corev1.PersistentVolumeClaim) string {
-	if claim.Status.Phase == corev1.ClaimPending || claim.Status.Phase == corev1.ClaimLost {
-		return "it is not bound"
-	}
-	name := cmp.Or(claim.Annotations[corev1.BetaStorageClassAnnotation], ptr.Deref(claim.Spec.StorageClassName, ""))
-	class := get(p.snapshot, kube.StorageClassKind, plan.Query{Name: name})
-	switch {
-	case name == "":
-		return "it has no StorageClass"
-	case class == nil:
-		return "StorageClass " + name + " does not exist"
-	case !ptr.Deref(class.AllowVolumeExpansion, false):
-		return "StorageClass " + name + " does not have allowVolumeExpansion: true"
-	}
-	return ""
 }
 
 // fixedDifferences names the fields, size aside, in which a claim differs from its template.

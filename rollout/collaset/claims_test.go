@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -254,7 +255,7 @@ func TestAnEditedClaimTemplateCostsNoClaimAndNoPod(t *testing.T) {
 			c.Spec.VolumeMode = ptr.To(corev1.PersistentVolumeFilesystem)
 		})}},
 		"a larger size":            {class: "grows", edits: []setEdit{claimSize("3Gi")}, wantClaims: "0:3Gi"},
-		"a class that cannot grow": {class: "fixed", edits: []setEdit{claimSize("3Gi")}, wantWarning: "StorageClass fixed does not have allowVolumeExpansion"},
+		"a class that cannot grow": {class: "fixed", edits: []setEdit{claimSize("3Gi")}, wantWarning: "StorageClass fixed does not set allowVolumeExpansion"},
 		"a class that is missing":  {class: "gone", edits: []setEdit{claimSize("3Gi")}, wantWarning: "StorageClass gone does not exist"},
 		"no class":                 {edits: []setEdit{claimSize("3Gi")}, wantWarning: "it has no StorageClass"},
 		"a smaller size":           {class: "grows", edits: []setEdit{claimSize("1Gi")}, wantWarning: "cannot shrink"},
@@ -277,6 +278,8 @@ func TestAnEditedClaimTemplateCostsNoClaimAndNoPod(t *testing.T) {
 				} else {
 					assert.Contains(t, w.warnings(), tc.wantWarning)
 				}
+				update := w.condition(kusion.CollaSetUpdate)
+				assert.Equal(t, strings.Contains(tc.wantWarning, "StorageClass"), update.Status == corev1.ConditionFalse && strings.Contains(update.Message, tc.wantWarning))
 				assert.Equal(t, claim, w.remove(w.pod(0)).claim(0).UID)
 				w.assertRest()
 			})
@@ -315,6 +318,20 @@ func TestClaimTemplateEdits(t *testing.T) {
 			then:     func(_ *testing.T, w *world) { w.edit(claimSize("2Gi")).load(storageClass("late", true)) },
 			wantPods: "0:v1", wantClaims: "0:2Gi",
 		},
+		"a size that the driver gives up on is reported, and mended by a smaller one": {
+			start: oneWithClaim(class("grows")),
+			then: func(t *testing.T, w *world) {
+				w.load(storageClass("grows", true))
+				require.NoError(t, editSet(claimSize("2Ti"))(w.Cluster))
+				w.planFrom(w).editClaim(0, func(c *corev1.PersistentVolumeClaim) {
+					c.Status.AllocatedResources = c.Spec.Resources.Requests
+					c.Status.AllocatedResourceStatuses = map[corev1.ResourceName]corev1.ClaimResourceStatus{"storage": corev1.PersistentVolumeClaimControllerResizeInfeasible}
+				})
+				assert.Contains(t, w.condition(kusion.CollaSetUpdate).Message, "cannot grow it to 2Ti")
+				w.edit(claimSize("2Gi"))
+			},
+			wantPods: "0:v1", wantClaims: "0:2Gi",
+		},
 		"the partition holds back growth too": {
 			start: oneWithClaim(class("grows"), replicas(2)),
 			then: func(_ *testing.T, w *world) {
@@ -331,8 +348,9 @@ func TestClaimTemplateEdits(t *testing.T) {
 			start: oneWithClaim(policy("Replace")),
 			then: func(t *testing.T, w *world) {
 				assert.Zero(t, w.edit(image("bad")).edit(storage("2Gi")).count(plan.Create, "Pod"))
+				assert.Contains(t, w.condition(kusion.CollaSetUpdate).Message, "ImagePullBackOff", "which a claim that cannot grow does not hide")
 			},
-			wantPods: "0:v1 1:bad!", wantClaims: "0:1Gi 1:1Gi", wantWaits: "ReplacementUnavailable UpdatedPodNotReady",
+			wantPods: "0:v1 1:bad!", wantClaims: "0:1Gi 1:1Gi", wantWaits: "ClaimNotExpandable ReplacementUnavailable UpdatedPodNotReady",
 		},
 	})
 }

@@ -1,7 +1,6 @@
 package collaset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -28,7 +26,7 @@ type renderer struct {
 	// crowded is set if the context has no room for the records that are wanted.
 	crowded    bool
 	renderings map[version]rendering
-	changes    map[[2]version]rollout.InPlace
+	changes    map[[2]version]comparison
 }
 
 // rendering is the template of a version's pods, or why there is none.
@@ -40,7 +38,7 @@ type rendering struct {
 // readDecorations works out which decorations the units should have. Nothing fences
 // an old view of a decoration, so one that would lead to an act is read again afresh.
 func readDecorations(s *snapshot, ids *idTable, revisions *revisionCache, partitionHolds bool) *renderer {
-	r := &renderer{snapshot: s, revisions: revisions, renderings: map[version]rendering{}, changes: map[[2]version]rollout.InPlace{}}
+	r := &renderer{snapshot: s, revisions: revisions, renderings: map[version]rendering{}, changes: map[[2]version]comparison{}}
 	// Scale-in victims count in a partition until they are gone.
 	units := slices.DeleteFunc(slices.Clone(ids.units), func(u *unit) bool { return u.origin != nil })
 	// The status of the set as read may not know its newest revision yet.
@@ -141,23 +139,4 @@ func (r *renderer) renders(v version, out *work, condition kusion.CollaSetCondit
 		out.fail(condition, r.decorationOf(err), failureOf(condition), "%v", err)
 	}
 	return err == nil
-}
-
-// inPlace compares the two renderings of a pod, and then its claims.
-func (r *renderer) inPlace(u *unit, have, wanted version) rollout.InPlace {
-	change, compared := r.changes[[2]version{have, wanted}]
-	if !compared {
-		from, fromErr := r.render(have)
-		to, toErr := r.render(wanted)
-		if cmp.Or(fromErr, toErr) != nil {
-			change.Blockers = []string{"a pod whose revision cannot be found"}
-		} else {
-			change = rollout.PlanInPlace(from, to)
-		}
-		r.changes[[2]version{have, wanted}] = change
-	}
-	if change.Possible() && !r.revisions.keepsClaims(u.pod, have, wanted) {
-		change.Blockers = []string{"volumeClaimTemplates"}
-	}
-	return change
 }

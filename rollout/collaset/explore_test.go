@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -31,6 +32,10 @@ func loadSet(edits ...setEdit) stage {
 		}}}
 		return c.Load(webSet(edits...), bystander, storageClass("grows", true))
 	}
+}
+
+func loadObject(obj plan.Object) stage {
+	return func(c *plantest.Cluster) error { return c.Load(obj.DeepCopyObject().(plan.Object)) }
 }
 
 func editSet(edits ...setEdit) stage {
@@ -67,6 +72,8 @@ func TestExplore(t *testing.T) {
 	}
 	keepClaims := func(s *kusion.CollaSet) { s.Spec.ScaleStrategy.PersistentVolumeClaimRetentionPolicy = nil }
 	unbound := func(s *kusion.CollaSet) { s.Spec.Template.Spec.NodeName = "" }
+	twoAtATime := budgetRule("2")
+	twoAtATime.Spec.Selector = selecting(kusion.ControlledByKusionStackLabelKey, "true")
 	scenarios := map[string][]stage{
 		"in place under a partition, and back": {
 			loadSet(), editSet(image("v2"), partition(1)), editSet(partition(0), replicas(4)), editSet(image("v1"), replicas(2)), deleteSet,
@@ -94,6 +101,22 @@ func TestExplore(t *testing.T) {
 		"a bad image, undone under a partition and then mended by replacing": {
 			loadSet(), editSet(image("bad"), partition(2)), editSet(image("v1")), editSet(image("bad")), editSet(image("v2"), partition(0), policy("Replace")),
 		},
+		"resizing in service, with an image, and into another class": {
+			loadSet(cpu("1")), editSet(cpu("2"), partition(1)), editSet(cpu("3"), partition(0), meanwhile("less CPU")),
+			editSet(cpu("2"), image("v2"), meanwhile("a scale-in")), editSet(noResources),
+		},
+		"resizing with restarts": {
+			loadSet(cpu("1"), restartsForCPU), editSet(cpu("2")), editSet(cpu("3"), image("v2"), meanwhile("less CPU")), editSet(cpu("2"), meanwhile("a new policy")),
+		},
+		"resizing beyond the node, which takes new pods": {
+			loadSet(replicas(2), cpu("1"), storage("1Gi")), loadObject(nodeWithCPU("4")), editSet(cpu("8")), editSet(cpu("500m")),
+		},
+		"resizing beyond the node, in place only": {
+			loadSet(replicas(2), cpu("1"), restartsForCPU, policy("InPlaceOnly")), loadObject(nodeWithCPU("4")), editSet(cpu("8")), editSet(cpu("500m")),
+		},
+		"replacing as a rule allows": {
+			loadSet(replicas(4), policy("Replace")), loadObject(twoAtATime), editSet(image("bad")), editSet(image("v2"), meanwhile("a new image")),
+		},
 		"edits in mid-rollout, in place": {
 			loadSet(replicas(4), storage("1Gi"), class("grows")),
 			editSet(image("v2"), meanwhile("a new image")), editSet(image("v2"), meanwhile("a larger size")),
@@ -114,8 +137,11 @@ func TestExplore(t *testing.T) {
 			exploretest.Run(t, plantest.Scenario{
 				Options: plantest.Options{Planners: webPlanners(), FailImage: "bad", StandIns: []plan.Planner{exploretest.Balancer{}, editor{}}},
 				Stages:  stages,
-				Watch:   defaultBudgetHolds,
-				State:   func(c *plantest.Cluster) string { return summary(&world{Cluster: c, t: t}) },
+				Watch: func(c *plantest.Cluster) exploretest.Check {
+					updates, pairs := defaultBudgetHolds(c), pairsAreBounded(c)
+					return func(record plantest.Record) error { return errors.Join(updates(record), pairs(record)) }
+				},
+				State: func(c *plantest.Cluster) string { return summary(&world{Cluster: c, t: t}) },
 			})
 		})
 	}
@@ -124,7 +150,7 @@ func TestExplore(t *testing.T) {
 // laterEdits are what [meanwhile] can ask for.
 var laterEdits = map[string]setEdit{
 	"a new image": image("v3"), "a rollback": image("v1"), "a larger size": claimSize("2Gi"),
-	"a scale-in": replicas(2), "no replicas": noReplicas, "a new policy": policy("Recreate"),
+	"a scale-in": replicas(2), "no replicas": noReplicas, "a new policy": policy("Recreate"), "less CPU": cpu("1"),
 }
 
 // meanwhile has the [editor] make one of the laterEdits once the rollout has reached a pod.
@@ -136,12 +162,19 @@ func meanwhile(edit string) setEdit {
 type editor struct{}
 
 func (editor) Info() plan.Info {
-	return plan.Info{Name: "editor", For: []plan.KindInfo{kusion.CollaSetKind.KindInfo}, Writes: []plan.Access{kusion.CollaSetKind.Allow(plan.Patch)}}
+	return plan.Info{
+		Name: "editor", For: []plan.KindInfo{kusion.CollaSetKind.KindInfo},
+		Reads: []plan.KindInfo{kube.PodKind.KindInfo}, Writes: []plan.Access{kusion.CollaSetKind.Allow(plan.Patch)},
+	}
 }
 
 func (editor) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
 	set, found, err := kusion.CollaSetKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
-	if found && set.Annotations["meanwhile"] != "" && set.Status.ObservedGeneration == set.Generation && set.Status.UpdatedReplicas > 0 {
+	if !found {
+		return p, err
+	}
+	reached, err := kube.PodKind.List(ctx, r, plan.Query{Labels: labels.SelectorFromSet(labels.Set{appsv1.ControllerRevisionHashLabelKey: set.Status.UpdatedRevision})})
+	if set.Annotations["meanwhile"] != "" && set.Status.ObservedGeneration == set.Generation && len(reached) > 0 {
 		after := set.DeepCopy()
 		laterEdits[set.Annotations["meanwhile"]](after)
 		after.Annotations = nil
@@ -175,6 +208,27 @@ func defaultBudgetHolds(c *plantest.Cluster) exploretest.Check {
 	}
 }
 
+// pairsAreBounded fails when a serving pod is marked for replacement while the rule's number
+// of others, or else a quarter, are being replaced.
+func pairsAreBounded(c *plantest.Cluster) exploretest.Check {
+	marked := func(pod plan.Object) bool { return pod.GetLabels()[kusion.PodReplaceIndicationLabelKey] != "" }
+	return func(record plantest.Record) error {
+		before, isPod := record.Step.Before.(*corev1.Pod)
+		if !isPod || record.Step.Reason != collaset.ReasonReplacing || !pods.Ready(before) || marked(before) {
+			return nil
+		}
+		entries := plantest.Get(c, kusion.ResourceContextKind, namespace, "web").Spec.Contexts
+		limit := max(len(entries)/4, 1)
+		if rule := plantest.Get(c, kusion.PodTransitionRuleKind, namespace, "rules"); rule != nil {
+			limit = rule.Spec.Rules[0].AvailablePolicy.MaxUnavailableValue.IntValue()
+		}
+		if origins := plantest.List(c, kube.PodKind, plan.Query{Where: marked}); len(origins) > limit {
+			return fmt.Errorf("%d pods are being replaced at once, and %d may be", len(origins), limit)
+		}
+		return nil
+	}
+}
+
 // summary leaves out which IDs the pods and claims have: that follows their health and timing.
 func summary(w *world) string {
 	withoutIDs := func(list string) string {
@@ -184,7 +238,9 @@ func summary(w *world) string {
 		}
 		return sortedWords(words)
 	}
-	text := fmt.Sprintf("pods %s\nclaims %s\n%d IDs\n%d objects", withoutIDs(w.pods()), withoutIDs(w.claims()), len(w.ids()), len(w.Objects("")))
+	// Which pods restart follows the timing of an edit in mid-rollout.
+	sizes := strings.ReplaceAll(withoutIDs(w.sizes()), "r", "")
+	text := fmt.Sprintf("pods %s\nCPU %s\nclaims %s\n%d IDs\n%d objects", withoutIDs(w.pods()), sizes, withoutIDs(w.claims()), len(w.ids()), len(w.Objects("")))
 	if set := w.set(); set != nil {
 		set.Status.Conditions, set.Status.ObservedGeneration, set.Status.CollisionCount = nil, 0, nil
 		text += fmt.Sprintf("\n%+v", set.Status)

@@ -46,6 +46,7 @@ func (Planner) Info() plan.Info {
 			kusion.ResourceContextKind.Allow(plan.Create, plan.Patch, plan.Delete),
 			kube.ControllerRevisionKind.Allow(plan.Create, plan.Patch, plan.Delete),
 			kube.PodKind.Allow(plan.Create, plan.Patch, plan.Delete),
+			kube.PodKind.Allow(plan.Patch).On("resize"),
 			kube.PersistentVolumeClaimKind.Allow(plan.Create, plan.Patch, plan.Delete),
 		},
 	}
@@ -64,7 +65,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		// The number of pods is about to be written down, so it must be today's.
 		r = plan.Fresh(r)
 	}
-	s := &snapshot{ctx: ctx, reader: r, now: req.Now, ref: kusion.CollaSetKind.RefOf(stored), stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
+	s := &snapshot{ctx: ctx, reader: r, now: req.Now, previous: req.Previous, ref: kusion.CollaSetKind.RefOf(stored), stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
 	kusion.SetDefaultCollaSet(s.set)
 
 	var planned plan.Plan
@@ -73,7 +74,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	} else if errs := stored.Validate(nil); len(errs) > 0 {
 		planned = refuse(s, errs.ToAggregate())
 	} else {
-		planned = p.reconcile(s, req.Previous)
+		planned = p.reconcile(s)
 	}
 	if s.err != nil {
 		return plan.Plan{}, s.err
@@ -83,7 +84,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 
 // reconcile runs the phases of a live, valid set in order. Each records what it decides
 // in the IDs, where the later ones see it.
-func (p Planner) reconcile(s *snapshot, previous []plan.Result) plan.Plan {
+func (p Planner) reconcile(s *snapshot) plan.Plan {
 	s.readPods(plan.Query{})
 	ids := readIDs(s)
 	revisions, claims := readRevisions(s, ids.units), readClaims(s)
@@ -111,13 +112,15 @@ func (p Planner) reconcile(s *snapshot, previous []plan.Result) plan.Plan {
 		scaled, scalingIn := scale(s, ids, revisions)
 		d.add(scaled, markForDeletion(s, ids.units))
 		renderer = readDecorations(s, ids, revisions, p.DecorationPartitionHolds)
-		updated, heldUp := update(s, ids, renderer, previous)
+		updated, heldUp := update(s, ids, renderer)
 		created, scalingOut := createPods(s, ids, renderer, claims)
 		d.add(updated, created, deleteUnusedClaims(ids, revisions, claims))
 		d.scaling, d.heldUp = cmp.Or(scalingIn, scalingOut), heldUp
 	}
-	d.add(tendClaims(s, ids, revisions, claims))
+	tended, cannotGrow := tendClaims(s, ids, revisions, claims)
+	d.add(tendResizes(s, ids, revisions), tended)
+	d.cannotGrow = cannotGrow
 	d.record = ids.contextWrite(renderer.decorations)
 	s.err = cmp.Or(s.err, renderer.decorations.Err)
-	return assemble(s, ids, revisions, d, previous)
+	return assemble(s, ids, revisions, d)
 }

@@ -16,7 +16,7 @@ const (
 	ReasonScaleInFailed plan.Reason = "ScaleInFailed"
 	// ReasonUpdated means only that updating meets no error, and that no pod is stuck.
 	ReasonUpdated plan.Reason = "Updated"
-	// ReasonUpdateFailed means that a pod cannot be updated, or is stuck. It is also a wait's.
+	// ReasonUpdateFailed means that a pod cannot be updated or is stuck, or that a claim cannot grow. It is also a wait's.
 	ReasonUpdateFailed plan.Reason = "UpdateFailed"
 )
 
@@ -63,7 +63,7 @@ const (
 )
 
 // Reasons of waits. The partition's is [rollout.ReasonPartition], and the default
-// budget's [rollout.ReasonBudgetExhausted].
+// budget's [rollout.ReasonBudgetExhausted]. Those of resizes and growing claims are in package rollout too.
 const (
 	// ReasonPaused holds all work on a paused set.
 	ReasonPaused plan.Reason = "Paused"

@@ -15,7 +15,7 @@ import (
 
 // recallRefusal returns why the update is stopped, or "". A refusal is recorded in the ID's entry,
 // since to try again would drain the pod again. It holds until the spec or the pod's target changes.
-func (p *updater) recallRefusal(targets map[*unit]version, previous []plan.Result) (message string) {
+func (p *updater) recallRefusal(targets map[*unit]version) (message string) {
 	units := p.ids.units
 	attempt := func(u *unit) string {
 		return brief.Hash(fmt.Appendf(nil, "%d %s %q", p.set.Generation, u.pod.UID, targets[u]))
@@ -36,13 +36,14 @@ func (p *updater) recallRefusal(targets map[*unit]version, previous []plan.Resul
 		u.put(keyRefusedUpdate, "")
 		u.put(keyRefusal, "")
 	}
-	for _, result := range previous {
+	for _, result := range p.previous {
 		// A server that asks for patience has not judged the update.
 		if message != "" || result.Outcome != plan.Refused || apierrors.IsTooManyRequests(result.Err) {
 			continue
 		}
 		for _, u := range units {
-			if wanted, due := targets[u]; due && updates(result.Step, u, wanted) {
+			// A resize that only a new pod can take stops nothing.
+			if wanted, due := targets[u]; due && updates(result.Step, u, wanted) && (result.Step.Subresource == "" || !p.resizeFailed(u)) {
 				record(u, fmt.Sprintf("the API server refused to update pod %s: %v", u.pod.Name, result.Err))
 			}
 		}
@@ -60,7 +61,7 @@ func (p *updater) recallRefusal(targets map[*unit]version, previous []plan.Resul
 func (p *updater) lostDecorationRecord(u *unit, wanted version) bool {
 	applied, _ := rollout.InPlaceProgress(u.pod)
 	return applied && u.updating() && u.recorded() == wanted && p.keepsPod(u, wanted) && u.running().decorations != wanted.decorations &&
-		maps.Equal(u.pod.Labels, p.renderer.inPlace(u, u.running(), wanted).Apply(u.pod).Labels)
+		maps.Equal(u.pod.Labels, p.renderer.inPlace(u, u.running(), wanted).Rest.Apply(u.pod).Labels)
 }
 
 // updates reports whether a step would have taken the unit's pod to the wanted version.

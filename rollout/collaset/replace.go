@@ -89,10 +89,10 @@ func clearEndedPairs(s *snapshot, units []*unit) *work {
 // or someone asked for it. The to-replace label comes a plan before the pair, because
 // a pair without it is cancelled.
 func (p *updater) beginReplace(u *unit, wanted version, due bool) {
-	// Containers that cannot start their new image would hold the replace for good.
+	// Containers that cannot start their new image, or take their new size, would hold the replace for good.
 	_, restarting := rollout.InPlaceProgress(u.pod)
 	switch {
-	case u.updating() && len(restarting) == 0, u.scalingIn():
+	case u.updating() && len(restarting) == 0 && !p.resizeKeepsDrained(u), u.scalingIn():
 	case due && !wantsReplacing(u.pod):
 		p.markReplaceUpdate(u, wanted)
 	case !due && hasLabel(u.pod, replaceUpdateLabels...):

@@ -17,7 +17,7 @@ type preCheck struct {
 	name             string
 	selector, filter labels.Selector
 	// budget is set for an availablePolicy, and requires for a labelCheck.
-	budget   bool
+	budget   *kusion.AvailableRule
 	requires labels.Selector
 }
 
@@ -36,7 +36,7 @@ func preChecksOf(objects []*kusion.PodTransitionRule, operationType string) (che
 			if rule.Disabled || !applies || ptr.Deref(rule.Stage, stage) != stage {
 				continue
 			}
-			check := preCheck{name: rule.Name, selector: match.Selector(object.Spec.Selector), filter: labels.Everything(), budget: rule.AvailablePolicy != nil}
+			check := preCheck{name: rule.Name, selector: match.Selector(object.Spec.Selector), filter: labels.Everything(), budget: rule.AvailablePolicy}
 			if rule.Filter != nil && rule.Filter.LabelSelector != nil {
 				check.filter = match.Selector(rule.Filter.LabelSelector)
 			}

@@ -24,7 +24,11 @@ type snapshot struct {
 	err error
 
 	now time.Time
-	ref plan.Ref
+	// previous is as in [plan.Request].
+	previous []plan.Result
+	// previousResizes holds its resizes by pod name. It is filled when needed.
+	previousResizes map[string][]plan.Result
+	ref             plan.Ref
 	// stored is the set as read, and set a copy with defaults.
 	stored, set *kusion.CollaSet
 	selector    labels.Selector

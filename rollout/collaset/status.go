@@ -14,6 +14,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -30,7 +31,7 @@ func refuse(s *snapshot, err error) (p plan.Plan) {
 }
 
 // report returns the status write, with what is to be said of the pods that are not Ready.
-func report(s *snapshot, revisions *revisionCache, d decision, previous []plan.Result) (p plan.Plan) {
+func report(s *snapshot, revisions *revisionCache, d decision) (p plan.Plan) {
 	updated := revisions.history.Updated
 	next, settled, unready := count(s.pods, updated)
 	next.ObservedGeneration, next.Selector = s.set.Generation, s.selector.String()
@@ -51,6 +52,9 @@ func report(s *snapshot, revisions *revisionCache, d decision, previous []plan.R
 	}), s.now)
 	p.WakeBy(stuck.wakeAt)
 	noFailure := condition(kusion.CollaSetUpdate, ReasonUpdated, "")
+	if d.cannotGrow != "" {
+		noFailure = condition(kusion.CollaSetUpdate, ReasonUpdateFailed, d.cannotGrow)
+	}
 	if stuck.first != nil {
 		p.Warn(kube.PodKind.RefOf(stuck.first), ReasonPodStuck, "%s", stuck.message)
 		noFailure = condition(kusion.CollaSetUpdate, ReasonUpdateFailed, stuck.message)
@@ -63,8 +67,8 @@ func report(s *snapshot, revisions *revisionCache, d decision, previous []plan.R
 	}, d.work...)
 	next.Conditions = s.stored.Status.Conditions
 	setConditions(&next, s.now,
-		unlessFailed(condition(kusion.CollaSetScale, cmp.Or(d.scaling, ReasonScaled), ""), s.stored, all, previous),
-		unlessFailed(noFailure, s.stored, all, previous))
+		unlessFailed(condition(kusion.CollaSetScale, cmp.Or(d.scaling, ReasonScaled), ""), s.stored, all, s.previous),
+		unlessFailed(noFailure, s.stored, all, s.previous))
 
 	after := *s.stored
 	after.Status = next
@@ -86,7 +90,7 @@ func count(own []*corev1.Pod, updatedRevision string) (counts kusion.CollaSetSta
 		if !pods.Live(pod) {
 			continue
 		}
-		updated, ready := revisionOf(pod) == updatedRevision, pods.Ready(pod)
+		updated, ready := revisionOf(pod) == updatedRevision && !rollout.Resizing(pod), pods.Ready(pod)
 		available, busy := lifecycle.Available(pod), updateOp.InProgress(pod) || scaleInOp.InProgress(pod)
 		counts.Replicas++
 		tally(&counts.UpdatedReplicas, updated)

@@ -17,13 +17,15 @@ type decision struct {
 	scaling plan.Reason
 	// heldUp is set if pods that are due for an update must wait.
 	heldUp bool
+	// cannotGrow says why claims stay too small. That can last, so any other failure is shown first.
+	cannotGrow string
 }
 
 func (d *decision) add(work ...*work) { d.work = append(d.work, work...) }
 
 // assemble puts the writes in order. Those to the set, its revision and its context
 // are barriers, so that no pod or claim is touched from an old view of them.
-func assemble(s *snapshot, ids *idTable, revisions *revisionCache, d decision, previous []plan.Result) plan.Plan {
+func assemble(s *snapshot, ids *idTable, revisions *revisionCache, d decision) plan.Plan {
 	// Room is reserved for IDs and decorations, but not for marking every entry at once.
 	if slices.ContainsFunc(d.record, func(step plan.Step) bool { return status.CheckSize(step) != nil }) {
 		d.record, d.beforeRelease = nil, nil
@@ -42,7 +44,7 @@ func assemble(s *snapshot, ids *idTable, revisions *revisionCache, d decision, p
 
 	var p plan.Plan
 	p.Add(setPatch(s))
-	p.Append(report(s, revisions, d, previous))
+	p.Append(report(s, revisions, d))
 	if len(p.Steps) == 0 && len(all.Steps)+len(d.beforeRelease)+len(d.record) > 0 {
 		p.Add(kusion.CollaSetKind.Patch(s.stored, s.stored).AsFence().Because(plan.ReasonFence, "make sure that the spec is current"))
 	}

@@ -59,6 +59,8 @@ type unit struct {
 	rewritten bool
 	// misstamped is set if the pod lacks the ID or version that it was created with. It is not updated.
 	misstamped bool
+	// acted is set if this plan gives the pod a new version, or deletes it for one.
+	acted bool
 	// leaving is set for a pod on its way out of the set, which no scale-in counts.
 	leaving bool
 

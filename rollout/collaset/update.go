@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
@@ -28,8 +29,8 @@ type updater struct {
 }
 
 // update takes each unit that is not being scaled in towards the version it should have.
-// It reports whether a pod that is due must wait. Previous is as in [plan.Request].
-func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []plan.Result) (out *work, heldUp bool) {
+// It reports whether a pod that is due must wait.
+func update(snapshot *snapshot, ids *idTable, renderer *renderer) (out *work, heldUp bool) {
 	p := &updater{snapshot: snapshot, ids: ids, revisions: renderer.revisions, renderer: renderer, out: newWork(snapshot, ReasonUpdateFailed)}
 	units := slices.DeleteFunc(slices.Clone(p.ids.units), func(u *unit) bool { return u.origin != nil || u.marked(keyScaleIn) })
 	p.nextReplacement = p.aboveUpdated(units)
@@ -43,6 +44,7 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 
 	var heldBack []string
 	var due []*unit
+	resizeStuck := false
 	targets := map[*unit]version{}
 	for _, u := range units {
 		if u.misstamped {
@@ -65,6 +67,8 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 		wanted, known := p.wantedVersion(u, revision)
 		if known {
 			p.followClaimEdit(u, wanted)
+			p.resizeInService(u, wanted)
+			resizeStuck = resizeStuck || p.stopsUpdate(u, wanted)
 		}
 		switch {
 		case !known:
@@ -79,9 +83,12 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer, previous []pla
 		}
 	}
 	held, why := sets.New(due...), "the API server has refused an update"
-	if refusal := p.recallRefusal(targets, previous); refusal != "" {
+	if refusal := p.recallRefusal(targets); refusal != "" {
 		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
 		p.out.Warn(p.ref, ReasonUpdateRefused, "%s", refusal)
+	} else if resizeStuck {
+		// A pod that an earlier template broke must still be mended.
+		held, why = sets.New(slices.DeleteFunc(slices.Clone(due), func(u *unit) bool { return !u.ready() })...), "another pod cannot be resized"
 	} else {
 		held, why = p.heldByBudget(units, due, targets), "no budget has room for it"
 	}
@@ -121,7 +128,7 @@ func (p *updater) followClaimEdit(u *unit, wanted version) {
 }
 
 func (p *updater) due(u *unit, wanted version, inScope bool) bool {
-	return u.running() != wanted || inScope && !p.revisions.mountsClaims(u.pod, wanted)
+	return u.running() != wanted || inScope && !p.revisions.mountsClaims(u.pod, wanted) || p.resizeIsDue(u)
 }
 
 // needsBudget reports whether updating the pod would disrupt it. One that is labelled for
@@ -171,10 +178,11 @@ func (p *updater) scope(units []*unit) func(*unit) bool {
 }
 
 // brokenByUndoneRollout reports whether the template is back at the current revision, and the
-// pod is down on another. The partition keeps pods on the current revision, so it does not hold this one.
+// pod is down or half resized on another. The partition keeps pods on the current revision, so it does not hold this one.
 func (p *updater) brokenByUndoneRollout(u *unit) bool {
 	updated, revision := p.revisions.history.Updated, u.running().revision
-	return p.stored.Status.CurrentRevision == updated && u.pod != nil && !u.ready() && revision != updated && p.revisions.content(revision) != nil
+	broken := u.pod != nil && (!u.ready() || rollout.Resizing(u.pod))
+	return p.stored.Status.CurrentRevision == updated && broken && revision != updated && p.revisions.content(revision) != nil
 }
 
 func (p *updater) reportHeldBack(names []string) {
@@ -235,8 +243,7 @@ func (p *updater) changePod(u *unit, have, wanted version) {
 	switch {
 	case strategy.PodUpdatePolicy != kusion.CollaSetRecreatePodUpdateStrategyType && change.Possible():
 		if p.out.allowed(u, updateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, "begin to drain it for "+target) {
-			u.record(wanted)
-			p.out.patchPod(u, withoutDecorationOwners(change.Apply(u.pod), p.renderer.decorations.Marks(wanted.decorations)), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
+			p.out.patchPod(u, p.takeInPlace(u, change, wanted), ReasonUpdatedInPlace, "it is drained; update it in place to %s", target)
 		}
 	case strategy.PodUpdatePolicy == kusion.CollaSetInPlaceOnlyPodUpdateStrategyType:
 		p.windDown(u, why)
@@ -245,9 +252,18 @@ func (p *updater) changePod(u *unit, have, wanted version) {
 		if p.out.allowed(u, recreateOp, *strategy.OperationDelaySeconds, ReasonUpdateBegun, fmt.Sprintf("begin to drain it, to be recreated for %s", target)) {
 			u.record(wanted)
 			u.mark(keyRecreating, true)
+			u.acted = true
 			p.out.Add(kube.PodKind.Delete(u.pod).InLane(u.lane()).Because(ReasonRecreated, "it is drained; recreate it, since %s", why))
 		}
 	}
+}
+
+// takeInPlace records the wanted version, and returns the unit's pod as the first write of the change leaves it.
+func (p *updater) takeInPlace(u *unit, change rollout.Resize, wanted version) *corev1.Pod {
+	u.record(wanted)
+	u.mark(keyRecreating, false)
+	u.acted = true
+	return withoutDecorationOwners(change.Record(change.Rest.Apply(u.pod), p.now), p.renderer.decorations.Marks(wanted.decorations))
 }
 
 // windDown ends an update that is no longer due: it is finished if it was acted on
@@ -262,6 +278,7 @@ func (p *updater) windDown(u *unit, whyCancelled string) {
 		p.out.patchOperation(u, updateOp.Undo(u.pod), ReasonCancelled, "cancel its update: %s", whyCancelled)
 	case len(pending) > 0:
 		p.out.Wait(kube.PodKind.RefOf(u.pod), ReasonContainersRestarting, "the kubelet has yet to start the new image of %s", brief.List(pending))
+	case p.resizeKeepsDrained(u):
 	default:
 		after := lifecycle.Anticipate(updateOp.Finish(rollout.FinishInPlace(u.pod)), p.now)
 		if p.byLabel() && revisionOf(after) == p.revisions.history.Updated {

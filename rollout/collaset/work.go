@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -34,6 +35,35 @@ func (w *work) fail(condition kusion.CollaSetConditionType, on plan.Ref, reason 
 		w.problems[condition] = append(w.problems[condition], message)
 		w.WaitOn(w.snapshot.ref, on, reason, "%s", message)
 	}
+}
+
+// obstacle words in one message what holds up many objects: the first cause, with the names of
+// those that share it, and a count of the rest.
+type obstacle struct {
+	reason plan.Reason
+	cause  string
+	names  []string
+	others int
+}
+
+func (o *obstacle) add(reason plan.Reason, cause, name string) {
+	if o.names != nil && cause != o.cause {
+		o.others++
+		return
+	}
+	o.reason, o.cause, o.names = reason, cause, append(o.names, name)
+}
+
+// message is empty if nothing was added. The format takes the names, and then the cause.
+func (o *obstacle) message(format string) string {
+	if o.names == nil {
+		return ""
+	}
+	message := fmt.Sprintf(format, brief.List(o.names), o.cause)
+	if o.others > 0 {
+		message += fmt.Sprintf("; %d more are held up too", o.others)
+	}
+	return message
 }
 
 // patchOperation is patchPod for beginning or ending an operation. That can be taken back,

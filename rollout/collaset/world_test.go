@@ -119,7 +119,7 @@ func newWorld(t testing.TB, edits ...setEdit) *world {
 			return w.intercept(step)
 		},
 		Observe: func(record plantest.Record) {
-			if reason := record.Step.Reason; reason == collaset.ReasonUpdatedInPlace || reason == collaset.ReasonRecreated {
+			if reason := record.Step.Reason; reason == collaset.ReasonUpdatedInPlace || reason == collaset.ReasonRecreated || restartingResize(record.Step) {
 				require.False(t, pods.Ready(record.Step.Before.(*corev1.Pod)), "%s while Ready", record)
 			}
 			if record.Step.Verb == plan.Create && record.Step.Ref.GVK == kube.PodKind.GVK {

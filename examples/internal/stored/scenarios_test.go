@@ -61,6 +61,18 @@ var scenarios = []scenario{
 		ends:    map[string]string{"NodeOperation patch .status.phase": "Completed"},
 	},
 	{
+		name:       "collaset-resizing",
+		held:       refuseResizeOf("web-0"),
+		stopsAfter: time.Second,
+		ends: map[string]string{
+			"CollaSet shop/web .status.updatedAvailableReplicas":                 "1",
+			"CollaSet shop/db .status.updatedAvailableReplicas":                  "1",
+			"Pod shop/web-0 .status.containerStatuses[0].resources.requests.cpu": "200m",
+			"Pod shop/db-0 .status.containerStatuses[0].resources.requests.cpu":  "3",
+			"Pod shop/db-0 .status.containerStatuses[0].restartCount":            "1",
+		},
+	},
+	{
 		name:    "decoration-half-done",
 		effects: []string{"1s: restart Pod shop/cart-0"},
 		ends: map[string]string{
@@ -224,6 +236,17 @@ func approver(poll plan.Answer) func(*plantest.Options) {
 }
 
 // refuseEvictionOf plays an admission webhook.
+func refuseResizeOf(pod string) func(*plantest.Options) {
+	return func(o *plantest.Options) {
+		o.Intercept = func(_ string, step plan.Step) error {
+			if step.Subresource == "resize" && step.Ref.Name == pod {
+				return apierrors.NewForbidden(corev1.Resource("pods"), pod, errors.New("exceeded quota"))
+			}
+			return nil
+		}
+	}
+}
+
 func refuseEvictionOf(pod string) func(*plantest.Options) {
 	return func(options *plantest.Options) {
 		options.Intercept = func(_ string, step plan.Step) error {

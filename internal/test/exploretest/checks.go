@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -47,9 +46,7 @@ func cooperatorsAreHeeded() Check {
 		if !ok || record.StandIn || !pods.Live(before) || !Protected(before) {
 			return nil
 		}
-		after, patched := record.Step.After.(*corev1.Pod)
-		sameImage := func(a, b corev1.Container) bool { return a.Image == b.Image }
-		if !patched || !slices.EqualFunc(before.Spec.Containers, after.Spec.Containers, sameImage) {
+		if after, patched := record.Step.After.(*corev1.Pod); !patched || restarts(before, after) {
 			return fmt.Errorf("%s was disrupted while a cooperator held it", before.Name)
 		}
 		return nil
@@ -68,11 +65,24 @@ func theKubeletIsAwaited() Check {
 		if gate == nil || gate.Status != corev1.ConditionFalse || record.Time.Sub(gate.LastTransitionTime.Time) >= lifecycle.KubeletTimeout {
 			return nil
 		}
-		if after, patched := record.Step.After.(*corev1.Pod); !patched || !equality.Semantic.DeepEqual(before.Spec, after.Spec) {
+		if after, patched := record.Step.After.(*corev1.Pod); !patched || restarts(before, after) {
 			return fmt.Errorf("%s was disrupted while it was Ready", before.Name)
 		}
 		return nil
 	}
+}
+
+// restarts reports whether a patch gives a container another image, or a resize that its policy restarts it for.
+func restarts(before, after *corev1.Pod) bool {
+	keepsRunning := func(a, b corev1.Container) bool {
+		return a.Image == b.Image && !slices.ContainsFunc(a.ResizePolicy, func(policy corev1.ContainerResizePolicy) bool {
+			name := policy.ResourceName
+			same := a.Resources.Requests[name].Equal(b.Resources.Requests[name]) && a.Resources.Limits[name].Equal(b.Resources.Limits[name])
+			return !same && policy.RestartPolicy == corev1.RestartContainer
+		})
+	}
+	return !slices.EqualFunc(before.Spec.Containers, after.Spec.Containers, keepsRunning) ||
+		!slices.EqualFunc(before.Spec.InitContainers, after.Spec.InitContainers, keepsRunning)
 }
 
 // Protected reports whether a cooperator holds the pod.

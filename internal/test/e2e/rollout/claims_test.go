@@ -43,6 +43,7 @@ func testClaims(c cluster) {
 	c.patch(c.set, `{spec: {volumeClaimTemplates: [{metadata: {name: data, labels: {backup: daily}},
   spec: {accessModes: [ReadWriteOnce], volumeMode: Filesystem, resources: {requests: {storage: 2Gi}}}}]}}`)
 	c.awaitWarning(collaset.ReasonClaimDiffers, "allowVolumeExpansion")
+	c.awaitFailure(kusion.CollaSetUpdate, "allowVolumeExpansion")
 	awaitClaim("1Gi")
 	class.AllowVolumeExpansion = ptr.To(true)
 	require.NoError(t, c.Update(t.Context(), class))

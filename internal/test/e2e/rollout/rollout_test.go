@@ -130,6 +130,7 @@ func TestCollaSet(t *testing.T) {
 		{"rollouts", testRollouts},
 		{"scale", testScaleSubresource},
 		{"claims", testClaims},
+		{"resize", testResize},
 		{"admission", testAdmission},
 		{"unschedulable", testUnschedulablePods},
 	}
@@ -143,6 +144,7 @@ func TestCollaSet(t *testing.T) {
 			part.run(c)
 		})
 	}
+	t.Run("the rules of a resize", func(t *testing.T) { testResizeRules(t, cp) })
 }
 
 func testRollouts(c cluster) {
