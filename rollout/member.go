@@ -24,6 +24,10 @@ type Member struct {
 	// Busy is set while an earlier pick is being carried out. A busy member counts
 	// as unavailable and keeps its place, but is not picked again.
 	Busy bool
+	// Restart asks [Select] for a turn without a new revision, as after a change of
+	// configuration or for a drain. It obeys the budget and the gates but not the
+	// partition, and goes before updates. Clear it once the member has restarted.
+	Restart bool
 	// Ordinal breaks ties: the higher goes first, and after that the lower name.
 	Ordinal int
 	// Health tells apart members that are otherwise alike. It may be left empty.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/internal/base"
@@ -44,8 +45,8 @@ type Pace struct {
 	// broken member costs nothing.
 	MaxUnavailable *intstr.IntOrString
 	// Order is negative if a goes before b, and 0 if it does not matter. Broken
-	// members go first regardless, and [CompareHealth] settles ties. A ready member
-	// is never picked while one that Order puts before it is held.
+	// members and restart requests go first regardless, and [CompareHealth] settles
+	// ties. A ready member is never picked while one that Order puts before it is held.
 	Order func(a, b Member) int
 	// Gates must all admit a member, broken or not.
 	Gates []Gate
@@ -65,7 +66,8 @@ type Gate struct {
 
 // Selection says what to do now. Busy members are in neither list.
 type Selection struct {
-	// Picked lists the members to act on, in order.
+	// Picked lists the members to act on, in order. One whose Restart is still set is
+	// not due for an update: restart it at the revision that it has.
 	Picked []Member
 	// Waiting lists the others that are still to go, in order.
 	Waiting []Wait
@@ -80,7 +82,20 @@ type Wait struct {
 	Message string
 }
 
-// Select picks the outdated members to update now. Act on them, and call it again
+// Waits returns the members that wait as waits of a plan. refOf names the object of a member.
+func (s Selection) Waits(refOf func(name string) plan.Ref) []plan.Wait {
+	var waits []plan.Wait
+	for _, held := range s.Waiting {
+		wait := plan.Wait{Ref: refOf(held.Name), Reason: held.Reason, Message: held.Message}
+		if held.Gate != "" {
+			wait.Message = "gate " + held.Gate + ": " + held.Message
+		}
+		waits = append(waits, wait)
+	}
+	return waits
+}
+
+// Select picks the members to update or restart now. Act on them, and call it again
 // whenever a member changes. It fails only on invalid input.
 func Select(in SelectInput) (Selection, error) {
 	kept, errs := resolve(field.NewPath("Partition"), &in.Partition, len(in.Members))
@@ -92,16 +107,44 @@ func Select(in SelectInput) (Selection, error) {
 	if len(errs) > 0 {
 		return Selection{}, fmt.Errorf("select members: %w", errs.ToAggregate())
 	}
-	queue := s.queue(func(m *Member) bool { return m.Revision != in.Revision })
-	due := max(len(queue)-kept, 0)
-	selection := s.pick(queue[:due])
+	queue := s.queue(func(m *Member) bool { return m.Revision != in.Revision || m.Restart })
+	due, held := partition(queue, in.Revision, kept)
+	selection := s.pick(due)
 	message := fmt.Sprintf("the partition keeps %d of %d members on their revision; lower it to go on", min(kept, len(in.Members)), len(in.Members))
-	for _, m := range queue[due:] {
+	for _, m := range held {
 		if !m.Busy {
 			selection.Waiting = append(selection.Waiting, Wait{Name: m.Name, Reason: ReasonPartition, Message: message})
 		}
 	}
 	return selection, nil
+}
+
+// partition splits a queue, which it overwrites, into the members that are due and those
+// that keep their revision. Of the due ones, only those that are not to be updated have Restart set.
+func partition(queue []*Member, revision string, kept int) (due, held []*Member) {
+	updates := -kept
+	for _, m := range queue {
+		if m.Revision != revision {
+			updates++
+		}
+	}
+	due = queue[:0]
+	for _, m := range queue {
+		switch {
+		case m.Revision != revision && updates > 0:
+			updates--
+			if m.Restart {
+				m = ptr.To(*m)
+				m.Restart = false
+			}
+			due = append(due, m)
+		case m.Restart:
+			due = append(due, m)
+		default:
+			held = append(held, m)
+		}
+	}
+	return due, held
 }
 
 // SelectVictims picks the members to remove now. Those that stay are in neither
@@ -177,7 +220,7 @@ func (s selector) queue(toGo func(*Member) bool) []*Member {
 }
 
 func (s selector) compare(a, b *Member) int {
-	if order := cmp.Or(base.TrueFirst(a.Busy, b.Busy), base.TrueFirst(!a.Ready, !b.Ready)); order != 0 {
+	if order := cmp.Or(base.TrueFirst(a.Busy, b.Busy), base.TrueFirst(!a.Ready, !b.Ready), base.TrueFirst(a.Restart, b.Restart)); order != 0 {
 		return order
 	}
 	if order := cmp.Or(s.order(a, b), compareHealth(a, b)); order != 0 {
@@ -188,12 +231,13 @@ func (s selector) compare(a, b *Member) int {
 
 func available(m *Member) bool { return m.Ready && !m.Busy }
 
-// sortByGroup puts the members of a group together. Of groups that Order does not
-// tell apart, one that is begun goes first.
+// sortByGroup puts the members of a group together. A group with a restart request
+// goes first. Of groups that Order does not tell apart, one that is begun goes first.
 func (s selector) sortByGroup(queue []*Member, toGo func(*Member) bool) {
-	last, begun := map[string]*Member{}, map[string]bool{}
+	last, begun, asks := map[string]*Member{}, map[string]bool{}, map[string]bool{}
 	for _, m := range queue {
 		last[m.Group] = m
+		asks[m.Group] = asks[m.Group] || m.Restart
 	}
 	for i := range s.members {
 		if m := &s.members[i]; !toGo(m) || !available(m) {
@@ -204,6 +248,7 @@ func (s selector) sortByGroup(queue []*Member, toGo func(*Member) bool) {
 		if a.Group == b.Group {
 			return 0
 		}
-		return cmp.Or(s.order(last[a.Group], last[b.Group]), base.TrueFirst(begun[a.Group], begun[b.Group]), cmp.Compare(a.Group, b.Group))
+		return cmp.Or(base.TrueFirst(asks[a.Group], asks[b.Group]), s.order(last[a.Group], last[b.Group]),
+			base.TrueFirst(begun[a.Group], begun[b.Group]), cmp.Compare(a.Group, b.Group))
 	})
 }
