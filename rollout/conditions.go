@@ -115,12 +115,15 @@ func stalls(reason plan.Reason) bool {
 	return slices.Contains([]plan.Reason{
 		plan.ReasonInvalid, plan.ReasonUnsupported, plan.ReasonTooLarge, plan.ReasonUndecodable, plan.ReasonNoCaller, plan.ReasonNotOwned,
 		ReasonCheckFailed, ReasonDeadlineExceeded, ReasonRolledBack,
-		//CLAIMS
+		ReasonClaimNotExpandable, ReasonExpansionInfeasible,
 	}, reason)
 }
 
 func degrades(reason plan.Reason) bool {
-	return slices.Contains([]plan.Reason{plan.ReasonWriteFailed, plan.ReasonPlanFailed, plan.ReasonOverruled}, reason)
+	return slices.Contains([]plan.Reason{
+		plan.ReasonWriteFailed, plan.ReasonPlanFailed, plan.ReasonProbeFailed, plan.ReasonActionFailed, plan.ReasonOverruled,
+		ReasonResizeRefused, ReasonResizeError,
+	}, reason)
 }
 
 func awaitsPerson(reason plan.Reason) bool {

@@ -1,10 +1,7 @@
 package collaset
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,15 +11,12 @@ import (
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
-// startDeadline is how long a pod may be unready with no sign of a fault before it is reported.
-const startDeadline = 5 * time.Minute
-
 // stuckPods is what keeps some pods from turning Ready.
 type stuckPods struct {
 	// first is nil if none is stuck. The message gives its cause, and counts the others.
 	first   *corev1.Pod
 	message string
-	// wakeAt is when the next pod would pass startDeadline.
+	// wakeAt is when the next pod would pass pods.StartDeadline.
 	wakeAt time.Time
 }
 
@@ -46,40 +40,12 @@ func findStuck(unready []*corev1.Pod, now time.Time) (stuck stuckPods) {
 	return stuck
 }
 
-// whyUnready returns what the scheduler or the kubelet says of a pod, and from when on that
-// is a fault. It returns "" for a pod that is unready only because it is out of traffic.
+// whyUnready returns "" for a pod that is unready only because it is out of traffic.
 func whyUnready(pod *corev1.Pod) (cause string, from time.Time) {
-	if scheduled := pods.Condition(pod, corev1.PodScheduled); scheduled != nil && scheduled.Status == corev1.ConditionFalse {
-		return withDetail(cmp.Or(scheduled.Reason, corev1.PodReasonUnschedulable), scheduled.Message), from
-	}
-	var starting string
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		waiting := status.State.Waiting
-		if waiting == nil || waiting.Reason == "" {
-			continue
-		}
-		cause = withDetail("container "+status.Name+": "+waiting.Reason, waiting.Message)
-		if waiting.Reason != "ContainerCreating" && waiting.Reason != "PodInitializing" {
-			return cause, from
-		}
-		starting = cmp.Or(starting, cause)
-	}
-
-	ready := cmp.Or(pods.Condition(pod, corev1.PodReady), &corev1.PodCondition{LastTransitionTime: pod.CreationTimestamp})
-	from = ready.LastTransitionTime.Add(startDeadline)
-	switch {
-	case starting != "":
-		return starting, from
-	case pods.Status(pod, corev1.ContainersReady) == corev1.ConditionTrue && pods.Status(pod, kusion.ReadinessGatePodServiceReady) != corev1.ConditionTrue:
+	cause, from = pods.WhyUnready(pod)
+	outOfTraffic := pods.Status(pod, corev1.ContainersReady) == corev1.ConditionTrue && pods.Status(pod, kusion.ReadinessGatePodServiceReady) != corev1.ConditionTrue
+	if outOfTraffic && !from.IsZero() {
 		return "", from
-	case ready.Reason != "":
-		return withDetail(ready.Reason, ready.Message), from
-	case pod.Status.Phase == corev1.PodPending:
-		return "it is Pending, and no scheduler or kubelet has said why", from
 	}
-	return "", from
-}
-
-func withDetail(reason, message string) string {
-	return strings.TrimSuffix(reason+": "+message, ": ")
+	return cause, from
 }
