@@ -19,8 +19,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// defaultResizeDeadline outlasts the three minutes within which a kubelet tries a deferred resize again.
-const defaultResizeDeadline = 5 * time.Minute
+// DefaultResizeDeadline is how long a resize may wait. It outlasts the three minutes within which a kubelet tries a deferred resize again.
+const DefaultResizeDeadline = 5 * time.Minute
 
 // ResizeState is how far a pod's resize has come.
 type ResizeState string
@@ -190,7 +190,7 @@ func judgeCondition(in ResizeInput, record resizeRecord, condition *corev1.PodCo
 	case condition.Reason == corev1.PodReasonError:
 		progress.Reason, progress.Message = ReasonResizeError, brief.Message("the kubelet fails to apply the resize: "+condition.Message)
 	}
-	since, deadline := record.Since.Time, cmp.Or(in.Deadline, defaultResizeDeadline)
+	since, deadline := record.Since.Time, cmp.Or(in.Deadline, DefaultResizeDeadline)
 	if fresh {
 		since = condition.LastTransitionTime.Time
 	}

@@ -1,0 +1,106 @@
+package statefulset
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
+	"github.com/kubeplan/kubeplan/plan"
+)
+
+// soon is how long to wait for a status to be stored and seen. A Reconcile that
+// watches only the owner's spec is not woken by that.
+const soon = time.Second
+
+// Plan returns the next writes for a set. Store the result's status, make the writes, and
+// call it again when the owner, the set, or one of its pods, claims or nodes changes, and at WakeAt.
+//
+// It reads through r's caches, and reads again past them before it acts or changes the
+// status. An invalid value is a wait with the reason Invalid. An error is a failed
+// read, or an Input without an Owner, OwnerKind, Desired or Now.
+func Plan(ctx context.Context, r plan.Reader, in Input) (Result, error) {
+	if err := in.mistake(); err != nil {
+		return Result{}, fmt.Errorf("plan a StatefulSet: %w", err)
+	}
+	in = in.withDefaults()
+	unchanged := Result{Status: in.Status, Conditions: slices.Clone(in.Conditions)}
+	if in.Owner.GetDeletionTimestamp() != nil {
+		return unchanged, nil
+	}
+	if errs := in.validate(); len(errs) > 0 {
+		return invalid(in, errs), nil
+	}
+
+	trial, hookWanted := in, false
+	trial.Hooks = in.Hooks.withheld(&hookWanted)
+	result, err := decide(ctx, r, r, trial)
+	if err != nil {
+		return Result{}, err
+	}
+	if !hookWanted && len(result.Plan.Steps) == 0 && semantic.Same(result.Status, in.Status) && semantic.Same(result.Conditions, in.Conditions) {
+		return result, nil
+	}
+
+	// An old owner has an old spec, and lacks what was announced since.
+	owners, err := plan.Unstructured(in.OwnerKind).List(ctx, r, plan.Query{
+		Namespace: in.Owner.GetNamespace(), Name: in.Owner.GetName(), Fresh: true, MetadataOnly: true,
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	if len(owners) == 0 || owners[0].GetUID() != in.Owner.GetUID() || owners[0].GetResourceVersion() != in.Owner.GetResourceVersion() {
+		unchanged.Plan.Wait(in.setRef(), ReasonOldView, "its owner, %s %s, has changed or gone since it was read", in.OwnerKind.Kind, in.Owner.GetName())
+		unchanged.Plan.WakeBy(in.Now.Add(soon))
+		return unchanged, nil
+	}
+	return decide(ctx, plan.Fresh(r), r, in)
+}
+
+// decide makes a plan from one view. What an act depends on is read from r, and the rest from cached.
+func decide(ctx context.Context, r, cached plan.Reader, in Input) (Result, error) {
+	v, err := readView(ctx, r, cached, in)
+	if err != nil {
+		return Result{}, err
+	}
+	members := assess(ctx, in, v)
+	status := members.counted(in.Status, v)
+
+	set := planSet(in, v)
+	p := set.plan
+	if v.running() {
+		p.Append(guardDrains(in, v, members))
+	}
+	if v.observed() {
+		status = set.recordedIn(status, v)
+		scale := planScale(ctx, in, v, members)
+		status.Joining, status.Leaving = scale.joining, scale.leaving
+		stage := planStage(in, v, members, set, status.Progress)
+		status = stage.recordedIn(status, set)
+		status = resizeClock(in, members, status)
+		volumes := planVolumes(in, v, members)
+		disruptions := planDisruptions(ctx, in, v, scale.members, stage, volumes.remount, status)
+
+		p.Append(scale.plan)
+		p.Append(disruptions.plan)
+		p.Append(stage.plan)
+		p.Append(members.report(in, disruptions.stopped))
+		p.Append(volumes.plan)
+		p.Waiting = append(p.Waiting, disruptions.queued...)
+		if volumes.grown && set.settled {
+			p.Append(recreate(in, v, status, p))
+		}
+	}
+	// A hook that was cut short has not judged its member.
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	return conclude(in, p, status, members), nil
+}
+
+// awaitRecord holds an act until the status that announces it is stored.
+func awaitRecord(p *plan.Plan, in Input, act string) {
+	p.Wait(in.setRef(), ReasonRecording, "the owner's status must be stored, and passed in again, before %s", act)
+	p.WakeBy(in.Now.Add(soon))
+}

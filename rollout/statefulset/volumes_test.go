@@ -1,0 +1,138 @@
+package statefulset_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/rollout"
+	"github.com/kubeplan/kubeplan/rollout/statefulset"
+	"github.com/kubeplan/kubeplan/types/kube"
+)
+
+func (w *world) templateSize() string {
+	return w.set().Spec.VolumeClaimTemplates[0].Spec.Resources.Requests.Storage().String()
+}
+
+func (w *world) capacities() (sizes []string) {
+	for _, claim := range plantest.List(w.Cluster, kube.PersistentVolumeClaimKind, plan.Query{}) {
+		sizes = append(sizes, claim.Status.Capacity.Storage().String())
+	}
+	return sizes
+}
+
+func (w *world) podUIDs() (uids []string) {
+	for _, pod := range podsOf(w.Cluster) {
+		uids = append(uids, string(pod.UID))
+	}
+	return uids
+}
+
+func TestVolumesGrowAndNoPodRestarts(t *testing.T) {
+	deleteWithSet := func(s *DatabaseSpec) {
+		s.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenDeleted: "Delete", WhenScaled: "Retain"}
+	}
+	for name, w := range map[string]*world{
+		"a plain set":                 running(t, database()),
+		"one that owns its claims":    running(t, database(deleteWithSet)),
+		"one that kubectl has edited": running(t, database()).restartByKubectl().settle(),
+	} {
+		uids := w.podUIDs()
+		w.edit(storage("2Gi")).settle().requireCurrent()
+		assert.Equal(t, []string{
+			"patch data-db-0 ClaimGrowing", "patch data-db-1 ClaimGrowing", "patch data-db-2 ClaimGrowing", "delete db Recreating", "create db Applied",
+		}, w.acts, name)
+		assert.Equal(t, []string{"2Gi", "2Gi", "2Gi"}, w.capacities(), name)
+		assert.Equal(t, "2Gi", w.templateSize(), name)
+		assert.Equal(t, uids, w.podUIDs(), name)
+	}
+}
+
+func TestEditsWhileTheSetIsGone(t *testing.T) {
+	tests := map[string]struct {
+		edits []edit
+		tags  string
+	}{
+		"none":                            {tags: "1 1 1"},
+		"a scale-in waits for its hook":   {edits: []edit{replicas(1)}, tags: "1 1 1"},
+		"a template starts at the canary": {edits: []edit{image("2")}, tags: "1 1 2"},
+		"a pause holds that":              {edits: []edit{image("2"), paused(true)}, tags: "1 1 1"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := running(t, database(), (&hook{wait: []string{"db-2"}}).beforeRemove, canary(rollout.Stage{NeedsApproval: true}))
+			w.refuse = func(step plan.Step) error {
+				if step.Verb == plan.Create {
+					return errors.New("the webhook is down")
+				}
+				return nil
+			}
+			require.Nil(t, w.edit(storage("2Gi")).after(time.Minute).set())
+			assert.Equal(t, "Available Progressing:WriteFailed Degraded:WriteFailed", w.holds())
+			w.refuse = nil
+			assert.Equal(t, tc.tags, w.edit(tc.edits...).after(time.Minute).tags())
+			assert.Equal(t, "2Gi", w.templateSize())
+		})
+	}
+}
+
+func TestAKeptClaimGrowsWhenItsMemberReturns(t *testing.T) {
+	w := running(t, database()).edit(replicas(2)).settle().edit(storage("2Gi")).settle().requireCurrent()
+	assert.Equal(t, []string{"2Gi", "2Gi", "1Gi"}, w.capacities())
+	assert.Equal(t, []string{"2Gi", "2Gi", "2Gi"}, w.edit(replicas(3)).settle().requireCurrent().capacities())
+}
+
+func TestVolumesThatCannotChangeHoldNoUpdate(t *testing.T) {
+	tests := map[string]struct {
+		db          *Database
+		edits       []edit
+		reason, why string
+	}{
+		"the class does not expand": {database(class("fixed")), []edit{storage("2Gi")}, "ClaimNotExpandable", "allowVolumeExpansion"},
+		"a smaller size":            {database(), []edit{storage("500Mi")}, "Immutable", "cannot shrink to 500Mi"},
+		"another class":             {database(), []edit{storage("2Gi"), class("fixed")}, "Immutable", "spec.storageClassName"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := running(t, tc.db)
+			uid := w.set().UID
+			assert.Equal(t, "2 2 2", w.edit(append(tc.edits, image("2"))...).settle().tags())
+			assert.Equal(t, tc.reason, w.condition(rollout.ConditionStalled).Reason)
+			assert.Contains(t, w.condition(rollout.ConditionStalled).Message, tc.why)
+			assert.Equal(t, uid, w.set().UID)
+			assert.Equal(t, []string{"1Gi", "1Gi", "1Gi"}, w.capacities())
+
+			w.edit(func(s *DatabaseSpec) { s.VolumeClaimTemplates = tc.db.Spec.VolumeClaimTemplates }).settle().requireCurrent()
+		})
+	}
+}
+
+func TestALabelOfAClaimTemplateIsReported(t *testing.T) {
+	w := running(t, database()).edit(func(s *DatabaseSpec) { s.VolumeClaimTemplates[0].Labels = map[string]string{"version": "2"} })
+	assert.Equal(t, []plan.Reason{statefulset.ReasonClaimDiffers}, w.settle().requireCurrent().warnings())
+}
+
+func TestRemountAfter(t *testing.T) {
+	// The stand-in never grows a file system that is mounted read-only.
+	readOnly := func(s *DatabaseSpec) {
+		container(s).VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/data", ReadOnly: true}}
+	}
+	w := newWorld(t, func(in *statefulset.Input) { in.RemountAfter = time.Hour })
+	require.NoError(t, w.Load(database(class("files"), readOnly), &storagev1.StorageClass{
+		ObjectMeta: metav1.ObjectMeta{Name: "files"}, Provisioner: "example.com/disk", AllowVolumeExpansion: ptr.To(true),
+		Parameters: map[string]string{"csi.storage.k8s.io/fstype": "ext4"},
+	}))
+	assert.Empty(t, w.settle().edit(storage("2Gi")).after(59*time.Minute).deleted())
+	assert.Contains(t, w.waits(), rollout.ReasonFileSystemResizePending)
+	assert.Equal(t, []string{"db-2", "db-1", "db-0"}, w.settle().deleted())
+}
