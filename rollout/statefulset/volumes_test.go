@@ -1,7 +1,6 @@
 package statefulset_test
 
 import (
-	"errors"
 	"testing"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -73,7 +73,7 @@ func TestEditsWhileTheSetIsGone(t *testing.T) {
 			w := running(t, database(), (&hook{wait: []string{"db-2"}}).beforeRemove, canary(rollout.Stage{NeedsApproval: true}))
 			w.refuse = func(step plan.Step) error {
 				if step.Verb == plan.Create {
-					return errors.New("the webhook is down")
+					return apierrors.NewBadRequest("denied")
 				}
 				return nil
 			}
@@ -123,15 +123,18 @@ func TestALabelOfAClaimTemplateIsReported(t *testing.T) {
 }
 
 func TestRemountAfter(t *testing.T) {
-	// The stand-in never grows a file system that is mounted read-only.
-	readOnly := func(s *DatabaseSpec) {
-		container(s).VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/data", ReadOnly: true}}
-	}
 	w := newWorld(t, func(in *statefulset.Input) { in.RemountAfter = time.Hour })
-	require.NoError(t, w.Load(database(class("files"), readOnly), &storagev1.StorageClass{
+	require.NoError(t, w.Load(database(class("files")), &storagev1.StorageClass{
 		ObjectMeta: metav1.ObjectMeta{Name: "files"}, Provisioner: "example.com/disk", AllowVolumeExpansion: ptr.To(true),
 		Parameters: map[string]string{"csi.storage.k8s.io/fstype": "ext4"},
 	}))
+	// No file system grows, even in a new pod.
+	w.refuse = func(step plan.Step) error {
+		if claim, ok := step.After.(*corev1.PersistentVolumeClaim); ok && claim.Status.Capacity.Storage().String() == "2Gi" {
+			return apierrors.NewBadRequest("in use")
+		}
+		return nil
+	}
 	assert.Empty(t, w.settle().edit(storage("2Gi")).after(59*time.Minute).deleted())
 	assert.Contains(t, w.waits(), rollout.ReasonFileSystemResizePending)
 	assert.Equal(t, []string{"db-2", "db-1", "db-0"}, w.settle().deleted())

@@ -200,7 +200,7 @@ type world struct {
 	*plantest.Cluster
 	t       *testing.T
 	options []option
-	// refuse plays admission for the operator's writes.
+	// refuse plays admission.
 	refuse func(plan.Step) error
 	// acts words the operator's writes since the last edit, but for those of status, and
 	// mostDown is the most members that were missing or not Ready at once.
@@ -219,8 +219,8 @@ func newWorld(t *testing.T, options ...option) *world {
 				option(in)
 			}
 		}}},
-		Intercept: func(planner string, step plan.Step) error {
-			if w.refuse == nil || planner != "database" {
+		Intercept: func(_ string, step plan.Step) error {
+			if w.refuse == nil {
 				return nil
 			}
 			return w.refuse(step)
