@@ -74,6 +74,8 @@ func (d *differ) compare(path string, old, next any, secret bool) {
 			d.compare(fmt.Sprintf("%s[%d]", path, i), itemAt(oldList, i), itemAt(nextList, i), secret)
 		}
 	default:
+		// A template may put any property into a Secret, in a form that no one could recognise.
+		secret = secret || isProperty(path)
 		d.changes = append(d.changes, fieldChange{Path: path, Old: conceal(old, secret), New: conceal(next, secret)})
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kubeplan/kubeplan/examples/samples"
 )
 
@@ -20,7 +23,16 @@ type changeKind string
 const (
 	load       changeKind = "f"
 	then       changeKind = "then"
+	thenApply  changeKind = "then-apply"
 	thenDelete changeKind = "then-delete"
+)
+
+type format string
+
+const (
+	formatText     format = "text"
+	formatJSON     format = "json"
+	formatMarkdown format = "markdown"
 )
 
 type change struct {
@@ -30,17 +42,29 @@ type change struct {
 	builtIn bool
 }
 
+func (c change) title() string {
+	verb := map[changeKind]string{load: "Load", then: "Patch", thenApply: "Apply", thenDelete: "Delete"}[c.kind]
+	return verb + " " + strings.Join(c.paths, ", ")
+}
+
 type options struct {
 	// changes starts with the one load.
-	changes                   []change
-	now                       time.Time
-	failImage                 string
-	json, diff, once, explain bool
-	drain                     drainQuestion
+	changes                            []change
+	now                                time.Time
+	failImage                          string
+	format                             format
+	writes, diff, once, explain, prune bool
+	cluster                            clusterOptions
+	drain                              drainQuestion
+	failOn                             failures
+}
+
+func (o *options) applies() bool {
+	return slices.ContainsFunc(o.changes, func(c change) bool { return c.kind == thenApply })
 }
 
 func parseFlags(args []string, usage io.Writer) (options, error) {
-	o := options{changes: []change{{kind: load}}, now: time.Now().UTC().Truncate(time.Second)}
+	o := options{changes: []change{{kind: load}}, format: formatText, now: time.Now().UTC().Truncate(time.Second)}
 	flags := flag.NewFlagSet("whatif", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	later := func(kind changeKind) func(string) error {
@@ -54,6 +78,8 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 		return nil
 	})
 	flags.Func(string(then), "once at rest, create or merge-patch the objects at this `path`, and run again (repeatable)", later(then))
+	flags.Func(string(thenApply), "once at rest, apply the objects at this `path` as kubectl apply would, and run again (repeatable)", later(thenApply))
+	flags.BoolVar(&o.prune, "prune", false, "with --then-apply, delete the objects that the files before it had and it lacks")
 	flags.Func(string(thenDelete), "once at rest, delete the objects at this `path`, and run again (repeatable)", later(thenDelete))
 	var sample string
 	flags.StringVar(&sample, "sample", "", "in place of -f, run the built-in sample of this `name`: "+strings.Join(sampleNames(), ", "))
@@ -64,18 +90,21 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 		}
 		return nil
 	})
-	flags.Func("o", "print in this `format`: text (the default) or json", func(format string) error {
-		o.json = format == "json"
-		if !o.json && format != "text" {
-			return errors.New("it must be text or json")
+	flags.Func("o", "print in this `format`: text (the default), markdown or json", func(name string) error {
+		o.format = format(name)
+		if !slices.Contains([]format{formatText, formatJSON, formatMarkdown}, o.format) {
+			return errors.New("it must be text, markdown or json")
 		}
 		return nil
 	})
+	flags.Func("fail-on", "exit with 3 on any of these `findings`, comma-separated: "+failureNames, o.failOn.add)
+	flags.BoolVar(&o.writes, "writes", false, "list every write of every change")
 	flags.StringVar(&o.failImage, "fail-image", "", "a pod or workload with this `text` in an image never turns ready")
-	flags.BoolVar(&o.diff, "diff", false, "show the fields that each write changes")
+	flags.BoolVar(&o.diff, "diff", false, "show the fields that the last change ends up changing; with --writes, those of each write")
 	flags.BoolVar(&o.explain, "explain", false, "say why each placement is as it is")
 	flags.BoolVar(&o.once, "once", false, "print only the first plan after the last change, and carry none of it out")
 	o.drain.addFlags(flags)
+	o.cluster.addFlags(flags)
 
 	err := flags.Parse(args)
 	if err == nil && sample != "" {
@@ -83,21 +112,40 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 	}
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprintln(usage, "Usage: whatif -f PATH [--then PATH | --then-delete PATH]... [flags]")
-		fmt.Fprintln(usage, "       whatif -f PATH (--drain NODE,... | --drain-selector SELECTOR) [flags]")
+		fmt.Fprintln(usage, "Usage: whatif (-f PATH | --cluster) [--then-apply PATH | --then PATH | --then-delete PATH]... [flags]")
+		fmt.Fprintln(usage, "       whatif (-f PATH | --cluster) (--drain NODE,... | --drain-selector SELECTOR) [flags]")
 		flags.SetOutput(usage)
 		flags.PrintDefaults()
 	case err != nil:
 	case flags.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q: put -f before each path", flags.Arg(0))
-	case len(o.changes[0].paths) == 0:
-		err = errors.New("nothing to load: give -f PATH, or -h for help")
-	case o.explain && o.json:
-		err = errors.New("--explain is for the text output; leave out -o json")
 	default:
-		err = o.drain.check(o)
+		err = o.check()
 	}
 	return o, err
+}
+
+// check refuses flags that do not go together.
+func (o *options) check() error {
+	switch loads := len(o.changes[0].paths) > 0; {
+	case !loads && !o.cluster.asked:
+		return errors.New("nothing to load: give -f PATH or --cluster, or -h for help")
+	case loads && o.cluster.asked:
+		return errors.New("give either --cluster or -f; to try files on a cluster, use --then-apply PATH")
+	case !o.cluster.asked && o.cluster.kubeconfig+o.cluster.context != "":
+		return errors.New("--kubeconfig and --context need --cluster")
+	case o.cluster.namespace != "" && len(validation.IsDNS1123Label(o.cluster.namespace)) > 0:
+		return fmt.Errorf("-n: %q is no namespace's name: use lower-case letters, digits and -", o.cluster.namespace)
+	case o.prune && !o.applies():
+		return errors.New("--prune needs --then-apply")
+	case o.explain && o.format != formatText:
+		return fmt.Errorf("--explain is for the text output; leave out -o %s", o.format)
+	case o.format == formatMarkdown && (o.writes || o.once):
+		return errors.New("-o markdown prints only the summary; leave out --writes and --once")
+	case o.writes && o.drain.asked():
+		return errors.New("a question about a drain runs no engine: leave out --writes")
+	}
+	return cmp.Or(o.drain.check(*o), o.failOn.check(*o))
 }
 
 func sampleNames() []string {

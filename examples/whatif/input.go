@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -46,6 +47,13 @@ type loader struct {
 	warnings []string
 	// unknownKinds holds those that were met.
 	unknownKinds sets.Set[schema.GroupVersionKind]
+	// namespace is that of the manifests that name none, if not "default".
+	namespace string
+	// served holds a live cluster's kinds that the engines do not know.
+	served []plan.KindInfo
+	// generated counts the objects that were given a name.
+	generated int
+	change    changeKind
 	// source names the file being read. It is a snapshot, and not a patch, if whole is set.
 	source string
 	whole  bool
@@ -59,11 +67,25 @@ func newLoader(kinds []plan.KindInfo, stdin io.Reader, work *progress) *loader {
 	return l
 }
 
+// useCluster takes in the kinds that a live cluster serves, and its context's namespace.
+func (l *loader) useCluster(served []plan.KindInfo, namespace string) {
+	l.namespace = cmp.Or(l.namespace, namespace)
+	known := sets.New[schema.GroupKind]()
+	for gvk := range l.kinds {
+		known.Insert(gvk.GroupKind())
+	}
+	for _, kind := range served {
+		if !known.Has(kind.GVK.GroupKind()) {
+			l.served, l.kinds[kind.GVK] = append(l.served, kind), kind
+		}
+	}
+}
+
 // load reads files, standard input, and the YAML and JSON files under folders.
 func (l *loader) load(c change) ([]manifest, error) {
 	var manifests []manifest
 	read := func(source string, r io.Reader, size int64) error {
-		l.source, l.whole = source, c.kind == load
+		l.source, l.whole, l.change = source, c.kind == load, c.kind
 		objects, err := l.read(r, size)
 		if err != nil {
 			return fmt.Errorf("%s: %w", source, err)
@@ -119,11 +141,26 @@ func eachFile(root string, read func(path string, r io.Reader, size int64) error
 			return fmt.Errorf("%s: %w", root, err)
 		case entry.IsDir() && hidden:
 			return fs.SkipDir
-		case entry.IsDir(), hidden, !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+		case entry.IsDir():
+			return refuseSources(filepath.Join(root, path))
+		case hidden, !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
 			return nil
 		}
 		return open(filepath.Join(root, path))
 	})
+}
+
+// refuseSources refuses a folder whose files are not what gets applied.
+func refuseSources(folder string) error {
+	for _, source := range []struct{ file, command string }{
+		{"kustomization.yaml", "kubectl kustomize"}, {"kustomization.yml", "kubectl kustomize"}, {"Kustomization", "kubectl kustomize"},
+		{"Chart.yaml", "helm template"},
+	} {
+		if _, err := os.Stat(filepath.Join(folder, source.file)); err == nil {
+			return fmt.Errorf("%s has a %s, so its files are not what gets applied; run %s %[1]s > built.yaml, and give that file", folder, source.file, source.command)
+		}
+	}
+	return nil
 }
 
 // read decodes one file, of about the given size.

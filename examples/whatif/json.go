@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // document is the output of -o json.
@@ -40,6 +42,10 @@ func newRow(engine string, ref plan.Ref, reason plan.Reason, message string) row
 
 func writeJSON(_ context.Context, w io.Writer, result *outcome) error {
 	doc := document{Objects: append([]plan.Object{}, result.cluster.Objects("")...), Steps: []stepRow{}, Waiting: []row{}}
+	if result.options.cluster.asked {
+		// The user did not hand these in, and may not know that they were read.
+		doc.Objects = slices.DeleteFunc(doc.Objects, func(obj plan.Object) bool { return refOf("", obj).GVK == kube.SecretKind.GVK })
+	}
 	for _, record := range result.steps() {
 		step := record.Step
 		r := stepRow{Time: record.Time, Verb: step.Verb, row: newRow(record.Planner, step.Ref, step.Reason, step.Message)}

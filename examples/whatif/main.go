@@ -1,14 +1,16 @@
-// Whatif is a dry run: it loads manifests into a cluster in memory, runs every
-// engine until nothing changes, and tells what happened and what is held back.
+// Whatif is a dry run: it loads manifests, or what it reads from a cluster, into a cluster
+// in memory, runs every engine until nothing changes, and tells the net effect of the last
+// change, and what is held back.
 //
-//	whatif -f FILE [--then FILE | --then-delete FILE]... [-o json]
+//	whatif (-f PATH | --cluster) [--then-apply PATH | --then PATH | --then-delete PATH]... [-o json|markdown]
 //
 // Given nodes to drain, it runs no engine, and tells instead whether they can be
 // drained, in how many waves, what blocks and what to change.
 //
-//	whatif -f FILE (--drain NODE,... | --drain-selector SELECTOR) [-o json]
+//	whatif (-f PATH | --cluster) (--drain NODE,... | --drain-selector SELECTOR)
 //
-// It exits with 0 at rest, 1 on invalid input, and 2 if the cluster does not come to rest.
+// It exits with 0 at rest, 1 on invalid input, 2 if the cluster does not come to rest,
+// and 3 on a finding that --fail-on names. Installed as kubectl-whatif, it is a kubectl plug-in.
 package main
 
 import (
@@ -20,45 +22,18 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-
-	"k8s.io/apimachinery/pkg/util/sets"
-
-	"github.com/kubeplan/kubeplan/examples/internal/engines"
-	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/plan/plantest"
+	"strings"
 )
 
 const (
 	exitInvalid = 1
 	exitNoRest  = 2
+	exitFound   = 3
 )
 
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
-
-// outcome is what a dry run found.
-type outcome struct {
-	options options
-	cluster *plantest.Cluster
-	stages  []stage
-	// warnings are about the input files.
-	warnings []string
-	// secrets holds the values of the Secrets in the input files.
-	secrets sets.Set[string]
-	// unsettled says why the last stage did not come to rest.
-	unsettled error
-	// drain is the answer, if the question was about a drain.
-	drain *drainAnswer
-}
-
-// stage is one change to the cluster, and what the engines made of it.
-type stage struct {
-	change
-	plantest.Report
-}
-
-func (o *outcome) last() stage { return o.stages[len(o.stages)-1] }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	fail := func(status int, err error) int {
@@ -89,11 +64,13 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 	out := bufio.NewWriter(stdout)
 	switch {
-	case result.drain != nil && options.json:
+	case options.format == formatMarkdown:
+		err = writeMarkdown(ctx, out, result)
+	case result.drain != nil && options.format == formatJSON:
 		err = encodeJSON(out, result.drain.document())
 	case result.drain != nil:
 		printer{w: out, secrets: newHider(nil)}.drain(result.drain)
-	case options.json:
+	case options.format == formatJSON:
 		err = writeJSON(ctx, out, result)
 	default:
 		err = writeText(ctx, out, result)
@@ -104,104 +81,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if result.unsettled != nil {
 		return fail(exitNoRest, secretsOf(result).hideIn(result.unsettled))
 	}
+	if found := options.failOn.foundIn(ctx, result); len(found) > 0 {
+		return fail(exitFound, errors.New("--fail-on found: "+strings.Join(found, ", ")))
+	}
 	return 0
-}
-
-// simulate runs the stages in order. Its error is one of the input, and comes with the outcome so far.
-func simulate(ctx context.Context, options options, stdin io.Reader, work *progress) (*outcome, error) {
-	result := &outcome{options: options, secrets: sets.New[string](), cluster: plantest.New(plantest.Options{
-		Planners:  engines.ForSnapshot(engines.Planners()),
-		Kinds:     engines.Kinds(),
-		Now:       options.now,
-		FailImage: options.failImage,
-		Observe:   func(plantest.Record) { work.writes.Add(1) },
-	})}
-	kinds, err := result.cluster.Kinds(ctx, "")
-	if err != nil {
-		return result, err
-	}
-	files := newLoader(kinds, stdin, work)
-	for i, change := range options.changes {
-		manifests, err := files.load(change)
-		result.warnings = files.warnings
-		if err != nil {
-			return result, err
-		}
-		for _, m := range manifests {
-			result.secrets.Insert(secretValues(m.object)...)
-		}
-		if err := change.apply(result.cluster, manifests); err != nil {
-			return result, err
-		}
-		if options.drain.asked() {
-			continue
-		}
-		settle := result.cluster.Settle
-		if options.once && i == len(options.changes)-1 {
-			settle = result.cluster.Preview
-		}
-		var report plantest.Report
-		report, result.unsettled = settle(ctx)
-		result.stages = append(result.stages, stage{change, report})
-		if result.unsettled != nil {
-			break
-		}
-	}
-	if options.drain.asked() {
-		result.drain, err = answerDrain(ctx, result.cluster, options, work)
-	}
-	return result, err
-}
-
-// apply makes the change, and names the file of each object that is refused.
-func (c change) apply(cluster *plantest.Cluster, manifests []manifest) error {
-	objects := make([]plan.Object, len(manifests))
-	for i, m := range manifests {
-		objects[i] = m.object
-	}
-	do := map[changeKind]func(...plan.Object) error{load: cluster.Load, then: cluster.Apply, thenDelete: cluster.Delete}[c.kind]
-	err := do(objects...)
-	var joined interface{ Unwrap() []error }
-	if !errors.As(err, &joined) {
-		return err
-	}
-	var errs []error
-	for _, err := range joined.Unwrap() {
-		if refused := (*plantest.InputError)(nil); errors.As(err, &refused) {
-			err = fmt.Errorf("%s: %w", manifests[refused.Index].source, err)
-		}
-		errs = append(errs, err)
-	}
-	return errors.Join(errs...)
-}
-
-// shown returns the stages to print: under --once, only the last.
-func (o *outcome) shown() []stage {
-	if o.options.once {
-		return o.stages[len(o.stages)-1:]
-	}
-	return o.stages
-}
-
-func (o *outcome) steps() []plantest.Record {
-	var steps []plantest.Record
-	for _, s := range o.shown() {
-		steps = append(steps, s.Steps...)
-	}
-	return steps
-}
-
-// engineWarnings returns the warnings of all stages, each once.
-func (o *outcome) engineWarnings() []plantest.Warning {
-	var warnings []plantest.Warning
-	seen := map[plantest.Warning]bool{}
-	for _, s := range o.shown() {
-		for _, warning := range s.Warnings {
-			if !seen[warning] {
-				seen[warning] = true
-				warnings = append(warnings, warning)
-			}
-		}
-	}
-	return warnings
 }

@@ -27,7 +27,7 @@ func TestSamples(t *testing.T) {
 	require.NotEmpty(t, sampleNames())
 	for _, name := range sampleNames() {
 		t.Run(name, func(t *testing.T) {
-			stdout, stderr, status := invoke(t, "", "--sample", name)
+			stdout, stderr, status := invoke(t, "", "--sample", name, "--writes")
 			require.Zero(t, status, stderr)
 			assert.Empty(t, stderr)
 			golden := filepath.Join("..", "samples", name, "output.txt")
@@ -43,13 +43,21 @@ func TestSamples(t *testing.T) {
 
 func TestBadFlags(t *testing.T) {
 	tests := map[string][]string{
-		"nothing to load":     {},
-		"put -f before":       {"a.yaml"},
-		"text or json":        {"-f", "-", "-o", "yaml"},
-		"2026-01-01T00:00:00": {"-f", "-", "--now", "today"},
-		"choose from":         {"--sample", "nope"},
-		"missing.yaml":        {"-f", "missing.yaml"},
-		"leave out -o json":   {"-f", "-", "--explain", "-o", "json"},
+		"nothing to load":        {},
+		"put -f before":          {"a.yaml"},
+		"markdown or json":       {"-f", "-", "-o", "yaml"},
+		"2026-01-01T00:00:00":    {"-f", "-", "--now", "today"},
+		"choose from":            {"--sample", "nope"},
+		"missing.yaml":           {"-f", "missing.yaml"},
+		"leave out -o json":      {"-f", "-", "--explain", "-o", "json"},
+		"needs --then-apply":     {"-f", "-", "--prune"},
+		"need --cluster":         {"-f", "-", "--context", "prod"},
+		"either --cluster or -f": {"-f", "-", "--cluster"},
+		"each must be held":      {"-f", "-", "--fail-on", "dataloss"},
+		"give --fail-on drain":   {"-f", "-", "--drain", "a", "--fail-on", "held"},
+		"only on held and drain": {"-f", "-", "--once", "--fail-on", "outage"},
+		"only the summary":       {"-f", "-", "--writes", "-o", "markdown"},
+		"no namespace's name":    {"-f", "-", "-n", "Shop"},
 	}
 	for want, args := range tests {
 		t.Run(want, func(t *testing.T) {
@@ -122,7 +130,7 @@ spec:
     manifests:
     - {apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {password: hunter2}, data: {token: c2VzYW1l}}
     - {apiVersion: v1, kind: ConfigMap, metadata: {name: motd}, data: {text: "a\e[1m\u202eb"}}
-`, "-f", "-", "--diff")
+`, "-f", "-", "--writes", "--diff")
 	require.Zero(t, status, stderr)
 	assert.Contains(t, stdout, `+ stringData.password: "(hidden)"`)
 	for _, unwanted := range []string{"hunter2", "c2VzYW1l", "\x1b", "\u202e"} {
@@ -131,7 +139,7 @@ spec:
 }
 
 func TestTextShowsNoCopyOfASecret(t *testing.T) {
-	stdout, stderr, status := invoke(t, "", "-f", "testdata/secrets.yaml", "--diff", "--explain")
+	stdout, stderr, status := invoke(t, "", "-f", "testdata/secrets.yaml", "--writes", "--diff", "--explain")
 	require.Zero(t, status, stderr)
 	assert.Contains(t, stdout, `data.vars: "{\"password\":\"(hidden)\"}"`)
 	assert.Contains(t, stdout, "Secret payments/key")

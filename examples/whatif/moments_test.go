@@ -115,7 +115,7 @@ func sampleMoments(t testing.TB) (moments []moment) {
 		for _, change := range changes {
 			manifests, err := newLoader(engines.Kinds(), nil, &progress{}).load(change)
 			require.NoError(t, err)
-			require.NoError(t, change.apply(cluster, manifests))
+			require.NoError(t, inFiles(manifests, cluster.Apply))
 			_, err = cluster.Settle(t.Context())
 			require.NoError(t, err)
 		}

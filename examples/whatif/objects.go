@@ -34,8 +34,9 @@ type head struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	Metadata   struct {
-		Namespace string `json:"namespace"`
-		Name      string `json:"name"`
+		Namespace    string `json:"namespace"`
+		Name         string `json:"name"`
+		GenerateName string `json:"generateName"`
 	} `json:"metadata"`
 	Items []span `json:"items"`
 }
@@ -45,7 +46,7 @@ type head struct {
 func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schema.GroupVersionKind, depth int) ([]plan.Object, error) {
 	data = bytes.TrimSpace(data)
 	switch {
-	case string(data) == "null":
+	case string(data) == "null", string(data) == "{}":
 		return objects, nil
 	case !bytes.HasPrefix(data, []byte("{")):
 		return nil, errors.New("this is not a Kubernetes object: it must be a mapping with apiVersion and kind")
@@ -60,11 +61,18 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 	}
 	itemKind, isList := strings.CutSuffix(ref.GVK.Kind, "List")
 	if !isList || ref.Name != "" && h.Items == nil {
+		if ref.GVK.Group == "kustomize.config.k8s.io" {
+			return nil, errors.New("this is an input of kustomize; run kubectl kustomize on its folder, and give the result")
+		}
+		if ref.Name == "" && h.Metadata.GenerateName != "" && l.change != thenDelete {
+			ref.Name = l.generateName(ref, h.Metadata.GenerateName)
+		}
 		object, err := l.object(data, ref)
 		err = cmp.Or(err, missingIdentity(ref))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", describe(ref), err)
 		}
+		l.identify(object, ref)
 		l.warnOfIdentity(ref)
 		l.work.objects.Add(1)
 		return append(objects, object), nil
@@ -86,6 +94,26 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		}
 	}
 	return objects, nil
+}
+
+// generateName gives a new name each time, as a server does, but the same in each dry run.
+func (l *loader) generateName(ref plan.Ref, prefix string) string {
+	l.generated++
+	ref.Name = fmt.Sprintf("%.58s%05d", prefix, l.generated)
+	if l.change == thenApply {
+		l.warn(ref, "metadata.generateName: kubectl apply needs a name; this is taken for a new object, as kubectl create makes it")
+	}
+	return ref.Name
+}
+
+// identify gives an object the name and namespace under which it will be stored.
+func (l *loader) identify(object plan.Object, ref plan.Ref) {
+	object.SetName(ref.Name)
+	if info, known := l.kinds[ref.GVK]; known && info.ClusterScoped {
+		object.SetNamespace("")
+	} else if known && ref.Namespace == "" {
+		object.SetNamespace(cmp.Or(l.namespace, metav1.NamespaceDefault))
+	}
 }
 
 // missingIdentity refuses here what only its place in the file can point to.

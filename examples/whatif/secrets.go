@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,10 +14,14 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
+	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
 // minSecretLength keeps values such as 1 and true from being hidden wherever they occur.
 const minSecretLength = 6
+
+// appliedSecretsLabel marks the Secret in which an Application keeps the manifests of its Secrets.
+const appliedSecretsLabel = "kubeplan.io/applied-secrets"
 
 // ellipsis ends a message that an engine has cut short.
 const ellipsis = "..."
@@ -29,23 +34,106 @@ type hider struct {
 	whole     *strings.Replacer
 }
 
-// secretsOf returns the hider of the run's Secrets.
-func secretsOf(result *outcome) hider {
-	objects := result.cluster.Objects("")
-	for _, s := range result.stages {
-		for _, record := range s.Steps {
-			objects = append(objects, record.Step.Before, record.Step.After)
+// secretFinder collects what must not be printed.
+type secretFinder struct {
+	// values are those of Secrets, and names those of objects.
+	values, names sets.Set[string]
+	// records are those of the values that hold whole manifests.
+	records sets.Set[string]
+	// properties holds the texts that Applications have had under each property.
+	properties map[property]sets.Set[string]
+}
+
+type property struct {
+	app  plan.Ref
+	path string
+}
+
+func (f *secretFinder) note(obj plan.Object) {
+	if f.values == nil {
+		f.values, f.records, f.names = sets.New[string](), sets.New[string](), sets.New[string]()
+		f.properties = map[property]sets.Set[string]{}
+	}
+	f.values.Insert(secretValues(obj)...)
+	if obj.GetLabels()[appliedSecretsLabel] != "" {
+		f.records.Insert(secretValues(obj)...)
+	}
+	f.names.Insert(obj.GetName(), obj.GetNamespace(), obj.GetObjectKind().GroupVersionKind().Kind)
+	if ref := refOf("", obj); ref.GVK.GroupKind() == oam.ApplicationKind.GVK.GroupKind() {
+		if tree, err := plan.Unstructured(ref.GVK).From(obj); err == nil {
+			f.noteProperties(property{app: ref}, tree.Object["spec"])
 		}
 	}
-	values, names := result.secrets.Clone(), sets.New[string]()
-	for _, obj := range objects {
-		if obj != nil {
-			values.Insert(secretValues(obj)...)
-			names.Insert(obj.GetName(), obj.GetNamespace())
+}
+
+func (f *secretFinder) noteProperties(at property, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, item := range value {
+			f.noteProperties(property{at.app, at.path + "." + key}, item)
+		}
+	case []any:
+		for _, item := range value {
+			// An item is known by its name, since an edit may move it.
+			fields, _ := item.(map[string]any)
+			f.noteProperties(property{at.app, fmt.Sprintf("%s[%v]", at.path, cmp.Or(asText(fields["name"]), asText(fields["type"])))}, item)
+		}
+	case string:
+		if isProperty(at.path) && len(value) >= minSecretLength {
+			f.properties[at] = sets.New(value).Union(f.properties[at])
+		}
+	}
+}
+
+func asText(value any) string {
+	text, _ := value.(string)
+	return text
+}
+
+// isProperty reports whether a field's path leads into the properties of a component, trait, policy or step.
+func isProperty(path string) bool {
+	return strings.Contains(path, ".properties.") || strings.Contains(path, ".properties[")
+}
+
+// hider hides the values of Secrets, and every value of a property that has ever been part of one.
+func (f *secretFinder) hider() hider {
+	secrets := f.values.Difference(f.records).UnsortedList()
+	inSecret := func(text string) bool {
+		encoded := base64.StdEncoding.EncodeToString([]byte(text))
+		return slices.ContainsFunc(secrets, func(value string) bool {
+			return strings.Contains(value, text) || strings.Contains(value, encoded) || base64.StdEncoding.EncodeToString([]byte(value)) == text
+		})
+	}
+	values := f.values.Clone()
+	for _, texts := range f.properties {
+		if slices.ContainsFunc(texts.UnsortedList(), inSecret) {
+			values = values.Union(texts)
 		}
 	}
 	// A value that is also a name, as in a service account's token, is no secret.
-	return newHider(values.Difference(names))
+	return newHider(values.Difference(f.names))
+}
+
+// secretsOf returns the hider of the run's Secrets.
+func secretsOf(result *outcome) hider {
+	if result.cluster == nil {
+		return result.secrets.hider()
+	}
+	for _, objects := range []map[plan.Ref]plan.Object{result.before, result.objects()} {
+		for _, obj := range objects {
+			result.secrets.note(obj)
+		}
+	}
+	for _, s := range result.stages {
+		for _, record := range s.Steps {
+			for _, obj := range []plan.Object{record.Step.Before, record.Step.After} {
+				if obj != nil {
+					result.secrets.note(obj)
+				}
+			}
+		}
+	}
+	return result.secrets.hider()
 }
 
 func newHider(values sets.Set[string]) hider {

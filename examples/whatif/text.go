@@ -48,32 +48,38 @@ func printableLines(text string) string {
 
 func writeText(ctx context.Context, w io.Writer, result *outcome) error {
 	p := printer{w, secretsOf(result)}
-	for _, s := range result.shown() {
-		if err := p.stage(s, result.options); err != nil {
-			return err
-		}
+	s := summarise(ctx, result)
+	if !result.options.once {
+		p.line("%s: %s.", s.subject, s.headline)
+		p.line("")
+	} else if err := p.stage(result.last(), result.options); err != nil {
+		return err
 	}
+	p.sections(s.sections)
 	for _, view := range views() {
 		if err := view(ctx, p, result); err != nil {
 			return err
 		}
 	}
-	if waiting := result.last().Waiting; len(waiting) > 0 {
-		p.line("Held back")
-		for _, wait := range waiting {
-			p.line("  %s: %s (%s)", wait.Ref, wait.Message, wait.Reason)
+	if result.options.writes && !result.options.once {
+		for _, s := range result.stages {
+			if err := p.stage(s, result.options); err != nil {
+				return err
+			}
 		}
-		p.line("")
 	}
-	if warnings := result.engineWarnings(); len(warnings) > 0 {
-		p.line("Warnings")
-		for _, warning := range warnings {
-			p.line("  %s: %s (%s)", warning.Ref, warning.Message, warning.Reason)
-		}
-		p.line("")
-	}
-	p.summary(result)
+	p.totals(result)
 	return nil
+}
+
+func (p printer) sections(sections []section) {
+	for _, s := range sections {
+		p.line("%s", s.title)
+		for _, line := range s.lines {
+			p.line("  %s", line)
+		}
+		p.line("")
+	}
 }
 
 // routine tells the writes that only report, or only check a precondition.
@@ -82,10 +88,9 @@ func routine(step plan.Step) bool {
 }
 
 // stage tells the writes of one stage in order. Routine ones are left
-// to the summary, unless their fields were asked for.
+// to the totals, unless their fields were asked for.
 func (p printer) stage(s stage, o options) error {
-	title := map[changeKind]string{load: "Load", then: "Apply", thenDelete: "Delete"}[s.kind]
-	p.line("%s %s", title, strings.Join(s.paths, ", "))
+	p.line("%s", s.title())
 	var shown []plantest.Record
 	width := 0
 	for _, record := range s.Steps {
@@ -121,7 +126,7 @@ func (p printer) stage(s stage, o options) error {
 	return nil
 }
 
-func (p printer) summary(result *outcome) {
+func (p printer) totals(result *outcome) {
 	steps := result.steps()
 	counts := map[plan.Verb]int{}
 	for _, record := range steps {
