@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -16,7 +17,9 @@ import (
 	"strings"
 
 	"github.com/go-logr/logr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -38,17 +41,21 @@ type options struct {
 	webhook              webhookOptions
 	callHosts            string
 	podHook, graceDelete bool
-	drainSurge           bool
+	drainSurge, version  bool
+	install              installOptions
 	members              memberOptions
 }
 
 func (o *options) bind(flags *flag.FlagSet) {
 	flags.StringVar(&o.planners, "planners", "", "run only these comma-separated `names` of: "+strings.Join(names(engines.Planners()), ", "))
-	flags.StringVar(&o.print, "print", "", "print the `manifests` that those planners need, and exit: crds or rbac")
+	flags.StringVar(&o.print, "print", "", "print the `manifests` that those planners need, and exit: install, or only crds or rbac")
+	flags.StringVar(&o.install.image, "image", "", "with --print install, the manager's `image`")
+	flags.BoolVar(&o.install.webhooks, "webhooks", false, "with --print install, add the admission webhooks; their certificate needs cert-manager")
+	flags.BoolVar(&o.version, "version", false, "print the version, and exit")
 	flags.StringVar(&o.metrics, "metrics-bind-address", "127.0.0.1:8080", "serve metrics at this `address`; 0 turns them off")
 	flags.StringVar(&o.probes, "health-probe-bind-address", "127.0.0.1:8081", "serve /healthz and /readyz at this `address`; 0 turns them off")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "plan only while holding a Lease, so that replicas take turns")
-	flags.StringVar(&o.namespace, "namespace", "default", "the `namespace` of that Lease and of the manager's ServiceAccount")
+	flags.StringVar(&o.namespace, "namespace", "", "the `namespace` of that Lease and of the manager (default \"default\"; with --print install, \"kubeplan-system\")")
 	o.webhook.bind(flags)
 	flags.BoolVar(&o.podHook, "pod-hook", false, "with --webhook-cert-dir, add the readiness gate and advance lifecycle labels at /mutate-pod")
 	flags.BoolVar(&o.graceDelete, "grace-delete", false, "with --webhook-cert-dir, turn deletes of controlled pods into graceful ones at /mutate-pod")
@@ -70,6 +77,13 @@ func main() {
 }
 
 func run(ctx context.Context, o options, stdout io.Writer) error {
+	if o.version {
+		_, err := fmt.Fprintln(stdout, engines.Version())
+		return err
+	}
+	if err := o.complete(); err != nil {
+		return err
+	}
 	planners, err := pick(engines.Planners(), o.planners)
 	if err != nil {
 		return err
@@ -103,12 +117,26 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 		}
 	}
 	if o.webhook.server.CertDir != "" {
-		mgr.GetWebhookServer().Register("/validate", &webhook.Admission{Handler: driver.ValidationHandler(engines.Kinds(), planners...)})
+		mgr.GetWebhookServer().Register(validatePath, &webhook.Admission{Handler: driver.ValidationHandler(engines.Kinds(), planners...)})
 	}
 	if o.podHook || o.graceDelete {
-		mgr.GetWebhookServer().Register("/mutate-pod", &webhook.Admission{Handler: podHook(mgr, o)})
+		mgr.GetWebhookServer().Register(podHookPath, &webhook.Admission{Handler: podHook(mgr, o)})
 	}
 	return mgr.Start(ctx)
+}
+
+// complete fills in the namespace, and refuses flags that would have no effect.
+func (o *options) complete() error {
+	if o.print == printInstall {
+		o.namespace = cmp.Or(o.namespace, "kubeplan-system")
+	} else if o.install != (installOptions{}) {
+		return errors.New("--image and --webhooks need --print install")
+	}
+	o.namespace = cmp.Or(o.namespace, metav1.NamespaceDefault)
+	if len(validation.IsDNS1123Label(o.namespace)) > 0 {
+		return fmt.Errorf("--namespace: %q is no namespace's name: use lower-case letters, digits and -", o.namespace)
+	}
+	return nil
 }
 
 func podHook(mgr ctrl.Manager, o options) (hook driver.PodHook) {

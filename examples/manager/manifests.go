@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -19,18 +21,29 @@ import (
 // appName names the manager's Lease, ServiceAccount and roles.
 const appName = "kubeplan-manager"
 
+const printInstall = "install"
+
 func printManifests(w io.Writer, o options, planners []plan.Planner) (err error) {
 	var objects []plan.Object
+	var note string
 	switch o.print {
+	case printInstall:
+		if len(splitList(o.planners)) == 0 {
+			planners, note = withoutAnyKind(planners)
+		}
+		objects, err = installation(o, planners)
 	case "crds":
 		objects, err = definitions(planners)
-		if err != nil {
-			return err
-		}
 	case "rbac":
-		objects = roles(o.namespace, planners)
+		objects = append(namespaceOf(o), roles(o.namespace, planners)...)
 	default:
-		return fmt.Errorf("--print: %q must be crds or rbac", o.print)
+		err = fmt.Errorf("--print: %q must be install, crds or rbac", o.print)
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(w, note); err != nil {
+		return err
 	}
 	for _, obj := range objects {
 		data, err := yaml.Marshal(obj)
@@ -42,6 +55,37 @@ func printManifests(w io.Writer, o options, planners []plan.Planner) (err error)
 		}
 	}
 	return nil
+}
+
+// withoutAnyKind leaves out the planners that need rights to every resource, with those that
+// only feed them, and returns a comment that says so.
+func withoutAnyKind(planners []plan.Planner) (kept []plan.Planner, note string) {
+	groups := sets.New[string]()
+	for _, planner := range planners {
+		if info := planner.Info(); info.AnyKind {
+			groups.Insert(groupsOf(info)...)
+		}
+	}
+	var left []plan.Planner
+	for _, planner := range planners {
+		if info := planner.Info(); info.AnyKind || groups.HasAny(groupsOf(info)...) {
+			left = append(left, planner)
+		} else {
+			kept = append(kept, planner)
+		}
+	}
+	return kept, "# These planners are left out, as they need rights to every resource or serve one that does. Name them with --planners:\n# " +
+		strings.Join(names(left), ", ") + "\n"
+}
+
+// groupsOf returns the API groups of the custom kinds that a planner is for.
+func groupsOf(info plan.Info) (groups []string) {
+	for _, kind := range info.For {
+		if strings.Contains(kind.GVK.Group, ".") {
+			groups = append(groups, kind.GVK.Group)
+		}
+	}
+	return groups
 }
 
 // definitions returns the CRDs of the kinds that the planners name.

@@ -49,14 +49,14 @@ func (c change) title() string {
 
 type options struct {
 	// changes starts with the one load.
-	changes                            []change
-	now                                time.Time
-	failImage                          string
-	format                             format
-	writes, diff, once, explain, prune bool
-	cluster                            clusterOptions
-	drain                              drainQuestion
-	failOn                             failures
+	changes                                     []change
+	now                                         time.Time
+	failImage                                   string
+	format                                      format
+	writes, diff, once, explain, prune, version bool
+	cluster                                     clusterOptions
+	drain                                       drainQuestion
+	failOn                                      failures
 }
 
 func (o *options) applies() bool {
@@ -103,6 +103,7 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 	flags.BoolVar(&o.diff, "diff", false, "show the fields that the last change ends up changing; with --writes, those of each write")
 	flags.BoolVar(&o.explain, "explain", false, "say why each placement is as it is")
 	flags.BoolVar(&o.once, "once", false, "print only the first plan after the last change, and carry none of it out")
+	flags.BoolVar(&o.version, "version", false, "print the version, and exit")
 	o.drain.addFlags(flags)
 	o.cluster.addFlags(flags)
 
@@ -116,7 +117,7 @@ func parseFlags(args []string, usage io.Writer) (options, error) {
 		fmt.Fprintln(usage, "       whatif (-f PATH | --cluster) (--drain NODE,... | --drain-selector SELECTOR) [flags]")
 		flags.SetOutput(usage)
 		flags.PrintDefaults()
-	case err != nil:
+	case err != nil, o.version:
 	case flags.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q: put -f before each path", flags.Arg(0))
 	default:

@@ -23,6 +23,8 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+
+	"github.com/kubeplan/kubeplan/examples/internal/engines"
 )
 
 const (
@@ -45,6 +47,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return 0
 	} else if err != nil {
 		return fail(exitInvalid, err)
+	}
+	if options.version {
+		fmt.Fprintln(stdout, engines.Version())
+		return 0
 	}
 	if options.drain.asked() {
 		// A snapshot can take gigabytes, which by default would double between collections.
