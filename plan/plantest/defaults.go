@@ -3,6 +3,7 @@ package plantest
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"math"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -153,6 +154,18 @@ func defaultClaim(spec *corev1.PersistentVolumeClaimSpec) {
 func defaultService(spec *corev1.ServiceSpec) {
 	fill(&spec.Type, corev1.ServiceTypeClusterIP)
 	fill(&spec.SessionAffinity, corev1.ServiceAffinityNone)
+	if spec.SessionAffinity == corev1.ServiceAffinityNone {
+		spec.SessionAffinityConfig = nil
+	} else {
+		fill(&spec.SessionAffinityConfig, &corev1.SessionAffinityConfig{})
+		fill(&spec.SessionAffinityConfig.ClientIP, &corev1.ClientIPConfig{})
+		fill(&spec.SessionAffinityConfig.ClientIP.TimeoutSeconds, ptr.To(corev1.DefaultClientIPServiceAffinitySeconds))
+	}
+	if spec.Type == corev1.ServiceTypeExternalName {
+		spec.InternalTrafficPolicy = nil
+	} else {
+		fill(&spec.InternalTrafficPolicy, ptr.To(corev1.ServiceInternalTrafficPolicyCluster))
+	}
 	for i := range spec.Ports {
 		fill(&spec.Ports[i].Protocol, corev1.ProtocolTCP)
 		fill(&spec.Ports[i].TargetPort, intstr.FromInt32(spec.Ports[i].Port))
@@ -228,6 +241,9 @@ func generateSelector(job *batchv1.Job) {
 	job.Spec.Template.Labels = labels.Merge(job.Spec.Template.Labels, labels.Set{
 		batchv1.ControllerUidLabel: uid, "controller-uid": uid, batchv1.JobNameLabel: job.Name, "job-name": job.Name,
 	})
+	if len(job.Labels) == 0 {
+		job.Labels = maps.Clone(job.Spec.Template.Labels)
+	}
 }
 
 func defaultCronJob(spec *batchv1.CronJobSpec) {

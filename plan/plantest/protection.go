@@ -41,7 +41,7 @@ func (claimProtection) Plan(ctx context.Context, r plan.Reader, req plan.Request
 // inUse reports whether a pod mounts the claim that has a node, or runs without one.
 func inUse(ctx context.Context, r plan.Reader, cluster string, claim *corev1.PersistentVolumeClaim) (bool, error) {
 	return anyPod(ctx, r, cluster, claim, func(pod *corev1.Pod) bool {
-		return mountOf(pod, claim) != nil && (pod.Spec.NodeName != "" || pod.Status.Phase == corev1.PodRunning)
+		return mountOf(pod, claim.Name) != nil && (pod.Spec.NodeName != "" || pod.Status.Phase == corev1.PodRunning)
 	})
 }
 

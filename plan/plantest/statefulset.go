@@ -50,6 +50,8 @@ type setView struct {
 	// set has the defaults of its own fields, but not those of its templates.
 	set *appsv1.StatefulSet
 	now time.Time
+	// loaded returns an object as a snapshot gave it, or nil.
+	loaded func(types.UID) *entry
 	// pods holds the set's pods by ordinal.
 	pods map[int]*corev1.Pod
 	// history is sorted from old to new.
@@ -60,18 +62,21 @@ type setView struct {
 // Plan ends a pass early after writes that the rest must see. Those wake it again.
 func (s statefulSets) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
 	stored, found, err := kube.StatefulSetKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
-	if err != nil || !found || stored.DeletionTimestamp != nil {
+	if err != nil || !found {
 		return p, err
 	}
-	v := setView{set: stored.DeepCopy(), now: req.Now}
+	v := setView{set: stored.DeepCopy(), now: req.Now, loaded: s.loaded}
 	defaultStatefulSet(&v.set.Spec)
+	if stored.DeletionTimestamp != nil {
+		return v.whileDeleted(ctx, r, stored)
+	}
 	if v.pods, p.Steps, err = claimPods(ctx, r, v.set); err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
 	if v.history, p.Steps, err = claimRevisions(ctx, r, v.set); err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
-	if p.Steps, err = s.completeSnapshot(v); err != nil || len(p.Steps) > 0 {
+	if p.Steps, err = v.completeSnapshot(); err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
 	if v.update, p.Steps, err = updateRevision(ctx, r, v); err != nil || len(p.Steps) > 0 {
@@ -86,13 +91,13 @@ func (s statefulSets) Plan(ctx context.Context, r plan.Reader, req plan.Request)
 	}
 	// Which template a new pod gets can depend on the status, so that comes first.
 	v.set.Status, p.WakeAt = v.status()
-	report, err := statefulSetStatus(ctx, r, stored, v.set.Status)
+	report, err := v.report(ctx, r, stored)
 	if err != nil {
 		return p, err
 	}
 	steps, err := v.movePods(ctx, r)
 	p.Add(steps...)
-	p.Add(report.Because(reasonStandIn, "%d of %d replicas are ready", v.set.Status.ReadyReplicas, *v.set.Spec.Replicas).InLane("status"))
+	p.Add(report)
 	p.Add(v.truncateHistory()...)
 	return p, err
 }
@@ -218,7 +223,7 @@ func (v setView) status() (appsv1.StatefulSetStatus, time.Time) {
 		}
 	}
 	// Under OnDelete the current revision stays behind for good, even when no pod has it.
-	if v.rolls() && min(status.UpdatedReplicas, status.ReadyReplicas) >= *v.set.Spec.Replicas {
+	if wanted := *v.set.Spec.Replicas; v.rolls() && status.Replicas == wanted && status.UpdatedReplicas == wanted && status.ReadyReplicas == wanted {
 		status.CurrentRevision, status.CurrentReplicas = status.UpdateRevision, status.UpdatedReplicas
 	}
 	return status, wakeAt
@@ -228,11 +233,26 @@ func (v setView) rolls() bool {
 	return v.set.Spec.UpdateStrategy.Type == appsv1.RollingUpdateStatefulSetStrategyType
 }
 
-func statefulSetStatus(ctx context.Context, r plan.Reader, set *appsv1.StatefulSet, status appsv1.StatefulSetStatus) (plan.Step, error) {
-	after := *set
-	after.Status = status
-	if set.Status.ObservedGeneration == 0 {
-		return wholeStatus(ctx, r, kube.StatefulSetKind.RefOf(set), &after)
+// report returns the step that stores the view's status.
+func (v setView) report(ctx context.Context, r plan.Reader, stored *appsv1.StatefulSet) (step plan.Step, err error) {
+	after := *stored
+	after.Status = v.set.Status
+	step = kube.StatefulSetKind.Status(stored, &after)
+	if stored.Status.ObservedGeneration == 0 {
+		step, err = wholeStatus(ctx, r, step.Ref, &after)
 	}
-	return kube.StatefulSetKind.Status(set, &after), nil
+	return step.Because(reasonStandIn, "%d of %d replicas are ready", after.Status.ReadyReplicas, *v.set.Spec.Replicas).InLane("status"), err
+}
+
+// whileDeleted only counts the pods that are left.
+func (v setView) whileDeleted(ctx context.Context, r plan.Reader, stored *appsv1.StatefulSet) (p plan.Plan, err error) {
+	if v.pods, _, err = claimPods(ctx, r, v.set); err != nil {
+		return p, err
+	}
+	v.current, v.update = &appsv1.ControllerRevision{}, &appsv1.ControllerRevision{}
+	v.current.Name, v.update.Name = stored.Status.CurrentRevision, stored.Status.UpdateRevision
+	v.set.Status, p.WakeAt = v.status()
+	report, err := v.report(ctx, r, stored)
+	p.Add(report)
+	return p, err
 }

@@ -104,3 +104,11 @@ func (v setView) leaving(claim *corev1.PersistentVolumeClaim, pod *corev1.Pod) b
 	collected := v.set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled == deleteClaims && hasFormerOwner(claim, kube.PodKind, pod)
 	return collected || claim.DeletionTimestamp != nil
 }
+
+// lacksVolume reports whether an adopted pod does not mount one of its claims. No pod can
+// gain a volume, so the set is stuck on it until it is deleted. A snapshot may leave volumes out.
+func (v setView) lacksVolume(ordinal int, pod *corev1.Pod) bool {
+	return v.loaded(pod.UID) == nil && slices.ContainsFunc(v.set.Spec.VolumeClaimTemplates, func(template corev1.PersistentVolumeClaim) bool {
+		return mountOf(pod, v.claimName(template.Name, ordinal)) == nil
+	})
+}

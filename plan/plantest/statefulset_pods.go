@@ -41,22 +41,25 @@ func (v setView) bringUp(ctx context.Context, r plan.Reader) (steps []plan.Step,
 	for ordinal := start; ordinal < end; ordinal++ {
 		pod := v.pods[ordinal]
 		var own []plan.Step
+		var fails bool
 		switch {
 		case pod == nil:
 			own, err = v.createPod(ctx, r, ordinal)
+			fails = len(own) == 0
 		case pods.Finished(pod):
 			own = deletePod(pod, "it has ended")
 		default:
 			own, err = v.maintainPod(ctx, r, ordinal, pod)
+			fails = v.lacksVolume(ordinal, pod)
 		}
 		if err != nil {
 			return nil, false, err
 		}
 		steps = append(steps, inLane(v.podName(ordinal), own)...)
-		if v.ordered() && !v.healthy(pod) {
+		if v.ordered() && (fails || !v.healthy(pod)) {
 			return steps, false, nil
 		}
-		if pod == nil && len(own) == 0 {
+		if fails {
 			// Parallel works in batches of 1, 2, 4, ..., and stops after one with a failure.
 			through, end = false, min(end, start+1<<bits.Len(uint(ordinal-start+1))-1)
 		}
@@ -101,13 +104,14 @@ func (v setView) maintainPod(ctx context.Context, r plan.Reader, ordinal int, po
 	if err != nil {
 		return nil, err
 	}
-	if pod.Status.Phase == corev1.PodPending {
+	waits, lacksVolume := v.ordered() && !v.healthy(pod), v.lacksVolume(ordinal, pod)
+	if pod.Status.Phase == corev1.PodPending || lacksVolume && !waits {
 		steps = v.createClaims(claims, ordinal, pod)
 	}
-	if v.ordered() && !v.healthy(pod) {
+	if waits {
 		return steps, nil
 	}
-	if pod.Labels[appsv1.StatefulSetPodNameLabel] != pod.Name {
+	if pod.Labels[appsv1.StatefulSetPodNameLabel] != pod.Name && !lacksVolume {
 		after := pod.DeepCopy()
 		after.Labels = labels.Merge(pod.Labels, identity(pod.Name, ordinal))
 		steps = append(steps, kube.PodKind.Patch(pod, after).Because(reasonStandIn, "it lacks the label with its name"))

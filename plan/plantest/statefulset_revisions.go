@@ -145,8 +145,8 @@ func (v setView) truncateHistory() (steps []plan.Step) {
 // completeSnapshot supplies what a snapshot of a running set left out: the revision of
 // the template that it was loaded with, and that revision's label on its pods. Without
 // them every pod would be replaced.
-func (s statefulSets) completeSnapshot(v setView) (steps []plan.Step, err error) {
-	loaded, err := typedAs(s.loaded(v.set.UID), kube.StatefulSetKind)
+func (v setView) completeSnapshot() (steps []plan.Step, err error) {
+	loaded, err := typedAs(v.loaded(v.set.UID), kube.StatefulSetKind)
 	if loaded == nil || len(v.pods) == 0 {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (s statefulSets) completeSnapshot(v setView) (steps []plan.Step, err error)
 	}
 	for _, ordinal := range slices.Sorted(maps.Keys(v.pods)) {
 		pod := v.pods[ordinal]
-		if revisionOf(pod) != "" || s.loaded(pod.UID) == nil {
+		if revisionOf(pod) != "" || v.loaded(pod.UID) == nil {
 			continue
 		}
 		if revision := findRevision(v.history, &loaded.Spec.Template); revision != nil {

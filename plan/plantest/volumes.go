@@ -111,7 +111,7 @@ func awaitsConsumer(ctx context.Context, r plan.Reader, claim *corev1.Persistent
 	if class == nil || claim.Spec.VolumeName != "" || ptr.Deref(class.VolumeBindingMode, "") != storagev1.VolumeBindingWaitForFirstConsumer {
 		return false, err
 	}
-	used, err := anyPod(ctx, r, "", claim, func(pod *corev1.Pod) bool { return mountOf(pod, claim) != nil })
+	used, err := anyPod(ctx, r, "", claim, func(pod *corev1.Pod) bool { return mountOf(pod, claim.Name) != nil })
 	return !used, err
 }
 
@@ -135,7 +135,7 @@ func growClaim(ctx context.Context, r plan.Reader, claim *corev1.PersistentVolum
 		enter(corev1.PersistentVolumeClaimNodeResizePending, corev1.PersistentVolumeClaimFileSystemResizePending)
 	case state == corev1.PersistentVolumeClaimNodeResizePending:
 		mounted, err := anyPod(ctx, r, "", claim, func(pod *corev1.Pod) bool {
-			mount := mountOf(pod, claim)
+			mount := mountOf(pod, claim.Name)
 			return mount != nil && !mount.ReadOnly && pod.Status.Phase == corev1.PodRunning
 		})
 		if !mounted {
@@ -150,9 +150,9 @@ func growClaim(ctx context.Context, r plan.Reader, claim *corev1.PersistentVolum
 }
 
 // mountOf returns the pod's volume that names the claim, or nil.
-func mountOf(pod *corev1.Pod, claim *corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaimVolumeSource {
+func mountOf(pod *corev1.Pod, claim string) *corev1.PersistentVolumeClaimVolumeSource {
 	for _, volume := range pod.Spec.Volumes {
-		if source := volume.PersistentVolumeClaim; source != nil && source.ClaimName == claim.Name {
+		if source := volume.PersistentVolumeClaim; source != nil && source.ClaimName == claim {
 			return source
 		}
 	}
