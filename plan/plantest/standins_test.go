@@ -123,3 +123,60 @@ func TestStandInForJobs(t *testing.T) {
 	}
 	assert.Equal(t, map[string]batchv1.JobConditionType{"broken": batchv1.JobFailed, "fine": batchv1.JobComplete}, got)
 }
+
+func TestStandInForDeployments(t *testing.T) {
+	const (
+		available, unavailable = "Available=True MinimumReplicasAvailable", "Available=False MinimumReplicasUnavailable"
+		complete, underWay     = "Progressing=True NewReplicaSetAvailable", "Progressing=True ReplicaSetUpdated"
+	)
+	cluster := plantest.New(plantest.Options{FailImage: "broken"})
+	for _, stage := range []struct {
+		image string
+		pause bool
+		wait  time.Duration
+		want  []string
+	}{
+		{"web:1", false, 0, []string{available, complete}},
+		{"broken:1", false, 9 * time.Minute, []string{unavailable, underWay}},
+		{"broken:2", false, 9 * time.Minute, []string{unavailable, underWay}},
+		{"broken:2", false, time.Minute, []string{unavailable, "Progressing=False ProgressDeadlineExceeded"}},
+		{"web:2", false, 0, []string{available, complete}},
+		{"web:2", true, 0, []string{available, "Progressing=Unknown DeploymentPaused"}},
+	} {
+		require.NoError(t, cluster.Apply(manifest(t, fmt.Sprintf(
+			`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {paused: %t, template: {spec: {containers: [{name: app, image: %q}]}}}}`, stage.pause, stage.image))))
+		_, err := cluster.Advance(t.Context(), stage.wait)
+		require.NoError(t, err)
+		var got []string
+		for _, c := range plantest.Get(cluster, kube.DeploymentKind, "default", "web").Status.Conditions {
+			got = append(got, fmt.Sprintf("%s=%s %s", c.Type, c.Status, c.Reason))
+		}
+		assert.Equal(t, stage.want, got, stage.image)
+	}
+}
+
+func TestStandInsCanBeLeftOut(t *testing.T) {
+	tests := map[plantest.StandIn]string{
+		plantest.JobController:         "0:1 1:1",
+		plantest.KubeletStandIn:        "0:1",
+		plantest.StatefulSetController: "",
+	}
+	for without, want := range tests {
+		t.Run(string(without), func(t *testing.T) {
+			cluster := loaded(t, plantest.Options{Without: []plantest.StandIn{without}}, dbSpec("replicas: 2", dbTemplate))
+			atRest(t, cluster)
+			assert.Equal(t, want, podTags(cluster))
+		})
+	}
+	t.Run("the garbage collector", func(t *testing.T) {
+		cluster := loaded(t, plantest.Options{Without: []plantest.StandIn{plantest.GarbageCollector}}, dbSpec(dbTemplate))
+		atRest(t, cluster)
+		deleting(dbSpec())(t, cluster)
+		atRest(t, cluster)
+		assert.Equal(t, "0:1", podTags(cluster))
+	})
+	t.Run("a typo", func(t *testing.T) {
+		_, err := plantest.New(plantest.Options{Without: []plantest.StandIn{"kublet"}}).Settle(t.Context())
+		require.ErrorContains(t, err, `Options.Without[0]: Unsupported value: "kublet"`)
+	})
+}
