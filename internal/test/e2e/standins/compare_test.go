@@ -23,6 +23,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/record"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -53,7 +54,7 @@ func TestPlantestAgreesWithKubernetes(t *testing.T) {
 		Controllers: "statefulset,deployment,replicaset,job,garbagecollector,pvc-protection",
 	})
 	// There is no kubelet or storage driver, so both sides have the same stand-ins for those.
-	cp.Run(t, driver.Options{Workers: 8}, plantest.Kubelet{FailImage: failImage}, plantest.Volumes{})
+	cp.Run(t, driver.Options{Workers: 8, Recorder: &record.FakeRecorder{}}, plantest.Kubelet{FailImage: failImage}, plantest.Volumes{})
 	for _, class := range storageClasses() {
 		require.NoError(t, cp.Client.Create(t.Context(), class))
 	}

@@ -185,19 +185,19 @@ func (s *script) claim() edit {
 	return s.patch(kind, name, size, size, `spec: {<accessModes: [ReadWriteMany]|storageClassName: growing|volumeName: other|volumeMode: <Block|null>>}`)
 }
 
-// deployment breaks the image only under Recreate, since a rolling update would keep old pods.
+// deployment breaks no image that has run, since Kubernetes would keep the old pods.
 func (s *script) deployment() edit {
 	kind, live := kube.DeploymentKind.KindInfo, plantest.Get(s.memory, kube.DeploymentKind, s.namespace, "web")
 	switch {
 	case live == nil:
-		return s.create(kind, "web", `spec: {selector: {matchLabels: {app: web}}, template: `+s.template("web")+`,
-			<|replicas: 2,> <|strategy: {type: Recreate}, progressDeadlineSeconds: <2|3600>>}`)
+		template := s.template("web")
+		broken := strings.Replace(template, "app:1", "app:"+failImage, 1)
+		return s.create(kind, "web", `spec: {selector: {matchLabels: {app: web}}, <|replicas: 2,> <|strategy: {type: Recreate},>
+			template: <`+template+`|`+broken+`, progressDeadlineSeconds: <2|3600>>}`)
 	case s.random.IntN(4) == 0:
 		return s.patch(kind, "web", `spec: {<selector: {matchLabels: {tier: web}}|template: {metadata: {labels: {app: typo}}}|replicas: -1>}`)
-	case live.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType:
-		// Kubernetes reports no deadline on a return to an earlier template, so each broken image is new.
-		broken := image(fmt.Sprint(failImage, live.Generation))
-		return oneOf(s, s.scale(kind, "web", "<1|2>"), s.patch(kind, "web", image("<1|2|3>"), broken, broken))
+	case live.Status.UnavailableReplicas > 0:
+		return oneOf(s, s.scale(kind, "web", "<1|2|4>"), s.patch(kind, "web", image("1")))
 	case live.Spec.Paused:
 		return s.patch(kind, "web", `spec: {<paused: false|replicas: 2>}`)
 	}

@@ -43,8 +43,8 @@ var knownDifferences = []knownDifference{
 	{why: "a Job's status is only its end", fields: regexp.MustCompile(
 		`^Job/.* \.status\.(ready|terminating|completedIndexes|conditions\[(Suspended\]|SuccessCriteriaMet\]|Complete\]\.reason))`)},
 	{
-		why:    "a StatefulSet that is being deleted does not make its revision again",
-		fields: regexp.MustCompile(`^ControllerRevision/|^StatefulSet/db \.status\.current`),
+		why:    "a StatefulSet that is being deleted makes no revision",
+		fields: regexp.MustCompile(`^ControllerRevision/|^StatefulSet/db \.status\.(current|update)`),
 		while:  "StatefulSet/db .metadata.deletionTimestamp",
 	},
 }
