@@ -29,7 +29,7 @@ type knownDifference struct {
 	while string
 }
 
-// knownDifferences are those that docs/standins.md lists.
+// knownDifferences are those that docs/testing.md lists.
 var knownDifferences = []knownDifference{
 	{why: "a Deployment makes no ReplicaSet or pod, and a Job no pod", fields: regexp.MustCompile(`^(ReplicaSet/web|Pod/web|Pod/once)-`)},
 	{why: "Deployments and DaemonSets do not number their templates", fields: regexp.MustCompile(
