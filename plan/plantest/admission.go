@@ -26,7 +26,7 @@ import (
 var specPath = field.NewPath("spec")
 
 // admit refuses a change that Kubernetes does not allow. The old entry is nil for a new object.
-func (c *Cluster) admit(next, old *entry) error {
+func admit(r plan.Reader, next, old *entry) error {
 	if old != nil && next.obj.GetGeneration() == old.obj.GetGeneration() {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (c *Cluster) admit(next, old *entry) error {
 		if err := admitChange(next, old, kube.PersistentVolumeClaimKind, checkClaimChange); err != nil {
 			return err
 		}
-		return c.admitGrowth(next, old)
+		return admitGrowth(r, next, old)
 	}
 	return nil
 }
@@ -214,16 +214,16 @@ func checkClaimChange(claim, was *corev1.PersistentVolumeClaim) (errs field.Erro
 }
 
 // admitGrowth refuses a larger size unless the claim's class allows it.
-func (c *Cluster) admitGrowth(next, old *entry) error {
+func admitGrowth(r plan.Reader, next, old *entry) error {
 	was, _ := typedAs(old, kube.PersistentVolumeClaimKind)
 	claim, _ := typedAs(next, kube.PersistentVolumeClaimKind)
 	if was == nil || claim.Spec.Resources.Requests.Storage().Cmp(*was.Spec.Resources.Requests.Storage()) <= 0 {
 		return nil
 	}
-	class, err := classOf(context.Background(), c, next.ref.Cluster, was)
+	class, err := classOf(context.Background(), r, next.ref.Cluster, was)
 	if err != nil || expands(class) {
 		return err
 	}
-	return apierrors.NewForbidden(c.kinds.resourceOf(next.ref), claim.Name,
+	return apierrors.NewForbidden(corev1.Resource(kube.PersistentVolumeClaimKind.Resource), claim.Name,
 		errors.New("spec.resources.requests.storage can grow only if the claim's StorageClass exists and has allowVolumeExpansion"))
 }

@@ -22,18 +22,18 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
-// withDefaults returns obj, which it may change, with the defaults that the options ask
-// for. The old entry is nil for a new object.
-func (c *Cluster) withDefaults(ref plan.Ref, obj plan.Object, old *entry) (plan.Object, error) {
+// withDefaults returns obj, which it may change, with the basic defaults or all of them.
+// The old entry is nil for a new object.
+func (t *kindTable) withDefaults(ref plan.Ref, obj plan.Object, old *entry, all bool) (plan.Object, error) {
 	obj, err := withBasicDefaults(ref, obj, old)
-	if err != nil || !c.options.ServerDefaults {
+	if err != nil || !all {
 		return obj, err
 	}
-	info, _ := c.kinds.declared(ref.GVK)
+	info, _ := t.declared(ref.GVK)
 	if info.New == nil || !patch.BuiltIn(info.New()) {
 		return obj, nil
 	}
-	typed, err := c.kinds.typed(&entry{ref: ref, obj: obj})
+	typed, err := t.typed(&entry{ref: ref, obj: obj})
 	if err != nil {
 		return nil, apierrors.NewBadRequest(err.Error())
 	}

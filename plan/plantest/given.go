@@ -78,8 +78,15 @@ func (s *store) noteChange(e *entry, next plan.Object) {
 	}
 }
 
-func (c *Cluster) keepsStatus(obj plan.Object) bool {
-	for _, s := range c.stores {
+// given answers the stand-ins about objects from outside.
+type given struct {
+	stores map[string]*store
+	// loaded holds the objects as Load was given them.
+	loaded map[types.UID]*entry
+}
+
+func (g given) keepsStatus(obj plan.Object) bool {
+	for _, s := range g.stores {
 		if s.pinned.Has(obj.GetUID()) {
 			return true
 		}
@@ -87,14 +94,14 @@ func (c *Cluster) keepsStatus(obj plan.Object) bool {
 	return false
 }
 
-func (c *Cluster) isPinned(pod *corev1.Pod) bool { return c.keepsStatus(pod) }
+func (g given) isPinned(pod *corev1.Pod) bool { return g.keepsStatus(pod) }
 
 // asLoaded returns an object as Load was given it, or nil if it was created here.
-func (c *Cluster) asLoaded(uid types.UID) *entry { return c.loaded[uid] }
+func (g given) asLoaded(uid types.UID) *entry { return g.loaded[uid] }
 
-func (c *Cluster) startedFrom(pod *corev1.Pod, container string) (image string, known bool) {
+func (g given) startedFrom(pod *corev1.Pod, container string) (image string, known bool) {
 	ref := containerRef{pod.UID, container, pods.ContainerStatus(pod, container).ContainerID}
-	for _, s := range c.stores {
+	for _, s := range g.stores {
 		if image, known := s.startedFrom[ref]; known {
 			return image, true
 		}

@@ -188,7 +188,7 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 		obj.SetCreationTimestamp(c.timestamp(0))
 	}
 	obj.SetGeneration(max(obj.GetGeneration(), 1))
-	obj, err = c.withDefaults(ref, obj, nil)
+	obj, err = c.kinds.withDefaults(ref, obj, nil, c.options.ServerDefaults)
 	if err != nil {
 		return nil, err
 	}
@@ -199,7 +199,7 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 	return func() {
 		c.commit(ref, obj)
 		s.pinIfStatusGiven(next, nil)
-		c.loaded[obj.GetUID()] = next
+		c.given.loaded[obj.GetUID()] = next
 	}, nil
 }
 
@@ -246,7 +246,7 @@ func (c *Cluster) validate(next, old *entry) error {
 	if err != nil {
 		return err
 	}
-	if err := c.admit(next, old); err != nil {
+	if err := admit(c, next, old); err != nil {
 		return err
 	}
 	return plan.Validate(next.ref.GVK, obj, was, c.options.Planners...).ToAggregate()

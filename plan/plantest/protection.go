@@ -49,7 +49,7 @@ func inUse(ctx context.Context, r plan.Reader, cluster string, claim *corev1.Per
 // gives it to every new claim; here it comes with the deletion, so that a manifest stays as written.
 func (c *Cluster) needsProtection(e *entry) (bool, error) {
 	claim, err := typedAs(e, kube.PersistentVolumeClaimKind)
-	if claim == nil || !c.runs(ClaimProtection) || slices.Contains(claim.Finalizers, protectionFinalizer) {
+	if claim == nil || !c.options.runs(ClaimProtection) || slices.Contains(claim.Finalizers, protectionFinalizer) {
 		return false, err
 	}
 	return inUse(context.Background(), c, e.ref.Cluster, claim)

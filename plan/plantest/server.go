@@ -97,12 +97,12 @@ func (c *Cluster) create(ref plan.Ref, given plan.Object) (plan.Object, error) {
 	obj.SetCreationTimestamp(c.timestamp(0))
 	obj.SetDeletionTimestamp(nil)
 	obj.SetGeneration(1)
-	obj, err := c.withDefaults(ref, obj, nil)
+	obj, err := c.kinds.withDefaults(ref, obj, nil, c.options.ServerDefaults)
 	if err != nil {
 		return nil, err
 	}
 	next := &entry{ref: ref, obj: obj}
-	if err := cmp.Or(admitPod(next, nil), c.admit(next, nil)); err != nil {
+	if err := cmp.Or(admitPod(next, nil), admit(c, next, nil)); err != nil {
 		return nil, err
 	}
 	c.commit(ref, obj)
@@ -134,7 +134,7 @@ func (c *Cluster) update(e *entry, step plan.Step) (plan.Object, error) {
 		return nil, err
 	}
 	revised := &entry{ref: e.ref, obj: next}
-	if err := cmp.Or(admitPod(revised, e), c.admit(revised, e)); err != nil {
+	if err := cmp.Or(admitPod(revised, e), admit(c, revised, e)); err != nil {
 		return nil, err
 	}
 	stored := c.replace(e, next)
@@ -180,7 +180,7 @@ func (c *Cluster) revise(e *entry, next plan.Object) (plan.Object, error) {
 	next.SetCreationTimestamp(e.obj.GetCreationTimestamp())
 	next.SetResourceVersion(e.obj.GetResourceVersion())
 	next.SetGeneration(e.obj.GetGeneration())
-	next, err := c.withDefaults(e.ref, next, e)
+	next, err := c.kinds.withDefaults(e.ref, next, e, c.options.ServerDefaults)
 	if err != nil {
 		return nil, err
 	}

@@ -35,33 +35,32 @@ const (
 	GarbageCollector StandIn = "garbage-collector"
 )
 
-func (c *Cluster) builtInStandIns() []plan.Planner {
-	failImage := c.options.FailImage
+func (o Options) builtInStandIns(g given) []plan.Planner {
 	return []plan.Planner{
-		Kubelet{FailImage: failImage, Retags: c.options.Retags, keepsStatus: c.isPinned, startedFrom: c.startedFrom},
-		deployments{failImage: failImage},
-		daemonSets{failImage: failImage},
-		statefulSets{loaded: c.asLoaded},
-		jobStatus{failImage: failImage},
+		Kubelet{FailImage: o.FailImage, Retags: o.Retags, keepsStatus: g.isPinned, startedFrom: g.startedFrom},
+		deployments{failImage: o.FailImage},
+		daemonSets{failImage: o.FailImage},
+		statefulSets{loaded: g.asLoaded},
+		jobStatus{failImage: o.FailImage},
 		&replacer{},
-		Volumes{keepsStatus: c.keepsStatus},
+		Volumes{keepsStatus: g.keepsStatus},
 		claimProtection{},
-		scheduler{keepsStatus: c.isPinned},
+		scheduler{keepsStatus: g.isPinned},
 		budgetStatus{},
 	}
 }
 
 func nameOf(standIn plan.Planner) StandIn { return StandIn(standIn.Info().Name) }
 
-func (c *Cluster) runs(name StandIn) bool {
-	return !c.options.NoBuiltInStandIns && !slices.Contains(c.options.Without, name)
+func (o Options) runs(name StandIn) bool {
+	return !o.NoBuiltInStandIns && !slices.Contains(o.Without, name)
 }
 
 // standIns returns the planners that play the rest of Kubernetes. Each runs in
 // the cluster and in every member.
-func (c *Cluster) standIns() []plan.Planner {
-	all := slices.DeleteFunc(c.builtInStandIns(), func(standIn plan.Planner) bool { return !c.runs(nameOf(standIn)) })
-	all = append(all, c.options.StandIns...)
+func (o Options) standIns(g given) []plan.Planner {
+	all := slices.DeleteFunc(o.builtInStandIns(g), func(standIn plan.Planner) bool { return !o.runs(nameOf(standIn)) })
+	all = append(all, o.StandIns...)
 	for i, standIn := range all {
 		all[i] = unlessPropagated{standIn}
 	}
@@ -69,13 +68,13 @@ func (c *Cluster) standIns() []plan.Planner {
 }
 
 // checkWithout refuses to leave out a stand-in that there is not.
-func (c *Cluster) checkWithout() error {
+func (o Options) checkWithout() error {
 	known := []StandIn{GarbageCollector}
-	for _, standIn := range c.builtInStandIns() {
+	for _, standIn := range o.builtInStandIns(given{}) {
 		known = append(known, nameOf(standIn))
 	}
 	var errs field.ErrorList
-	for i, name := range c.options.Without {
+	for i, name := range o.Without {
 		errs = append(errs, check.RequiredOneOf(field.NewPath("Options", "Without").Index(i), name, known...)...)
 	}
 	return errs.ToAggregate()
