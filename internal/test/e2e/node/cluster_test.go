@@ -20,6 +20,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/test/controlplane"
 	"github.com/kubeplan/kubeplan/internal/test/realnode"
+	"github.com/kubeplan/kubeplan/plan/driver"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 	nodeops "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
@@ -35,10 +36,11 @@ func startCluster(t *testing.T) cluster {
 	cp := controlplane.Start(t, controlplane.Options{
 		Groups:      []string{kusion.GroupVersion.Group, nodeops.GroupVersion.Group},
 		Schemes:     []func(*runtime.Scheme) error{kusion.AddToScheme, nodeops.AddToScheme},
-		Controllers: "disruption,job,ttl-after-finished,garbagecollector,persistentvolume-binder,pvc-protection",
+		Controllers: "disruption,job,ttl-after-finished,garbagecollector,persistentvolume-binder,pvc-protection,statefulset",
 		Scheduler:   true,
 	})
 	startManager(t, cp)
+	cp.Run(t, driver.Options{}, setOperator{})
 	return cluster{cp.Client, realnode.Start(t, cp, "node-a", "node-b")}
 }
 

@@ -21,10 +21,12 @@ type history struct {
 	mu       sync.Mutex
 	replicas int
 	pods     map[string]*corev1.Pod
-	// replaced holds the ID of each container whose image was patched, by "pod/container",
+	// replaced holds the ID of each container that a patch restarts, by "pod/container",
 	// until the kubelet reports another.
 	replaced map[string]string
 	found    sets.Set[string]
+	// unready is the most pods that did not serve at one time.
+	unready int
 }
 
 func newHistory(start []corev1.Pod) *history {
@@ -46,6 +48,7 @@ func (h *history) add(pod *corev1.Pod, gone bool) {
 		delete(h.pods, pod.Name)
 	}
 	ready := slices.DeleteFunc(slices.Collect(maps.Values(h.pods)), func(pod *corev1.Pod) bool { return !serves(pod) })
+	h.unready = max(h.unready, h.replicas-len(ready))
 	if len(ready) < h.replicas-1 {
 		h.found.Insert(fmt.Sprintf("only %d of %d pods were Ready", len(ready), h.replicas))
 	}
@@ -59,10 +62,10 @@ func (h *history) compare(before, after *corev1.Pod) {
 	}
 	was := containersOf(before)
 	for name, now := range containersOf(after) {
-		if now.image != was[name].image {
+		if now.image != was[name].image || now.restartsFor != was[name].restartsFor {
 			h.replaced[name] = was[name].id
 			if serves(before) {
-				h.found.Insert(name + " got its image while the pod was Ready")
+				h.found.Insert(name + " was made to restart while the pod was Ready")
 			}
 		}
 		oldID, patched := h.replaced[name]
@@ -76,9 +79,10 @@ func (h *history) compare(before, after *corev1.Pod) {
 	}
 }
 
-type containerState struct{ image, id string }
+// restartsFor holds the amounts of the resources whose resizePolicy asks for a restart.
+type containerState struct{ image, restartsFor, id string }
 
-// containersOf returns the image in the spec and the ID in the status, by "pod/container".
+// containersOf returns what the spec asks for and the ID in the status, by "pod/container".
 func containersOf(pod *corev1.Pod) map[string]containerState {
 	ids := map[string]string{}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
@@ -86,7 +90,14 @@ func containersOf(pod *corev1.Pod) map[string]containerState {
 	}
 	all := map[string]containerState{}
 	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		all[pod.Name+"/"+container.Name] = containerState{container.Image, ids[container.Name]}
+		state := containerState{image: container.Image, id: ids[container.Name]}
+		for _, policy := range container.ResizePolicy {
+			if policy.RestartPolicy == corev1.RestartContainer {
+				request, limit := container.Resources.Requests[policy.ResourceName], container.Resources.Limits[policy.ResourceName]
+				state.restartsFor += fmt.Sprintln(&request, &limit)
+			}
+		}
+		all[pod.Name+"/"+container.Name] = state
 	}
 	return all
 }
@@ -101,6 +112,12 @@ func (h *history) restarting() []string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Sorted(maps.Keys(h.replaced))
+}
+
+func (h *history) mostUnready() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.unready
 }
 
 func (h *history) faults() []string {
@@ -122,7 +139,7 @@ func TestHistoryFindsFaults(t *testing.T) {
 	}{
 		"a sound update":    {versions{first(nt.Unready), first(nt.Unready, patched), first(patched, restarted)}, []string{}},
 		"two pods out":      {versions{first(nt.Unready), nt.Pod("web-1", "a", nt.Unready)}, []string{"only 0 of 2 pods were Ready"}},
-		"an early patch":    {versions{first(patched)}, []string{"web-0/app got its image while the pod was Ready"}},
+		"an early patch":    {versions{first(patched)}, []string{"web-0/app was made to restart while the pod was Ready"}},
 		"an early deletion": {versions{first(nt.Terminating(0))}, []string{"web-0 was deleted while Ready"}},
 		"an early return": {
 			versions{first(nt.Unready), first(nt.Unready, patched), first(patched)},

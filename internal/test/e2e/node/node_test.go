@@ -21,10 +21,12 @@ import (
 func TestRealNodes(t *testing.T) {
 	c := startCluster(t)
 	for name, scenario := range map[string]func(*testing.T, cluster){
-		"under a rule": underARule,
-		"with no rule": withNoRule,
-		"sidecars":     sidecars,
-		"claims":       claims,
+		"under a rule":           underARule,
+		"with no rule":           withNoRule,
+		"sidecars":               sidecars,
+		"claims":                 claims,
+		"resizing a CollaSet":    resizeCollaSet,
+		"resizing a StatefulSet": resizeStatefulSet,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
