@@ -20,6 +20,9 @@ type Resize struct {
 	// kubelet restarts for it, as their resizePolicy asks. Both are sorted. Only a pod
 	// with Restarts needs to be drained for a resize.
 	Containers, Restarts []string
+	// LowersLimit is set if a container gets a limit below the one in force, or its first.
+	// That can starve a container without restarting it.
+	LowersLimit bool
 	// Blockers lists all that only a new pod can take, the Blockers of Rest included.
 	Blockers []string
 	// Rest is the change without the CPU and memory of containers and sidecars.
@@ -63,7 +66,7 @@ func PlanResize(live *corev1.Pod, from, to *corev1.PodTemplateSpec) Resize {
 		}
 	}
 	r.Containers = sets.List(containers)
-	r.Restarts = restartsFor(live, r.wanted)
+	r.Restarts, r.LowersLimit = restartsFor(live, r.wanted), lowersLimit(live, r.wanted)
 	if len(changed) > 0 && len(r.Blockers) == 0 {
 		r.Blockers = r.podBlockers(live, &to.Spec, changed)
 	}
@@ -134,6 +137,17 @@ func restartsFor(pod *corev1.Pod, wanted amounts) []string {
 		}
 	}
 	return sets.List(restarts)
+}
+
+func lowersLimit(pod *corev1.Pod, wanted amounts) bool {
+	have := amountsOf(&pod.Spec)
+	maps.Copy(have, amountsInForce(pod))
+	for key, value := range wanted {
+		if limit := have[key]; key.list == limits && !value.IsZero() && (limit.IsZero() || value.Cmp(limit) < 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // podBlockers says why the pod cannot take the changed amounts.

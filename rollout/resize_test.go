@@ -103,12 +103,13 @@ func TestPlanResize(t *testing.T) {
 		live     func(*corev1.Pod)
 		// want is what the pod's first container is resized to.
 		want, restarts, blocker string
-		more                    bool
+		more, lowers            bool
 	}{
 		"more CPU":                    {from: sized("cpu=1 memory=1Gi"), to: sized("cpu=2 memory=1Gi"), want: "cpu=2 memory=1Gi"},
 		"another spelling is nothing": {from: sized("cpu=1"), to: sized("cpu=1000m")},
 		"a request of zero is added":  {from: sized(""), to: sized("cpu=0"), want: "cpu=0"},
-		"a limit is added":            {from: sized("cpu=1"), to: sized("cpu=1 / cpu=2"), want: "cpu=1 / cpu=2"},
+		"a limit is added":            {from: sized("cpu=1"), to: sized("cpu=1 / cpu=2"), want: "cpu=1 / cpu=2", lowers: true},
+		"a limit is lowered":          {from: sized("cpu=1 / cpu=3"), to: sized("cpu=1 / cpu=2"), want: "cpu=1 / cpu=2", lowers: true},
 		"an unset request follows its limit": {
 			from: sized("/ cpu=1 memory=1Gi"), to: sized("/ cpu=2 memory=1Gi"), want: "cpu=2 memory=1Gi / cpu=2 memory=1Gi",
 			live: func(p *corev1.Pod) {
@@ -180,6 +181,7 @@ func TestPlanResize(t *testing.T) {
 			assert.Equal(t, tc.restarts, strings.Join(resize.Restarts, " "))
 			assert.Equal(t, tc.restarts != "", progress.Restarts)
 			assert.Equal(t, !tc.more, resize.Only)
+			assert.Equal(t, tc.lowers, resize.LowersLimit)
 			assert.Equal(t, podBefore, pod)
 			assert.Equal(t, fromBefore, tc.from)
 			if tc.want == "" {

@@ -103,7 +103,7 @@ func TestExplore(t *testing.T) {
 		},
 		"resizing in service, with an image, and into another class": {
 			loadSet(cpu("1")), editSet(cpu("2"), partition(1)), editSet(cpu("3"), partition(0), meanwhile("less CPU")),
-			editSet(cpu("2"), image("v2"), meanwhile("a scale-in")), editSet(noResources),
+			editSet(cpu("2"), image("v2"), meanwhile("a scale-in")), editSet(cpuLimit("3")), editSet(noResources),
 		},
 		"resizing with restarts": {
 			loadSet(cpu("1"), restartsForCPU), editSet(cpu("2")), editSet(cpu("3"), image("v2"), meanwhile("less CPU")), editSet(cpu("2"), meanwhile("a new policy")),

@@ -53,16 +53,50 @@ func (p *updater) stopsUpdate(u *unit, wanted version) bool {
 	return (refused || failed) && u.running() == wanted
 }
 
-// resizeInService gives a pod its new version at once, if that only resizes it and restarts no container.
-func (p *updater) resizeInService(u *unit, wanted version) {
+// limitPace lets a lower limit reach a quarter of the pods at a time, so that it stops where
+// the kubelet refuses it or the pods fail under it.
+type limitPace struct {
+	limit int
+	// unproven names, by version, the pods that have it and are not yet Ready with it in force.
+	unproven map[version][]string
+	// waitFor is set once a pod was held.
+	waitFor []string
+}
+
+func newLimitPace(units []*unit) *limitPace {
+	pace := &limitPace{limit: max(len(units)/defaultBudgetShare, 1), unproven: map[version][]string{}}
+	for _, u := range units {
+		if u.pod == nil && !u.marked(keyJustCreated) || u.pod != nil && (!u.ready() || rollout.Resizing(u.pod)) {
+			pace.unproven[u.running()] = append(pace.unproven[u.running()], u.podName())
+		}
+	}
+	return pace
+}
+
+// admit lets through a pod that is not Ready, since that has nothing to lose.
+func (l *limitPace) admit(u *unit, wanted version) bool {
+	if u.ready() && len(l.unproven[wanted]) >= l.limit {
+		l.waitFor = l.unproven[wanted]
+		return false
+	}
+	l.unproven[wanted] = append(l.unproven[wanted], u.podName())
+	return true
+}
+
+// resizeInService gives a pod its new version, if that only resizes it and restarts no container.
+// It reports whether such a pod must wait for its turn.
+func (p *updater) resizeInService(u *unit, wanted version, pace *limitPace) (waits bool) {
 	have := u.running()
 	if u.pod == nil || have == wanted || u.paired() || u.toDelete() || u.toReplace() || !p.renderer.compare(have, wanted).onlyResizes || !p.keepsPod(u, wanted) {
-		return
+		return false
 	}
 	change := p.renderer.inPlace(u, have, wanted)
 	// If the labels are there already, admission has undone the rest, and lostDecorationRecord is to find that.
 	if len(change.Restarts) > 0 || maps.Equal(u.pod.Labels, change.Rest.Apply(u.pod).Labels) {
-		return
+		return false
+	}
+	if change.LowersLimit && !pace.admit(u, wanted) {
+		return true
 	}
 	applied, _ := rollout.InPlaceProgress(u.pod)
 	after := p.takeInPlace(u, change, wanted)
@@ -70,6 +104,7 @@ func (p *updater) resizeInService(u *unit, wanted version) {
 		after = rollout.FinishInPlace(after)
 	}
 	p.out.patchPod(u, after, rollout.ReasonResizing, "only its CPU or memory changes, so it stays in service")
+	return false
 }
 
 // tendResizes takes each recorded resize one step on. It does so in a paused set too, where

@@ -31,6 +31,12 @@ func noResources(s *kusion.CollaSet) {
 	s.Spec.Template.Spec.Containers[0].Resources = corev1.ResourceRequirements{}
 }
 
+func cpuLimit(amount string) setEdit {
+	return func(s *kusion.CollaSet) {
+		s.Spec.Template.Spec.Containers[0].Resources.Limits = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(amount)}
+	}
+}
+
 func restartsForCPU(s *kusion.CollaSet) {
 	s.Spec.Template.Spec.Containers[0].ResizePolicy = []corev1.ContainerResizePolicy{{ResourceName: corev1.ResourceCPU, RestartPolicy: corev1.RestartContainer}}
 }
@@ -125,6 +131,34 @@ func TestResize(t *testing.T) {
 			w.assertRest()
 		})
 	}
+}
+
+func TestALowerLimitReachesAQuarterAtATime(t *testing.T) {
+	limited := func(w *world, amount string) (n int) {
+		for _, pod := range w.livePods(nil) {
+			if pod.Spec.Containers[0].Resources.Limits.Cpu().String() == amount {
+				n++
+			}
+		}
+		return n
+	}
+	w := newWorld(t, replicas(8), cpu("1m"), cpuLimit("2"))
+	assert.Equal(t, 8, limited(w.edit(cpuLimit("1")), "1"))
+	assert.Zero(t, w.drained())
+
+	// The kubelet does not get these in force.
+	w.intercept = func(step plan.Step) error {
+		if step.Subresource == "resize" && step.After.(*corev1.Pod).Spec.Containers[0].Resources.Limits.Cpu().MilliValue() == 1 {
+			step.After.(*corev1.Pod).Spec.Containers[0].Resources.Requests["memory"] = resource.MustParse("100Gi")
+		}
+		return nil
+	}
+	w.load(nodeWithCPU("4")).edit(policy("InPlaceOnly"), cpuLimit("1m"))
+	assert.Equal(t, 2, limited(w, "1m"))
+	assert.Contains(t, w.waitFor("BudgetExhausted").Message, "a lower limit reaches 2 pods at a time")
+	assert.Zero(t, w.outOfService())
+	w.assertRest()
+	assert.Equal(t, 8, limited(w.edit(cpuLimit("3")), "3"), "a higher limit waits for none")
 }
 
 func TestAResizeByLabelOrByDecoration(t *testing.T) {

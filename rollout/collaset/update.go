@@ -44,7 +44,7 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer) (out *work, he
 
 	var heldBack []string
 	var due []*unit
-	resizeStuck := false
+	pace, resizeStuck := newLimitPace(units), false
 	targets := map[*unit]version{}
 	for _, u := range units {
 		if u.misstamped {
@@ -65,13 +65,16 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer) (out *work, he
 			heldBack = append(heldBack, u.pod.Name)
 		}
 		wanted, known := p.wantedVersion(u, revision)
-		if known {
-			p.followClaimEdit(u, wanted)
-			p.resizeInService(u, wanted)
-			resizeStuck = resizeStuck || p.stopsUpdate(u, wanted)
+		if !known {
+			continue
 		}
+		p.followClaimEdit(u, wanted)
+		waits := p.resizeInService(u, wanted, pace)
+		resizeStuck = resizeStuck || p.stopsUpdate(u, wanted)
 		switch {
-		case !known:
+		case waits:
+			p.windDown(u, "it is to be resized in service")
+			p.recordRunning(u)
 		case u.replacement != nil:
 			p.tendPair(u, wanted)
 		case u.pod == nil:
@@ -82,16 +85,7 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer) (out *work, he
 			p.updatePod(u, wanted, inScope(u))
 		}
 	}
-	held, why := sets.New(due...), "the API server has refused an update"
-	if refusal := p.recallRefusal(targets); refusal != "" {
-		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
-		p.out.Warn(p.ref, ReasonUpdateRefused, "%s", refusal)
-	} else if resizeStuck {
-		// A pod that an earlier template broke must still be mended.
-		held, why = sets.New(slices.DeleteFunc(slices.Clone(due), func(u *unit) bool { return !u.ready() })...), "another pod cannot be resized"
-	} else {
-		held, why = p.heldByBudget(units, due, targets), "no budget has room for it"
-	}
+	held, why := p.hold(units, due, targets, resizeStuck)
 	for _, u := range due {
 		if held.Has(u) {
 			p.windDown(u, why)
@@ -101,7 +95,25 @@ func update(snapshot *snapshot, ids *idTable, renderer *renderer) (out *work, he
 		}
 	}
 	p.reportHeldBack(heldBack)
-	return p.out, len(held) > 0
+	if pace.waitFor != nil {
+		p.out.Wait(p.ref, rollout.ReasonBudgetExhausted, "a lower limit reaches %d pods at a time, so the others wait until %s is Ready with it", pace.limit, brief.List(pace.waitFor))
+	}
+	return p.out, len(held) > 0 || pace.waitFor != nil
+}
+
+// hold returns the due units that must wait, and why.
+func (p *updater) hold(units, due []*unit, targets map[*unit]version, resizeStuck bool) (held sets.Set[*unit], why string) {
+	if refusal := p.recallRefusal(targets); refusal != "" {
+		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, ReasonUpdateRefused, "%s; any edit of the spec tries again", refusal)
+		p.out.Warn(p.ref, ReasonUpdateRefused, "%s", refusal)
+		return sets.New(due...), "the API server has refused an update"
+	}
+	if resizeStuck {
+		// A pod that an earlier template broke must still be mended.
+		serving := slices.DeleteFunc(slices.Clone(due), func(u *unit) bool { return !u.ready() })
+		return sets.New(serving...), "another pod cannot be resized"
+	}
+	return p.heldByBudget(units, due, targets), "no budget has room for it"
 }
 
 // recordNext sets the version of the unit's next pod. The entry of a pod that is made
