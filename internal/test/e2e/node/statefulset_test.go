@@ -32,7 +32,7 @@ func (setOperator) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p
 	if !found || owner.Data["set"] == "" {
 		return p, err
 	}
-	in := statefulset.Input{Owner: owner, OwnerKind: kube.ConfigMapKind.GVK, Now: req.Now, Previous: req.Previous}
+	in := statefulset.Input{Owner: owner, OwnerKind: kube.ConfigMapKind.GVK, Now: req.Now, Previous: req.Previous, ResizeDeadline: realnode.Patience}
 	if err := cmp.Or(json.Unmarshal([]byte(owner.Data["set"]), &in.Desired), json.Unmarshal([]byte(cmp.Or(owner.Data["status"], "{}")), &in.Status)); err != nil {
 		return p, err
 	}
