@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -77,29 +78,55 @@ func ResultOf(step Step, stored Object, err error) Result {
 // the same list, give the later the After of the earlier as its Before: otherwise it
 // is Stale, since it would undo that change.
 func Execute(ctx context.Context, w Writer, p Plan) []Result {
-	var (
-		results = make([]Result, 0, len(p.Steps))
-		done    = map[Ref]written{}
-		broken  = map[string]bool{} // lanes with a step that was not done; "" is a barrier's
-	)
-	for _, step := range p.Steps {
-		if step.idle() {
-			continue
-		}
-		result := Result{Step: step, Outcome: Skipped}
-		switch {
-		case broken[""], broken[step.Lane], step.Lane == "" && len(broken) > 0:
-		case ctx.Err() != nil:
-			result.Outcome, result.Err = Failed, ctx.Err()
-		default:
-			result = w.Write(ctx, done[step.Ref].rebase(step))
-		}
-		if result.Outcome != Done {
-			broken[step.Lane] = true
-		} else if result.Object != nil {
-			done[step.Ref] = written{latest: result.Object, steps: append(done[step.Ref].steps, step)}
-		}
-		results = append(results, result)
+	x := newExecution(w, p)
+	for i := range x.results {
+		x.carryOut(ctx, i)
 	}
-	return results
+	return x.results
+}
+
+// execution is a plan that is being carried out.
+type execution struct {
+	writer Writer
+	// results has each step, as Skipped until it is carried out.
+	results []Result
+
+	mu   sync.Mutex
+	done map[Ref]written
+	// broken holds the lanes with a step that was not done; "" is a barrier's.
+	broken map[string]bool
+}
+
+func newExecution(w Writer, p Plan) *execution {
+	x := &execution{writer: w, results: make([]Result, 0, len(p.Steps)), done: map[Ref]written{}, broken: map[string]bool{}}
+	for _, step := range p.Steps {
+		if !step.idle() {
+			x.results = append(x.results, Result{Step: step, Outcome: Skipped})
+		}
+	}
+	return x
+}
+
+func (x *execution) carryOut(ctx context.Context, i int) {
+	step, result := x.results[i].Step, &x.results[i]
+	x.mu.Lock()
+	held := x.broken[""] || x.broken[step.Lane] || step.Lane == "" && len(x.broken) > 0
+	earlier := x.done[step.Ref]
+	x.mu.Unlock()
+
+	switch {
+	case held:
+	case ctx.Err() != nil:
+		result.Outcome, result.Err = Failed, ctx.Err()
+	default:
+		*result = x.writer.Write(ctx, earlier.rebase(step))
+	}
+
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if result.Outcome != Done {
+		x.broken[step.Lane] = true
+	} else if result.Object != nil {
+		x.done[step.Ref] = written{latest: result.Object, steps: append(earlier.steps, step)}
+	}
 }

@@ -80,6 +80,10 @@ type Step struct {
 	// rest of its lane. A step with no lane is a barrier, which needs every
 	// earlier step and gates every later one.
 	Lane string
+	// Unordered lets the driver send the step while earlier Unordered ones of its lane and
+	// kind are under way. It is still skipped once one of them has ended undone. Use it
+	// for a batch of creates that should stop at a refusal.
+	Unordered bool
 	// Fence keeps a patch that changes nothing, for the sake of its preconditions.
 	Fence bool
 	// Routine marks a write that is no news to people, so that it makes no Event.

@@ -48,7 +48,11 @@ func startCluster(t testing.TB, options controlplane.Options) realCluster {
 
 // startManager starts a manager process, and returns the function that kills it.
 func (c realCluster) startManager(planners, metrics string) (kill func() *os.ProcessState) {
-	cmd := exec.CommandContext(c.t.Context(), os.Args[0], "--kubeconfig", c.Kubeconfig, "--planners", planners,
+	return c.startProgram(os.Args[0], c.Kubeconfig, planners, metrics)
+}
+
+func (c realCluster) startProgram(program, kubeconfig, planners, metrics string) (kill func() *os.ProcessState) {
+	cmd := exec.CommandContext(c.t.Context(), program, "--kubeconfig", kubeconfig, "--planners", planners,
 		"--leader-elect=false", "--metrics-bind-address", metrics, "--health-probe-bind-address", "0")
 	cmd.Env = append(os.Environ(), asManager+"=1")
 	require.NoError(c.t, cmd.Start())

@@ -22,6 +22,7 @@ import (
 const (
 	defaultTimeout     = 30 * time.Second
 	defaultPlanTimeout = 2 * time.Minute
+	defaultStepsAtOnce = 16
 )
 
 // Connection is a [plan.Reader], [plan.Asker] and [plan.Writer] for a cluster and its members.
@@ -56,6 +57,7 @@ type target struct {
 func Connect(c client.Client, options Options) *Connection {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	options.PlanTimeout = cmp.Or(options.PlanTimeout, defaultPlanTimeout)
+	options.StepsAtOnce = max(cmp.Or(options.StepsAtOnce, defaultStepsAtOnce), 1)
 	if options.Now == nil {
 		options.Now = time.Now
 	}

@@ -56,6 +56,9 @@ type Options struct {
 	PlanTimeout time.Duration
 	// Workers is how many requests Register plans at once. It defaults to 4.
 	Workers int
+	// StepsAtOnce is how many steps of one plan Register and Run may have under way, as
+	// [plan.ExecuteSideBySide] allows. It defaults to 16.
+	StepsAtOnce int
 	// Now defaults to [time.Now].
 	Now func() time.Time
 }
@@ -82,12 +85,13 @@ func (c *Connection) run(ctx context.Context, planner plan.Planner, ref plan.Ref
 	reader := &catchingUp{Reader: r, conn: c}
 	events := eventReporter{reads: reader, info: info, request: ref}
 	report := pass.Pass{
-		Planner: timeLimited{Planner: planner, limit: c.options.PlanTimeout, memory: memory},
-		Reader:  reader,
-		Asker:   c,
-		Writer:  c,
-		Now:     c.options.Now,
-		Backoff: &memory.backoff,
+		Planner:    timeLimited{Planner: planner, limit: c.options.PlanTimeout, memory: memory},
+		Reader:     reader,
+		Asker:      c,
+		Writer:     c,
+		Now:        c.options.Now,
+		Backoff:    &memory.backoff,
+		SideBySide: func(n int, do func(int)) { sideBySide(c.options.StepsAtOnce, n, do) },
 		Executed: func(results []plan.Result) {
 			events.executed(ctx, results)
 			reader.await(ctx, results)

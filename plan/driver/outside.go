@@ -3,8 +3,6 @@ package driver
 import (
 	"context"
 
-	"k8s.io/client-go/util/workqueue"
-
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/internal/pass"
 )
@@ -20,9 +18,6 @@ func (c *Connection) outside() pass.Outside {
 // anew each time, and polling is up to its caller.
 func (c *Connection) Ask(ctx context.Context, probe plan.ProbeInfo, refs []plan.Ref) []plan.Reading[any] {
 	readings := make([]plan.Reading[any], len(refs))
-	// Each object needs a reading, even if that is only the context's error.
-	workqueue.ParallelizeUntil(context.WithoutCancel(ctx), probesAtOnce, len(refs), func(i int) {
-		readings[i] = c.outside().Ask(ctx, probe, refs[i])
-	})
+	sideBySide(probesAtOnce, len(refs), func(i int) { readings[i] = c.outside().Ask(ctx, probe, refs[i]) })
 	return readings
 }

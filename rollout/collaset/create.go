@@ -61,7 +61,9 @@ func createPods(snapshot *snapshot, ids *idTable, renderer *renderer, claims *cl
 		if volumes, ok := p.provideClaims(u, lane); ok {
 			batch.planned[u.recorded()]++
 			u.mark(keyUnseen, u.marked(keyUnseen) || !u.awaitsNewPod() && p.vacant(u))
-			p.out.Add(p.createPod(u, volumes).InLane(lane))
+			create := p.createPod(u, volumes).InLane(lane)
+			create.Unordered = true
+			p.out.Add(create)
 		}
 	}
 	return p.out, scaling

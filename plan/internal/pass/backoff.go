@@ -119,9 +119,9 @@ func (b *Backoff) recall(step plan.Step, now time.Time) (plan.Result, bool) {
 
 // execute carries out a plan but for the writes that are paused. It returns every result,
 // and those of the steps that it handed to w.
-func (b *Backoff) execute(ctx context.Context, w plan.Writer, planned plan.Plan, now func() time.Time) (all, sent []plan.Result) {
-	start := now()
-	all = plan.Execute(ctx, plan.WriterFunc(func(ctx context.Context, step plan.Step) plan.Result {
+func (b *Backoff) execute(ctx context.Context, p Pass, w plan.Writer, planned plan.Plan) (all, sent []plan.Result) {
+	start := p.Now()
+	all = p.execute(ctx, plan.WriterFunc(func(ctx context.Context, step plan.Step) plan.Result {
 		result, paused := b.recall(step, start)
 		if !paused {
 			result = w.Write(ctx, step)
@@ -133,7 +133,7 @@ func (b *Backoff) execute(ctx context.Context, w plan.Writer, planned plan.Plan,
 		sent = b.withoutRecalled(all, start)
 	}
 	b.forgetSucceeded(all)
-	b.remember(sent, start, now())
+	b.remember(sent, start, p.Now())
 	return all, sent
 }
 

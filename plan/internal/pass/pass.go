@@ -31,6 +31,8 @@ type Pass struct {
 	Now     func() time.Time
 	// Backoff is kept by the caller from one pass of the request to the next.
 	Backoff *Backoff
+	// SideBySide, if set, overlaps steps, as for [plan.ExecuteSideBySide].
+	SideBySide func(n int, do func(i int))
 	// Executed, if set, sees the results of each round, but for writes that Backoff held.
 	Executed func([]plan.Result)
 }
@@ -83,7 +85,7 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref, answers *Answers, writer
 			return Report{RetryAfter: shortDelay, Unplanned: true, Err: fmt.Errorf("%s: plan %s: %w", p.Planner.Info().Name, ref, err)}
 		}
 		wasPaused := p.Backoff.paused()
-		results, sent := p.Backoff.execute(ctx, writer, planned, p.Now)
+		results, sent := p.Backoff.execute(ctx, p, writer, planned)
 		sent = writer.note(sent)
 		if p.Executed != nil {
 			p.Executed(sent)
@@ -101,6 +103,13 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref, answers *Answers, writer
 		}
 		previous = results
 	}
+}
+
+func (p Pass) execute(ctx context.Context, w plan.Writer, planned plan.Plan) []plan.Result {
+	if p.SideBySide == nil {
+		return plan.Execute(ctx, w, planned)
+	}
+	return plan.ExecuteSideBySide(ctx, w, planned, p.SideBySide)
 }
 
 // retryOf returns the RetryAfter of a wait from [WaitFor]. A failed probe needs none: it is polled.
