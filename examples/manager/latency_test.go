@@ -52,6 +52,7 @@ func BenchmarkLatency(b *testing.B) {
 		}
 		c.timeCreates("started", 1, func() { set("started", 1) })
 		b.ReportMetric(c.timeCreates("web", *latencyPods, func() { set("web", *latencyPods) }), "s-to-create")
+		b.ReportMetric(0, "ns/op") // It would only tell how long the servers take to start.
 	})
 	b.Run("CollaSet", func(b *testing.B) {
 		c := startCluster(b, controlplane.Options{})
