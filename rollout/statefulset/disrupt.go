@@ -55,7 +55,7 @@ func planDisruptions(ctx context.Context, in Input, v view, all members, stage s
 			}
 		}
 		d.stopped.Insert(m.Name)
-		for _, step := range stop(in, v, m, resizes) {
+		for _, step := range stop(in, v, m) {
 			d.plan.Add(step.InLane(lane(step.Ref)))
 		}
 	}
@@ -67,9 +67,9 @@ func planDisruptions(ctx context.Context, in Input, v view, all members, stage s
 }
 
 // stop returns the steps for a member whose turn it is.
-func stop(in Input, v view, m member, resizes resizePlan) []plan.Step {
+func stop(in Input, v view, m member) []plan.Step {
 	replace := kube.PodKind.Delete(m.Pod)
-	switch resize := resizes.progress[m.Name]; {
+	switch resize := m.resize; {
 	case m.moving:
 		return []plan.Step{release(m.Pod, in.Now)}
 	case m.requested:

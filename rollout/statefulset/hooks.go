@@ -24,7 +24,8 @@ type Hooks struct {
 	// none of its containers runs. The member may be down: mind that waiting for it to
 	// answer keeps a fix from reaching it. Another member may still be picked in its place.
 	BeforeStop Hook
-	// BeforeAdd is asked before replicas rises by one, but not when the set is created.
+	// BeforeAdd is asked before replicas rises by one, but not when the set is created. An
+	// addition begins when the budget has room, and goes on even if members then go down.
 	BeforeAdd Hook
 	// BeforeRemove is asked before replicas falls by one, in the place of BeforeStop. It is also
 	// asked, with no pod, to undo BeforeAdd when a scale-out is called off.

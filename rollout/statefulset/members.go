@@ -24,8 +24,7 @@ type member struct {
 	health *answer
 	// requested and moving are the causes of a restart: a request, and a cordoned node.
 	requested, moving bool
-	// resizing is set from the record of a resize until it is done.
-	resizing bool
+	resize            rollout.ResizeProgress
 	// surplus is set for a member that a scale-in is to remove, and outside for
 	// one that counts against the budget but is not among the set's replicas.
 	surplus, outside bool
@@ -95,9 +94,9 @@ func describe(in Input, v view, ordinal int) member {
 	m.requested = annotated || in.Restart != nil && in.Restart(pod)
 	m.moving = !in.IgnoreDrains && v.cordoned(pod) && !pinned(v.set, pod)
 	m.Restart = m.moving || m.requested && !in.Paused
-	m.resizing = rollout.Resizing(pod)
 	// A pod that the set has yet to adopt is left alone.
 	m.Busy = evictable(pod) || !metav1.IsControlledBy(pod, v.set)
+	m.watchResize(in)
 	return m
 }
 
@@ -147,7 +146,7 @@ func (all members) counted(status Status, v view) Status {
 	}
 	if v.observed() {
 		status.UpdatedReplicas = int32(all.count(func(m *member) bool {
-			return m.Updated && !m.outside && !m.resizing && m.Pod != nil && pods.Live(m.Pod)
+			return m.Updated && !m.outside && !m.resizing() && m.Pod != nil && pods.Live(m.Pod)
 		}))
 	}
 	return status

@@ -73,30 +73,40 @@ func decide(ctx context.Context, r, cached plan.Reader, in Input) (Result, error
 		p.Append(guardDrains(in, v, members))
 	}
 	if v.observed() {
-		status = set.recordedIn(status, v)
-		scale := planScale(ctx, in, v, members)
-		status.Joining, status.Leaving = scale.joining, scale.leaving
-		stage := planStage(in, v, members, set, status.Progress)
-		status = stage.recordedIn(status, set)
-		status = resizeClock(in, members, status)
-		volumes := planVolumes(in, v, members)
-		disruptions := planDisruptions(ctx, in, v, scale.members, stage, volumes.remount, status)
-
-		p.Append(scale.plan)
-		p.Append(disruptions.plan)
-		p.Append(stage.plan)
-		p.Append(members.report(in, disruptions.stopped))
-		p.Append(volumes.plan)
-		p.Waiting = append(p.Waiting, disruptions.queued...)
-		if volumes.grown && set.settled {
-			p.Append(recreate(in, v, status, p))
-		}
+		var more plan.Plan
+		more, status = operate(ctx, in, v, members, set, status)
+		p.Append(more)
 	}
 	// A hook that was cut short has not judged its member.
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
 	return conclude(in, p, status, members), nil
+}
+
+// operate plans for the members of a set whose controller is up to date. The waits
+// come in the order of how much they explain, since the conditions name the first.
+func operate(ctx context.Context, in Input, v view, all members, set setPlan, status Status) (p plan.Plan, _ Status) {
+	scale, volumes := scalePlan{members: all}, volumePlan{}
+	if !set.rejected {
+		scale, volumes = planScale(ctx, in, v, all), planVolumes(in, v, all)
+		status.Joining, status.Leaving = scale.joining, scale.leaving
+	}
+	status = resizeClock(in, all, set.recordedIn(status, v))
+	stage := planStage(in, v, all, set, status.Progress)
+	status = stage.recordedIn(status, set)
+	disruptions := planDisruptions(ctx, in, v, scale.members, stage, volumes.remount, status)
+
+	p.Append(scale.plan)
+	p.Append(disruptions.plan)
+	p.Append(all.report(in, disruptions.stopped))
+	p.Waiting = append(p.Waiting, disruptions.queued...)
+	p.Append(stage.plan)
+	p.Append(volumes.plan)
+	if volumes.grown && set.settled {
+		p.Append(recreate(in, v, status, p))
+	}
+	return p, status
 }
 
 // awaitRecord holds an act until the status that announces it is stored.

@@ -54,6 +54,8 @@ func (m member) whyDown() (cause string, stuck bool, stuckAt time.Time) {
 		return "its pod is terminating; if that lasts, see its node and its finalizers", false, m.Pod.DeletionTimestamp.Add(pods.StartDeadline)
 	case m.outside:
 		return "it is removed, and the StatefulSet controller has yet to delete its pod", false, time.Time{}
+	case m.podReady && m.health == nil && m.warmAt.IsZero():
+		return "its resize may restart a container at any moment", false, time.Time{}
 	case m.podReady && m.health == nil:
 		return "its pod has yet to be Ready for minReadySeconds", false, time.Time{}
 	case m.podReady:

@@ -14,33 +14,45 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
+// watchResize finds how far the member's resize has come. While the kubelet may
+// stop a container for it at any moment, the member counts as down.
+func (m *member) watchResize(in Input) {
+	deadline, resumed := in.ResizeDeadline, in.Status.ResizeResumeTime.Add(in.ResizeDeadline)
+	if in.Paused || in.Status.ResizePaused || in.Now.Before(resumed) {
+		deadline = math.MaxInt64
+	}
+	m.resize = rollout.AdvanceResize(rollout.ResizeInput{Pod: m.Pod, Now: in.Now, Deadline: deadline, Previous: in.Previous})
+	if deadline != in.ResizeDeadline {
+		m.resize.WakeAt = time.Time{}
+	}
+	pending := m.resize.State == rollout.ResizeUnderWay || m.resize.State == rollout.ResizeFailed && m.resize.Reason != rollout.ReasonResizeInfeasible
+	if m.resize.Restarts && pending && m.resize.Subresource == "" {
+		m.Ready = false
+		// One that fails, or has a cause to be replaced, must stay open to that.
+		m.Busy = m.Busy || m.resize.State == rollout.ResizeUnderWay && m.Updated && m.podReady && !m.Restart
+	}
+}
+
+func (m *member) resizing() bool { return m.resize.State != rollout.ResizeNone }
+
 // resizePlan is the part of the resizes that needs no turn in the budget.
 type resizePlan struct {
 	plan plan.Plan
 	// members are as the budget must see them now. One whose resize needs a turn has Restart.
-	members  members
-	progress map[string]rollout.ResizeProgress
+	members members
 }
 
 func planResizes(in Input, v view, all members, stage stagePlan, status Status) resizePlan {
-	r := resizePlan{members: slices.Clone(all), progress: map[string]rollout.ResizeProgress{}}
-	deadline := in.ResizeDeadline
-	if end := status.ResizeResumeTime.Add(deadline); in.Paused {
-		deadline = math.MaxInt64
-	} else if in.Now.Before(end) {
-		deadline = math.MaxInt64
+	r := resizePlan{members: slices.Clone(all)}
+	if end := status.ResizeResumeTime.Add(in.ResizeDeadline); in.Now.Before(end) {
 		r.plan.WakeBy(end)
 	}
 	othersAsk := all.count(func(m *member) bool { return m.Restart && !m.Busy }) > 0
 	for i := range r.members {
-		if m := &r.members[i]; m.resizing && !m.Busy {
-			progress := rollout.AdvanceResize(rollout.ResizeInput{Pod: m.Pod, Now: in.Now, Deadline: deadline, Previous: in.Previous})
-			r.progress[m.Name] = progress
+		if m := &r.members[i]; m.resizing() && m.Updated && !m.Restart {
 			// A write that keeps being refused must not keep a drain from its turn.
-			r.follow(in, m, progress, stage.open && (progress.State != rollout.ResizeRefused || !progress.Restarts || !othersAsk))
-			if deadline == in.ResizeDeadline {
-				r.plan.WakeBy(progress.WakeAt)
-			}
+			yields := m.resize.State == rollout.ResizeRefused && m.resize.Restarts && othersAsk
+			r.follow(in, m, stage.open && !yields)
 		}
 	}
 	if stage.open {
@@ -50,25 +62,18 @@ func planResizes(in Input, v view, all members, stage stagePlan, status Status) 
 }
 
 // follow takes a recorded resize further. If it is not to go on, it is only watched.
-func (r *resizePlan) follow(in Input, m *member, progress rollout.ResizeProgress, goOn bool) {
-	unwritten := progress.Subresource != ""
-	if progress.Restarts && progress.State == rollout.ResizeUnderWay && !unwritten {
-		// The kubelet may stop the container at any moment. One that then fails must stay open to an update.
-		m.Ready, m.Busy = false, m.Updated && m.podReady
+func (r *resizePlan) follow(in Input, m *member, goOn bool) {
+	if m.resize.State != rollout.ResizeDone {
+		r.plan.Wait(in.podRef(m.Name), m.resize.Reason, "%s", m.resize.Message)
 	}
-	if !m.Updated || m.Restart && !m.Busy {
-		return
-	}
-	if progress.State != rollout.ResizeDone {
-		r.plan.Wait(in.podRef(m.Name), progress.Reason, "%s", progress.Message)
-	}
-	switch {
+	r.plan.WakeBy(m.resize.WakeAt)
+	switch unwritten := m.resize.Subresource != ""; {
 	case unwritten && !goOn:
-	case unwritten && progress.Restarts:
+	case unwritten && m.resize.Restarts:
 		m.Restart = true
-	case progress.Next != nil:
-		r.plan.Add(resizeStep(m.Pod, progress).InLane(lane(in.podRef(m.Name))))
-	case progress.State == rollout.ResizeFailed:
+	case m.resize.Next != nil:
+		r.plan.Add(resizeStep(m.Pod, m.resize).InLane(lane(in.podRef(m.Name))))
+	case m.resize.State == rollout.ResizeFailed:
 		m.Restart = goOn
 	}
 }
@@ -119,7 +124,7 @@ func resizeStep(pod *corev1.Pod, progress rollout.ResizeProgress) plan.Step {
 // resizeClock returns the status with the pause that the deadlines of resizes must leave out.
 func resizeClock(in Input, all members, status Status) Status {
 	switch {
-	case all.count(func(m *member) bool { return m.resizing }) == 0:
+	case all.count((*member).resizing) == 0:
 		status.ResizePaused, status.ResizeResumeTime = false, metav1.Time{}
 	case in.Paused:
 		status.ResizePaused = true

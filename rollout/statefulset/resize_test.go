@@ -2,6 +2,7 @@ package statefulset_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -100,6 +101,12 @@ func TestAResizeFallsBackToANewPod(t *testing.T) {
 			assert.Equal(t, []string{"db-1"}, w.settle().requireCurrent().deleted())
 		})
 	}
+}
+
+func TestAResizeThatMayRestartHoldsTheBudget(t *testing.T) {
+	w := running(t, database(restartsOnResize)).crowd("db-1").edit(cpu("2")).after(time.Minute)
+	assert.Empty(t, w.edit(replicas(2)).cordon("db-0").after(time.Minute).acts)
+	assert.Equal(t, "2 2", strings.Join(w.settle().requireCurrent().cpus(), " "))
 }
 
 func TestADeferredResizeIsUndoneInPlace(t *testing.T) {

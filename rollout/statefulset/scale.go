@@ -87,21 +87,22 @@ func (s *scalePlan) add(ctx context.Context, in Input, v view) {
 	}
 	m := missing(v, v.first+v.replicas)
 	switch {
+	// The application may be whole again only once the newcomer runs, so nothing holds an addition that has begun.
+	case s.joining != "":
+		if answer := ask(ctx, "BeforeAdd", in.Hooks.BeforeAdd, m.Member, s.members.public()); answer.done {
+			s.setReplicas(in, v, v.replicas+1)
+		} else {
+			answer.hold(&s.plan, in, m.Name)
+		}
 	case s.awaitsRemoved(in):
 		return
 	// Until it is up, the newcomer is one more member down.
 	case s.members.count((*member).down) >= max(limitOf(in, v.replicas), 1), v.replicas > 0 && s.members[v.replicas-1].down():
 		s.plan.Wait(in.podRef(m.Name), ReasonScaling, "it is added once these members are back: %s", s.members.downNames())
 		return
-	case s.joining == "":
+	default:
 		s.joining = m.Name
 		awaitRecord(&s.plan, in, m.Name+" is added")
-	default:
-		if answer := ask(ctx, "BeforeAdd", in.Hooks.BeforeAdd, m.Member, s.members.public()); answer.done {
-			s.setReplicas(in, v, v.replicas+1)
-		} else {
-			answer.hold(&s.plan, in, m.Name)
-		}
 	}
 	s.expect(v, m)
 }

@@ -86,6 +86,13 @@ func TestTheNextMemberJoinsOnceTheLastIsHealthy(t *testing.T) {
 	assert.Equal(t, 4, w.replicas())
 }
 
+func TestAnAdditionThatCostsTheQuorumIsFinished(t *testing.T) {
+	health, add := &hook{}, &hook{wait: []string{"db-1"}}
+	w := running(t, database(replicas(1)), health.healthy, add.beforeAdd).edit(replicas(2)).after(time.Minute)
+	health.wait, add.wait = []string{"db-0"}, nil
+	assert.Equal(t, 2, w.after(time.Minute).replicas())
+}
+
 func TestMembersThatNeverStartedCanBeRemoved(t *testing.T) {
 	for _, options := range [][]option{nil, {(&hook{}).beforeRemove}} {
 		w := running(t, database(), append(options, func(in *statefulset.Input) { in.Stages = []rollout.Stage{{NeedsApproval: true}} })...)

@@ -25,6 +25,8 @@ type setPlan struct {
 	rolledBack bool
 	// current is set if the set has the pod template that it should have, and settled if it has all else too.
 	current, settled bool
+	// rejected is set if the set cannot take Desired. It then takes no part of it.
+	rejected bool
 }
 
 func planSet(in Input, v view) (s setPlan) {
@@ -91,10 +93,12 @@ func (s *setPlan) update(in Input, v view, manifest *appsv1.StatefulSet, exact *
 	// Apply words the wait for a set that is terminating or another's, or that it cannot record.
 	if step.Before != plan.Object(live) {
 		s.plan.Add(step)
+		s.rejected = true
 		return
 	}
 	if fields := immutableChanges(&live.Spec, &in.Desired.Spec); len(fields) > 0 {
 		s.plan.Wait(in.setRef(), ReasonImmutable, "%s cannot change, so no edit is applied: put that back", strings.Join(fields, " and "))
+		s.rejected = true
 		return
 	}
 	// An earlier apply may have recorded these fields, and this one would then remove them.

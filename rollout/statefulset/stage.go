@@ -1,6 +1,9 @@
 package statefulset
 
 import (
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 )
@@ -36,7 +39,7 @@ func planStage(in Input, v view, all members, set setPlan, progress rollout.Prog
 		}
 		stages.Members = append(stages.Members, rollout.Member{
 			Name: m.Name, Revision: m.Revision, Group: m.Group, Ordinal: m.Ordinal,
-			Ready: m.Ready && !m.resizing, Health: rollout.Health{ReadySince: m.readySince},
+			Ready: m.Ready && !m.resizing(), Health: rollout.Health{ReadySince: m.readySince},
 		})
 		faulty = faulty || m.Updated && !m.Ready
 	}
@@ -55,6 +58,12 @@ func planStage(in Input, v view, all members, set setPlan, progress rollout.Prog
 		s.plan.Wait(in.setRef(), staged.Reason, "%s", staged.Message)
 	}
 	s.plan.WakeBy(staged.WakeAt)
+	if staged.Reason == rollout.ReasonSoaking && in.Hooks.Healthy != nil {
+		s.plan.WakeBy(in.Now.Add(in.Poll))
+	}
+	if s.progress.Failure == rollout.ReasonDeadlineExceeded && progress.Failure == "" {
+		s.progress.FailureMessage = brief.Message(s.progress.FailureMessage + lastCause(in))
+	}
 	failed := s.progress.Failure != "" && !s.progress.RolledBack
 	if failed && in.Rollback && !stages.Rollback {
 		s.plan.Warn(in.setRef(), ReasonNoRollback, "the set's history holds no good revision to return to; change the template yourself")
@@ -65,6 +74,15 @@ func planStage(in Input, v view, all members, set setPlan, progress rollout.Prog
 	}
 	s.open = !in.Paused && !failed && s.progress.RolledBack == set.rolledBack
 	return s
+}
+
+// lastCause returns what held the rollout up, which a rollback would leave no trace of.
+func lastCause(in Input) string {
+	last := meta.FindStatusCondition(in.Conditions, rollout.ConditionProgressing)
+	if last == nil || last.Message == "" || last.Reason == string(rollout.ReasonUpdating) || last.Reason == string(rollout.ReasonCheckPending) {
+		return ""
+	}
+	return "; " + last.Message
 }
 
 // turn is the part of a progress that must be stored before members are updated by it.

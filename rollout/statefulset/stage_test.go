@@ -72,7 +72,7 @@ func TestFailure(t *testing.T) {
 		"a failed check stops":       {[]option{check}, "2", "1 1 2", "CheckFailed", "errors are up"},
 		"or rolls back":              {[]option{check, withRollback}, "2", "1 1 1", "RolledBack", "errors are up"},
 		"a passed deadline stops":    {[]option{withDeadline}, "bad", "1 1 bad", "DeadlineExceeded", "not ready: db-2"},
-		"or rolls back, as no stage": {[]option{withDeadline, withRollback}, "bad", "1 1 1", "RolledBack", "no progress for 10m"},
+		"or rolls back, as no stage": {[]option{withDeadline, withRollback}, "bad", "1 1 1", "RolledBack", "ImagePullBackOff"},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {

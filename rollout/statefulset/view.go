@@ -23,7 +23,7 @@ import (
 
 // view is what the cluster holds for a set.
 type view struct {
-	// set is nil if there is none. It is foreign if something other than the owner controls it.
+	// set is nil if there is none. It is foreign unless the owner controls it.
 	set     *appsv1.StatefulSet
 	foreign bool
 	// name, first and replicas give the members that the set has, or had. It is to have wanted.
@@ -48,8 +48,7 @@ func readView(ctx context.Context, r, cached plan.Reader, in Input) (v view, err
 	spec := &in.Desired.Spec
 	v.replicas = int(ptr.Deref(spec.Replicas, 1))
 	if v.set != nil {
-		controller := metav1.GetControllerOfNoCopy(v.set)
-		v.foreign = controller != nil && controller.UID != in.Owner.GetUID()
+		v.foreign = !metav1.IsControlledBy(v.set, in.Owner)
 		spec = &v.set.Spec
 		v.replicas = int(ptr.Deref(spec.Replicas, 1))
 	} else if in.Status.Revision != "" {

@@ -33,6 +33,9 @@ func TestStoredScenariosRunEveryPlanner(t *testing.T) {
 // pattern is matched against "FIELD=VALUE".
 var otherRows = []string{
 	`^CollaSet .*\.status\.terminatingReplicas=1`,
+	`^Database .*\.rollout\.leaving=`,
+	`^Database .*\.rollout\.progress\.soakTime=`,
+	`^PodDisruptionBudget \S+-drain `,
 	`^ResourceContext .*\.PodName=`,
 	`^CollaSet .*\.status\.selector=`,
 	`^ResourceContext .*\.PodUnseen=true`,

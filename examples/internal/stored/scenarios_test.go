@@ -55,6 +55,18 @@ var scenarios = []scenario{
 		ends:    map[string]string{"Service shop/db .metadata.labels.tier": "", "Service shop/db .metadata.labels.team": "data"},
 	},
 	{
+		name:       "own-set-under-way",
+		planner:    databasePlanner{},
+		stopsAfter: time.Second,
+		effects:    []string{"1s: delete Pod shop/restarting-0", "9s: delete Pod shop/moving-0", "59m59s: delete Pod shop/soaking-0"},
+		ends: map[string]string{
+			"Database shop/soaking .status.rollout.updatedReplicas":    "2",
+			"Database shop/undone .status.rollout.progress.rolledBack": "",
+			"Database shop/leaving .status.rollout.leaving":            "",
+			"Database shop/joining .status.rollout.readyReplicas":      "2",
+		},
+	},
+	{
 		name:    "drain-surging",
 		planner: operation.Planner{Surge: true},
 		effects: []string{"1s: evict Pod shop/web-1", "1s: create Job shop/patch"},
