@@ -158,6 +158,9 @@ func (r *staging) advance() {
 	staged := p.GoodRevision != "" && p.GoodRevision != p.Revision
 	// The last member may yet turn ready after the deadline, and then nothing is left to stop.
 	late := p.Failure == ReasonDeadlineExceeded && !p.RolledBack && ready == total && (!staged || int(p.Stage) >= len(r.in.Stages))
+	if total == 0 {
+		p.MostReady, p.ProgressTime, p.SoakTime, p.Approval = 0, metav1.Time{}, metav1.Time{}, ""
+	}
 	if total == 0 || p.Failure != "" && !late {
 		return
 	}

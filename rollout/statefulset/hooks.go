@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -126,16 +127,40 @@ func (a answer) hold(p *plan.Plan, in Input, name string) {
 	a.pursue(p, in, name)
 }
 
-// withheld returns hooks that, but for Healthy, only note that they were wanted. A hook
-// may act by itself, so it must not hear of what only an old view would do.
-func (h Hooks) withheld(wanted *bool) Hooks {
+// wrapped returns the hooks with each one that an act depends on, so all but Healthy, wrapped.
+func (h Hooks) wrapped(wrap func(Hook) Hook) Hooks {
 	for _, hook := range []*Hook{&h.BeforeStop, &h.BeforeAdd, &h.BeforeRemove, &h.UndoRemove} {
 		if *hook != nil {
-			*hook = func(context.Context, HookInput) (HookResult, error) {
-				*wanted = true
-				return HookResult{}, nil
-			}
+			*hook = wrap(*hook)
 		}
 	}
 	return h
+}
+
+// withheld returns hooks that only note that they were wanted. A hook may act by
+// itself, so it must not hear of what only an old view would do.
+func (h Hooks) withheld(wanted *bool) Hooks {
+	return h.wrapped(func(Hook) Hook {
+		return func(context.Context, HookInput) (HookResult, error) {
+			*wanted = true
+			return HookResult{}, nil
+		}
+	})
+}
+
+// after returns hooks that are not done if an action has just been tried. A pass
+// asks each probe once, so they would judge by an answer from before that action.
+func (h Hooks) after(previous []plan.Result) Hooks {
+	if !slices.ContainsFunc(previous, func(r plan.Result) bool { return r.Step.Verb == plan.Act && r.Outcome != plan.Skipped }) {
+		return h
+	}
+	return h.wrapped(func(hook Hook) Hook {
+		return func(ctx context.Context, in HookInput) (HookResult, error) {
+			result, err := hook(ctx, in)
+			if result.done {
+				result = Wait("it is asked again, since an action has just been made")
+			}
+			return result, err
+		}
+	})
 }

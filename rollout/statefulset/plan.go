@@ -55,6 +55,7 @@ func Plan(ctx context.Context, r plan.Reader, in Input) (Result, error) {
 		unchanged.Plan.WakeBy(in.Now.Add(soon))
 		return unchanged, nil
 	}
+	in.Hooks = in.Hooks.after(in.Previous)
 	return decide(ctx, plan.Fresh(r), r, in)
 }
 

@@ -166,6 +166,17 @@ func TestAnOldViewReachesNoHookAndNoPod(t *testing.T) {
 	assert.Empty(t, h.asked)
 }
 
+func TestNoHookIsBelievedJustAfterAnAction(t *testing.T) {
+	w := running(t, database()).editPod("db-0", askToRestart)
+	in := w.input((&hook{}).beforeStop)
+	for outcome, steps := range map[plan.Outcome]int{plan.Done: 0, plan.Failed: 0, plan.Skipped: 1} {
+		in.Previous = []plan.Result{{Step: lead.Do(databaseKind.Ref(ns, "db"), "db-0"), Outcome: outcome}}
+		result, err := statefulset.Plan(t.Context(), w, in)
+		require.NoError(t, err)
+		assert.Len(t, result.Plan.Steps, steps, outcome)
+	}
+}
+
 func TestNothingIsBegunThatTheStatusLacks(t *testing.T) {
 	for name, edits := range map[string]edit{"in": replicas(2), "out": replicas(4), "an update": image("2")} {
 		h := &hook{}
