@@ -93,7 +93,9 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref, answers *Answers, writer
 		if !wasPaused && p.Backoff.paused() {
 			p.Backoff.specs = p.generations(ctx, ref)
 		}
-		if round == maxRounds || ctx.Err() != nil || !slices.ContainsFunc(results, needsReplan) || repeats(previous, results) {
+		// The answers are older than an action, and only the plan just after it can tell so from Previous.
+		outdated := answers.pollAfter() > 0 && slices.ContainsFunc(previous, func(r plan.Result) bool { return r.Step.Verb == plan.Act && r.Outcome != plan.Skipped })
+		if round == maxRounds || outdated || ctx.Err() != nil || !slices.ContainsFunc(results, needsReplan) || repeats(previous, results) {
 			report := p.conclude(planned, results)
 			// A later round may be at rest only because it has seen the rejection.
 			if round == 1 && report.AtRest() {
