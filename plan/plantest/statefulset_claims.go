@@ -45,7 +45,7 @@ func (v setView) withClaims(volumes []corev1.Volume, ordinal int) []corev1.Volum
 }
 
 // createClaims creates those that readClaims did not find.
-func (v setView) createClaims(claims []*corev1.PersistentVolumeClaim, ordinal int, pod *corev1.Pod) (steps []plan.Step) {
+func (v setView) createClaims(claims []*corev1.PersistentVolumeClaim, ordinal int) (steps []plan.Step) {
 	for i, template := range v.set.Spec.VolumeClaimTemplates {
 		if claims[i] != nil {
 			continue
@@ -53,8 +53,7 @@ func (v setView) createClaims(claims []*corev1.PersistentVolumeClaim, ordinal in
 		claim := &corev1.PersistentVolumeClaim{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 		claim.Namespace, claim.Name = v.set.Namespace, v.claimName(template.Name, ordinal)
 		claim.Labels = labels.Merge(template.Labels, ptr.Deref(v.set.Spec.Selector, metav1.LabelSelector{}).MatchLabels)
-		claim.OwnerReferences = v.claimOwners(claim, ordinal, pod)
-		steps = append(steps, kube.PersistentVolumeClaimKind.Create(claim).Because(reasonStandIn, "%s mounts it", pod.Name))
+		steps = append(steps, kube.PersistentVolumeClaimKind.Create(claim).Because(reasonStandIn, "%s mounts it", v.podName(ordinal)))
 	}
 	return steps
 }

@@ -44,8 +44,7 @@ func (v setView) bringUp(ctx context.Context, r plan.Reader) (steps []plan.Step,
 		var fails bool
 		switch {
 		case pod == nil:
-			own, err = v.createPod(ctx, r, ordinal)
-			fails = len(own) == 0
+			own, fails, err = v.createPod(ctx, r, ordinal)
 		case pods.Finished(pod):
 			own = deletePod(pod, "it has ended")
 		default:
@@ -81,21 +80,26 @@ func deletePod(pod *corev1.Pod, why string) []plan.Step {
 	return []plan.Step{kube.PodKind.Delete(pod).Because(reasonStandIn, "%s", why).InLane(pod.Name)}
 }
 
-// createPod returns no step while another pod has the name, or a claim is on its way out.
-func (v setView) createPod(ctx context.Context, r plan.Reader, ordinal int) ([]plan.Step, error) {
-	if _, taken, err := kube.PodKind.Get(ctx, r, v.set.Namespace, v.podName(ordinal)); err != nil || taken {
-		return nil, err
-	}
+// createPod fails while a claim is on its way out, or another pod has the name.
+func (v setView) createPod(ctx context.Context, r plan.Reader, ordinal int) (steps []plan.Step, fails bool, err error) {
 	pod, err := v.newPod(ordinal)
 	if err != nil {
-		return nil, err
+		return nil, true, err
 	}
 	claims, err := v.readClaims(ctx, r, ordinal)
-	if err != nil || slices.ContainsFunc(claims, func(claim *corev1.PersistentVolumeClaim) bool { return v.leaving(claim, pod) }) {
-		return nil, err
+	if err != nil {
+		return nil, true, err
 	}
-	steps := slices.Concat(v.createClaims(claims, ordinal, pod), v.ownClaims(claims, ordinal, pod))
-	return append(steps, kube.PodKind.Create(pod).Because(reasonStandIn, "ordinal %d has no pod", ordinal)), nil
+	steps = v.createClaims(claims, ordinal)
+	_, taken, err := kube.PodKind.Get(ctx, r, pod.Namespace, pod.Name)
+	if err != nil || taken || slices.ContainsFunc(claims, func(claim *corev1.PersistentVolumeClaim) bool { return v.leaving(claim, pod) }) {
+		return steps, true, err
+	}
+	if len(steps) > 0 {
+		return steps, false, nil // The next pass gives the new claims their owners.
+	}
+	create := kube.PodKind.Create(pod).Because(reasonStandIn, "ordinal %d has no pod", ordinal)
+	return append(v.ownClaims(claims, ordinal, pod), create), false, nil
 }
 
 // maintainPod mends a pod's claims and labels.
@@ -106,7 +110,7 @@ func (v setView) maintainPod(ctx context.Context, r plan.Reader, ordinal int, po
 	}
 	waits, lacksVolume := v.ordered() && !v.healthy(pod), v.lacksVolume(ordinal, pod)
 	if pod.Status.Phase == corev1.PodPending || lacksVolume && !waits {
-		steps = v.createClaims(claims, ordinal, pod)
+		steps = v.createClaims(claims, ordinal)
 	}
 	if waits {
 		return steps, nil

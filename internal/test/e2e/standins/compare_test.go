@@ -17,12 +17,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/record"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -46,7 +48,10 @@ const (
 	sideBySide       = 15
 	// quietPeriod is how long the real cluster must stay in the expected state.
 	quietPeriod = 300 * time.Millisecond
-	failImage   = "broken"
+	// retryAfter is how long it may rest in another before its StatefulSet is woken, with retryLabel.
+	retryAfter = 3 * time.Second
+	retryLabel = "example.com/retry"
+	failImage  = "broken"
 )
 
 func TestPlantestAgreesWithKubernetes(t *testing.T) {
@@ -174,7 +179,7 @@ func (r realCluster) make(ctx context.Context, e edit, namespace string) (plan.R
 // await returns the namespace's state once it rests as expected, and else how it differs.
 func (r realCluster) await(ctx context.Context, namespace string, expected, before state) (state, error) {
 	var now state
-	var differences, versions []string
+	var differences, versions, retried []string
 	for since := time.Now(); ; time.Sleep(quietPeriod / 3) {
 		objects, err := r.objects(ctx, namespace)
 		if err != nil {
@@ -190,10 +195,22 @@ func (r realCluster) await(ctx context.Context, namespace string, expected, befo
 		switch rested := time.Since(since); {
 		case len(differences) == 0 && rested >= quietPeriod:
 			return now, nil
+		case rested >= retryAfter && !slices.Equal(differences, retried):
+			retried = differences
+			if err := r.retry(ctx, namespace); err != nil {
+				return now, err
+			}
 		case rested >= *patience:
 			return now, errors.New(strings.Join(differences, "\n"))
 		}
 	}
+}
+
+// retry ends the StatefulSet controller's pause after a failure, which grows to minutes.
+func (r realCluster) retry(ctx context.Context, namespace string) error {
+	set := &appsv1.StatefulSet{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "db"}}
+	patch := fmt.Appendf(nil, `{"metadata": {"labels": {%q: "%d"}}}`, retryLabel, time.Now().Unix())
+	return client.IgnoreNotFound(r.client.Patch(ctx, set, client.RawPatch(types.MergePatchType, patch)))
 }
 
 func (r realCluster) objects(ctx context.Context, namespace string) (objects []plan.Object, err error) {

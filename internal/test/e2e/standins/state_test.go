@@ -79,7 +79,7 @@ func (s state) add(at string, value any) {
 	case map[string]any:
 		for key, item := range value {
 			switch key {
-			case "resourceVersion", "managedFields":
+			case "resourceVersion", "managedFields", retryLabel:
 			case "conditions", "volumes":
 				// Their order means nothing, and that of a StatefulSet's volumes is random.
 				for _, entry := range tree.MapsAt(value, key) {
