@@ -69,7 +69,7 @@ type Cluster struct {
 	now     time.Time
 	kinds   *kindTable
 	stores  map[string]*store // by cluster name; "" is the cluster itself
-	given   given
+	givens  givens
 	// faults is set only under Explore.
 	faults *faults
 	// checksMutation is set in its run without faults only, since it copies all that is read.
@@ -80,11 +80,11 @@ type Cluster struct {
 // New returns an empty cluster.
 func New(options Options) *Cluster {
 	c := &Cluster{options: options, now: options.Now, stores: map[string]*store{}}
-	c.given = given{stores: c.stores, loaded: map[types.UID]*entry{}}
+	c.givens = givens{stores: c.stores, loaded: map[types.UID]*entry{}}
 	if c.now.IsZero() {
 		c.now = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 	}
-	c.runner = newRunner(options.Planners, options.standIns(c.given))
+	c.runner = newRunner(options.Planners, options.standIns(c.givens))
 	c.unusable = errors.Join(c.unusable, options.checkWithout())
 	kinds := slices.Clone(options.Kinds)
 	for _, planner := range c.planners {

@@ -60,10 +60,8 @@ func defaultPodSpec(spec *corev1.PodSpec) {
 	fill(&spec.SchedulerName, corev1.DefaultSchedulerName)
 	fill(&spec.SecurityContext, &corev1.PodSecurityContext{})
 	fill(&spec.TerminationGracePeriodSeconds, ptr.To[int64](corev1.DefaultTerminationGracePeriodSeconds))
-	//nolint:staticcheck // A server keeps the deprecated field equal to its successor.
-	alias := &spec.DeprecatedServiceAccount
-	fill(&spec.ServiceAccountName, *alias)
-	*alias = spec.ServiceAccountName
+	fill(&spec.ServiceAccountName, spec.DeprecatedServiceAccount)
+	spec.DeprecatedServiceAccount = spec.ServiceAccountName
 	for _, c := range containersOf(spec) {
 		defaultContainer(c)
 	}

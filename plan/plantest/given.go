@@ -78,14 +78,14 @@ func (s *store) noteChange(e *entry, next plan.Object) {
 	}
 }
 
-// given answers the stand-ins about objects from outside.
-type given struct {
+// givens answers the stand-ins about objects from outside.
+type givens struct {
 	stores map[string]*store
 	// loaded holds the objects as Load was given them.
 	loaded map[types.UID]*entry
 }
 
-func (g given) keepsStatus(obj plan.Object) bool {
+func (g givens) keepsStatus(obj plan.Object) bool {
 	for _, s := range g.stores {
 		if s.pinned.Has(obj.GetUID()) {
 			return true
@@ -94,12 +94,12 @@ func (g given) keepsStatus(obj plan.Object) bool {
 	return false
 }
 
-func (g given) isPinned(pod *corev1.Pod) bool { return g.keepsStatus(pod) }
+func (g givens) isPinned(pod *corev1.Pod) bool { return g.keepsStatus(pod) }
 
 // asLoaded returns an object as Load was given it, or nil if it was created here.
-func (g given) asLoaded(uid types.UID) *entry { return g.loaded[uid] }
+func (g givens) asLoaded(uid types.UID) *entry { return g.loaded[uid] }
 
-func (g given) startedFrom(pod *corev1.Pod, container string) (image string, known bool) {
+func (g givens) startedFrom(pod *corev1.Pod, container string) (image string, known bool) {
 	ref := containerRef{pod.UID, container, pods.ContainerStatus(pod, container).ContainerID}
 	for _, s := range g.stores {
 		if image, known := s.startedFrom[ref]; known {

@@ -199,7 +199,7 @@ func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), e
 	return func() {
 		c.commit(ref, obj)
 		s.pinIfStatusGiven(next, nil)
-		c.given.loaded[obj.GetUID()] = next
+		c.givens.loaded[obj.GetUID()] = next
 	}, nil
 }
 

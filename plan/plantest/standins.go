@@ -35,7 +35,7 @@ const (
 	GarbageCollector StandIn = "garbage-collector"
 )
 
-func (o Options) builtInStandIns(g given) []plan.Planner {
+func (o Options) builtInStandIns(g givens) []plan.Planner {
 	return []plan.Planner{
 		Kubelet{FailImage: o.FailImage, Retags: o.Retags, keepsStatus: g.isPinned, startedFrom: g.startedFrom},
 		deployments{failImage: o.FailImage},
@@ -58,7 +58,7 @@ func (o Options) runs(name StandIn) bool {
 
 // standIns returns the planners that play the rest of Kubernetes. Each runs in
 // the cluster and in every member.
-func (o Options) standIns(g given) []plan.Planner {
+func (o Options) standIns(g givens) []plan.Planner {
 	all := slices.DeleteFunc(o.builtInStandIns(g), func(standIn plan.Planner) bool { return !o.runs(nameOf(standIn)) })
 	all = append(all, o.StandIns...)
 	for i, standIn := range all {
@@ -70,7 +70,7 @@ func (o Options) standIns(g given) []plan.Planner {
 // checkWithout refuses to leave out a stand-in that there is not.
 func (o Options) checkWithout() error {
 	known := []StandIn{GarbageCollector}
-	for _, standIn := range o.builtInStandIns(given{}) {
+	for _, standIn := range o.builtInStandIns(givens{}) {
 		known = append(known, nameOf(standIn))
 	}
 	var errs field.ErrorList
