@@ -64,7 +64,7 @@ type DrainOptions struct {
 	// it removes them. They need no budget, and get the action [Replace].
 	Replace func(*corev1.Pod) bool
 	// RequireRoom makes it a permanent blocker that a pod fits on no other node.
-	// Only [Preflight] and [PlanFleet] look at it.
+	// [PlanDrain] does not look at it.
 	RequireRoom bool
 }
 

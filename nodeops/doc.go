@@ -2,6 +2,7 @@
 //
 // Every function takes plain values and needs no custom kind installed:
 //
+//   - [ForecastDrain] plays a drain, and says whether it finishes with every pod running again.
 //   - [Preflight] names what would hold a drain for ever, and the change that clears it.
 //   - [FindRoom] estimates where the evicted pods would land.
 //   - [PlanFleet] splits many nodes into the fewest waves that the budgets allow.

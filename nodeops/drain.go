@@ -154,7 +154,7 @@ func PlanDrain(in DrainInput) (Drain, error) {
 	if err != nil {
 		return Drain{}, err
 	}
-	d := drainer{forecast: newForecast(v, names), options: in.Options, handover: in.Handover, now: in.Now}
+	d := drainer{ledger: newLedger(v, names), options: in.Options, handover: in.Handover, now: in.Now}
 	d.countHandovers(in.Targets)
 	drain := Drain{Nodes: make([]NodeDrain, len(in.Targets))}
 	for i, target := range in.Targets {
@@ -174,7 +174,7 @@ func checkedView(s Snapshot, namesField string, names []string, options DrainOpt
 }
 
 type drainer struct {
-	*forecast
+	*ledger
 	options  DrainOptions
 	handover func(*corev1.Pod) Handover
 	// counted holds the obstacle, or none, of each pod whose handover had begun.

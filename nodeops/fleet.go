@@ -59,7 +59,8 @@ type FleetNode struct {
 
 // PlanFleet runs [Preflight] on every node, and packs those that can be drained
 // into waves. Each budget is a capacity for one wave: a PodDisruptionBudget's is
-// what it allows when all its pods are healthy.
+// what it allows when all its pods are healthy. Whether the pods then run again is for
+// [ForecastDrain] to say.
 //
 // The problem is NP-hard. Up to 12 nodes the result is always least; beyond that
 // it is a first fit, hardest nodes first.
@@ -68,7 +69,12 @@ func PlanFleet(in FleetInput) (FleetPlan, error) {
 	if err != nil {
 		return FleetPlan{}, err
 	}
-	w := weigher{forecast: newForecast(v, nil), byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
+	fleet, _ := v.planFleet(in)
+	return fleet, nil
+}
+
+func (v *view) planFleet(in FleetInput) (FleetPlan, packer) {
+	w := weigher{ledger: newLedger(v, nil), byPodBudget: map[*policyv1.PodDisruptionBudget]*capacity{}, byPool: map[*pool]*capacity{}}
 	pools := newPools(v.Nodes, v.NodeBudgets)
 	fleet := FleetPlan{Nodes: make([]FleetNode, len(in.Nodes))}
 	var items []*item
@@ -94,12 +100,12 @@ func PlanFleet(in FleetInput) (FleetPlan, error) {
 		p.hasRoom = func(wave []*item) bool { return v.hasRoom(nodeNames(wave), in.Options) }
 	}
 	p.pack(&fleet)
-	return fleet, nil
+	return fleet, p
 }
 
 // weigher turns budgets into capacities, and nodes into loads on them.
 type weigher struct {
-	*forecast
+	*ledger
 	capacities  []*capacity
 	byPodBudget map[*policyv1.PodDisruptionBudget]*capacity
 	byPool      map[*pool]*capacity

@@ -1,136 +1,184 @@
 package nodeops
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-
-	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/kube/pods"
-	"github.com/kubeplan/kubeplan/internal/planner/eviction"
+	"github.com/kubeplan/kubeplan/internal/base"
+	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
-// forecast predicts the Eviction API's answers, counting the evictions planned so far.
-type forecast struct {
-	*view
-	// spent holds a copy of each budget that has allowed an eviction.
-	spent map[*policyv1.PodDisruptionBudget]*policyv1.PodDisruptionBudget
-	// draining lists the nodes that no replacement can go to.
-	draining      []string
-	unschedulable map[*policyv1.PodDisruptionBudget]string
+// Answer says whether a drain will finish with every evicted pod running again.
+type Answer string
+
+const (
+	// Yes holds whichever nodes the scheduler picks.
+	Yes Answer = "Yes"
+	// No means that the drain hangs, or that an evicted pod does not run again.
+	No Answer = "No"
+	// Unknown means that nothing is known to fail, but that something was not judged.
+	Unknown Answer = "Unknown"
+)
+
+// Verdict is an answer and its grounds. Each finding names a pod, or else a node.
+type Verdict struct {
+	Answer Answer
+	// Obstacles make the answer No. Each has the least change that would clear it as its Fix.
+	Obstacles []Finding
+	// Unknowns name what was not judged. With no obstacle, they make the answer Unknown.
+	Unknowns []Finding
+	// Warnings leave the answer as it is.
+	Warnings []Finding
+	// MoreNodes would make room for those pods that lack it, and that another node can help.
+	MoreNodes []MoreNodes
 }
 
-func newForecast(v *view, draining []string) *forecast {
-	return &forecast{
-		view: v, draining: draining,
-		spent:         map[*policyv1.PodDisruptionBudget]*policyv1.PodDisruptionBudget{},
-		unschedulable: map[*policyv1.PodDisruptionBudget]string{},
-	}
+// MoreNodes is a number of nodes to add.
+type MoreNodes struct {
+	_     base.Room
+	Count int
+	// Like names the node whose size, labels and taints they have.
+	Like string
+	// Pool is the label that names that node's pool, as key=value, and Zone is its zone. Either may be empty.
+	Pool, Zone string
 }
 
-// remaining returns the budgets as the evictions planned so far leave them.
-func (fc *forecast) remaining(covering []*policyv1.PodDisruptionBudget) []*policyv1.PodDisruptionBudget {
-	if len(covering) == 1 && fc.spent[covering[0]] != nil {
-		return []*policyv1.PodDisruptionBudget{fc.spent[covering[0]]}
-	}
-	return covering
+// Forecast is what a drain of some nodes would come to.
+type Forecast struct {
+	// FleetPlan has the waves that were played. Where the budgets allow a wave
+	// whose pods would not all find a node, that wave is split.
+	FleetPlan
+	// Rooms has an entry for each wave, with one way in which its pods may land.
+	Rooms []Room
+	// InWaves is for the nodes going wave by wave, each coming back before the next.
+	InWaves Verdict
+	// AtOnce is for all of the nodes being out together, as when a zone is emptied.
+	AtOnce Verdict
 }
 
-// spend counts an eviction that has no obstacle, and reports whether it takes a disruption.
-func (fc *forecast) spend(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) bool {
-	if eviction.Judge(pod, fc.remaining(covering)) != eviction.Spends {
-		return false
-	}
-	left := fc.spent[covering[0]]
-	if left == nil {
-		left = covering[0].DeepCopy()
-		fc.spent[covering[0]] = left
-	}
-	eviction.Spend(&left.Status, pod.Name, time.Time{})
-	// The disruption controller will, and an unready pod goes free only while the budget is met.
-	if pods.Ready(pod) {
-		left.Status.CurrentHealthy--
-	}
-	return true
-}
+// Drainable reports whether the answer for a drain in waves is [Yes].
+func (f Forecast) Drainable() bool { return f.InWaves.Answer == Yes }
 
-// obstacle returns what keeps the pod from being evicted now, or a finding with no reason.
-func (fc *forecast) obstacle(pod *corev1.Pod, covering []*policyv1.PodDisruptionBudget) Finding {
-	f := Finding{Ref: kube.PodKind.RefOf(pod)}
-	if eviction.NamespaceClosed(fc.namespaces[pod.Namespace]) {
-		f.Reason, f.Message = ReasonTerminating, "its namespace is being deleted, and it goes with that"
-		return f
+// Evacuable reports whether the answer for all nodes at once is [Yes].
+func (f Forecast) Evacuable() bool { return f.AtOnce.Answer == Yes }
+
+// ForecastDrain plans the waves as [PlanFleet] does, and then plays them: it evicts as the
+// budgets allow, places each replacement by the default scheduler's filters, and frees a
+// budget only when that replacement would be Ready. The snapshot must hold all pods.
+//
+// A replacement is taken to be as Ready as the pod that it replaces.
+func ForecastDrain(in FleetInput) (Forecast, error) {
+	v, err := currentView(in.Snapshot, in.Nodes, in.Options)
+	if err != nil {
+		return Forecast{}, err
 	}
-	if slices.ContainsFunc(covering, func(budget *policyv1.PodDisruptionBudget) bool {
-		_, evicted := budget.Status.DisruptedPods[pod.Name]
-		return evicted
-	}) {
-		f.Reason, f.Message = ReasonTerminating, "it was evicted, and is about to shut down"
-		return f
+	fleet, packed := v.planFleet(in)
+	f := Forecast{FleetPlan: fleet}
+
+	// One wave of all the nodes answers both questions, unless it has to be split.
+	all := slices.Sorted(slices.Values(in.Nodes))
+	together := v.play(in.Options).judge(all)
+	f.AtOnce = together.Verdict
+	if len(fleet.Waves) == 1 && len(fleet.Waves[0].Nodes) == len(all) && (len(all) == 1 || !together.troubled()) {
+		f.InWaves.add(together.Verdict)
+		f.Rooms = []Room{v.played.room()}
+	} else {
+		f.playWaves(v.play(in.Options), packed)
 	}
-	verdict := eviction.Judge(pod, fc.remaining(covering))
-	if verdict.Accepted() {
-		return f
-	}
-	budget := covering[0]
-	f.On = kube.PodDisruptionBudgetKind.RefOf(budget)
-	switch {
-	case verdict == eviction.Overlap:
-		return overlap(f, covering)
-	case verdict == eviction.Backlog:
-		f.Reason, f.Message = ReasonBudgetStale, fmt.Sprintf("%s lists too many evictions that its controller has yet to confirm", f.On)
-	case eviction.SyncFailure(budget) != nil, verdict == eviction.Exhausted && fc.limitOf(budget).capacity <= 0:
-		f = fc.neverAllows(f, budget)
-	case fc.unschedulableUnder(budget) != "":
-		f.Reason, f.Fix = ReasonNoRoomForReplacement, "add a node, or make room on one"
-		f.Message = fmt.Sprintf("%s cannot refill, as %s", f.On, fc.unschedulableUnder(budget))
-	case verdict == eviction.Stale:
-		f.Reason, f.Message = ReasonBudgetStale, fmt.Sprintf("%s has changed, and allows nothing until its controller has seen that", f.On)
-	default:
-		f.Reason, f.Message = ReasonBudgetExhausted, fmt.Sprintf("%s allows no more disruptions until more of its pods are Ready", f.On)
-	}
-	if !pods.Ready(pod) && verdict != eviction.Backlog {
-		if f.Fix != "" {
-			f.Fix += "; or "
+
+	pools := newPools(v.Nodes, v.NodeBudgets)
+	for _, node := range f.Nodes {
+		f.InWaves.addOutlook(node.Outlook)
+		f.AtOnce.addOutlook(node.Outlook)
+		if node.LeftOut == ReasonNodeBudgetExhausted {
+			f.InWaves.Obstacles = append(f.InWaves.Obstacles, refusedNode(node.Node, ask(pools[node.Node], nil)))
 		}
-		f.Fix += "set unhealthyPodEvictionPolicy to AlwaysAllow, as this pod is not Ready"
 	}
-	return f
+	refusals, err := v.refusedTogether(all)
+	f.AtOnce.Obstacles = append(f.AtOnce.Obstacles, refusals...)
+	f.InWaves.settle()
+	f.AtOnce.settle()
+	return f, err
 }
 
-func overlap(f Finding, covering []*policyv1.PodDisruptionBudget) Finding {
-	var names []string
-	for _, budget := range covering {
-		names = append(names, budget.Name)
+// refusedTogether returns a finding for each NodeDisruptionBudget that would not let all these nodes out.
+func (v *view) refusedTogether(nodes []string) (findings []Finding, err error) {
+	in := AdmitInput{Nodes: v.Nodes, Budgets: v.NodeBudgets}
+	for _, node := range nodes {
+		in.Requests = append(in.Requests, Request{Node: node})
 	}
-	f.Reason, f.Permanent = ReasonMultipleBudgets, slices.ContainsFunc(covering, unowned)
-	f.Message = fmt.Sprintf("PodDisruptionBudgets %s in namespace %s overlap, and a pod under more than one cannot be evicted", brief.List(names), f.Ref.Namespace)
-	f.Fix = "make their selectors disjoint"
-	return f
+	admissions, err := Admit(in)
+	for i, a := range admissions {
+		if !a.Admitted && a.On.Name != "" && !slices.ContainsFunc(findings, func(f Finding) bool { return f.On == a.On }) {
+			findings = append(findings, refusedNode(nodes[i], a))
+		}
+	}
+	return findings, err
 }
 
-// unschedulableUnder describes a pod of the budget that is unbound and fits on no node, or is empty.
-func (fc *forecast) unschedulableUnder(budget *policyv1.PodDisruptionBudget) string {
-	why, known := fc.unschedulable[budget]
-	if known {
-		return why
+func refusedNode(node string, refusal Admission) Finding {
+	return Finding{
+		Ref: kube.NodeKind.Ref("", node), On: refusal.On, Node: node, Reason: refusal.Reason, Constraint: refusal.On.String(),
+		Message: refusal.Message, Fix: "loosen that budget, or take fewer of its nodes out",
 	}
-	unbound := slices.DeleteFunc(slices.Clone(fc.podsUnder(budget)), func(pod *corev1.Pod) bool {
-		return pod.Spec.NodeName != "" || !pods.Live(pod)
-	})
-	if len(unbound) > 0 {
-		cluster := fc.without(fc.draining)
-		for _, pod := range unbound {
-			if refusals := cluster.Refuses(cluster.Prepare(pod)); refusals != nil {
-				why = fmt.Sprintf("pod %s fits on no node (%s)", pod.Name, refusals)
-				break
+}
+
+// addOutlook takes in what preflight found to last. The play leaves that out.
+func (v *Verdict) addOutlook(o Outlook) {
+	for _, f := range o.Findings {
+		f.Node, f.Constraint = o.Node, cmp.Or(f.Constraint, string(f.Reason))
+		if f.On.Name != "" {
+			f.Constraint = f.On.String()
+		}
+		if f.Permanent {
+			v.Obstacles = append(v.Obstacles, f)
+		} else if f.lasts() {
+			v.Unknowns = append(v.Unknowns, f)
+		}
+	}
+}
+
+// add takes in the verdict on one more wave. Nodes that were added would serve every wave.
+func (v *Verdict) add(wave Verdict) {
+	v.Obstacles, v.Unknowns, v.Warnings = append(v.Obstacles, wave.Obstacles...), append(v.Unknowns, wave.Unknowns...), append(v.Warnings, wave.Warnings...)
+	for _, more := range wave.MoreNodes {
+		if i := slices.IndexFunc(v.MoreNodes, func(m MoreNodes) bool { return m.Pool == more.Pool && m.Zone == more.Zone }); i < 0 {
+			v.MoreNodes = append(v.MoreNodes, more)
+		} else if more.Count > v.MoreNodes[i].Count {
+			v.MoreNodes[i] = more
+		}
+	}
+}
+
+// settle sorts the findings by node and pod, keeps the first of each pod and reason, and gives the answer.
+func (v *Verdict) settle() {
+	type subject struct {
+		ref        plan.Ref
+		reason     plan.Reason
+		constraint string
+	}
+	for _, list := range []*[]Finding{&v.Obstacles, &v.Unknowns, &v.Warnings} {
+		slices.SortStableFunc(*list, func(a, b Finding) int {
+			return cmp.Or(cmp.Compare(a.Node, b.Node), a.Ref.Compare(b.Ref), base.TrueFirst(a.Permanent, b.Permanent))
+		})
+		seen := map[subject]bool{}
+		*list = slices.DeleteFunc(*list, func(f Finding) bool {
+			key := subject{ref: f.Ref, reason: f.Reason}
+			if f.Reason == ReasonNotJudged {
+				key.constraint = f.Constraint
 			}
-		}
+			repeated := seen[key]
+			seen[key] = true
+			return repeated
+		})
 	}
-	fc.unschedulable[budget] = why
-	return why
+	switch {
+	case len(v.Obstacles) > 0:
+		v.Answer = No
+	case len(v.Unknowns) > 0:
+		v.Answer = Unknown
+	default:
+		v.Answer = Yes
+	}
 }

@@ -1,7 +1,6 @@
 package nodeops
 
 import (
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // Finding is something that stands, or may stand, in the way of a drain.
@@ -18,6 +16,9 @@ type Finding struct {
 	// Ref is the pod, or in an audit the budget. On is the budget at fault, if any.
 	Ref, On plan.Ref
 	Reason  plan.Reason
+	// Node and Constraint are set in a forecast: the node that the pod must leave, and
+	// what holds it, such as "topology spread". The constraint is for people.
+	Node, Constraint string
 	// Permanent is set if only a person can clear it. A budget that has an owner
 	// does not count: operators keep a zero budget, and lift it when they see a drain.
 	Permanent bool
@@ -67,10 +68,10 @@ func Preflight(in PreflightInput) ([]Outlook, error) {
 	if err != nil {
 		return nil, err
 	}
-	fc := newForecast(v, nil)
+	led := newLedger(v, nil)
 	outlooks := make([]Outlook, len(in.Nodes))
 	for i, node := range in.Nodes {
-		outlooks[i] = fc.preflight(node, v.removals(node, in.Options), in.Options)
+		outlooks[i] = led.preflight(node, v.removals(node, in.Options), in.Options)
 	}
 	return outlooks, nil
 }
@@ -93,27 +94,26 @@ func (v *view) removals(node string, options DrainOptions) []removal {
 	return removals
 }
 
-func (fc *forecast) preflight(node string, leaving []removal, options DrainOptions) Outlook {
+func (led *ledger) preflight(node string, leaving []removal, options DrainOptions) Outlook {
 	outlook := Outlook{Node: node, Pods: len(leaving)}
 	for _, r := range leaving {
 		outlook.Findings = append(outlook.Findings, flagsOf(r.pod, options.Block)...)
-		if obstacle := fc.obstacle(r.pod, r.covering); obstacle.Reason != "" {
+		if obstacle := led.obstacle(r.pod, r.covering); obstacle.Reason != "" {
 			outlook.Findings = append(outlook.Findings, obstacle)
 		}
 	}
 	if options.RequireRoom {
-		outlook.Findings = append(outlook.Findings, fc.lackOfRoom(node, options)...)
+		outlook.Findings = append(outlook.Findings, led.lackOfRoom(node, options)...)
 	}
 	return outlook
 }
 
+// lackOfRoom returns, as blockers, the pods that a drain of this node alone would leave without a node.
 func (v *view) lackOfRoom(node string, options DrainOptions) (findings []Finding) {
-	for landing := range v.land([]string{node}, options) {
-		if landing.Node == "" {
-			findings = append(findings, Finding{
-				Ref: kube.PodKind.RefOf(landing.Pod), Reason: ReasonNoRoomForReplacement, Permanent: true,
-				Message: fmt.Sprintf("its replacement would fit on no node (%s)", landing.Why()), Fix: "add a node, or make room on one",
-			})
+	for _, f := range v.play(options).judge([]string{node}).Obstacles {
+		if f.On.Name == "" && (f.Reason == ReasonNoRoomForReplacement || f.Reason == ReasonWaitsForNode) {
+			f.Permanent = true
+			findings = append(findings, f)
 		}
 	}
 	return findings

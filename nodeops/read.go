@@ -17,7 +17,7 @@ import (
 func ReadSnapshot(ctx context.Context, r plan.Reader) (Snapshot, error) {
 	var (
 		s    Snapshot
-		errs [6]error
+		errs [9]error
 	)
 	s.Nodes, errs[0] = kube.NodeKind.List(ctx, r, plan.Query{})
 	s.Pods, errs[1] = kube.PodKind.List(ctx, r, plan.Query{})
@@ -25,6 +25,9 @@ func ReadSnapshot(ctx context.Context, r plan.Reader) (Snapshot, error) {
 	s.NodeBudgets, errs[3] = api.NodeDisruptionBudgetKind.List(ctx, r, plan.Query{})
 	s.Namespaces, errs[4] = kube.NamespaceKind.List(ctx, r, plan.Query{})
 	s.Owners, errs[5] = eviction.ReadOwners(ctx, r, s.Pods, func(schema.GroupVersionKind) (plan.Object, bool) { return nil, true })
+	s.Claims, errs[6] = kube.PersistentVolumeClaimKind.List(ctx, r, plan.Query{})
+	s.Volumes, errs[7] = kube.PersistentVolumeKind.List(ctx, r, plan.Query{})
+	s.CSINodes, errs[8] = kube.CSINodeKind.List(ctx, r, plan.Query{})
 	if err := errors.Join(errs[:]...); err != nil {
 		return Snapshot{}, err
 	}

@@ -51,6 +51,22 @@ const (
 	ReasonDoNotEvict plan.Reason = "DoNotEvict"
 )
 
+// What a forecast finds, beside the reasons above.
+const (
+	// ReasonWaitsForNode is a pod that only its own node admits, as with a local volume.
+	ReasonWaitsForNode plan.Reason = "WaitsForNode"
+	// ReasonPinned is a pod whose controller's template names its node.
+	ReasonPinned plan.Reason = "Pinned"
+	// ReasonNotRecreated is a pod whose controller would not replace it.
+	ReasonNotRecreated plan.Reason = "NotRecreated"
+	// ReasonNotJudged is a pod with a constraint that the snapshot does not settle.
+	ReasonNotJudged plan.Reason = "NotJudged"
+	// ReasonDependsOnScheduler is a pod whose fate rests on which nodes the scheduler picks, or in what order.
+	ReasonDependsOnScheduler plan.Reason = "DependsOnScheduler"
+	// ReasonPreempted is a pod that makes way for one of higher priority.
+	ReasonPreempted plan.Reason = "Preempted"
+)
+
 // Why a node may not be taken out.
 const (
 	// ReasonNodeNotFound is a node that does not exist.

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,13 +27,18 @@ type Snapshot struct {
 	// [PlanDrain] waits as the API server does. The others compute it, so Pods and
 	// Owners must then hold all of that budget's.
 	PodBudgets []*policyv1.PodDisruptionBudget
-	// NodeBudgets are optional. Only [PlanFleet] looks at them.
+	// NodeBudgets are optional. Only [PlanFleet] and [ForecastDrain] look at them.
 	NodeBudgets []*api.NodeDisruptionBudget
 	// Owners are optional: the pods' controllers and the Deployments of ReplicaSets,
 	// of any kind, typed or not. They make answers and advice more exact.
 	Owners []plan.Object
 	// Namespaces are optional. They tell of labels, and of deletions under way.
 	Namespaces []*corev1.Namespace
+	// Claims, Volumes and CSINodes say where a pod's volumes let it go. Without them,
+	// the forecast for a pod that has a claim is [Unknown].
+	Claims   []*corev1.PersistentVolumeClaim
+	Volumes  []*corev1.PersistentVolume
+	CSINodes []*storagev1.CSINode
 }
 
 // view is a snapshot with the indexes that one call needs.
@@ -48,6 +54,7 @@ type view struct {
 	covered map[*policyv1.PodDisruptionBudget][]*corev1.Pod
 	limits  map[*policyv1.PodDisruptionBudget]limit
 	fit     *nodefit.Cluster
+	played  *play
 }
 
 func newView(s Snapshot) (*view, error) {
@@ -55,7 +62,8 @@ func newView(s Snapshot) (*view, error) {
 	if err := cmp.Or(
 		checkObjects(path.Child("Nodes"), s.Nodes), checkObjects(path.Child("Pods"), s.Pods),
 		checkObjects(path.Child("PodBudgets"), s.PodBudgets), checkObjects(path.Child("NodeBudgets"), s.NodeBudgets),
-		checkObjects(path.Child("Namespaces"), s.Namespaces),
+		checkObjects(path.Child("Namespaces"), s.Namespaces), checkObjects(path.Child("Claims"), s.Claims),
+		checkObjects(path.Child("Volumes"), s.Volumes), checkObjects(path.Child("CSINodes"), s.CSINodes),
 	); err != nil {
 		return nil, err
 	}

@@ -11,9 +11,7 @@ import (
 
 // drainAnswer is what the cores of nodeops say about the nodes asked about.
 type drainAnswer struct {
-	nodeops.FleetPlan
-	// rooms has an entry for each wave.
-	rooms []nodeops.Room
+	nodeops.Forecast
 	audit []nodeops.Finding
 }
 
@@ -35,16 +33,7 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 		}
 	}
 	answer := &drainAnswer{}
-	answer.FleetPlan, err = nodeops.PlanFleet(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options})
-	if err != nil {
-		return nil, err
-	}
-	work.waves.Store(int64(len(answer.Waves)))
-	room := nodeops.RoomInput{Snapshot: snapshot, Options: o.drain.options}
-	for _, wave := range answer.Waves {
-		room.Waves = append(room.Waves, wave.Nodes)
-	}
-	answer.rooms, err = nodeops.FindRoom(room)
+	answer.Forecast, err = nodeops.ForecastDrain(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options})
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,11 @@ import (
 // drainDocument is the output of -o json for a question about a drain.
 type drainDocument struct {
 	Drain struct {
-		// Drainable is set if no node is left out.
+		// Drainable and Evacuable are set if InWaves and AtOnce answer Yes.
 		Drainable  bool         `json:"drainable"`
+		Evacuable  bool         `json:"evacuable"`
+		InWaves    verdictRow   `json:"inWaves"`
+		AtOnce     verdictRow   `json:"atOnce"`
 		LowerBound int          `json:"lowerBound"`
 		Least      bool         `json:"least"`
 		Bottleneck refRow       `json:"bottleneck,omitzero"`
@@ -17,6 +20,21 @@ type drainDocument struct {
 		Nodes      []nodeRow    `json:"nodes"`
 		Audit      []findingRow `json:"audit"`
 	} `json:"drain"`
+}
+
+type verdictRow struct {
+	Answer    nodeops.Answer `json:"answer"`
+	Obstacles []findingRow   `json:"obstacles"`
+	Unknowns  []findingRow   `json:"unknowns"`
+	Warnings  []findingRow   `json:"warnings"`
+	MoreNodes []moreNodesRow `json:"moreNodes"`
+}
+
+type moreNodesRow struct {
+	Count int    `json:"count"`
+	Like  string `json:"like"`
+	Pool  string `json:"pool,omitempty"`
+	Zone  string `json:"zone,omitempty"`
 }
 
 type refRow struct {
@@ -54,11 +72,13 @@ type nodeRow struct {
 
 type findingRow struct {
 	refRow
-	On        refRow      `json:"on,omitzero"`
-	Reason    plan.Reason `json:"reason"`
-	Permanent bool        `json:"permanent"`
-	Message   string      `json:"message"`
-	Fix       string      `json:"fix,omitempty"`
+	On         refRow      `json:"on,omitzero"`
+	Reason     plan.Reason `json:"reason"`
+	Node       string      `json:"node,omitempty"`
+	Constraint string      `json:"constraint,omitempty"`
+	Permanent  bool        `json:"permanent"`
+	Message    string      `json:"message"`
+	Fix        string      `json:"fix,omitempty"`
 }
 
 func newRefRow(ref plan.Ref) refRow { return refRow{ref.GVK.Kind, ref.Namespace, ref.Name} }
@@ -66,24 +86,32 @@ func newRefRow(ref plan.Ref) refRow { return refRow{ref.GVK.Kind, ref.Namespace,
 func findingRows(findings []nodeops.Finding) []findingRow {
 	rows := make([]findingRow, len(findings))
 	for i, f := range findings {
-		rows[i] = findingRow{newRefRow(f.Ref), newRefRow(f.On), f.Reason, f.Permanent, f.Message, f.Fix}
+		rows[i] = findingRow{newRefRow(f.Ref), newRefRow(f.On), f.Reason, f.Node, f.Constraint, f.Permanent, f.Message, f.Fix}
 	}
 	return rows
 }
 
+func newVerdictRow(v nodeops.Verdict) verdictRow {
+	row := verdictRow{v.Answer, findingRows(v.Obstacles), findingRows(v.Unknowns), findingRows(v.Warnings), []moreNodesRow{}}
+	for _, more := range v.MoreNodes {
+		row.MoreNodes = append(row.MoreNodes, moreNodesRow{more.Count, more.Like, more.Pool, more.Zone})
+	}
+	return row
+}
+
 func (a *drainAnswer) document() (doc drainDocument) {
 	d := &doc.Drain
-	d.Drainable, d.LowerBound, d.Least, d.Bottleneck = true, a.LowerBound, a.Least, newRefRow(a.Bottleneck)
+	d.Drainable, d.Evacuable, d.InWaves, d.AtOnce = a.Drainable(), a.Evacuable(), newVerdictRow(a.InWaves), newVerdictRow(a.AtOnce)
+	d.LowerBound, d.Least, d.Bottleneck = a.LowerBound, a.Least, newRefRow(a.Bottleneck)
 	d.Waves, d.Audit = []waveRow{}, findingRows(a.audit)
 	for i, wave := range a.Waves {
 		row := waveRow{wave.Nodes, newRefRow(wave.Limit), wave.Used, wave.Capacity, []landingRow{}}
-		for _, l := range a.rooms[i].Landings {
-			row.Landings = append(row.Landings, landingRow{l.Pod.Namespace, l.Pod.Name, l.Pod.Spec.NodeName, l.Node, l.Refusals, l.Unjudged})
+		for _, l := range a.Rooms[i].Landings {
+			row.Landings = append(row.Landings, landingRow{l.Pod.Namespace, l.Pod.Name, l.From, l.Node, l.Refusals, l.Unjudged})
 		}
 		d.Waves = append(d.Waves, row)
 	}
 	for _, n := range a.Nodes {
-		d.Drainable = d.Drainable && n.LeftOut == ""
 		d.Nodes = append(d.Nodes, nodeRow{n.Node, n.Pods, n.LeftOut, n.Message, n.Rounds, newRefRow(n.RoundsLimit), findingRows(n.Findings)})
 	}
 	return doc

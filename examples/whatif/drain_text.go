@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,12 +20,19 @@ const (
 )
 
 func (p printer) drain(a *drainAnswer) {
-	room, homeless := a.roomEntries()
-	p.line("%s", a.verdict(homeless))
+	p.line("%s", a.verdict())
+	if len(a.Nodes) > 1 {
+		p.line("%s", a.verdictAtOnce())
+	}
+	waitsForNode := func(f nodeops.Finding) bool { return f.Reason == nodeops.ReasonWaitsForNode }
 	p.section("Waves", a.waveEntries())
-	p.section("Blocked", a.blockedEntries())
+	p.section("In the way", findingEntries(a.InWaves.Obstacles, func(f nodeops.Finding) bool { return !waitsForNode(f) }))
+	p.section("Pending until their node returns", findingEntries(a.InWaves.Obstacles, waitsForNode))
+	p.section("Not known", findingEntries(a.InWaves.Unknowns, nil))
+	p.section("In the way only if all are out at once", findingEntries(a.AtOnce.Obstacles, notAmong(a.InWaves.Obstacles)))
+	p.section("Not known only if all are out at once", findingEntries(a.AtOnce.Unknowns, notAmong(a.InWaves.Unknowns)))
 	p.section("Slow", a.slowEntries())
-	p.section("Room (an estimate)", room)
+	p.section("Where the pods may land", a.landingEntries())
 	p.section("Warnings", a.warningEntries())
 	p.section("Other faults in budgets", a.auditEntries())
 }
@@ -48,7 +54,7 @@ func (p printer) section(title string, entries [][]string) {
 	}
 }
 
-func (a *drainAnswer) verdict(homeless int) string {
+func (a *drainAnswer) verdict() string {
 	going := 0
 	for _, wave := range a.Waves {
 		going += len(wave.Nodes)
@@ -60,23 +66,39 @@ func (a *drainAnswer) verdict(homeless int) string {
 		waves += ", the fewest possible"
 	}
 	var verdict string
-	switch {
-	case going == 0:
-		return fmt.Sprintf("No: %s cannot be drained.", counted(len(a.Nodes), "node"))
-	case going < len(a.Nodes):
-		verdict = fmt.Sprintf("Partly: %d of %d nodes can be drained, in %s.", going, len(a.Nodes), waves)
-	case homeless > 0:
-		verdict = fmt.Sprintf("Only with more room: the budgets let %s be drained in %s.", counted(going, "node"), waves)
-	default:
+	switch a.InWaves.Answer {
+	case nodeops.Yes:
 		verdict = fmt.Sprintf("Yes: %s can be drained in %s.", counted(going, "node"), waves)
+	case nodeops.No:
+		verdict = fmt.Sprintf("No: %s cannot be drained with every pod running again.", nodesOf(a.InWaves.Obstacles))
+	default:
+		verdict = fmt.Sprintf("Unknown: nothing is known to fail, but not all is known about %s.", nodesOf(a.InWaves.Unknowns))
 	}
-	if homeless > 0 {
-		verdict += fmt.Sprintf(" %s would fit nowhere.", counted(homeless, "pod"))
+	if !a.Drainable() && going > 0 && len(a.Nodes) > 1 {
+		verdict += fmt.Sprintf(" The plan has %d of %d nodes in %s.", going, len(a.Nodes), waves)
 	}
 	if a.LowerBound > 1 {
 		verdict += fmt.Sprintf(" %s alone forces %d.", a.Bottleneck, a.LowerBound)
 	}
 	return verdict
+}
+
+func (a *drainAnswer) verdictAtOnce() string {
+	switch a.AtOnce.Answer {
+	case nodeops.Yes:
+		return "All at once: Yes, they can be out together."
+	case nodeops.No:
+		return "All at once: No, they cannot be out together."
+	}
+	return "All at once: Unknown."
+}
+
+func nodesOf(findings []nodeops.Finding) string {
+	nodes := make([]string, len(findings))
+	for i, f := range findings {
+		nodes[i] = f.Node
+	}
+	return firstFew(nodes)
 }
 
 // waveEntries draws a bar for each wave, with its nodes and the budget that limits it.
@@ -125,7 +147,7 @@ func (c *causes) add(key cause, node string, pod plan.Ref) {
 		c.order = append(c.order, key)
 	}
 	c.nodes[key] = append(c.nodes[key], node)
-	if pod.Name != "" {
+	if pod.Namespace != "" {
 		c.pods[key] = append(c.pods[key], pod.Namespace+"/"+pod.Name)
 	}
 }
@@ -145,32 +167,41 @@ func (c *causes) entries() (entries [][]string) {
 	return entries
 }
 
-func (a *drainAnswer) blockedEntries() [][]string {
+// findingEntries groups by cause the findings to keep, which are all if that is nil.
+func findingEntries(findings []nodeops.Finding, keep func(nodeops.Finding) bool) [][]string {
 	var c causes
-	for _, node := range a.Nodes {
-		for _, f := range node.Blockers() {
-			c.add(cause{f.Reason, f.Message, f.Fix}, node.Node, f.Ref)
-		}
-		if node.Message != "" {
-			c.add(cause{reason: node.LeftOut, message: node.Message}, node.Node, plan.Ref{})
+	for _, f := range findings {
+		if keep == nil || keep(f) {
+			c.add(cause{f.Reason, f.Message, f.Fix}, f.Node, f.Ref)
 		}
 	}
 	return c.entries()
 }
 
+// notAmong keeps the findings of a pod and reason that the others do not have.
+func notAmong(others ...[]nodeops.Finding) func(nodeops.Finding) bool {
+	type subject struct {
+		plan.Ref
+		reason plan.Reason
+	}
+	said := map[subject]bool{}
+	for _, f := range slices.Concat(others...) {
+		said[subject{f.Ref, f.Reason}] = true
+	}
+	return func(f nodeops.Finding) bool { return !said[subject{f.Ref, f.Reason}] }
+}
+
 func (a *drainAnswer) warningEntries() [][]string {
-	var c causes
+	var warnings []nodeops.Finding
 	for _, node := range a.Nodes {
 		for _, f := range node.Findings {
-			if !f.Permanent {
-				if f.On.Name == "" {
-					f.Fix = "" // A flag that does not block needs no cure.
-				}
-				c.add(cause{f.Reason, f.Message, f.Fix}, node.Node, f.Ref)
+			if f.Node = node.Node; f.On.Name == "" {
+				f.Fix = "" // A flag that does not block needs no cure.
 			}
+			warnings = append(warnings, f)
 		}
 	}
-	return c.entries()
+	return findingEntries(append(warnings, a.InWaves.Warnings...), notAmong(a.InWaves.Obstacles, a.InWaves.Unknowns))
 }
 
 func (a *drainAnswer) slowEntries() (entries [][]string) {
@@ -184,36 +215,17 @@ func (a *drainAnswer) slowEntries() (entries [][]string) {
 	return entries
 }
 
-// roomEntries tells what does not fit and what was not judged and, for a single node, where each pod goes.
-func (a *drainAnswer) roomEntries() (entries [][]string, homeless int) {
-	var c causes
-	var moves [][]string
-	unjudged, placed := map[string][]string{}, 0
-	for i, room := range a.rooms {
-		for _, l := range room.Landings {
-			pod := l.Pod.Namespace + "/" + l.Pod.Name
-			if l.Node == "" {
-				homeless++
-				why := cause{nodeops.ReasonNoRoomForReplacement, fmt.Sprintf("no node has room in wave %d (%s)", i+1, l.Why()), "add a node, or drain fewer at once"}
-				c.add(why, l.Pod.Spec.NodeName, plan.Ref{Namespace: l.Pod.Namespace, Name: l.Pod.Name})
-				continue
-			}
-			placed++
-			if len(a.Nodes) == 1 {
-				moves = append(moves, []string{pod + " -> " + l.Node})
-			}
-			for _, constraint := range l.Unjudged {
-				unjudged[constraint] = append(unjudged[constraint], pod)
-			}
+// landingEntries tells, for a single node, where each pod goes.
+func (a *drainAnswer) landingEntries() (entries [][]string) {
+	if len(a.Nodes) > 1 || len(a.Rooms) == 0 {
+		return nil
+	}
+	for _, l := range a.Rooms[0].Landings {
+		if l.Node != "" {
+			entries = append(entries, []string{fmt.Sprintf("%s/%s -> %s", l.Pod.Namespace, l.Pod.Name, l.Node)})
 		}
 	}
-	if placed+homeless > 0 {
-		entries = append(entries, []string{fmt.Sprintf("the other nodes have a place for %d of %s", placed, counted(placed+homeless, "replacement pod"))})
-	}
-	for _, constraint := range slices.Sorted(maps.Keys(unjudged)) {
-		entries = append(entries, []string{fmt.Sprintf("not judged: %s of %s", constraint, firstFew(unjudged[constraint]))})
-	}
-	return slices.Concat(entries, c.entries(), moves), homeless
+	return entries
 }
 
 // auditEntries leaves out what the other sections have said already.

@@ -15,14 +15,11 @@ const progressInterval = time.Second
 // progress is how far a run has come.
 type progress struct {
 	objects, writes atomic.Int64
-	// draining and waves are set as the answer about a drain comes along.
-	draining, waves atomic.Int64
+	// draining is the number of nodes, once their drain is being played.
+	draining atomic.Int64
 }
 
 func (p *progress) String() string {
-	if waves := p.waves.Load(); waves > 0 {
-		return "finding room for the pods of " + counted(int(waves), "wave")
-	}
 	if nodes := p.draining.Load(); nodes > 0 {
 		return "planning the drain of " + counted(int(nodes), "node")
 	}

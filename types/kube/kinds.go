@@ -26,6 +26,9 @@ var (
 	PersistentVolumeClaimKind = plan.NewKind[*corev1.PersistentVolumeClaim](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), Resource: "persistentvolumeclaims", StatusSubresource: true,
 	})
+	PersistentVolumeKind = plan.NewKind[*corev1.PersistentVolume](plan.KindInfo{
+		GVK: corev1.SchemeGroupVersion.WithKind("PersistentVolume"), Resource: "persistentvolumes", ClusterScoped: true, StatusSubresource: true,
+	})
 	PodKind = plan.NewKind[*corev1.Pod](plan.KindInfo{
 		GVK: corev1.SchemeGroupVersion.WithKind("Pod"), Resource: "pods", StatusSubresource: true,
 	})
@@ -59,6 +62,9 @@ var (
 	JobKind = plan.NewKind[*batchv1.Job](plan.KindInfo{
 		GVK: batchv1.SchemeGroupVersion.WithKind("Job"), Resource: "jobs", StatusSubresource: true,
 	})
+	CSINodeKind = plan.NewKind[*storagev1.CSINode](plan.KindInfo{
+		GVK: storagev1.SchemeGroupVersion.WithKind("CSINode"), Resource: "csinodes", ClusterScoped: true,
+	})
 	StorageClassKind = plan.NewKind[*storagev1.StorageClass](plan.KindInfo{
 		GVK: storagev1.SchemeGroupVersion.WithKind("StorageClass"), Resource: "storageclasses", ClusterScoped: true,
 	})
@@ -74,6 +80,7 @@ func Kinds() []plan.KindInfo {
 		PodKind.KindInfo, SecretKind.KindInfo, ServiceKind.KindInfo, ServiceAccountKind.KindInfo,
 		ControllerRevisionKind.KindInfo, DaemonSetKind.KindInfo, DeploymentKind.KindInfo, ReplicaSetKind.KindInfo,
 		StatefulSetKind.KindInfo, CronJobKind.KindInfo, JobKind.KindInfo, PodDisruptionBudgetKind.KindInfo,
+		PersistentVolumeKind.KindInfo, CSINodeKind.KindInfo,
 		StorageClassKind.KindInfo,
 	}
 }

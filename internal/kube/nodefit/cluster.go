@@ -1,91 +1,143 @@
-// Package nodefit says which node admits a pod. It covers the scheduler's common
-// hard constraints; [Unjudged] names the rest.
+// Package nodefit says which nodes admit a pod, by the filters of the default
+// scheduler. [Pod.Unjudged] names what it cannot tell.
 package nodefit
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 )
 
-// Cluster is nodes and what runs on them. It is not safe for concurrent use.
+// Objects is what the scheduler reads.
+type Objects struct {
+	Nodes []*corev1.Node
+	Pods  []*corev1.Pod
+	// Namespaces give the labels that an affinity term may select them by.
+	Namespaces []*corev1.Namespace
+	Claims     []*corev1.PersistentVolumeClaim
+	Volumes    []*corev1.PersistentVolume
+	CSINodes   []*storagev1.CSINode
+}
+
+// Cluster is nodes and what runs on them. Every change can be undone. It is not
+// safe for concurrent use.
 type Cluster struct {
-	nodes      []*node // sorted by name
-	byName     map[string]*node
-	namespaces map[string]*corev1.Namespace
+	Journal
+	// nodes is sorted by name, but for those that were added.
+	nodes  []*node
+	byName map[string]*node
+	// faces holds every state of labels and taints that a node has had.
+	faces []face
 	// resources numbers the resource names, so that amounts are slices.
 	resources map[corev1.ResourceName]int
-	prepared  map[*corev1.Pod]*Pod
+	pods      map[*corev1.Pod]*Pod
+	lowest    int32
 
-	// indexed holds every pod that has had a node.
-	indexed []*Pod
-	// byLabel holds those under each key that an anti-affinity term has asked for.
-	byLabel map[string]map[string][]*Pod
-	// antiAffinity holds their anti-affinity terms.
-	antiAffinity match.Index[*term]
+	storage    storage
+	selections selections
+	topologies map[string]*topology
+	classes    map[string]*class
+	scopes     map[scopeKey]*scope
+	shapes     map[shapeKey]*shape
 
-	undo []func()
-	// last is the search before, from which a like pod may go on: nodes only fill up.
-	last search
+	// version names the present state, and layout that of the nodes alone. Both are
+	// drawn from changes, so no two states share a name.
+	version, layout, changes int
+	open                     []*node
+	openAt                   int
+	// cursor is where the next search for a node begins.
+	cursor int
+
+	scratch filter
+	amounts corev1.ResourceList
+}
+
+// face is a node's object, and the index of what is cached about it.
+type face struct {
+	*corev1.Node
+	index int
 }
 
 type node struct {
-	*corev1.Node
-	// closed is why the node takes no pod at all, if so.
-	closed    Cause
-	unlimited bool
-	free      []int64
-	ports     []corev1.ContainerPort
+	face
+	// returned is its face after a drain, once that has been asked for.
+	returned *face
+	// draining keeps every pod off the node. With tainted, spread constraints can see that.
+	draining, tainted bool
+	notReady          bool
+	unlimited         bool
+	size, free        []int64
+	pods              []*Pod
+	ports             []corev1.ContainerPort
+	attached          map[attachment]int
+	// spares holds the nodes made like it, of which the first copies are in the cluster.
+	spares []*node
+	copies int
 }
 
-// New returns the nodes, each charged with its unfinished pods. Namespaces are
-// needed only for the labels that an anti-affinity term may select them by.
-func New(nodes []*corev1.Node, all []*corev1.Pod, namespaces []*corev1.Namespace) *Cluster {
+// noLimit is the amount of what a node does not limit.
+const noLimit = 1 << 40
+
+// The resources that every cluster numbers first.
+const (
+	cpuID = iota
+	memoryID
+	podsID
+)
+
+// New returns the nodes, each charged with its unfinished pods.
+func New(o Objects) *Cluster {
 	c := &Cluster{
-		byName:     make(map[string]*node, len(nodes)),
-		namespaces: make(map[string]*corev1.Namespace, len(namespaces)),
-		resources:  map[corev1.ResourceName]int{},
-		prepared:   make(map[*corev1.Pod]*Pod, len(all)),
-		byLabel:    map[string]map[string][]*Pod{},
+		byName:     make(map[string]*node, len(o.Nodes)),
+		resources:  map[corev1.ResourceName]int{corev1.ResourceCPU: cpuID, corev1.ResourceMemory: memoryID, corev1.ResourcePods: podsID},
+		pods:       make(map[*corev1.Pod]*Pod, len(o.Pods)),
+		lowest:     math.MaxInt32,
+		storage:    newStorage(o),
+		selections: newSelections(o.Namespaces),
+		topologies: map[string]*topology{}, classes: map[string]*class{}, scopes: map[scopeKey]*scope{}, shapes: map[shapeKey]*shape{},
+		version: 1, layout: 1, changes: 1,
+		amounts: corev1.ResourceList{},
 	}
-	for _, namespace := range namespaces {
-		c.namespaces[namespace.Name] = namespace
+	for _, given := range slices.SortedFunc(slices.Values(o.Nodes), func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) }) {
+		n := c.newNode(given)
+		c.nodes, c.byName[n.Name] = append(c.nodes, n), n
 	}
-	for _, given := range nodes {
-		n := &node{Node: given, closed: closedCause(given), unlimited: len(given.Status.Allocatable) == 0}
-		n.charge(c.resource(corev1.ResourcePods), -noLimit)
-		for name, quantity := range given.Status.Allocatable {
-			id := c.resource(name)
-			n.charge(id, n.room(id)-amountOf(name, quantity))
+	for _, pod := range o.Pods {
+		if pods.Finished(pod) {
+			continue
 		}
-		c.nodes, c.byName[given.Name] = append(c.nodes, n), n
-	}
-	slices.SortFunc(c.nodes, func(a, b *node) int { return strings.Compare(a.Name, b.Name) })
-	for _, pod := range all {
-		if n := c.byName[pod.Spec.NodeName]; n != nil && !pods.Finished(pod) {
-			c.bind(c.Prepare(pod), n)
-			c.Keep()
+		p := c.prepare(pod)
+		if n := c.byName[pod.Spec.NodeName]; n != nil {
+			n.add(p)
+			c.lowest = min(c.lowest, p.priority)
 		}
 	}
 	return c
 }
 
-// noLimit is the pod count of a node that states none.
-const noLimit = 1 << 40
-
-func closedCause(n *corev1.Node) Cause {
-	switch ready := Readiness(n); {
-	case n.Spec.Unschedulable:
-		return Cordoned
-	case ready != "" && ready != corev1.ConditionTrue:
-		return NotReady
+func (c *Cluster) newNode(given *corev1.Node) *node {
+	ready := Readiness(given)
+	n := &node{face: c.newFace(given), notReady: ready != "" && ready != corev1.ConditionTrue, unlimited: len(given.Status.Allocatable) == 0}
+	n.setSize(podsID, noLimit)
+	for name, quantity := range given.Status.Allocatable {
+		n.setSize(c.resource(name), amountOf(name, quantity))
 	}
-	return ""
+	return n
+}
+
+func (c *Cluster) newFace(given *corev1.Node) face {
+	f := face{given, len(c.faces)}
+	c.faces = append(c.faces, f)
+	for _, t := range c.topologies {
+		t.add(given)
+	}
+	return f
 }
 
 // Readiness returns the status of the node's Ready condition, or "" if it has
@@ -117,74 +169,72 @@ func amountOf(name corev1.ResourceName, quantity resource.Quantity) int64 {
 	return quantity.Value()
 }
 
-func (n *node) room(resource int) int64 {
-	if resource >= len(n.free) {
-		return 0
-	}
-	return n.free[resource]
+// setSize sets how much of a resource the node has, before any pod takes of it.
+func (n *node) setSize(resource int, amount int64) {
+	n.charge(resource, 0)
+	n.size[resource], n.free[resource] = amount, amount
 }
 
 func (n *node) charge(resource int, amount int64) {
 	for resource >= len(n.free) {
-		n.free = append(n.free, 0)
+		n.size, n.free = append(n.size, 0), append(n.free, 0)
 	}
 	n.free[resource] -= amount
 }
 
-// Close keeps every pod off a node that is being drained, until [Cluster.Reset].
-func (c *Cluster) Close(name string) {
-	if n := c.byName[name]; n != nil {
-		was := n.closed
-		n.closed, c.last = Draining, search{}
-		c.undo = append(c.undo, func() { n.closed = was })
+// room returns how much the node has left of what is requested.
+func (n *node) room(r *request) int64 {
+	switch {
+	case n.unlimited && !r.attaches:
+		return noLimit << 20
+	case r.resource >= len(n.free):
+		return 0
 	}
+	return n.free[r.resource]
 }
 
-// Lift takes a pod off its closed node, so that its anti-affinity no longer counts there, until [Cluster.Reset].
-func (c *Cluster) Lift(p *Pod) {
-	was := p.node
-	p.node, c.last = nil, search{}
-	c.undo = append(c.undo, func() { p.node = was })
-}
-
-// Keep makes the changes so far permanent.
-func (c *Cluster) Keep() { c.undo = c.undo[:0] }
-
-// Reset undoes everything since New or Keep.
-func (c *Cluster) Reset() {
-	for _, undo := range slices.Backward(c.undo) {
-		undo()
-	}
-	c.undo, c.last = c.undo[:0], search{}
-}
-
-func (c *Cluster) bind(p *Pod, n *node) {
-	for _, r := range p.requests {
+func (n *node) add(p *Pod) {
+	for _, r := range p.holds.requests {
 		n.charge(r.resource, r.amount)
 	}
-	was, ports := p.node, n.ports
-	p.node, n.ports = n, append(n.ports, p.ports...)
-	c.undo = append(c.undo, func() {
-		for _, r := range p.requests {
-			n.charge(r.resource, -r.amount)
+	for _, a := range p.holds.attachments {
+		if n.attached == nil {
+			n.attached = map[attachment]int{}
 		}
-		p.node, n.ports = was, ports
-	})
-	if !p.indexed {
-		c.index(p)
+		// Pods that share a volume share its attachment.
+		if n.attached[a]++; n.attached[a] > 1 {
+			n.charge(a.resource, -1)
+		}
 	}
+	p.node, n.pods, n.ports = n, append(n.pods, p), append(n.ports, p.holds.ports...)
 }
 
-// index indexes a pod for anti-affinity. It can stay indexed for good, since only
-// a pod that has a node counts.
-func (c *Cluster) index(p *Pod) {
-	p.indexed, c.indexed = true, append(c.indexed, p)
-	for key, byValue := range c.byLabel {
-		if value, ok := p.Labels[key]; ok {
-			byValue[value] = append(byValue[value], p)
+func (n *node) remove(p *Pod) {
+	for _, r := range p.holds.requests {
+		n.charge(r.resource, -r.amount)
+	}
+	for _, a := range p.holds.attachments {
+		if n.attached[a]--; n.attached[a] > 0 {
+			n.charge(a.resource, 1)
 		}
 	}
-	for _, t := range p.terms {
-		c.antiAffinity.Add(t.selector, t)
+	for _, port := range p.holds.ports {
+		n.ports = without(n.ports, port)
 	}
+	p.node, n.pods = nil, without(n.pods, p)
+}
+
+// without removes one occurrence of the item, and does not keep the order.
+func without[T comparable](list []T, item T) []T {
+	last := len(list) - 1
+	list[slices.Index(list, item)] = list[last]
+	return list[:last]
+}
+
+// openNodes returns those that are not being drained.
+func (c *Cluster) openNodes() []*node {
+	if c.openAt != c.layout {
+		c.openAt, c.open = c.layout, slices.DeleteFunc(append(c.open[:0], c.nodes...), func(n *node) bool { return n.draining })
+	}
+	return c.open
 }

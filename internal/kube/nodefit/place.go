@@ -1,128 +1,195 @@
 package nodefit
 
 import (
-	"fmt"
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
-// Cause is why a node refuses a pod.
-type Cause string
+// sample is how many nodes that admit a pod are compared. The scheduler too stops
+// early in a large cluster, and begins its next search where it stopped.
+const sample = 8
 
-// The causes, in the order in which they are tested. The last is "insufficient "
-// and a resource's name.
-const (
-	Draining     Cause = "being drained"
-	Cordoned     Cause = "cordoned"
-	NotReady     Cause = "not ready"
-	Taint        Cause = "untolerated taint"
-	NodeAffinity Cause = "node selector or affinity"
-	HostPort     Cause = "host port in use"
-	AntiAffinity Cause = "pod anti-affinity"
-)
-
-// Refusals counts nodes by their first cause. It is read-only.
-type Refusals map[string]int
-
-// String words the counts, as in "cordoned: 1, insufficient cpu: 2".
-func (r Refusals) String() string {
-	if len(r) == 0 {
-		return "there is no node"
+// search calls found for each open node that admits the pod, from this position on
+// and round to it, until found returns false. It returns how many nodes it tried.
+func (c *Cluster) search(p *Pod, from int, found func(*node) bool) (tried int) {
+	s, open := c.shapeOf(p), c.openNodes()
+	if s.refusedAt == c.version || len(open) == 0 {
+		return 0
 	}
-	var parts []string
-	for _, cause := range slices.Sorted(maps.Keys(r)) {
-		parts = append(parts, fmt.Sprintf("%s: %d", cause, r[cause]))
-	}
-	return strings.Join(parts, ", ")
-}
-
-type search struct {
-	pod *Pod
-	// index is that of the first node to admit the pod, or the number of nodes.
-	index    int
-	refusals Refusals
-}
-
-// Place puts the pod on the first node by name that admits it, and charges that
-// node until [Cluster.Reset]. If there is none, it returns "" and the refusals.
-func (c *Cluster) Place(p *Pod) (node string, refusals Refusals) {
-	found := c.search(p)
-	if found.refusals != nil {
-		return "", found.refusals
-	}
-	c.bind(p, c.nodes[found.index])
-	return c.nodes[found.index].Name, nil
-}
-
-// Refuses returns the refusals if no node admits the pod, and otherwise nil.
-func (c *Cluster) Refuses(p *Pod) Refusals { return c.search(p).refusals }
-
-func (c *Cluster) search(p *Pod) search {
-	if !p.like(c.last.pod) {
-		c.last = search{pod: p}
-	} else if c.last.refusals != nil {
-		return c.last
-	}
-	affinity, forbidden := nodeaffinity.GetRequiredNodeAffinity(p.Pod), c.forbidden(p)
-	for ; c.last.index < len(c.nodes); c.last.index++ {
-		if n := c.nodes[c.last.index]; n.closed == "" && n.lacks(p) == "" && n.bars(p, affinity, forbidden) == "" {
-			return c.last
+	f, admitted := c.filter(p), false
+	for at := from % len(open); tried < len(open); at++ {
+		if at == len(open) {
+			at = 0
 		}
-	}
-	c.last.refusals = Refusals{}
-	lacking := map[corev1.ResourceName]int{}
-	for _, n := range c.nodes {
-		if cause := n.bars(p, affinity, forbidden); cause != "" {
-			c.last.refusals[string(cause)]++
-		} else {
-			lacking[n.lacks(p)]++
-		}
-	}
-	for name, count := range lacking {
-		c.last.refusals["insufficient "+string(name)] = count
-	}
-	return c.last
-}
-
-// lacks returns the first resource of which the node has too little, or "".
-func (n *node) lacks(p *Pod) corev1.ResourceName {
-	if !n.unlimited {
-		for i := range p.requests {
-			if r := &p.requests[i]; r.amount > n.room(r.resource) {
-				return r.name
+		tried++
+		if f.admits(open[at]) {
+			if admitted = true; !found(open[at]) {
+				break
 			}
 		}
 	}
+	if !admitted {
+		s.refusedAt = c.version
+	}
+	return tried
+}
+
+// First returns the first node by name that admits a pod which has none, or "".
+func (c *Cluster) First(p *Pod) (name string) {
+	c.search(p, 0, func(n *node) bool {
+		name = n.Name
+		return false
+	})
+	return name
+}
+
+// All returns every node that admits a pod which has none.
+func (c *Cluster) All(p *Pod) (names []string) {
+	c.search(p, 0, func(n *node) bool {
+		names = append(names, n.Name)
+		return true
+	})
+	return names
+}
+
+// Among returns the last of these nodes that admits a pod which has none, or "".
+func (c *Cluster) Among(p *Pod, names []string) string {
+	f := c.filter(p)
+	for _, name := range slices.Backward(names) {
+		if f.admits(c.byName[name]) {
+			return name
+		}
+	}
 	return ""
 }
 
-// bars returns the first cause, other than resources, that keeps the pod off the node.
-func (n *node) bars(p *Pod, affinity nodeaffinity.RequiredNodeAffinity, forbidden domains) Cause {
-	if n.closed != "" {
-		return n.closed
+// Likely returns a node that the scheduler would favour for a pod which has none, or "":
+// the one left with the largest share of its CPU and memory.
+func (c *Cluster) Likely(p *Pod) string {
+	var (
+		best      *node
+		bestShare float64
+		seen      int
+		from      int
+	)
+	if len(c.openNodes()) > sample {
+		from = c.cursor
 	}
-	for i := range n.Spec.Taints {
-		if taint := &n.Spec.Taints[i]; taint.Effect != corev1.TaintEffectPreferNoSchedule && !match.Tolerates(p.Spec.Tolerations, taint) {
-			return Taint
+	c.cursor = from + c.search(p, from, func(n *node) bool {
+		if share := n.shareLeft(cpuID, p.needs.cpu) + n.shareLeft(memoryID, p.needs.memory); best == nil || share > bestShare {
+			best, bestShare = n, share
+		}
+		seen++
+		return seen < sample
+	})
+	if best == nil {
+		return ""
+	}
+	return best.Name
+}
+
+func (n *node) shareLeft(resource int, amount int64) float64 {
+	if n.size[resource] <= 0 {
+		return 1
+	}
+	return float64(n.free[resource]-amount) / float64(n.size[resource])
+}
+
+// Confined reports whether no open node would admit the pod even if it were empty.
+func (c *Cluster) Confined(p *Pod) bool {
+	f := c.filter(p)
+	return !slices.ContainsFunc(c.openNodes(), func(n *node) bool { return f.refusal(n, byPods) == 0 })
+}
+
+// TiedTo reports whether the pod asks for this very node, so that no other like it would do.
+func (c *Cluster) TiedTo(p *Pod, name string) bool {
+	s, twin := c.shapeOf(p), renamed(c.byName[name].Node, "another node")
+	selected, _ := s.class.affinity.Match(twin)
+	return !selected && s.class.selects(c.byName[name]) || slices.ContainsFunc(s.volumes, func(r *volumeRule) bool { return !r.admits(twin) })
+}
+
+// Preemption is a node that admits a pod once the victims have left it.
+type Preemption struct {
+	Node string
+	// Victims is sorted by falling importance.
+	Victims []*Pod
+}
+
+// Preemptions returns up to limit ways to make room for a pod that no node admits, the
+// scheduler's favourite first. Pods that are guarded, by a budget, are spared first.
+func (c *Cluster) Preemptions(p *Pod, limit int, guarded func(*Pod) bool) (found []Preemption) {
+	s := c.shapeOf(p)
+	if p.priority <= c.lowest || s.helplessAt == c.version || ptr.Deref(p.Spec.PreemptionPolicy, "") == corev1.PreemptNever {
+		return nil
+	}
+	for _, n := range c.openNodes() {
+		if victims := c.victims(p, n, guarded); len(victims) > 0 {
+			if found = append(found, Preemption{n.Name, victims}); len(found) == limit {
+				break
+			}
 		}
 	}
-	// A malformed term matches no node, as in the scheduler.
-	if matches, _ := affinity.Match(n.Node); !matches {
-		return NodeAffinity
+	if len(found) == 0 {
+		s.helplessAt = c.version
 	}
-	for _, port := range p.ports {
-		if slices.ContainsFunc(n.ports, func(used corev1.ContainerPort) bool { return clash(port, used) }) {
-			return HostPort
+	// A victim that is terminating costs nothing more.
+	cost := func(way Preemption) (count int) {
+		for _, victim := range way.Victims {
+			if victim.DeletionTimestamp == nil || victim.Placed() {
+				count++
+			}
+		}
+		return count
+	}
+	slices.SortStableFunc(found, func(a, b Preemption) int {
+		return cmp.Or(base.TrueFirst(cost(a) == 0, cost(b) == 0),
+			base.TrueFirst(!slices.ContainsFunc(a.Victims, guarded), !slices.ContainsFunc(b.Victims, guarded)),
+			cmp.Compare(a.Victims[0].priority, b.Victims[0].priority), cmp.Compare(cost(a), cost(b)))
+	})
+	return found
+}
+
+// victims takes all pods of lower priority off the node, puts back those that leave
+// room for p, and returns the rest. It changes nothing.
+func (c *Cluster) victims(p *Pod, n *node, guarded func(*Pod) bool) (victims []*Pod) {
+	var lower []*Pod
+	for _, other := range n.pods {
+		// The pods of an added node's model are not the cluster's.
+		if other.priority < p.priority && c.pods[other.Pod] == other {
+			lower = append(lower, other)
 		}
 	}
-	if forbidden.contain(n) {
-		return AntiAffinity
+	if len(lower) == 0 || c.filter(p).refusal(n, byPods) != 0 {
+		return nil
 	}
-	return ""
+	for _, other := range lower {
+		n.remove(other)
+	}
+	possible := c.filter(p).admits(n)
+	if possible {
+		slices.SortFunc(lower, func(a, b *Pod) int { return cmp.Or(base.TrueFirst(guarded(a), guarded(b)), moreImportant(a, b)) })
+	}
+	for _, other := range lower {
+		n.add(other)
+		if possible && !c.filter(p).admits(n) {
+			n.remove(other)
+			victims = append(victims, other)
+		}
+	}
+	for _, victim := range victims {
+		n.add(victim)
+	}
+	slices.SortFunc(victims, moreImportant)
+	return victims
+}
+
+// moreImportant puts higher priorities first, and then the pods that started earlier.
+func moreImportant(a, b *Pod) int {
+	started := func(p *Pod) int64 { return ptr.Deref(p.Status.StartTime, p.CreationTimestamp).Unix() }
+	return cmp.Or(cmp.Compare(b.priority, a.priority), base.TrueFirst(!a.Placed(), !b.Placed()), cmp.Compare(started(a), started(b)), LargestFirst(a, b))
 }

@@ -2,67 +2,132 @@ package nodefit
 
 import (
 	"cmp"
-	"maps"
-	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 )
 
-// Pod is a pod with its needs worked out for one [Cluster].
+// Pod is a pod of one [Cluster]. Once it is lifted, it stands for its replacement.
 type Pod struct {
 	*corev1.Pod
+	priority int32
+	node     *node
+	// holds is what it takes of its node, and needs what the scheduler asks of the next.
+	holds *footprint
+	needs *shape
+	// moving is set while [Cluster.Doubtful] treats the pod as one that may be anywhere.
+	moving bool
+}
+
+// footprint is what a pod takes of its node, and keeps from other pods.
+type footprint struct {
 	// requests is sorted by name, and includes one of the resource "pods".
 	requests    []request
 	cpu, memory int64
 	ports       []corev1.ContainerPort
-	terms       []*term
-
-	node    *node
-	indexed bool
+	repels      []*term
+	attachments []attachment
 }
 
 type request struct {
 	name     corev1.ResourceName
 	resource int
 	amount   int64
+	// attaches is set if it counts the volumes of a CSI driver.
+	attaches bool
 }
 
-// Prepare returns the cluster's one Pod for pod.
-func (c *Cluster) Prepare(pod *corev1.Pod) *Pod {
-	if p := c.prepared[pod]; p != nil {
-		return p
+// Pod returns the cluster's Pod for one that it was given, or nil if that has finished.
+func (c *Cluster) Pod(pod *corev1.Pod) *Pod { return c.pods[pod] }
+
+// Node returns the name of the pod's present node, or "".
+func (p *Pod) Node() string {
+	if p.node == nil {
+		return ""
 	}
-	p := &Pod{Pod: pod}
-	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
-	p.cpu, p.memory = requests.Cpu().MilliValue(), requests.Memory().Value()
-	p.requests = append(make([]request, 0, len(requests)+1), request{corev1.ResourcePods, c.resource(corev1.ResourcePods), 1})
-	for name, quantity := range requests {
-		if amount := amountOf(name, quantity); amount > 0 {
-			p.requests = append(p.requests, request{name, c.resource(name), amount})
+	return p.node.Name
+}
+
+// Draining reports whether the pod is on a closed node.
+func (p *Pod) Draining() bool { return p.node != nil && p.node.draining }
+
+// Placed reports whether the pod was put on its node by [Cluster.Bind].
+func (p *Pod) Placed() bool { return p.needs != nil && p.holds == &p.needs.footprint }
+
+// Identity returns two numbers, which are equal for pods that the scheduler treats
+// alike and that are in the same place. The pod must have been asked about.
+func (p *Pod) Identity() (shape, node int) {
+	if p.node == nil {
+		return p.needs.id, -1
+	}
+	return p.needs.id, p.node.index
+}
+
+// Unjudged names the pod's hard constraints that could not be checked. The pod must have been asked about.
+func (p *Pod) Unjudged() []string { return p.needs.unjudged }
+
+func (c *Cluster) prepare(pod *corev1.Pod) *Pod {
+	both := &struct {
+		Pod
+		footprint
+	}{footprint: c.footprintOf(pod)}
+	p := &both.Pod
+	*p = Pod{Pod: pod, priority: corev1helpers.PodPriority(pod), holds: &both.footprint}
+	for _, t := range p.holds.repels {
+		t.holders = append(t.holders, p)
+	}
+	c.storage.use(p)
+	c.pods[pod], c.selections.all = p, append(c.selections.all, p)
+	return p
+}
+
+func (c *Cluster) footprintOf(pod *corev1.Pod) footprint {
+	// During a resize a pod takes the larger of its old and new size, unless the new one is infeasible.
+	amounts := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{Reuse: c.amounts, UseStatusResources: len(pod.Status.ContainerStatuses) > 0})
+	f := footprint{ports: hostPorts(&pod.Spec), repels: c.antiAffinityOf(pod), attachments: c.attachmentsOf(pod)}
+	f.requests = append(make([]request, 0, len(amounts)+1), request{name: corev1.ResourcePods, resource: podsID, amount: 1})
+	for name, quantity := range amounts {
+		r := request{name: name, resource: c.resource(name), amount: amountOf(name, quantity)}
+		switch {
+		case r.amount <= 0:
+			continue
+		case r.resource == cpuID:
+			f.cpu = r.amount
+		case r.resource == memoryID:
+			f.memory = r.amount
+		}
+		f.requests = append(f.requests, r)
+	}
+	for _, a := range f.attachments {
+		if i := slices.IndexFunc(f.requests, func(r request) bool { return r.resource == a.resource }); i >= 0 {
+			f.requests[i].amount++
+		} else {
+			f.requests = append(f.requests, request{name: attachmentsOf(a.driver), resource: a.resource, amount: 1, attaches: true})
 		}
 	}
-	slices.SortFunc(p.requests, func(a, b request) int { return cmp.Compare(a.name, b.name) })
-	p.ports, p.terms = hostPorts(&pod.Spec), antiAffinityTerms(p)
-	c.prepared[pod] = p
-	return p
+	slices.SortFunc(f.requests, func(a, b request) int { return cmp.Compare(a.name, b.name) })
+	return f
 }
 
 // LargestFirst orders pods by falling CPU and memory request, then by namespace and name.
 func LargestFirst(a, b *Pod) int {
-	if order := cmp.Or(cmp.Compare(b.cpu, a.cpu), cmp.Compare(b.memory, a.memory)); order != 0 {
+	if order := cmp.Or(cmp.Compare(b.holds.cpu, a.holds.cpu), cmp.Compare(b.holds.memory, a.holds.memory)); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	if a.Namespace != b.Namespace {
+		return cmp.Compare(a.Namespace, b.Namespace)
+	}
+	return cmp.Compare(a.Name, b.Name)
 }
 
-// like reports whether the same nodes admit both pods.
-func (p *Pod) like(other *Pod) bool {
-	return other != nil && p.Namespace == other.Namespace &&
-		slices.Equal(p.requests, other.requests) && slices.Equal(p.ports, other.ports) &&
-		maps.Equal(p.Labels, other.Labels) && maps.Equal(p.Spec.NodeSelector, other.Spec.NodeSelector) &&
-		reflect.DeepEqual(p.Spec.Tolerations, other.Spec.Tolerations) && reflect.DeepEqual(p.Spec.Affinity, other.Spec.Affinity)
+// QueueOrder is LargestFirst, with higher priorities before all else.
+func QueueOrder(a, b *Pod) int {
+	if a.priority != b.priority {
+		return cmp.Compare(b.priority, a.priority)
+	}
+	return LargestFirst(a, b)
 }
 
 func hostPorts(spec *corev1.PodSpec) (ports []corev1.ContainerPort) {
@@ -93,24 +158,4 @@ const anyAddress = "0.0.0.0"
 
 func clash(a, b corev1.ContainerPort) bool {
 	return a.HostPort == b.HostPort && a.Protocol == b.Protocol && (a.HostIP == b.HostIP || a.HostIP == anyAddress || b.HostIP == anyAddress)
-}
-
-// Unjudged names the pod's hard constraints that this package does not check.
-func Unjudged(pod *corev1.Pod) (constraints []string) {
-	spec := &pod.Spec
-	if slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil || v.Ephemeral != nil }) {
-		constraints = append(constraints, "volume topology")
-	}
-	if slices.ContainsFunc(spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool {
-		return c.WhenUnsatisfiable != corev1.ScheduleAnyway
-	}) {
-		constraints = append(constraints, "topology spread")
-	}
-	if a := spec.Affinity; a != nil && a.PodAffinity != nil && len(a.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0 {
-		constraints = append(constraints, "pod affinity")
-	}
-	if len(spec.ResourceClaims) > 0 {
-		constraints = append(constraints, "resource claims")
-	}
-	return constraints
 }

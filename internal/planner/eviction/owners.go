@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,8 +27,14 @@ type Owner struct {
 	Ref plan.Ref
 	// Replicas is nil if the controller has no scale.
 	Replicas *int32
+	// Template is nil if the controller has none that can be read.
+	Template *corev1.PodSpec
 	// Pinned is set if its template names a node.
 	Pinned bool
+	// Ordered is set if it creates a pod only while those of lower ordinals are Ready.
+	Ordered bool
+	// Retries, if set, is how many more of its pods a Job replaces.
+	Retries *int32
 
 	parent types.UID
 }
@@ -36,10 +43,19 @@ type Owner struct {
 type Owners map[types.UID]*Owner
 
 // Add takes in a controller of any kind, typed or not.
-func (o Owners) Add(obj plan.Object) error {
+func (o Owners) Add(obj plan.Object) (err error) {
 	owner := &Owner{Ref: plan.Ref{GVK: obj.GetObjectKind().GroupVersionKind(), Namespace: obj.GetNamespace(), Name: obj.GetName()}}
+	switch owner.Ref.GVK {
+	case kube.StatefulSetKind.GVK:
+		obj, err = kube.StatefulSetKind.From(obj)
+	case kube.JobKind.GVK:
+		obj, err = kube.JobKind.From(obj)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", owner.Ref, err)
+	}
 	typed := func(kind plan.KindInfo, replicas *int32, template *corev1.PodTemplateSpec) {
-		owner.Ref.GVK, owner.Replicas, owner.Pinned = kind.GVK, replicas, template.Spec.NodeName != ""
+		owner.Ref.GVK, owner.Replicas, owner.Template = kind.GVK, replicas, &template.Spec
 	}
 	switch obj := obj.(type) {
 	case *appsv1.ReplicaSet:
@@ -48,6 +64,10 @@ func (o Owners) Add(obj plan.Object) error {
 		typed(kube.DeploymentKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	case *appsv1.StatefulSet:
 		typed(kube.StatefulSetKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
+		owner.Ordered = obj.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+	case *batchv1.Job:
+		typed(kube.JobKind.KindInfo, nil, &obj.Spec.Template)
+		owner.Retries = retries(obj)
 	case *kusion.CollaSet:
 		typed(kusion.CollaSetKind.KindInfo, obj.Spec.Replicas, &obj.Spec.Template)
 	default:
@@ -58,9 +78,15 @@ func (o Owners) Add(obj plan.Object) error {
 		if replicas, found, _ := unstructured.NestedInt64(tree, "spec", "replicas"); found {
 			owner.Replicas = ptr.To(int32(replicas))
 		}
-		node, _, _ := unstructured.NestedString(tree, "spec", "template", "spec", "nodeName")
-		owner.Pinned = node != ""
+		template, _, _ := unstructured.NestedFieldNoCopy(tree, "spec", "template", "spec")
+		if fields, ok := template.(map[string]any); ok {
+			// A custom kind may keep something other than a pod's spec there.
+			if spec := new(corev1.PodSpec); runtime.DefaultUnstructuredConverter.FromUnstructured(fields, spec) == nil {
+				owner.Template = spec
+			}
+		}
 	}
+	owner.Pinned = owner.Template != nil && owner.Template.NodeName != ""
 	switch owner.Ref.GVK {
 	case kube.ReplicaSetKind.GVK, kube.DeploymentKind.GVK, kube.StatefulSetKind.GVK:
 		owner.Replicas = ptr.To(ptr.Deref(owner.Replicas, 1))
@@ -70,6 +96,21 @@ func (o Owners) Add(obj plan.Object) error {
 	}
 	o[obj.GetUID()] = owner
 	return nil
+}
+
+// retries returns how many more evictions the Job survives, or nil if they do not count against it as a whole.
+func retries(job *batchv1.Job) *int32 {
+	const defaultBackoffLimit = 6
+	policy := ptr.Deref(job.Spec.PodFailurePolicy, batchv1.PodFailurePolicy{})
+	if job.Spec.BackoffLimitPerIndex != nil || slices.ContainsFunc(policy.Rules, func(rule batchv1.PodFailurePolicyRule) bool {
+		return rule.Action == batchv1.PodFailurePolicyActionIgnore && slices.ContainsFunc(rule.OnPodConditions,
+			func(on batchv1.PodFailurePolicyOnPodConditionsPattern) bool {
+				return on.Type == corev1.DisruptionTarget
+			})
+	}) {
+		return nil
+	}
+	return ptr.To(ptr.Deref(job.Spec.BackoffLimit, defaultBackoffLimit) - job.Status.Failed)
 }
 
 // deploymentOf returns the reference to a ReplicaSet's Deployment, or nil.
