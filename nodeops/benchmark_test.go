@@ -38,7 +38,7 @@ func BenchmarkAdmit(b *testing.B) {
 }
 
 func fleetInput(nodes int) nodeops.FleetInput {
-	in := nodeops.FleetInput{Snapshot: nt.Fleet(nodes)}
+	in := nodeops.FleetInput{Snapshot: nt.ZonedFleet(nodes)}
 	for _, node := range in.Snapshot.Nodes {
 		in.Nodes = append(in.Nodes, node.Name)
 	}
@@ -49,8 +49,10 @@ func BenchmarkFleet(b *testing.B) {
 	for _, nodes := range []int{500, 5000} {
 		b.Run(fmt.Sprintf("%d-nodes", nodes), func(b *testing.B) {
 			in := fleetInput(nodes)
-			fleet, err := nodeops.PlanFleet(in)
+			fleet, err := nodeops.ForecastDrain(in)
 			require.NoError(b, err)
+			require.Equal(b, nodeops.Yes, fleet.InWaves.Answer)
+			require.Equal(b, nodeops.No, fleet.AtOnce.Answer)
 			planned := 0
 			for _, wave := range fleet.Waves {
 				planned += len(wave.Nodes)
@@ -58,7 +60,7 @@ func BenchmarkFleet(b *testing.B) {
 			require.Equal(b, nodes, planned)
 			b.ReportAllocs()
 			for b.Loop() {
-				_, _ = nodeops.PlanFleet(in)
+				_, _ = nodeops.ForecastDrain(in)
 			}
 			b.ReportMetric(float64(len(fleet.Waves)), "waves")
 		})

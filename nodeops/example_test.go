@@ -52,6 +52,23 @@ func ExamplePreflight() {
 	// run 2 replicas for the drain, or set minAvailable to 0
 }
 
+func ExampleForecastDrain() {
+	s := snapshot()
+	s.Nodes[2].Spec.Unschedulable = true
+	forecast, err := nodeops.ForecastDrain(nodeops.FleetInput{Snapshot: s, Nodes: []string{"a", "b"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("drainable:", forecast.Drainable(), "evacuable:", forecast.Evacuable())
+	for _, obstacle := range forecast.AtOnce.Obstacles {
+		fmt.Printf("%s (%s): %s\n", obstacle.Ref.Name, obstacle.Constraint, obstacle.Fix)
+	}
+	// Output:
+	// drainable: true evacuable: false
+	// web-1 (cordoned): add 1 node like a (pool=work); or uncordon node c
+	// web-2 (PodDisruptionBudget shop/web): add 1 node like a (pool=work); or uncordon node c
+}
+
 func ExampleFindRoom() {
 	rooms, err := nodeops.FindRoom(nodeops.RoomInput{Snapshot: snapshot(), Waves: [][]string{{"b", "c"}}})
 	if err != nil {

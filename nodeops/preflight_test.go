@@ -124,7 +124,7 @@ func TestPreflight(t *testing.T) {
 		},
 		"lack of room blocks on request": {
 			options: nodeops.DrainOptions{RequireRoom: true},
-			reason:  nodeops.ReasonNoRoomForReplacement, permanent: true, fix: "add a node, or make room on one",
+			reason:  nodeops.ReasonNoRoomForReplacement, permanent: true, fix: "add 1 node like a (pool=work)",
 		},
 	}
 	for name, tc := range tests {

@@ -8,21 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
-
-func avoiding(app, topologyKey string) func(*corev1.Pod) {
-	return func(p *corev1.Pod) {
-		p.Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
-			{TopologyKey: topologyKey, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": app}}},
-		}}}
-	}
-}
 
 func TestFindRoom(t *testing.T) {
 	type nodeList = []*corev1.Node
@@ -73,14 +64,14 @@ func TestFindRoom(t *testing.T) {
 		"anti-affinity holds both ways, and among those placed": {
 			others: nt.Nodes("b", "c"),
 			pods: podList{
-				nt.Pod("db-1", "a", avoiding("db", corev1.LabelHostname)), nt.Pod("db-2", "a", avoiding("db", corev1.LabelHostname)),
-				nt.Pod("db-3", "b", avoiding("web", corev1.LabelHostname)), nt.Pod("web", "a"),
+				nt.Pod("db-1", "a", nt.Avoiding("db", corev1.LabelHostname)), nt.Pod("db-2", "a", nt.Avoiding("db", corev1.LabelHostname)),
+				nt.Pod("db-3", "b", nt.Avoiding("web", corev1.LabelHostname)), nt.Pod("web", "a"),
 			},
 			want: []string{"db-1 c", "db-2 being drained: 1, pod anti-affinity: 2", "web c"},
 		},
 		"a pod that leaves does not keep another out of its zone": {
 			others: nt.Nodes("b"),
-			pods:   podList{nt.Pod("db", "a", avoiding("bare", "pool")), nt.Pod("bare", "a", nt.Unmanaged)},
+			pods:   podList{nt.Pod("db", "a", nt.Avoiding("bare", "pool")), nt.Pod("bare", "a", nt.Unmanaged)},
 			want:   []string{"db b"},
 		},
 		"what is not judged is named": {
@@ -88,7 +79,7 @@ func TestFindRoom(t *testing.T) {
 			pods: podList{nt.Pod("db", "a", func(p *corev1.Pod) {
 				p.Spec.Volumes = []corev1.Volume{{VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{}}}}
 			})},
-			want: []string{"db b[volume topology]"},
+			want: []string{"db b[a PersistentVolumeClaim that the snapshot lacks]"},
 		},
 	}
 	for name, tc := range tests {

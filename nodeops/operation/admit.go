@@ -58,15 +58,16 @@ func (ps *pass) admit(ctx context.Context, pending []*operation) error {
 	for _, op := range invalid {
 		ps.stayPending(op, textInvalid)
 	}
+	var admitted []*operation
 	for i, op := range valid {
 		if !admissions[i].Admitted {
 			ps.refuse(op, admissions[i], outlooks[op.Spec.NodeName])
 			continue
 		}
-		ps.dependsOnAll = true
+		ps.dependsOnAll, admitted = true, append(admitted, op)
 		ps.enter(op, api.NodeOperationStatus{Phase: api.NodeOperationPhaseDraining}, ReasonAdmitted, "it starts to drain node "+op.Spec.NodeName)
 	}
-	return nil
+	return ps.warnOfForecast(ctx, admitted)
 }
 
 // ask returns the preflight of each node that needs one, and an answer for each operation.

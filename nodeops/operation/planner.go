@@ -26,7 +26,7 @@ type Planner struct {
 	Replace bool
 	// Surge moves a Deployment's pod that its budget can never release, such as the one
 	// replica under minAvailable 1, by having its ReplicaSet start a successor first. The
-	// Deployment is not written. With it the planner also reads Services and claims.
+	// Deployment is not written. With it the planner also reads Services.
 	Surge bool
 	// IgnoreLifecycle removes pods under the operations lifecycle like any other. Set
 	// it if nothing runs that lifecycle, or a drain waits for them without end.
@@ -49,6 +49,7 @@ func (p Planner) Info() plan.Info {
 			api.NodeDisruptionBudgetKind.KindInfo, api.NodeRemediationKind.KindInfo,
 			kube.NodeKind.KindInfo, kube.PodKind.KindInfo, kube.JobKind.KindInfo, kube.NamespaceKind.KindInfo, kube.PodDisruptionBudgetKind.KindInfo,
 			kube.ReplicaSetKind.KindInfo, kube.StatefulSetKind.KindInfo, kube.DeploymentKind.KindInfo, kusion.CollaSetKind.KindInfo,
+			kube.PersistentVolumeClaimKind.KindInfo, kube.PersistentVolumeKind.KindInfo, kube.CSINodeKind.KindInfo,
 		},
 		Writes: []plan.Access{
 			api.NodeOperationKind.Allow(plan.Patch, plan.Status), api.NodeDisruptionBudgetKind.Allow(plan.Patch),
@@ -56,7 +57,7 @@ func (p Planner) Info() plan.Info {
 		},
 	}
 	if p.Surge {
-		info.Reads = append(info.Reads, kube.ServiceKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo)
+		info.Reads = append(info.Reads, kube.ServiceKind.KindInfo)
 	}
 	return info
 }

@@ -2,6 +2,7 @@ package operation
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,7 +39,7 @@ func (s *podSet) read(ctx context.Context, r plan.Reader, q plan.Query) error {
 
 // reading says how to take a snapshot.
 type reading struct {
-	// room reads all pods.
+	// room reads all pods and volumes.
 	room bool
 	// fresh reads pods and budgets past the cache, and so never all pods.
 	fresh bool
@@ -76,7 +77,7 @@ func (ps *pass) snapshot(ctx context.Context, nodes []string, how reading) (s no
 		return s, err
 	}
 	if how.room || !how.fresh && slices.ContainsFunc(gathered.list, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pods.Live(pod) }) {
-		if err := gathered.read(ctx, ps.reader, plan.Query{}); err != nil {
+		if err := errors.Join(gathered.read(ctx, ps.reader, plan.Query{}), ps.readVolumes(ctx, &s)); err != nil {
 			return s, err
 		}
 	}

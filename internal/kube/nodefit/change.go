@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -107,7 +108,8 @@ func renamed(model *corev1.Node, name string) *corev1.Node {
 	n := &corev1.Node{}
 	n.Name, n.Labels = name, maps.Clone(model.Labels)
 	for key, value := range n.Labels {
-		if key == corev1.LabelHostname || value == model.Name {
+		// A volume driver may have a label of its own for the node. A zone may merely have the same name.
+		if key == corev1.LabelHostname || value == model.Name && !strings.HasSuffix(key, "zone") && !strings.HasSuffix(key, "pool") {
 			n.Labels[key] = name
 		}
 	}

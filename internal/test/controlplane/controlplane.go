@@ -33,7 +33,9 @@ type Options struct {
 	Schemes []func(*runtime.Scheme) error
 	// Controllers, if set, starts the controller manager with these, comma-separated.
 	Controllers string
-	Scheduler   bool
+	// ControllerFlags are further flags of the controller manager.
+	ControllerFlags []string
+	Scheduler       bool
 	// Webhooks lists the admission webhooks to install.
 	Webhooks envtest.WebhookInstallOptions
 }
@@ -92,7 +94,7 @@ func Start(t testing.TB, options Options) *ControlPlane {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(cp.Kubeconfig, env.KubeConfig, 0o600))
 	if options.Controllers != "" {
-		cp.run(t, "kube-controller-manager", "--controllers="+options.Controllers)
+		cp.run(t, "kube-controller-manager", append(options.ControllerFlags, "--controllers="+options.Controllers)...)
 	}
 	if options.Scheduler {
 		cp.run(t, "kube-scheduler")

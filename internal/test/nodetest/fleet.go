@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/nodeops"
@@ -35,6 +36,43 @@ func Fleet(nodes int) nodeops.Snapshot {
 			s.PodBudgets, s.Owners = append(s.PodBudgets, Budget(app, replicas, 5)), append(s.Owners, ReplicaSet(app, replicas))
 		}
 		s.Pods = append(s.Pods, Pod(fmt.Sprint(app, "-", i%replicas), s.Nodes[place%nodes].Name, Requesting("250m")))
+	}
+	return s
+}
+
+// ZonedFleet is a Fleet in three zones. A third of its workloads are spread, in turn over zones
+// and over zones and nodes. A tenth are StatefulSets whose pods each have a volume in their zone.
+func ZonedFleet(nodes int) nodeops.Snapshot {
+	s := Fleet(nodes)
+	zones := map[string]string{}
+	for i, node := range s.Nodes {
+		zones[node.Name] = fmt.Sprint("z", i%3)
+		InZone(zones[node.Name])(node)
+		s.CSINodes = append(s.CSINodes, CSINode(node.Name, 25))
+	}
+	replicas := len(s.Pods) / len(s.Owners)
+	for i, owner := range s.Owners {
+		app, template := owner.GetName(), &owner.(*appsv1.ReplicaSet).Spec.Template
+		for _, pod := range s.Pods[i*replicas:][:replicas] {
+			if i%3 == 0 {
+				Spread(corev1.LabelTopologyZone)(pod)
+			}
+			if i%6 == 0 {
+				Spread(corev1.LabelHostname)(pod)
+			}
+			template.Spec = pod.Spec
+			template.Spec.NodeName = ""
+			if i%10 == 1 {
+				claim, volume := Volume(pod.Name, Reaching(corev1.LabelTopologyZone, zones[pod.Spec.NodeName]))
+				s.Claims, s.Volumes = append(s.Claims, claim), append(s.Volumes, volume)
+				pod.Labels[appsv1.StatefulSetPodNameLabel] = pod.Name
+				With(pod, OwnedBy("StatefulSet", app), Mounting(claim.Name))
+			}
+		}
+		if i%10 == 1 {
+			set := StatefulSet(app, int32(replicas))
+			set.Spec.Template, s.Owners[i] = *template, set
+		}
 	}
 	return s
 }
