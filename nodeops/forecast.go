@@ -67,7 +67,8 @@ func (f Forecast) Evacuable() bool { return f.AtOnce.Answer == Yes }
 // budgets allow, places each replacement by the default scheduler's filters, and frees a
 // budget only when that replacement would be Ready. The snapshot must hold all pods.
 //
-// A replacement is taken to be as Ready as the pod that it replaces.
+// A replacement is taken to be as Ready as the pod that it replaces. A pod with no node and
+// no status is taken for one about to be created, which turns Ready once it is placed.
 func ForecastDrain(in FleetInput) (Forecast, error) {
 	v, err := currentView(in.Snapshot, in.Nodes, in.Options)
 	if err != nil {

@@ -170,7 +170,9 @@ func (p *play) judge(nodes []string) (result waveResult) {
 		stuck = doubtful
 	}
 	for _, r := range stuck {
-		result.troubles = append(result.troubles, troubleOf(r))
+		if r.from != "" {
+			result.troubles = append(result.troubles, troubleOf(r))
+		}
 	}
 	result.add(result.given)
 	result.add(result.played)

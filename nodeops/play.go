@@ -108,6 +108,9 @@ func awaitsScheduler(pod *corev1.Pod) bool {
 		len(pod.Spec.SchedulingGates) == 0 && nodefit.ByDefaultScheduler(pod)
 }
 
+// isNew reports whether the pod was added to the snapshot by hand. One from a server has a phase.
+func isNew(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pod.Status.Phase == "" }
+
 // awaitsRecreation reports whether the pod's replacement comes only once it has gone, as it has the same name.
 func awaitsRecreation(pod *corev1.Pod, owner *eviction.Owner) bool {
 	return pod.DeletionTimestamp != nil && !pods.Finished(pod) && owner != nil && owner.Ref.GVK.Kind == "StatefulSet"
@@ -134,7 +137,8 @@ func (p *play) replica(fit *nodefit.Pod) *replica {
 	r.ready = pods.Ready(pod) && pod.DeletionTimestamp == nil
 	// A pod that is not Ready on a node that is not Ready need not be at fault.
 	nodeReady := nodefit.Readiness(p.nodes[pod.Spec.NodeName])
-	r.recovers = pods.Ready(pod) || pod.Status.Phase == corev1.PodRunning && nodeReady != "" && nodeReady != corev1.ConditionTrue
+	r.recovers = pods.Ready(pod) || pod.Status.Phase == corev1.PodRunning && nodeReady != "" && nodeReady != corev1.ConditionTrue ||
+		isNew(pod) && len(r.Unjudged()) == 0
 
 	covering := p.budgets.Covering(pod)
 	for _, budget := range covering {
@@ -201,6 +205,9 @@ func (r *replica) mustLeave() bool { return r.asked && r.Draining() }
 
 // willMove reports whether it has yet to find a node for the drain to succeed.
 func (r *replica) willMove() bool { return r.mustLeave() && !r.final || r.owed && r.waits() }
+
+// refills reports whether its budgets gain a healthy pod once it has a node.
+func (r *replica) refills() bool { return r.waits() && r.recovers && (r.owed || isNew(r.Pod.Pod)) }
 
 func (p *play) setCast(cast []*replica) {
 	before := p.cast

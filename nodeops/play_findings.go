@@ -117,6 +117,8 @@ func (p *play) explain(stuck []*replica) (v Verdict) {
 		switch earlier := p.awaited(r, isReady); {
 		case r.mustLeave():
 			held = append(held, r)
+		case earlier != nil && earlier.owed && earlier.waits():
+			// That one has a finding of its own.
 		case earlier != nil:
 			report(r, r.finding(ReasonNotRecreated, "podManagementPolicy", fmt.Sprintf("%s creates it again only once pod %s is Ready", r.owner.Ref, earlier.Name),
 				fmt.Sprintf("make pod %s Ready first", earlier.Name)))
@@ -168,7 +170,7 @@ func (p *play) explainHeld(v *Verdict, r *replica, fixes map[*replica]string) {
 		case other.ready, other.final && other.replaced:
 		case other.waits():
 			homeless = append(homeless, pod.Name)
-			if f.Fix = cmp.Or(f.Fix, fixes[other]); f.Fix == "" {
+			if f.Fix = cmp.Or(f.Fix, fixes[other]); f.Fix == "" && p.schedulable(other) {
 				f.Fix = p.fit.Explain(other.Pod).Change
 			}
 		case pod.Spec.NodeName == "":

@@ -33,7 +33,7 @@ func (p *play) doubtful() (doubtful []*replica) {
 			movers = append(movers, r.Pod)
 		}
 		for _, budget := range r.budgets {
-			if r.owed && r.waits() && r.recovers {
+			if r.refills() {
 				atRest[budget]++
 			} else if r.mustLeave() && r.ready && r.final && !r.elsewhere {
 				atRest[budget]--
@@ -52,7 +52,7 @@ func (p *play) doubtful() (doubtful []*replica) {
 	for budget, change := range atRest {
 		budget.addHealthy(-change)
 	}
-	for _, pod := range p.fit.Doubtful(movers, func(pod *nodefit.Pod) bool { return p.replicas[pod].willMove() }) {
+	for _, pod := range p.fit.Doubtful(movers, func(pod *nodefit.Pod) bool { return p.replicas[pod].willMove() || p.replicas[pod].refills() }) {
 		doubtful = append(doubtful, p.replicas[pod])
 	}
 	return doubtful

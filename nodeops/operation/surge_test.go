@@ -52,8 +52,8 @@ func mounting(mode corev1.PersistentVolumeAccessMode) func(*pinned) {
 		w.pods[0].Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: source}}
 		w.others = append(w.others, &corev1.PersistentVolumeClaim{
 			ObjectMeta: metav1.ObjectMeta{Namespace: nt.Namespace, Name: "data"},
-			Spec:       corev1.PersistentVolumeClaimSpec{AccessModes: []corev1.PersistentVolumeAccessMode{mode}},
-		})
+			Spec:       corev1.PersistentVolumeClaimSpec{AccessModes: []corev1.PersistentVolumeAccessMode{mode}, VolumeName: "data"},
+		}, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "data"}})
 	}
 }
 

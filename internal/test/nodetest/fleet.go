@@ -41,7 +41,7 @@ func Fleet(nodes int) nodeops.Snapshot {
 }
 
 // ZonedFleet is a Fleet in three zones. A third of its workloads are spread, in turn over zones
-// and over zones and nodes. A tenth are StatefulSets whose pods each have a volume in their zone.
+// and over zones and nodes. Another tenth are StatefulSets whose pods each have a volume in their zone.
 func ZonedFleet(nodes int) nodeops.Snapshot {
 	s := Fleet(nodes)
 	zones := map[string]string{}
@@ -53,6 +53,7 @@ func ZonedFleet(nodes int) nodeops.Snapshot {
 	replicas := len(s.Pods) / len(s.Owners)
 	for i, owner := range s.Owners {
 		app, template := owner.GetName(), &owner.(*appsv1.ReplicaSet).Spec.Template
+		stateful := i%30 == 1 || i%30 == 11 || i%30 == 22
 		for _, pod := range s.Pods[i*replicas:][:replicas] {
 			if i%3 == 0 {
 				Spread(corev1.LabelTopologyZone)(pod)
@@ -62,14 +63,14 @@ func ZonedFleet(nodes int) nodeops.Snapshot {
 			}
 			template.Spec = pod.Spec
 			template.Spec.NodeName = ""
-			if i%10 == 1 {
+			if stateful {
 				claim, volume := Volume(pod.Name, Reaching(corev1.LabelTopologyZone, zones[pod.Spec.NodeName]))
 				s.Claims, s.Volumes = append(s.Claims, claim), append(s.Volumes, volume)
 				pod.Labels[appsv1.StatefulSetPodNameLabel] = pod.Name
 				With(pod, OwnedBy("StatefulSet", app), Mounting(claim.Name))
 			}
 		}
-		if i%10 == 1 {
+		if stateful {
 			set := StatefulSet(app, int32(replicas))
 			set.Spec.Template, s.Owners[i] = *template, set
 		}
