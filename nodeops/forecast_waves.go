@@ -32,8 +32,8 @@ func (f *Forecast) playWaves(p *play, packed packer) {
 		played.add(result.played)
 		p.forgive()
 		p.reopen(nodes)
-		p.finish(p.likely)
 		p.dismiss()
+		p.finish(p.likely)
 		if evictions > maxRetraced {
 			p.fit.Keep()
 		}

@@ -1,6 +1,7 @@
 package nodeops
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +24,7 @@ type play struct {
 	// counted holds a copy of each budget, whose status follows the play.
 	counted map[*policyv1.PodDisruptionBudget]*budgetCount
 	// ordinals holds the pods of each controller that creates them in order, in that order.
-	ordinals map[*eviction.Owner][]*corev1.Pod
+	ordinals map[*eviction.Owner][]*replica
 	// cast holds the replicas that have had to leave a node, or that wait for one.
 	cast []*replica
 	// readyPod and unreadyPod stand for a replacement before the Eviction API.
@@ -76,7 +77,7 @@ func (v *view) play(options DrainOptions) *play {
 	}
 	p := &play{
 		view: v, options: options, effort: totalEffort,
-		replicas: map[*nodefit.Pod]*replica{}, counted: map[*policyv1.PodDisruptionBudget]*budgetCount{}, ordinals: map[*eviction.Owner][]*corev1.Pod{},
+		replicas: map[*nodefit.Pod]*replica{}, counted: map[*policyv1.PodDisruptionBudget]*budgetCount{}, ordinals: map[*eviction.Owner][]*replica{},
 	}
 	p.unreadyPod.Status.Phase = corev1.PodRunning
 	p.readyPod.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
@@ -84,15 +85,16 @@ func (v *view) play(options DrainOptions) *play {
 	for _, pod := range v.Pods {
 		owner := v.owners.Of(pod)
 		if owner != nil && owner.Ordered && !pods.Finished(pod) {
-			p.ordinals[owner] = append(p.ordinals[owner], pod)
+			p.ordinals[owner] = append(p.ordinals[owner], p.replica(v.fit.Pod(pod)))
 		}
 		if awaitsScheduler(pod) || awaitsRecreation(pod, owner) {
 			waiting = append(waiting, pod)
 		}
 	}
 	for _, ordered := range p.ordinals {
-		sortByName(ordered)
-		slices.SortStableFunc(ordered, func(a, b *corev1.Pod) int { return ordinal(a) - ordinal(b) })
+		slices.SortFunc(ordered, func(a, b *replica) int {
+			return cmp.Or(ordinal(a.Pod.Pod)-ordinal(b.Pod.Pod), strings.Compare(a.Name, b.Name))
+		})
 	}
 	sortByName(waiting)
 	for _, pod := range waiting {
@@ -132,8 +134,9 @@ func (p *play) replica(fit *nodefit.Pod) *replica {
 	pinned := r.owner != nil && r.owner.Pinned
 	r.leaves = (class == ClassOrdinary || class == ClassTerminating) && p.ruleFor(pod, p.options.Rules).Action == "" &&
 		(!pinned || r.owner.Template.NodeName != pod.Spec.NodeName)
-	r.elsewhere = metav1.GetControllerOfNoCopy(pod) != nil && (pinned || !nodefit.ByDefaultScheduler(pod))
-	r.final = r.elsewhere || metav1.GetControllerOfNoCopy(pod) == nil || class == ClassMirror || eviction.NamespaceClosed(p.namespaces[pod.Namespace])
+	controlled := r.owner != nil || metav1.GetControllerOfNoCopy(pod) != nil
+	r.elsewhere = controlled && (pinned || !nodefit.ByDefaultScheduler(pod))
+	r.final = r.elsewhere || !controlled || class == ClassMirror || eviction.NamespaceClosed(p.namespaces[pod.Namespace])
 	r.ready = pods.Ready(pod) && pod.DeletionTimestamp == nil
 	// A pod that is not Ready on a node that is not Ready need not be at fault.
 	nodeReady := nodefit.Readiness(p.nodes[pod.Spec.NodeName])
@@ -289,11 +292,11 @@ func (p *play) awaited(r *replica, ready func(*replica) bool) *replica {
 	if r.owner == nil || !r.owner.Ordered || !r.replaced && !r.mustLeave() && r.DeletionTimestamp == nil {
 		return nil
 	}
-	for _, pod := range p.ordinals[r.owner] {
-		if pod == r.Pod.Pod {
+	for _, earlier := range p.ordinals[r.owner] {
+		if earlier == r {
 			break
 		}
-		if earlier := p.replica(p.fit.Pod(pod)); !ready(earlier) {
+		if !ready(earlier) {
 			return earlier
 		}
 	}

@@ -72,7 +72,7 @@ func (p *play) inspectStaying(v *Verdict, pod *corev1.Pod) {
 
 func (p *play) inspectLeaving(v *Verdict, r *replica) {
 	pod := r.Pod.Pod
-	if metav1.GetControllerOfNoCopy(pod) == nil {
+	if r.owner == nil && metav1.GetControllerOfNoCopy(pod) == nil {
 		for _, flag := range flagsOf(pod, nil) {
 			if flag.Reason == ReasonUnmanaged {
 				v.Obstacles = append(v.Obstacles, r.finding(flag.Reason, "no controller", flag.Message, flag.Fix))

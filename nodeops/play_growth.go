@@ -48,7 +48,7 @@ type model struct {
 type grower struct {
 	*play
 	models []model
-	added  []string
+	added  int
 	more   []MoreNodes
 	// hopeless holds the controllers whose pods no new node admits.
 	hopeless sets.Set[types.UID]
@@ -87,7 +87,7 @@ func (g *grower) choose(r *replica) nodefit.Preemption {
 	}
 	// The others were full when these were added, so these are tried first.
 	const recent = 64
-	if node := g.fit.Among(r.Pod, g.added[max(0, len(g.added)-recent):]); node != "" {
+	if node := g.fit.Newest(r.Pod, min(g.added, recent)); node != "" {
 		return nodefit.Preemption{Node: node}
 	}
 	if way := g.likely(r); way.Node != "" {
@@ -100,8 +100,8 @@ func (g *grower) choose(r *replica) nodefit.Preemption {
 	for _, m := range g.candidates(r) {
 		start := g.fit.Mark()
 		node := g.fit.AddLike(m.node, api.IsOperatingTaint, func(pod *corev1.Pod) bool { return g.classOf(pod, Target{}) == ClassDaemon })
-		if g.fit.Among(r.Pod, []string{node}) != "" {
-			g.note(m, node)
+		if g.fit.Newest(r.Pod, 1) != "" {
+			g.note(m)
 			return nodefit.Preemption{Node: node}
 		}
 		g.fit.Undo(start)
@@ -121,8 +121,8 @@ func (g *grower) candidates(r *replica) []model {
 	return append(models, model{nodeGroup: own, node: r.from})
 }
 
-func (g *grower) note(m model, node string) {
-	g.added = append(g.added, node)
+func (g *grower) note(m model) {
+	g.added++
 	i := slices.IndexFunc(g.more, func(more MoreNodes) bool { return more.Like == m.node })
 	if i < 0 {
 		i, g.more = len(g.more), append(g.more, MoreNodes{Like: m.node, Pool: m.pool, Zone: m.zone})

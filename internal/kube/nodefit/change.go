@@ -95,11 +95,14 @@ func (c *Cluster) AddLike(name string, lifted func(corev1.Taint) bool, everywher
 	}
 	model.copies++
 	c.nodes, c.byName[n.Name] = append(c.nodes, n), n
+	before := c.layout
 	c.changeLayout(func() {
+		c.recount(n, c.layout, before, (*tally).removeLast)
 		model.copies--
 		c.nodes = c.nodes[:len(c.nodes)-1]
 		delete(c.byName, n.Name)
 	})
+	c.recount(n, before, c.layout, (*tally).add)
 	return n.Name
 }
 

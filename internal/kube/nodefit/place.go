@@ -57,12 +57,12 @@ func (c *Cluster) All(p *Pod) (names []string) {
 	return names
 }
 
-// Among returns the last of these nodes that admits a pod which has none, or "".
-func (c *Cluster) Among(p *Pod, names []string) string {
+// Newest returns the last added node that admits a pod which has none, or "". It tries only so many.
+func (c *Cluster) Newest(p *Pod, count int) string {
 	f := c.filter(p)
-	for _, name := range slices.Backward(names) {
-		if f.admits(c.byName[name]) {
-			return name
+	for _, n := range slices.Backward(c.nodes[len(c.nodes)-count:]) {
+		if f.admits(n) {
+			return n.Name
 		}
 	}
 	return ""

@@ -86,6 +86,18 @@ func (s *scope) includes(n *node) bool {
 	return !s.honorsAffinity || s.class.selects(n)
 }
 
+// recount carries the scopes over to a layout that differs by its last node, so that they need not count all again.
+func (c *Cluster) recount(n *node, from, to int, count func(*tally, int32)) {
+	for _, s := range c.scopes {
+		if s.at != from {
+			continue
+		}
+		if s.at = to; s.includes(n) {
+			count(&s.domains, s.topology.of(n))
+		}
+	}
+}
+
 // skew is a constraint with the pods counted.
 type skew struct {
 	spread

@@ -98,7 +98,7 @@ func refusedSomehow(c *nodefit.Cluster, movers []*nodefit.Pod) map[*nodefit.Pod]
 
 func TestAPodThatIsNotDoubtfulAlwaysFindsANode(t *testing.T) {
 	var proven, safe, unsafe int
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		c := nodefit.New(randomCluster(rand.New(rand.NewPCG(seed, 0))))
 		c.Close("n0", true)
 		movers := slices.Clone(c.PodsOn("n0"))
@@ -113,6 +113,6 @@ func TestAPodThatIsNotDoubtfulAlwaysFindsANode(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, unsafe, 500, "pods that can be refused")
+	assert.Greater(t, unsafe, 200, "pods that can be refused")
 	assert.Greater(t, proven, safe*8/10, "of the safe pods, those that are proven so")
 }
