@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -50,7 +51,7 @@ func passOver(tb testing.TB, members int, edits ...edit) func() statefulset.Resu
 	large := plantest.New(plantest.Options{Kinds: []plan.KindInfo{databaseKind.KindInfo}})
 	require.NoError(tb, large.Load(objects...))
 
-	in := inputFor(plantest.Get(large, databaseKind, ns, "db"), c.Now())
+	in := inputFor(plantest.Get(large, databaseKind, ns, "db"), c.Now().Add(time.Minute))
 	done := func(context.Context, statefulset.HookInput) (statefulset.HookResult, error) {
 		return statefulset.Done(), nil
 	}

@@ -13,6 +13,11 @@ import (
 	"github.com/kubeplan/kubeplan/rollout"
 )
 
+// probeLag is how long a pod must be Ready before Healthy is believed. The application may
+// have been asked before the pods were read, and so have answered for this pod's
+// predecessor. A pod's times are in whole seconds, by its node's clock.
+const probeLag = 2 * time.Second
+
 // member is a [Member], and what is behind its flags.
 type member struct {
 	Member
@@ -87,6 +92,9 @@ func describe(in Input, v view, ordinal int) member {
 		m.Revision, m.Updated = plain.Revision, false
 	}
 	warmUp := time.Duration(v.set.Spec.MinReadySeconds) * time.Second
+	if in.Hooks.Healthy != nil {
+		warmUp = max(warmUp, probeLag)
+	}
 	if at := m.readySince.Add(warmUp); m.podReady && warmUp > 0 && in.Now.Before(at) {
 		m.Ready, m.warmAt = false, at
 	}

@@ -57,7 +57,7 @@ func (m member) whyDown() (cause string, stuck bool, stuckAt time.Time) {
 	case m.podReady && m.health == nil && m.warmAt.IsZero():
 		return "its resize may restart a container at any moment", false, time.Time{}
 	case m.podReady && m.health == nil:
-		return "its pod has yet to be Ready for minReadySeconds", false, time.Time{}
+		return "its pod has not been Ready for long enough", false, time.Time{}
 	case m.podReady:
 		return m.health.String(), false, m.readySince.Add(pods.StartDeadline)
 	}

@@ -127,6 +127,12 @@ func TestHealthy(t *testing.T) {
 	}
 }
 
+func TestHealthyIsNotBelievedOfAPodThatHasJustStarted(t *testing.T) {
+	w := running(t, database(), (&hook{}).healthy).edit(image("2"))
+	assert.Equal(t, "1 1 2", w.after(time.Second).tags())
+	assert.Equal(t, "1 2 2", w.after(time.Second).tags())
+}
+
 func TestARejectedMemberStaysWhileAnotherIsDead(t *testing.T) {
 	health := &hook{}
 	w := running(t, database(parallel), health.healthy).edit(image("bad")).after(time.Minute)

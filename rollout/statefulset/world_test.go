@@ -234,7 +234,7 @@ func newWorld(t *testing.T, options ...option) *world {
 func running(t *testing.T, db *Database, options ...option) *world {
 	w := newWorld(t)
 	require.NoError(t, w.Load(db))
-	w.settle().requireCurrent()
+	w.settle().after(time.Minute).requireCurrent()
 	w.options, w.acts, w.mostDown = options, nil, 0
 	return w
 }
