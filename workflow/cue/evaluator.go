@@ -1,8 +1,9 @@
 // Package cue evaluates the CUE in definitions and workflows, in the calling process.
 // Only it and the packages below it import CUE, so a program that leaves them out does not link it.
 //
-// One [Evaluator] serves package render, which runs templates with it, and the
-// workflow engine, which evaluates if and valueFrom with it.
+// One [Evaluator] serves package render, which runs templates with it, the
+// workflow engine, which evaluates if and valueFrom with it, and the steps of an
+// Application that have a template.
 //
 // CUE can do no I/O, but neither can it be stopped, and a few lines can take any
 // time and memory. Use this package only where you trust every template, property
@@ -31,25 +32,40 @@ type Evaluator struct {
 // New returns an Evaluator with an empty cache.
 func New() *Evaluator { return &Evaluator{programs: lru.New(maxPrograms)} }
 
+// dialect says what a source may import.
+type dialect int
+
+const (
+	// pure has CUE's standard packages.
+	pure dialect = iota
+	// stepTemplate has the vela packages too.
+	stepTemplate
+)
+
+type programKey struct {
+	source  string
+	dialect dialect
+}
+
 // program returns the parsed source.
-func (e *Evaluator) program(source string) (*program, error) {
+func (e *Evaluator) program(source string, d dialect) (*program, error) {
 	e.parsing.Lock()
 	defer e.parsing.Unlock()
-	if cached, ok := e.programs.Get(source); ok {
+	if cached, ok := e.programs.Get(programKey{source, d}); ok {
 		return cached.(*program), nil
 	}
-	p, err := newProgram(source)
+	p, err := newProgram(source, d)
 	if err == nil {
-		e.programs.Add(source, p)
+		e.programs.Add(programKey{source, d}, p)
 	}
 	return p, err
 }
 
 // run evaluates the source with the inputs as its free names, and lets read look at
 // the result. A value must not outlive read. The error is one line.
-func (e *Evaluator) run(source string, inputs map[string]any, read func(*program, cuelang.Value) error) error {
+func (e *Evaluator) run(source string, d dialect, inputs map[string]any, read func(*program, cuelang.Value) error) error {
 	for range maxListRewrites {
-		p, err := e.program(source)
+		p, err := e.program(source, d)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 func TestASourceIsParsedOnceAndItsContextRenewed(t *testing.T) {
 	const source = "import \"strconv\"\nn: strconv.FormatInt(parameter.n, 10)"
 	e := New()
-	p, err := e.program(source)
+	p, err := e.program(source, pure)
 	require.NoError(t, err)
 	contexts := map[any]bool{}
 	for n := range int64(runsPerContext + 1) {

@@ -21,8 +21,13 @@ const runsPerContext = 500
 // program is one parsed source. Its runs take turns, since a cue.Context is for one
 // goroutine at a time.
 type program struct {
-	source string
-	reads  *syntax.Reads
+	source  string
+	dialect dialect
+	reads   *syntax.Reads
+	// uses lists what a step's template takes from the vela packages.
+	uses []syntax.Use
+	// refusal is set if it imports what it may not.
+	refusal error
 
 	mu   sync.Mutex
 	file *ast.File
@@ -34,12 +39,22 @@ type program struct {
 	declared sets.Set[string]
 }
 
-func newProgram(source string) (*program, error) {
+func newProgram(source string, d dialect) (*program, error) {
 	file, err := syntax.ParseTemplate(source)
 	if err != nil {
 		return nil, err
 	}
-	return &program{source: source, file: file, reads: syntax.ReadsOf(file)}, nil
+	p := &program{source: source, dialect: d, file: file, reads: syntax.ReadsOf(file), refusal: checkImports(file, d)}
+	if d == stepTemplate {
+		p.uses = syntax.UsesOf(file)
+		// The labels of hidden fields would otherwise depend on the package's name.
+		file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
+			_, isClause := decl.(*ast.Package)
+			return isClause
+		})
+		syntax.NotePlaces(file)
+	}
+	return p, nil
 }
 
 // run evaluates the program. If that fails on list arithmetic, it returns a source to try instead.
@@ -51,8 +66,8 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 			p.runs, rewritten, err = 0, "", oneLine(fmt.Errorf("the CUE evaluator failed: %v", fault), "")
 		}
 	}()
-	if err := checkImports(p.file); err != nil {
-		return "", err
+	if p.refusal != nil {
+		return "", p.refusal
 	}
 	inputs = p.reads.Trim(inputs)
 	if err := checkInputs(inputs); err != nil {
@@ -71,7 +86,11 @@ func (p *program) run(inputs map[string]any, read func(*program, cuelang.Value) 
 
 func (p *program) compile() {
 	p.context = cuecontext.New()
-	p.compiled = p.context.BuildFile(p.file)
+	if p.dialect == stepTemplate {
+		p.compiled = p.buildStep()
+	} else {
+		p.compiled = p.context.BuildFile(p.file)
+	}
 	p.declared = sets.New[string]()
 	fields, err := lookup(p.compiled, "parameter").Fields(cuelang.Optional(true))
 	for err == nil && fields.Next() {
@@ -90,10 +109,10 @@ func (p *program) ignored(properties map[string]any) []string {
 }
 
 // checkImports admits CUE's standard packages, but for those that describe I/O.
-func checkImports(file *ast.File) error {
+func checkImports(file *ast.File, d dialect) error {
 	for spec := range file.ImportSpecs() {
 		path, _ := syntax.ImportOf(spec)
-		if root, _, _ := strings.Cut(path, "/"); root == "tool" || root == "vela" || root == "kube" || strings.Contains(root, ".") {
+		if root, _, _ := strings.Cut(path, "/"); root == "tool" || root == "vela" && d == pure || root == "kube" || strings.Contains(root, ".") {
 			return fmt.Errorf("import %q is unsupported: only CUE's standard packages that do no I/O can be used", path)
 		}
 	}

@@ -13,14 +13,14 @@ import (
 // CheckTemplate reports whether a template, health policy or custom status parses,
 // and is within the limits of 128 KiB and 200 levels.
 func (e *Evaluator) CheckTemplate(source string) error {
-	_, err := e.program(source)
+	_, err := e.program(source, pure)
 	return err
 }
 
 // EvaluateTemplate implements [render.Evaluator].
 func (e *Evaluator) EvaluateTemplate(t render.Template) (render.Evaluation, error) {
 	var evaluation render.Evaluation
-	err := e.run(t.Source, inputsOf(t), func(p *program, root cuelang.Value) (err error) {
+	err := e.run(t.Source, pure, inputsOf(t), func(p *program, root cuelang.Value) (err error) {
 		if err := checkTemplate(root); err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (e *Evaluator) EvaluateField(t render.Template, name string) (any, error) {
 }
 
 func (e *Evaluator) evaluateField(source string, inputs map[string]any, name string) (result any, err error) {
-	err = e.run(source, inputs, func(_ *program, root cuelang.Value) error {
+	err = e.run(source, pure, inputs, func(_ *program, root cuelang.Value) error {
 		field := lookup(root, name)
 		if !field.Exists() && root.Err() != nil {
 			return root.Err()

@@ -97,6 +97,18 @@ func (e *Evaluator) EvaluateField(t render.Template, name string) (any, error) {
 	return result.Value, err
 }
 
+// CheckStep implements [render.StepEvaluator].
+func (e *Evaluator) CheckStep(source string) ([]render.Unserved, error) {
+	result, err := e.send(request{Method: checkStep, Source: source}, nil)
+	return result.Unserved, err
+}
+
+// EvaluateStep implements [render.StepEvaluator].
+func (e *Evaluator) EvaluateStep(t render.Template, results []render.OperationResult) (render.StepEvaluation, error) {
+	result, err := e.evaluateTemplate(request{Method: evaluateStep, Results: results}, t)
+	return result.Step, err
+}
+
 // Evaluate returns the concrete value of an expression, in which each key of scope is a name.
 func (e *Evaluator) Evaluate(expression string, scope map[string]any) (any, error) {
 	file, err := syntax.ParseExpression(expression)

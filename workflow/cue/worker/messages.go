@@ -39,17 +39,22 @@ const (
 	evaluateField
 	evaluate
 	readVariables
+	checkStep
+	evaluateStep
 )
 
 type request struct {
 	Method        method
 	Source, Field string
 	Inputs        map[string]any
+	Results       []render.OperationResult
 }
 
 type response struct {
 	Reads      *syntax.Reads
 	Evaluation render.Evaluation
+	Step       render.StepEvaluation
+	Unserved   []render.Unserved
 	Value      any
 	// Error is a fault of the source or its input.
 	Error string

@@ -89,6 +89,10 @@ func answer(evaluator *cue.Evaluator, r request) (result response) {
 		result.Value, err = evaluator.EvaluateField(template, r.Field)
 	case evaluate:
 		result.Value, err = evaluator.Evaluate(r.Source, r.Inputs)
+	case checkStep:
+		result.Unserved, err = evaluator.CheckStep(r.Source)
+	case evaluateStep:
+		result.Step, err = evaluator.EvaluateStep(template, r.Results)
 	case readVariables:
 		result.Value, err = evaluator.ReadVariables(r.Source)
 	}

@@ -40,14 +40,7 @@ func dropUnusedImports(file *ast.File) {
 // guardOutputLoops makes a loop in outputs yield nothing if what it runs over is optional
 // and unset. A loop over a misspelt name still fails, or its objects would be deleted.
 func guardOutputLoops(file *ast.File) {
-	optional := sets.New[string]()
-	ast.Walk(file, func(node ast.Node) bool {
-		if field, ok := node.(*ast.Field); ok && field.Constraint == token.OPTION {
-			name, _, _ := ast.LabelName(field.Label)
-			optional.Insert(name)
-		}
-		return true
-	}, nil)
+	optional := optionalLabels(file)
 	var visit func(node ast.Node, inOutputs bool)
 	visit = func(node ast.Node, inOutputs bool) {
 		switch node := node.(type) {
@@ -74,6 +67,18 @@ func guardOutputLoops(file *ast.File) {
 	for _, decl := range file.Decls {
 		visit(decl, false)
 	}
+}
+
+func optionalLabels(file *ast.File) sets.Set[string] {
+	optional := sets.New[string]()
+	ast.Walk(file, func(node ast.Node) bool {
+		if field, ok := node.(*ast.Field); ok && field.Constraint == token.OPTION {
+			name, _, _ := ast.LabelName(field.Label)
+			optional.Insert(name)
+		}
+		return true
+	}, nil)
+	return optional
 }
 
 func guarded(clauses []ast.Clause, optional sets.Set[string]) (all []ast.Clause) {
