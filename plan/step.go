@@ -159,6 +159,7 @@ type Call struct {
 // Answer is a server's reply to a call, whatever its status.
 type Answer struct {
 	StatusCode int
+	Header     map[string][]string
 	Body       []byte
 }
 

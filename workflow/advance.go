@@ -55,7 +55,7 @@ const (
 	StateExecuting State = "executing"
 	// StateSuspended has a suspending step, or is paused.
 	StateSuspended State = "suspended"
-	// StateTerminated was ended by a user.
+	// StateTerminated was ended by a user, or by a step.
 	StateTerminated State = "terminated"
 	// StateFinished has only steps that succeeded or were skipped.
 	StateFinished State = "finished"
@@ -158,6 +158,11 @@ func (r *run) proceed() error {
 		if err := r.sweep(r.top); err != nil {
 			return err
 		}
+	}
+	if r.status.Terminated {
+		r.plan.Waiting = nil
+		r.terminate()
+		return nil
 	}
 	for _, n := range r.nodes {
 		if n.entry.Phase == PhasePending {

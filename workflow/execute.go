@@ -65,7 +65,12 @@ func (r *run) record(n *node, call StepInput, result StepResult) error {
 			r.plan.WakeBy(result.ResumeAt)
 		}
 	case PhaseSucceeded:
-		switch err := r.storeOutputs(n, call, result.Values); {
+		if result.Reason == ReasonTerminate {
+			r.set(n, PhaseSucceeded, ReasonTerminate, result.Message)
+			r.status.Terminated = true
+			return nil
+		}
+		switch err := r.storeOutputs(n, call, result); {
 		case errors.Is(err, evalerr.ErrUnavailable):
 			return err
 		case err != nil:

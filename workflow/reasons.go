@@ -22,6 +22,6 @@ const (
 	ReasonOutput plan.Reason = "Output"
 	// ReasonTimeout means that the step, or its group, took too long.
 	ReasonTimeout plan.Reason = "Timeout"
-	// ReasonTerminate is that of a step cut off by a user.
+	// ReasonTerminate is that of a step that ended the run, or was cut off when a user or a step did.
 	ReasonTerminate plan.Reason = "Terminate"
 )

@@ -27,7 +27,7 @@ func (r *run) sweep(steps *sequence) error {
 }
 
 func (r *run) visit(n *node) error {
-	if n.called || n.entry.Finished() {
+	if n.called || n.entry.Finished() || r.status.Terminated {
 		return nil
 	}
 	if !n.entry.started() {

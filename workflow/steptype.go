@@ -33,8 +33,8 @@ type StepInput struct {
 	Elapsed time.Duration
 }
 
-// StepResult is how a step stands. Make one with [Succeed], [Wait], [Suspend], [Retry]
-// or [Fail]. The zero value waits.
+// StepResult is how a step stands. Make one with [Succeed], [Wait], [Suspend], [Retry],
+// [Fail] or [Terminate]. The zero value waits.
 type StepResult struct {
 	// Phase is PhaseRunning, PhaseSuspending, PhaseSucceeded or PhaseFailed.
 	Phase Phase
@@ -49,6 +49,8 @@ type StepResult struct {
 	// Values are what the outputs of a step that succeeded are taken from. They
 	// may be anything that encodes as JSON.
 	Values map[string]any
+	// Variables are stored beside the outputs of a step that succeeded. They are a JSON tree.
+	Variables map[string]any
 	// Plan holds the step's writes, warnings and next wake-up.
 	Plan plan.Plan
 }
@@ -78,6 +80,11 @@ func Retry(format string, args ...any) StepResult {
 // Fail fails a step for good, with a reason of this package or your own.
 func Fail(reason plan.Reason, format string, args ...any) StepResult {
 	return StepResult{Phase: PhaseFailed, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Terminate finishes a step and ends the whole run, as a user can.
+func Terminate(format string, args ...any) StepResult {
+	return StepResult{Phase: PhaseSucceeded, Reason: ReasonTerminate, Message: fmt.Sprintf(format, args...)}
 }
 
 // WaitingOn returns the result with the object that is in the step's way.

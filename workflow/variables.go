@@ -105,16 +105,22 @@ func (l layout) statuses() map[string]any {
 }
 
 // storeOutputs stores all of a step's outputs, or none.
-func (r *run) storeOutputs(n *node, call StepInput, given map[string]any) error {
-	if len(n.Outputs) == 0 {
+func (r *run) storeOutputs(n *node, call StepInput, result StepResult) error {
+	if len(n.Outputs)+len(result.Variables) == 0 {
 		return nil
 	}
-	scope, err := asTree(given)
+	scope, err := asTree(result.Values)
 	if err != nil {
 		return fmt.Errorf("the step's values: %w", err)
 	}
-	scope["context"], scope["parameter"] = call.Context, orEmpty(call.Properties)
+	// A step's own may know more, such as the defaults of its properties.
+	for name, value := range map[string]any{"context": call.Context, "parameter": orEmpty(call.Properties)} {
+		if scope[name] == nil {
+			scope[name] = value
+		}
+	}
 	outputs := make(map[string]any, len(n.Outputs))
+	maps.Copy(outputs, result.Variables)
 	for _, output := range n.Outputs {
 		outputs[output.Name], err = r.valueOf(output, scope)
 		if err != nil {

@@ -105,7 +105,7 @@ func (h HTTPCaller) exchange(req *http.Request, bundle []byte, dialer net.Dialer
 	} else if err != nil {
 		err = withoutAnswer(err)
 	}
-	return plan.Answer{StatusCode: resp.StatusCode, Body: body}, err
+	return plan.Answer{StatusCode: resp.StatusCode, Header: resp.Header, Body: body}, err
 }
 
 // refuseLocal keeps a call from the controller's own ports and from a cloud's metadata service.

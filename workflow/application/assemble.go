@@ -40,7 +40,8 @@ func (w writes) assemble(out *report) (plan.Plan, error) {
 		return plan.Plan{}, err
 	}
 	if w.trackers != nil && w.trackers.revision != "" {
-		record = append(w.trackers.secrets.steps(out.app), record...)
+		// After the manifests, since a journal says that they need not be applied again.
+		record = append(record, w.trackers.secrets.steps(out.app)...)
 	}
 	planned := out.plan
 	switch {

@@ -40,6 +40,8 @@ type componentResult struct {
 	applied bool
 	// service is nil unless its objects were handed to the applier.
 	service *oam.ApplicationComponentStatus
+	// values are those of its outputs, healthy or not.
+	values map[string]any
 }
 
 func (s componentResult) healthy() bool { return s.Phase == workflow.PhaseSucceeded }
@@ -54,6 +56,9 @@ type deployer struct {
 	renderer  render.Renderer
 	evaluator workflow.Evaluator
 	limits    *limitedCUE
+	// previous holds the results of the plan before, and calls what this one's templates ask for.
+	previous []plan.Result
+	calls    []plan.Step
 	// context is nil in a rollout.
 	context *runContext
 }
@@ -133,10 +138,12 @@ func (d *deployer) deliverComponent(how delivery, component oam.ApplicationCompo
 		return componentResult{}, err
 	}
 	applied := !a.rendered.Deferred && len(due) == len(a.rendered.Objects) && !slices.ContainsFunc(due, change.outstanding)
+	result := componentResult{applied: applied, service: &service, values: a.values()}
+	result.StepResult = workflow.Succeed(result.values)
 	if !service.Healthy {
-		return componentResult{StepResult: workflow.Wait("%s", a.whyUnhealthy(component.Name)).WaitingOn(a.health.Blocker), applied: applied, service: &service}, nil
+		result.StepResult = workflow.Wait("%s", a.whyUnhealthy(component.Name)).WaitingOn(a.health.Blocker)
 	}
-	return componentResult{StepResult: workflow.Succeed(a.values()), applied: applied, service: &service}, nil
+	return result, nil
 }
 
 func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, applied variant, rendered render.Rendered) error {

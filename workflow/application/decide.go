@@ -47,6 +47,9 @@ func (p Planner) decide(v *view, out *report, cue *limitedCUE, previous []plan.R
 	if err != nil {
 		return writes{}, err
 	}
+	if err := pruneJournals(v, h, &t.secrets); err != nil {
+		return writes{}, err
+	}
 	cue.use(h.latest.object)
 	a := newApplier(v, out, h.latest, t, previous)
 	result, err := p.run(a, cue, previous)
@@ -71,9 +74,9 @@ func (p Planner) decide(v *view, out *report, cue *limitedCUE, previous []plan.R
 
 func (p Planner) run(a *applier, cue *limitedCUE, previous []plan.Result) (runResult, error) {
 	renderer := render.Renderer{CUE: p.CUE, HelmRepositoryVersion: p.HelmRepositoryVersion, HelmReleaseVersion: p.HelmReleaseVersion}
-	d := &deployer{view: a.view, out: a.out, release: a.release, applier: a, renderer: renderer, evaluator: p.evaluator(), limits: cue}
+	d := &deployer{view: a.view, out: a.out, release: a.release, applier: a, renderer: renderer, evaluator: p.evaluator(), limits: cue, previous: previous}
 	if a.view.app.Spec.RolloutPlan != nil {
-		return rollOut(d, previous)
+		return rollOut(d)
 	}
 	return p.runWorkflow(d)
 }

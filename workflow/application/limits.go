@@ -51,6 +51,19 @@ func (l *limitedCUE) CheckExpression(expression string) error {
 	return err
 }
 
+func (l *limitedCUE) CheckStep(source string) ([]render.Unserved, error) {
+	unserved, err := l.Evaluator.CheckStep(source)
+	if errors.Is(err, render.ErrUnavailable) {
+		l.unavailable = err
+	}
+	return unserved, err
+}
+
+func (l *limitedCUE) EvaluateStep(template render.Template, results []render.OperationResult) (render.StepEvaluation, error) {
+	// Results change with every write of an object, which is no reason to run the template again.
+	return withinLimits(l, func() any { return []any{template, len(results)} }, func() (render.StepEvaluation, error) { return l.Evaluator.EvaluateStep(template, results) })
+}
+
 func (l *limitedCUE) EvaluateTemplate(template render.Template) (render.Evaluation, error) {
 	return withinLimits(l, func() any { return template }, func() (render.Evaluation, error) { return l.Evaluator.EvaluateTemplate(template) })
 }

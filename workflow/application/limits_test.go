@@ -36,6 +36,13 @@ func (m meteredCUE) EvaluateTemplate(template render.Template) (render.Evaluatio
 	return m.Evaluator.EvaluateTemplate(template)
 }
 
+func (m meteredCUE) EvaluateStep(template render.Template, results []render.OperationResult) (render.StepEvaluation, error) {
+	if err := m.meter(template.Source, nil); err != nil {
+		return render.StepEvaluation{}, err
+	}
+	return m.Evaluator.EvaluateStep(template, results)
+}
+
 func (m meteredCUE) EvaluateField(template render.Template, name string) (any, error) {
 	if err := m.meter(template.Source, nil); err != nil {
 		return nil, err
@@ -77,6 +84,7 @@ func TestWhatIsPastALimitIsRunOnce(t *testing.T) {
 		"a run that is started again":  {changes(spec(big), restart), failed, 1},
 		"a health policy":              {changes(spec(settings("c", "", "traits: [{type: slow}]"))), failed, 1},
 		"an output":                    {changes(spec(settings("c", "", `outputs: [{name: o, valueFrom: '"heavy"'}]`)), restart), failed, 1},
+		"a step's template":            {changes(templated("_heavy: 1"), restart), failed, 1},
 		"a condition":                  {changes(spec("", steps(`{name: s, type: suspend, if: '"heavy" != ""'}`)), restart), failed, 1},
 		"a policy":                     {changes(spec("", policies("{name: p, type: big}"))), oam.ApplicationPolicyGenerating, 1},
 		"a rollout":                    {changes(spec(server("web", "a")+big, rollout)), oam.ApplicationRollingOut, 1},

@@ -52,7 +52,8 @@ type Planner struct {
 	// under the same names. Objects in a cluster that it no longer lists are
 	// forgotten. It may list LocalCluster, to give it labels and a version.
 	Clusters func(context.Context, plan.Reader) ([]Cluster, error)
-	// StepTypes adds step types, by name. It cannot replace a built-in one.
+	// StepTypes adds step types, by name. It cannot replace a built-in one, and comes
+	// before a WorkflowStepDefinition of the same name.
 	StepTypes map[string]StepType
 	// SystemNamespace holds the definitions that all namespaces share, and its
 	// Applications reach everything. Empty means vela-system.
@@ -67,6 +68,7 @@ type Planner struct {
 // Evaluator is all that the planner asks of CUE.
 type Evaluator interface {
 	render.Evaluator
+	render.StepEvaluator
 	workflow.Evaluator
 	// ReadVariables returns the JSON tree of a concrete CUE file. It is needed only
 	// for a run that another controller began.
@@ -129,6 +131,9 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		return plan.Plan{}, err
 	}
 	v, out := p.newView(ctx, r, app), newReport(app, req.Now)
+	if steps, err := recordAnswers(v, req.Previous); err != nil || len(steps) > 0 {
+		return plan.Plan{Steps: steps, WakeAt: req.Now.Add(time.Second)}, err
+	}
 	cue := &limitedCUE{Evaluator: p.CUE}
 	if p.CUE != nil {
 		p.CUE = cue

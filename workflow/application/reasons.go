@@ -20,6 +20,10 @@ const (
 	ReasonPastLimit plan.Reason = "PastLimit"
 	// ReasonApplied creates or changes an object for a step, a policy or a rollout.
 	ReasonApplied plan.Reason = "Applied"
+	// ReasonPatched, ReasonDeleted and ReasonCalled carry out an operation of a step's template.
+	ReasonPatched plan.Reason = "Patched"
+	ReasonDeleted plan.Reason = "Deleted"
+	ReasonCalled  plan.Reason = "Called"
 	// ReasonDriftRepaired puts back an object that was changed or deleted.
 	ReasonDriftRepaired plan.Reason = "DriftRepaired"
 	// ReasonCollected deletes an object that the Application no longer has.
@@ -49,6 +53,9 @@ const (
 	ReasonCollecting plan.Reason = "Collecting"
 )
 
+// ReasonAction is that of a step that its template has failed on purpose.
+const ReasonAction plan.Reason = "Action"
+
 // The reasons of warnings.
 const (
 	// ReasonWorkflowFailed names the step that failed.
@@ -65,6 +72,8 @@ const (
 	ReasonNotRepaired plan.Reason = "NotRepaired"
 	// ReasonRenderedTwice names an object that one step renders in two ways.
 	ReasonRenderedTwice = render.ReasonRenderedTwice
+	// ReasonUndecided names a condition in a step's template that lacked a value to the end.
+	ReasonUndecided plan.Reason = "Undecided"
 	// ReasonUnknownCluster names a cluster that holds tracked objects and is no longer listed.
 	ReasonUnknownCluster plan.Reason = "UnknownCluster"
 )

@@ -33,7 +33,7 @@ func openRelease(frozen *oam.ApplicationRevisionSpec) (*release, error) {
 	}
 	r := &release{spec: spec, index: make(map[string]int, len(spec.Components)), definitions: render.Definitions{
 		Components: frozen.ComponentDefinitions, Workloads: frozen.WorkloadDefinitions,
-		Traits: frozen.TraitDefinitions, Scopes: frozen.ScopeDefinitions, Policies: frozen.PolicyDefinitions,
+		Traits: frozen.TraitDefinitions, Scopes: frozen.ScopeDefinitions, Policies: frozen.PolicyDefinitions, Steps: frozen.WorkflowStepDefinitions,
 	}}
 	for i, component := range spec.Components {
 		r.index[component.Name] = i

@@ -183,6 +183,13 @@ func (r *report) noteApplied(entry oam.ManagedResource) {
 	}
 }
 
+func (r *report) noteDeleted(ref plan.Ref) {
+	r.appliedInRun().Delete(identity(ref))
+	r.status.AppliedResources = slices.DeleteFunc(r.status.AppliedResources, func(applied oam.ClusterObjectReference) bool {
+		return identity(refOf(applied)) == identity(ref)
+	})
+}
+
 // serviceKey tells a component's placements apart. It is stored in the run's ConfigMap.
 func serviceKey(service oam.ApplicationComponentStatus) string {
 	return strings.Join([]string{service.Name, service.Cluster, service.Namespace, service.Env}, "/")

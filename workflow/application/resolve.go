@@ -108,13 +108,6 @@ func (p Planner) open(v *view, frozen *oam.ApplicationRevisionSpec) (*release, *
 			return nil, obstruct(plan.ReasonUnsupported, plan.Ref{}, "%v", errs.ToAggregate())
 		}
 	}
-	builtIn := new(stepRunner).builtIn()
-	for step := range everyStep(r.spec.Workflow) {
-		if step.Type != oam.StepGroup && step.Type != oam.StepSuspend && builtIn[step.Type] == nil && p.StepTypes[step.Type] == nil {
-			return nil, obstruct(ReasonUnresolved, plan.Ref{},
-				"step %s has type %q, which is neither built in nor registered; the template of a WorkflowStepDefinition is not run", step.Name, step.Type)
-		}
-	}
 	return r, nil
 }
 
@@ -128,8 +121,12 @@ func (p Planner) freezeDefinitions(v *view, frozen *oam.ApplicationRevisionSpec,
 	for _, policy := range r.customPolicies() {
 		policyTypes = append(policyTypes, policy.Type)
 	}
+	var stepTypes []string
+	for _, step := range p.templatedSteps(r) {
+		stepTypes = append(stepTypes, step.Type)
+	}
 	resolved, err := render.Resolver{SystemNamespace: p.SystemNamespace}.Resolve(v.ctx, v.reader,
-		render.ResolveInput{Namespace: v.app.Namespace, Components: components, PolicyTypes: policyTypes})
+		render.ResolveInput{Namespace: v.app.Namespace, Components: components, PolicyTypes: policyTypes, StepTypes: stepTypes})
 	if err != nil {
 		return nil, err
 	}
@@ -144,5 +141,6 @@ func (p Planner) freezeDefinitions(v *view, frozen *oam.ApplicationRevisionSpec,
 	r.definitions = found
 	frozen.ComponentDefinitions, frozen.WorkloadDefinitions = found.Components, found.Workloads
 	frozen.TraitDefinitions, frozen.ScopeDefinitions, frozen.PolicyDefinitions = found.Traits, found.Scopes, found.Policies
-	return nil, nil
+	frozen.WorkflowStepDefinitions = found.Steps
+	return p.checkTemplates(r), nil
 }

@@ -165,11 +165,20 @@ func definitionSpecs(frozen *oam.ApplicationRevisionSpec) map[string]any {
 	for name, definition := range frozen.PolicyDefinitions {
 		specs["policy/"+name] = definition.Spec
 	}
+	for name, definition := range frozen.WorkflowStepDefinitions {
+		// KubeVela freezes these too.
+		if !isBuiltInStep(name) {
+			specs["step/"+name] = definition.Spec
+		}
+	}
 	return specs
 }
 
 func (p Planner) useRevision(v *view, h history, revision *oam.ApplicationRevision) (_ history, _ *obstacle, err error) {
 	r, blocked := p.open(v, &revision.Spec)
+	if blocked == nil {
+		blocked = p.requireTemplates(r)
+	}
 	if blocked != nil {
 		return h, blocked, nil
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // rollOut applies all components, and the first one's workload in batches.
-func rollOut(d *deployer, previous []plan.Result) (runResult, error) {
+func rollOut(d *deployer) (runResult, error) {
 	if d.out.status.Workflow != nil {
 		d.out.clearRun()
 	}
@@ -40,7 +40,7 @@ func rollOut(d *deployer, previous []plan.Result) (runResult, error) {
 	first := d.release.spec.Components[0].Name
 	how := delivery{origin: origin{actor: "the rollout", creator: oam.WorkflowResourceCreator, repairs: over}, atOnce: true, rolled: first}
 	how.roll = func(workload render.Object) (*unstructured.Unstructured, error) {
-		result, err := advanceBatches(d, first, workload, previous)
+		result, err := advanceBatches(d, first, workload)
 		rolled = &result
 		return result.Target, err
 	}
@@ -52,14 +52,14 @@ func rollOut(d *deployer, previous []plan.Result) (runResult, error) {
 	return concludeRollout(d.out, d.applier, r, rolled), nil
 }
 
-func advanceBatches(d *deployer, component string, workload render.Object, previous []plan.Result) (batch.Progress, error) {
+func advanceBatches(d *deployer, component string, workload render.Object) (batch.Progress, error) {
 	target, err := d.view.live(workload.Ref)
 	if err != nil {
 		return batch.Progress{}, err
 	}
 	in := batch.AdvanceInput{
 		Owner: d.out.ref, Plan: *d.view.app.Spec.RolloutPlan, Status: d.out.status.Rollout, Revision: d.release.Name,
-		Rendered: workload.Manifest, Target: target, Previous: previous, Now: d.out.now,
+		Rendered: workload.Manifest, Target: target, Previous: d.previous, Now: d.out.now,
 	}
 	in.Plan.Paused = in.Plan.Paused || isPaused(d.view.app)
 	seen := sets.New(identity(workload.Ref))

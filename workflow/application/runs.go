@@ -32,6 +32,9 @@ func (t *trackers) runOf(ref plan.Ref) (run string, succeeded bool) {
 func recordRuns(v *view, t *trackers) (upkeep []plan.Step, err error) {
 	runs := apply.Runs{}
 	for entry := range t.newestEntries(func(entry oam.ManagedResource) bool { return workload.RunsOnce(entry.GroupVersionKind().GroupKind()) }) {
+		if entry.Deleted {
+			continue
+		}
 		ref := refOf(entry.ClusterObjectReference)
 		runs.Set(ref, t.runs.Of(ref))
 		_, known, err := v.cluster(ref.Cluster)

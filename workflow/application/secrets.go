@@ -20,8 +20,8 @@ import (
 const labelSecretStore = "kubeplan.io/applied-secrets"
 
 // secretStore is the Secret that holds what the other records of an Application must
-// not: the manifest of each Secret that it applied, for drift repair, and the variants
-// of the components that render one. Trackers have only those Secrets' keys.
+// not: the manifest of each Secret that it applied, for drift repair, the variants
+// of the components that render one, and the steps' journals. Trackers have only those Secrets' keys.
 type secretStore struct {
 	// data is nil until the Secret is read.
 	data   map[string][]byte
@@ -77,9 +77,9 @@ func (s *secretStore) manifest(entry oam.ManagedResource) *unstructured.Unstruct
 
 // keepOnly drops the manifests of all other Secrets.
 func (s *secretStore) keepOnly(entries []oam.ManagedResource) {
-	wanted := sets.New(keyVariants)
+	wanted := sets.New(keyVariants, keyJournals)
 	for _, entry := range entries {
-		if isSecret(entry) {
+		if isSecret(entry) && !entry.Deleted {
 			wanted.Insert(secretKey(refOf(entry.ClusterObjectReference)))
 		}
 	}
@@ -99,20 +99,25 @@ func (s *secretStore) steps(app *oam.Application) []plan.Step {
 		after.OwnerReferences = ownerReferences(app)
 	}
 	after.Data = map[string][]byte{}
-	room := corev1.MaxSecretSize
+	room := corev1.MaxSecretSize - len(s.data[keyJournals])
 	for _, key := range slices.Sorted(maps.Keys(s.data)) {
-		if value := s.data[key]; len(value) <= room {
+		if value := s.data[key]; key == keyJournals {
+			after.Data[key] = value
+		} else if len(value) <= room {
 			after.Data[key], room = value, room-len(value)
 		}
 	}
-	const why = "keep the values of the Application's Secrets, for drift repair"
+	why := "keep the values of the Application's Secrets, for drift repair"
+	if after.Data[keyJournals] != nil {
+		why = "keep the progress of the steps"
+	}
 	switch {
 	case len(after.Data) > 0 && s.stored == nil:
-		return []plan.Step{kube.SecretKind.Create(after).Because(ReasonTracked, why)}
+		return []plan.Step{kube.SecretKind.Create(after).Because(ReasonTracked, "%s", why)}
 	case len(after.Data) > 0:
-		return []plan.Step{kube.SecretKind.Patch(s.stored, after).Because(ReasonTracked, why)}
+		return []plan.Step{kube.SecretKind.Patch(s.stored, after).Because(ReasonTracked, "%s", why)}
 	case s.stored != nil && s.stored.DeletionTimestamp == nil:
-		return []plan.Step{kube.SecretKind.Delete(s.stored).Because(ReasonTracked, "the Application has no Secret any more")}
+		return []plan.Step{kube.SecretKind.Delete(s.stored).Because(ReasonTracked, "it holds nothing any more")}
 	}
 	return nil
 }

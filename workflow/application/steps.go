@@ -71,6 +71,11 @@ func (s *stepRunner) stepTypes(effective oam.Workflow, own map[string]StepType) 
 			all[name] = s.customStep(custom)
 		}
 	}
+	for name, definition := range s.release.definitions.Steps {
+		if all[name] == nil && !isBuiltInStep(name) {
+			all[name] = s.templateStep(definition)
+		}
+	}
 	types := make(map[string]workflow.StepType, len(all))
 	for name, run := range all {
 		types[name] = func(call workflow.StepInput) (workflow.StepResult, error) {

@@ -53,7 +53,7 @@ func TestSteps(t *testing.T) {
 		"an unknown property":               {changes(spec("", steps("{name: a, type: deploy, properties: {parallelism: 2}}"))), running, "", `Unsupported: step a: the property "parallelism"`},
 		"an object without a name":          {changes(spec("", steps("{name: a, type: apply-object, properties: {value: {kind: Pod}}}"))), failed, "", "needs apiVersion, kind and metadata.name"},
 		"an object without a namespace":     {changes(spec("", steps("{name: a, type: read-object, properties: {name: base}}"))), waiting, "", "give the object a namespace, or it is in default"},
-		"an unknown step type":              {changes(spec(server("a", "x"), steps("{name: a, type: notify}"))), unresolved, "", `type "notify"`},
+		"an unknown step type":              {changes(spec(server("a", "x"), steps("{name: a, type: notify}"))), unresolved, "", `there is no WorkflowStepDefinition "notify"`},
 		"a trait that reads the status":     {changes(spec(server("a", "x", "traits: [{type: report}]"))), running, "a=x*1 report=[ready:1]", ""},
 		"a later step changes an object":    {changes(spec("", steps(put("one", "a: x"), put("two", "b: z")))), running, "c=[b:z]", ""},
 		"steps take turns at one object":    {changes(spec("", "workflow: {mode: {steps: DAG}, steps: ["+put("one", "a: x")+", "+put("two", "b: z")+"]}")), running, "c=[b:z]", ""},

@@ -197,6 +197,15 @@ func (t *trackers) lastApplied(id plan.Ref) (manifest *runtime.RawExtension, cur
 	return t.inherited[id], false
 }
 
+// entryOf returns an object's entry in the current tracker.
+func (t *trackers) entryOf(ref plan.Ref) (entry oam.ManagedResource, found bool) {
+	i, found := t.index[identity(ref)]
+	if found {
+		entry = t.entries[i]
+	}
+	return entry, found
+}
+
 // track records an object. With awaitWrite, its last manifest stays on record until the writes are done.
 func (t *trackers) track(entry oam.ManagedResource, awaitWrite bool) {
 	id, manifest := identity(refOf(entry.ClusterObjectReference)), entry.Data

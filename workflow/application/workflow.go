@@ -24,7 +24,8 @@ func (p Planner) runWorkflow(d *deployer) (result runResult, err error) {
 		out.clearRun()
 		stored = &oam.WorkflowStatus{}
 	}
-	hasOutputs := false
+	// A template may put variables without declaring them.
+	hasOutputs := len(d.release.definitions.Steps) > 0
 	for step := range everyStep(&effective) {
 		hasOutputs = hasOutputs || len(step.Outputs) > 0
 	}
@@ -144,7 +145,8 @@ func expressionContext(app *oam.Application, r *release) map[string]any {
 // has, it repairs drift and judges health.
 func concludeWorkflow(d *deployer, progress workflow.Progress) (result runResult, err error) {
 	out := d.out
-	result.context = d.context
+	// A call follows the status that says its step is under way, or its answer would not be kept.
+	result.context, result.last = d.context, d.calls
 	switch progress.State {
 	case workflow.StateFinished:
 		out.setTrue(conditionWorkflow)
@@ -163,7 +165,7 @@ func concludeWorkflow(d *deployer, progress workflow.Progress) (result runResult
 		result.collect = d.release.collects(func(g *garbageCollect) bool { return g.ContinueOnFailure })
 		return result, nil
 	case workflow.StateTerminated:
-		out.enter(oam.ApplicationWorkflowTerminated, "the workflow was terminated")
+		out.enter(oam.ApplicationWorkflowTerminated, whyTerminated(progress.Status))
 	case workflow.StateSuspended:
 		out.enter(oam.ApplicationWorkflowSuspending, out.firstWait())
 	default:
@@ -180,4 +182,13 @@ func whyFailed(status *workflow.Status) string {
 		}
 	}
 	return ""
+}
+
+func whyTerminated(status *workflow.Status) string {
+	for _, entry := range entries(status) {
+		if entry.Phase == workflow.PhaseSucceeded && entry.Reason == workflow.ReasonTerminate {
+			return fmt.Sprintf("step %s ended the workflow: %s", entry.Name, entry.Message)
+		}
+	}
+	return "the workflow was terminated"
 }

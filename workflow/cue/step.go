@@ -1,6 +1,7 @@
 package cue
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -78,23 +79,32 @@ func (p *program) buildStep() cuelang.Value {
 	return p.context.BuildInstance(instance)
 }
 
+// withResults writes the results out as one source. Filling them in one by one would evaluate all again for each.
 func withResults(root cuelang.Value, results []render.OperationResult) (cuelang.Value, error) {
-	context := root.Context()
-	all := context.CompileString("{}")
+	var source strings.Builder
 	for _, result := range results {
 		if err := checkInputs(map[string]any{result.Path.String(): result.Fields}); err != nil {
 			return root, err
 		}
-		var at []cuelang.Selector
-		for _, label := range result.Path {
-			at = append(at, selectorOf(label))
-		}
-		all = all.FillPath(cuelang.MakePath(append(slices.Clip(at), cuelang.Def(doneMark))...), true)
+		value := "{#" + doneMark + ": true}"
 		if len(result.Fields) > 0 {
-			all = all.FillPath(cuelang.MakePath(at...), context.Encode(result.Fields, cuelang.NilIsAny(false)))
+			fields, err := json.Marshal(result.Fields)
+			if err != nil {
+				return root, err
+			}
+			// JSON is CUE, but for a byte order mark in a string.
+			value += " & " + strings.ReplaceAll(string(fields), "\ufeff", `\ufeff`)
 		}
+		for _, label := range slices.Backward(result.Path) {
+			if index, err := strconv.ParseUint(label, 10, 16); err == nil {
+				value = "[" + strings.Repeat("_, ", int(index)) + value + ", ...]"
+			} else {
+				value = "{" + label + ": " + value + "}"
+			}
+		}
+		source.WriteString(value + "\n")
 	}
-	return root.Unify(all), nil
+	return root.Unify(root.Context().CompileString(source.String())), nil
 }
 
 func selectorOf(label string) cuelang.Selector {
@@ -186,8 +196,8 @@ func holdersOf(v cuelang.Value) (labels []string) {
 		default:
 			continue
 		}
-		// A pattern can make an operation of a field that names none.
-		if places[label] == "" && field.LookupPath(cuelang.MakePath(cuelang.Def("do"))).Exists() {
+		// A pattern can give operations to a field that names none.
+		if places[label] == "" && (field.LookupPath(cuelang.MakePath(cuelang.Def("do"))).Exists() || lookupLabel(field, syntax.PlacesField).Exists()) {
 			places[label] = strconv.Itoa(field.Pos().Offset())
 		}
 		if places[label] != "" {

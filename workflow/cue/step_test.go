@@ -37,13 +37,13 @@ func TestOperationsComeInSourceOrder(t *testing.T) {
 		"conditions":             {source: "z: OP\nif parameter.on {y: OP}\nif z.r != _|_ {x: OP}\nif !parameter.on {w: OP}\na: OP", want: "z y x a"},
 		"a loop":                 {source: `z: OP, for n in parameter.list {"w\(n)": OP, "a\(n)": OP}, b: OP`, want: "z w2 a2 w10 a10 w1 a1 b"},
 		"a loop in a loop":       {source: `l: {for _, m in ["b", "a"] {for i, n in ["y", "x"] {(m + n): OP}}}`, want: "l.by l.bx l.ay l.ax"},
-		"odd labels":             {source: `l: {for n in parameter.list {(n): OP}}, "a.b": OP, X="_c": OP`, want: `l."2" l."10" l."1" "a.b" "_c"`},
+		"odd labels":             {source: `l: {for n in parameter.list {(n): OP}}, "a.b": OP, X="_c": OP, y: X.r`, want: `l."2" l."10" l."1" "a.b" "_c"`},
 		"nested":                 {source: "z: op.#Steps & {y: OP, b: c: OP}\na: builtin.#Steps & {k: OP}", want: "z.y z.b.c a.k"},
 		"a list":                 {source: "z: [OP, {b: OP, a: OP}, for n in [1] {OP}]", want: "z.0 z.1.b z.1.a z.2"},
 		"hidden":                 {source: "z: OP\n_h: OP\nif _h.r != _|_ {a: OP}", want: "z _h a"},
 		"a definition":           {source: "z: #Two\n#One: OP\n#Two: {y: #One, x: #One}\na: #One", want: "z.y z.x a"},
 		"a let":                  {source: "let one = OP\nz: one\na: one", want: "z a"},
-		"a pattern":              {source: "l: [string]: OP\nl: {z: {}, a: {}}", want: "l.z l.a"},
+		"a pattern":              {source: "l: [string]: OP\nl: {a: {}, z: {}}\nm: [string]: x: OP\nm: k: {}", want: "l.a l.z m.k.x"},
 		"a reference":            {source: "z: OP\na: z", want: "z"},
 		"declared twice":         {source: "z: OP\na: OP\nz: OP", want: "z a"},
 		"joined lists":           {source: `z: op.#Apply & {value: l: parameter.list + ["x"]}`, want: "z"},
@@ -116,4 +116,12 @@ func TestCheckStep(t *testing.T) {
 
 	_, err = cue.New().CheckStep("import \"tool/exec\"\na: exec.Run")
 	assert.ErrorContains(t, err, `import "tool/exec" is unsupported`)
+}
+
+func TestResultsStayText(t *testing.T) {
+	const text = "\ufeff \\(1+1) \"\"\" \u2028 \x00 <a>"
+	results := []render.OperationResult{{Path: []string{"a"}, Fields: map[string]any{"_r": text, "#s": []any{}, "f": 1.5}}}
+	got, err := cue.New().EvaluateStep(render.Template{Source: stepImports + "a: op.#Message"}, results)
+	require.NoError(t, err)
+	assert.Equal(t, results[0].Fields, got.Values["a"])
 }

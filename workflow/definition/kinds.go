@@ -62,7 +62,7 @@ func describe(obj plan.Object) (d definition) {
 		d.schematic, d.version = o.Spec.Schematic, o.Spec.Version
 		d.label, d.latest, d.conditions = "workflowstepdefinition.oam.dev/name", &o.Status.LatestRevision, &o.Status.ConditionedStatus
 		d.frozen.DefinitionType, d.frozen.WorkflowStepDefinition = oam.WorkflowStepType, oam.WorkflowStepDefinition{ObjectMeta: meta, Spec: o.Spec}
-		unsupported(o.Spec.Schematic != nil, "schematic")
+		unsupported(o.Spec.Schematic != nil && o.Spec.Schematic.CUE == nil, "schematic")
 	case *oam.WorkloadDefinition:
 		d.schematic, d.extension, d.status = o.Spec.Schematic, o.Spec.Extension, o.Spec.Status
 	}

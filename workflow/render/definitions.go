@@ -21,6 +21,7 @@ type Definitions struct {
 	Traits    map[string]oam.TraitDefinition
 	Scopes    map[string]oam.ScopeDefinition
 	Policies  map[string]oam.PolicyDefinition
+	Steps     map[string]oam.WorkflowStepDefinition
 }
 
 // autodetect is the workload type that stands for whatever is rendered.

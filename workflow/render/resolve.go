@@ -38,7 +38,7 @@ func Reads() []plan.KindInfo {
 	return []plan.KindInfo{
 		oam.ComponentDefinitionKind.KindInfo, oam.WorkloadDefinitionKind.KindInfo, oam.TraitDefinitionKind.KindInfo,
 		oam.ScopeDefinitionKind.KindInfo, oam.PolicyDefinitionKind.KindInfo, oam.DefinitionRevisionKind.KindInfo,
-		crdKind().KindInfo,
+		oam.WorkflowStepDefinitionKind.KindInfo, crdKind().KindInfo,
 	}
 }
 
@@ -48,6 +48,7 @@ type ResolveInput struct {
 	Namespace   string
 	Components  []oam.ApplicationComponent
 	PolicyTypes []string
+	StepTypes   []string
 }
 
 // Resolution is the definitions that were found, and those that were not.
@@ -57,7 +58,7 @@ type Resolution struct {
 }
 
 // Resolve reads the definitions of the components, of their traits and scopes, and
-// of the policy types. A type such as "web@v2" is read from its DefinitionRevision.
+// of the policy and step types. A type such as "web@v2" is read from its DefinitionRevision.
 // The copies keep only name, namespace, labels and spec, and share those with the
 // Reader's objects. An error is a failed read.
 func (r Resolver) Resolve(ctx context.Context, reader plan.Reader, in ResolveInput) (Resolution, error) {
@@ -79,6 +80,7 @@ func (r Resolver) Resolve(ctx context.Context, reader plan.Reader, in ResolveInp
 		{traitTypes, oam.TraitDefinitionKind.KindInfo, s.trait},
 		{scopeTypes, oam.ScopeDefinitionKind.KindInfo, s.scope},
 		{sets.New(in.PolicyTypes...), oam.PolicyDefinitionKind.KindInfo, s.policy},
+		{sets.New(in.StepTypes...), oam.WorkflowStepDefinitionKind.KindInfo, s.step},
 	} {
 		for _, typeName := range sets.List(wanted.types.Delete("")) {
 			found, err := wanted.find(ctx, typeName)
@@ -153,6 +155,16 @@ func (s *search) policy(ctx context.Context, typeName string) (bool, error) {
 	})
 	if found {
 		put(&s.found.Policies, typeName, oam.PolicyDefinition{ObjectMeta: essence(d, typeName), Spec: d.Spec})
+	}
+	return found, err
+}
+
+func (s *search) step(ctx context.Context, typeName string) (bool, error) {
+	d, found, err := findPinnable(ctx, s, oam.WorkflowStepDefinitionKind, typeName, func(r *oam.DefinitionRevisionSpec) (*oam.WorkflowStepDefinition, bool) {
+		return &r.WorkflowStepDefinition, r.DefinitionType == oam.WorkflowStepType
+	})
+	if found {
+		put(&s.found.Steps, typeName, oam.WorkflowStepDefinition{ObjectMeta: essence(d, typeName), Spec: d.Spec})
 	}
 	return found, err
 }

@@ -46,6 +46,12 @@ func TestResultsAreThoseOfPackageCUE(t *testing.T) {
 			return e.EvaluateTemplate(render.Template{Source: source, Parameter: values, Context: context})
 		}
 	}
+	step := func(results []render.OperationResult) func(evaluator) (any, error) {
+		const source = "import \"vela/op\"\na: op.#Patch & {value: parameter, patch: {\n// +patchKey=name\nl: [context.labels]}}"
+		return func(e evaluator) (any, error) {
+			return e.EvaluateStep(render.Template{Source: source, Parameter: values, Context: context}, results)
+		}
+	}
 	var manyNames strings.Builder
 	for i := range 2100 {
 		fmt.Fprintf(&manyNames, "_a%d: parameter.b%[1]d\n", i)
@@ -67,11 +73,14 @@ func TestResultsAreThoseOfPackageCUE(t *testing.T) {
 		"a field": {call: func(e evaluator) (any, error) {
 			return e.EvaluateField(render.Template{Source: "v: [context.labels.a, 0.5]", Context: context}, "v")
 		}},
-		"a check":         {call: func(e evaluator) (any, error) { return nil, e.CheckTemplate("a b") }, fails: true},
-		"an expression":   {call: func(e evaluator) (any, error) { return e.Evaluate(`{a: whole + negative, b: none, c: list}`, values) }},
-		"an unknown name": {call: func(e evaluator) (any, error) { return e.Evaluate(`nobody`, values) }, fails: true},
-		"variables":       {call: func(e evaluator) (any, error) { return e.ReadVariables(`a: b: [1, 2.5]`) }},
-		"no variables":    {call: func(e evaluator) (any, error) { return e.ReadVariables(`{}`) }},
+		"a step's operation": {call: step(nil)},
+		"a step's end":       {call: step([]render.OperationResult{{Path: []string{"a"}, Fields: map[string]any{"result": values["list"], "size": values["whole"]}}})},
+		"a step's check":     {call: func(e evaluator) (any, error) { return e.CheckStep("import \"vela/op\"\na: op.#Deploy") }},
+		"a check":            {call: func(e evaluator) (any, error) { return nil, e.CheckTemplate("a b") }, fails: true},
+		"an expression":      {call: func(e evaluator) (any, error) { return e.Evaluate(`{a: whole + negative, b: none, c: list}`, values) }},
+		"an unknown name":    {call: func(e evaluator) (any, error) { return e.Evaluate(`nobody`, values) }, fails: true},
+		"variables":          {call: func(e evaluator) (any, error) { return e.ReadVariables(`a: b: [1, 2.5]`) }},
+		"no variables":       {call: func(e evaluator) (any, error) { return e.ReadVariables(`{}`) }},
 	}
 	bounded := newEvaluator(t, worker.Options{Time: time.Minute})
 	for name, tc := range tests {
@@ -209,4 +218,19 @@ func Example() {
 	// Output:
 	// true
 	// 3 <nil>
+}
+
+func TestAStepTemplateHasLimits(t *testing.T) {
+	const source = `import ("list", "vela/op")
+		a: op.#Read
+		if a.size != _|_ {b: op.#Message & {message: "\(len([for x in list.Range(0, a.size, 1) for y in list.Range(0, a.size, 1) {x}]))"}}`
+	e := newEvaluator(t, worker.Options{Time: 300 * time.Millisecond})
+	with := func(size int64) (render.StepEvaluation, error) {
+		return e.EvaluateStep(render.Template{Source: source}, []render.OperationResult{{Path: []string{"a"}, Fields: map[string]any{"size": size}}})
+	}
+	_, err := with(100_000)
+	require.ErrorIs(t, err, render.ErrLimitExceeded)
+	small, err := with(2)
+	require.NoError(t, err)
+	assert.Equal(t, "4", small.Next.Params["message"])
 }
