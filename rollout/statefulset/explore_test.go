@@ -92,34 +92,37 @@ type story struct {
 	restarting map[types.UID]int32
 }
 
+func (s *story) options() plantest.Options {
+	return plantest.Options{
+		Planners: []plan.Planner{operator{configure: withRing}}, ServerDefaults: true, FailImage: "bad",
+		Probes: []plan.Prober{ringProbe.By(func(context.Context, plan.Ref) (ring, error) {
+			return ring{members: slices.Clone(s.members), leader: s.leader}, nil
+		})},
+		Actions: []plan.Actor{
+			lead.By(func(_ context.Context, _ plan.Ref, name string) error { s.leader = name; return nil }),
+			join.By(func(_ context.Context, _ plan.Ref, name string) error {
+				s.members = sets.List(sets.New(s.members...).Insert(name))
+				return nil
+			}),
+			leave.By(func(_ context.Context, _ plan.Ref, name string) error {
+				s.members = sets.List(sets.New(s.members...).Delete(name))
+				return nil
+			}),
+		},
+	}
+}
+
+// watch starts the story afresh on a cluster.
+func (s *story) watch(c *plantest.Cluster) exploretest.Check {
+	s.ring, s.cluster = ring{members: []string{"db-0", "db-1", "db-2"}, leader: "db-2"}, c
+	s.trigger, s.restarting = nil, map[types.UID]int32{}
+	return s.check
+}
+
 func (s *story) run(t *testing.T, db *Database, stages ...exploretest.Stage) {
 	t.Parallel()
-	exploretest.Run(t, plantest.Scenario{
-		Options: plantest.Options{
-			Planners: []plan.Planner{operator{configure: withRing}}, ServerDefaults: true, FailImage: "bad",
-			Probes: []plan.Prober{ringProbe.By(func(context.Context, plan.Ref) (ring, error) {
-				return ring{members: slices.Clone(s.members), leader: s.leader}, nil
-			})},
-			Actions: []plan.Actor{
-				lead.By(func(_ context.Context, _ plan.Ref, name string) error { s.leader = name; return nil }),
-				join.By(func(_ context.Context, _ plan.Ref, name string) error {
-					s.members = sets.List(sets.New(s.members...).Insert(name))
-					return nil
-				}),
-				leave.By(func(_ context.Context, _ plan.Ref, name string) error {
-					s.members = sets.List(sets.New(s.members...).Delete(name))
-					return nil
-				}),
-			},
-		},
-		Stages: slices.Concat([]exploretest.Stage{exploretest.Load(append(infrastructure(), db)...)}, stages),
-		Watch: func(c *plantest.Cluster) exploretest.Check {
-			s.ring, s.cluster = ring{members: []string{"db-0", "db-1", "db-2"}, leader: "db-2"}, c
-			s.trigger, s.restarting = nil, map[types.UID]int32{}
-			return s.check
-		},
-		State: s.describe,
-	})
+	load := exploretest.Load(append(infrastructure(), db)...)
+	exploretest.Run(t, plantest.Scenario{Options: s.options(), Stages: slices.Insert(stages, 0, load), Watch: s.watch, State: s.describe})
 }
 
 func edited(edits ...edit) exploretest.Stage {
@@ -182,7 +185,7 @@ func (s *story) judge(step plan.Step) error {
 		}
 		victim = before.Name
 	default:
-		if !leaves {
+		if !leaves || !serving(plantest.Get(s.cluster, kube.PodKind, ns, victim)) {
 			return nil
 		}
 	}
