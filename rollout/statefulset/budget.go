@@ -82,6 +82,8 @@ func unhealthyGate(all members, limit int, good string) rollout.Gate {
 		switch {
 		case m == nil:
 			return true, ""
+		case m.health == nil && down > limit:
+			return false, why
 		case m.health != nil && m.health.err != nil && m.Revision == good && down > limit:
 			return false, "hook Healthy cannot tell whether it serves, and other members are down"
 		}

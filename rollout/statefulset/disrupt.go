@@ -21,7 +21,7 @@ type disruptionPlan struct {
 }
 
 // planDisruptions updates, restarts and moves members, all from one budget.
-func planDisruptions(ctx context.Context, in Input, v view, all members, stage stagePlan, remount sets.Set[string], status Status) disruptionPlan {
+func planDisruptions(ctx context.Context, in Input, v view, all members, stage stagePlan, remount sets.Set[string]) disruptionPlan {
 	d := disruptionPlan{stopped: sets.New[string]()}
 	all = slices.Clone(all)
 	for i := range all {
@@ -36,7 +36,7 @@ func planDisruptions(ctx context.Context, in Input, v view, all members, stage s
 		m.requested = m.requested && !in.Paused || remount.Has(m.Name)
 	}
 	peers := all.public()
-	resizes := planResizes(in, v, all, stage, status)
+	resizes := planResizes(in, v, all, stage)
 	d.plan.Append(resizes.plan)
 	d.plan.Append(followMoves(ctx, in, v, all, peers, d.stopped))
 

@@ -54,6 +54,11 @@ func assess(ctx context.Context, in Input, v view) members {
 			}
 		}
 	}
+	// One that only warms up is not broken: it counts as down, but must not go for free.
+	for i := range all {
+		m := &all[i]
+		m.Busy = m.Busy || !m.warmAt.IsZero() && m.health == nil
+	}
 	for _, ordinal := range slices.Sorted(maps.Keys(v.pods)) {
 		if ordinal < v.first || ordinal >= v.first+v.replicas {
 			pod := v.pods[ordinal]

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/plan"
 )
@@ -29,13 +31,18 @@ func Plan(ctx context.Context, r plan.Reader, in Input) (Result, error) {
 	if in.Owner.GetDeletionTimestamp() != nil {
 		return unchanged, nil
 	}
-	if errs := in.validate(); len(errs) > 0 {
-		return invalid(in, errs), nil
+	faults := in.validateGoal()
+	if errs := in.validateMeans(); len(errs) > 0 {
+		return invalid(in, append(errs, faults...)), nil
+	}
+	if len(faults) > 0 {
+		// Drains go on, for the set as it is.
+		in.Desired.Spec.Replicas, in.Stages, in.ProgressDeadline = nil, nil, 0
 	}
 
 	trial, hookWanted := in, false
 	trial.Hooks = in.Hooks.withheld(&hookWanted)
-	result, err := decide(ctx, r, r, trial)
+	result, err := decide(ctx, r, r, trial, faults)
 	if err != nil {
 		return Result{}, err
 	}
@@ -56,19 +63,19 @@ func Plan(ctx context.Context, r plan.Reader, in Input) (Result, error) {
 		return unchanged, nil
 	}
 	in.Hooks = in.Hooks.after(in.Previous)
-	return decide(ctx, plan.Fresh(r), r, in)
+	return decide(ctx, plan.Fresh(r), r, in, faults)
 }
 
 // decide makes a plan from one view. What an act depends on is read from r, and the rest from cached.
-func decide(ctx context.Context, r, cached plan.Reader, in Input) (Result, error) {
+func decide(ctx context.Context, r, cached plan.Reader, in Input, faults field.ErrorList) (Result, error) {
 	v, err := readView(ctx, r, cached, in)
 	if err != nil {
 		return Result{}, err
 	}
 	members := assess(ctx, in, v)
-	status := members.counted(in.Status, v)
+	status := members.counted(withPause(in.Status, in), v)
 
-	set := planSet(in, v)
+	set := planSet(in, v, faults)
 	p := set.plan
 	if v.running() {
 		p.Append(guardDrains(in, v, members))
@@ -93,10 +100,10 @@ func operate(ctx context.Context, in Input, v view, all members, set setPlan, st
 		scale, volumes = planScale(ctx, in, v, all), planVolumes(in, v, all)
 		status.Joining, status.Leaving = scale.joining, scale.leaving
 	}
-	status = resizeClock(in, all, set.recordedIn(status, v))
+	status = set.recordedIn(status, v)
 	stage := planStage(in, v, all, set, status.Progress)
 	status = stage.recordedIn(status, set)
-	disruptions := planDisruptions(ctx, in, v, scale.members, stage, volumes.remount, status)
+	disruptions := planDisruptions(ctx, in, v, scale.members, stage, volumes.remount)
 
 	p.Append(scale.plan)
 	p.Append(disruptions.plan)

@@ -13,6 +13,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -88,6 +89,41 @@ func TestAnInvalidValueChangesNothing(t *testing.T) {
 		assert.Contains(t, result.Plan.Waiting[0].Message, want)
 	}
 	assert.Equal(t, "Available Degraded:Invalid Stalled:Invalid", w.edit(replicas(-1)).settle().holds())
+	assert.Equal(t, []string{"db-0"}, w.cordon("db-0").settle().deleted(), "drains go on")
+	assert.Equal(t, "1 1 1", w.tags())
+}
+
+func TestAStuckMemberIsNamedWithItsCause(t *testing.T) {
+	unready := func(state corev1.ContainerState) func(*corev1.Pod) {
+		return func(pod *corev1.Pod) {
+			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse, Reason: "ContainersNotReady", LastTransitionTime: pod.CreationTimestamp}}
+			pod.Status.ContainerStatuses[0].State = state
+		}
+	}
+	tests := map[string]struct {
+		befall func(*corev1.Pod)
+		atOnce bool
+	}{
+		"CrashLoopBackOff":   {unready(corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}}), true},
+		"ContainersNotReady": {unready(corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}), false},
+		"terminating":        {nil, false},
+	}
+	for cause, tc := range tests {
+		w := running(t, database())
+		if tc.befall != nil {
+			w.editPod("db-1", tc.befall)
+		} else {
+			require.NoError(t, w.Delete(w.pod("db-1")))
+		}
+		for _, later := range []time.Duration{0, time.Hour} {
+			result, err := statefulset.Plan(t.Context(), w, inputFor(w.db(), w.Now().Add(later)))
+			require.NoError(t, err)
+			stuck := tc.atOnce || later > 0
+			assert.Equal(t, stuck, meta.IsStatusConditionTrue(result.Conditions, rollout.ConditionDegraded), cause)
+			assert.Equal(t, stuck, result.Plan.WakeAt.IsZero(), cause)
+			assert.Regexp(t, "Pod shop/db-1: .*"+cause, meta.FindStatusCondition(result.Conditions, rollout.ConditionProgressing).Message)
+		}
+	}
 }
 
 func TestAnImmutableFieldHoldsTheWholeEditButNoDrain(t *testing.T) {

@@ -3,7 +3,6 @@ package statefulset
 import (
 	"math"
 	"slices"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,13 +16,14 @@ import (
 // watchResize finds how far the member's resize has come. While the kubelet may
 // stop a container for it at any moment, the member counts as down.
 func (m *member) watchResize(in Input) {
-	deadline, resumed := in.ResizeDeadline, in.Status.ResizeResumeTime.Add(in.ResizeDeadline)
-	if in.Paused || in.Status.ResizePaused || in.Now.Before(resumed) {
-		deadline = math.MaxInt64
+	input := rollout.ResizeInput{Pod: m.Pod, Now: in.Now, Deadline: in.ResizeDeadline, Previous: in.Previous}
+	spared, until := in.spared(in.ResizeDeadline)
+	if spared {
+		input.Deadline = math.MaxInt64
 	}
-	m.resize = rollout.AdvanceResize(rollout.ResizeInput{Pod: m.Pod, Now: in.Now, Deadline: deadline, Previous: in.Previous})
-	if deadline != in.ResizeDeadline {
-		m.resize.WakeAt = time.Time{}
+	m.resize = rollout.AdvanceResize(input)
+	if spared {
+		m.resize.WakeAt = until
 	}
 	pending := m.resize.State == rollout.ResizeUnderWay || m.resize.State == rollout.ResizeFailed && m.resize.Reason != rollout.ReasonResizeInfeasible
 	if m.resize.Restarts && pending && m.resize.Subresource == "" {
@@ -42,11 +42,8 @@ type resizePlan struct {
 	members members
 }
 
-func planResizes(in Input, v view, all members, stage stagePlan, status Status) resizePlan {
+func planResizes(in Input, v view, all members, stage stagePlan) resizePlan {
 	r := resizePlan{members: slices.Clone(all)}
-	if end := status.ResizeResumeTime.Add(in.ResizeDeadline); in.Now.Before(end) {
-		r.plan.WakeBy(end)
-	}
 	othersAsk := all.count(func(m *member) bool { return m.Restart && !m.Busy }) > 0
 	for i := range r.members {
 		if m := &r.members[i]; m.resizing() && m.Updated && !m.Restart {
@@ -119,17 +116,4 @@ func beginResize(in Input, v view, pod *corev1.Pod, resize rollout.Resize) []pla
 
 func resizeStep(pod *corev1.Pod, progress rollout.ResizeProgress) plan.Step {
 	return kube.PodKind.Patch(pod, progress.Next).On(progress.Subresource).Because(progress.Reason, "%s", progress.Message)
-}
-
-// resizeClock returns the status with the pause that the deadlines of resizes must leave out.
-func resizeClock(in Input, all members, status Status) Status {
-	switch {
-	case all.count((*member).resizing) == 0:
-		status.ResizePaused, status.ResizeResumeTime = false, metav1.Time{}
-	case in.Paused:
-		status.ResizePaused = true
-	case status.ResizePaused:
-		status.ResizePaused, status.ResizeResumeTime = false, metav1.NewTime(in.Now.Truncate(time.Second))
-	}
-	return status
 }

@@ -109,6 +109,13 @@ func TestAResizeThatMayRestartHoldsTheBudget(t *testing.T) {
 	assert.Equal(t, "2 2", strings.Join(w.settle().requireCurrent().cpus(), " "))
 }
 
+func TestAMemberWithAPendingResizeDoesNotGoForFree(t *testing.T) {
+	health := &hook{}
+	w := running(t, database(restartsOnResize), health.healthy).crowd("db-2").edit(cpu("2")).after(time.Minute)
+	health.wait = []string{"db-0"}
+	assert.Equal(t, []string{"db-0"}, w.edit(image("2")).after(time.Minute).deleted())
+}
+
 func TestADeferredResizeIsUndoneInPlace(t *testing.T) {
 	for _, db := range []*Database{database(), database(restartsOnResize)} {
 		w := running(t, db).crowd("db-1").edit(cpu("2")).after(time.Minute)

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
@@ -29,7 +30,12 @@ type setPlan struct {
 	rejected bool
 }
 
-func planSet(in Input, v view) (s setPlan) {
+func planSet(in Input, v view, faults field.ErrorList) (s setPlan) {
+	if len(faults) > 0 {
+		s.plan.Wait(in.setRef(), plan.ReasonInvalid, "%v", faults.ToAggregate())
+		s.rejected = true
+		return s
+	}
 	s.hash, _ = rollout.RevisionOf(in.Desired.Spec.Template) // A pod template always encodes.
 	progress := in.Status.Progress
 	good := v.history.templates[progress.GoodRevision]
@@ -132,9 +138,9 @@ func immutableChanges(live, desired *appsv1.StatefulSetSpec) (fields []string) {
 		}
 		return slices.Sorted(slices.Values(names))
 	}
-	compare := func(same bool, field, was string) {
+	compare := func(same bool, name, was string) {
 		if !same {
-			fields = append(fields, field+" (now "+cmp.Or(was, "unset")+")")
+			fields = append(fields, name+" (now "+cmp.Or(was, "unset")+")")
 		}
 	}
 	compare(semantic.Same(live.Selector, desired.Selector), "spec.selector", metav1.FormatLabelSelector(live.Selector))

@@ -1,6 +1,8 @@
 package statefulset
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/rollout"
@@ -38,12 +40,12 @@ type Status struct {
 	// +optional
 	GoodTemplate string `json:"goodTemplate,omitempty"`
 
-	// ResizePaused is set while a resize is under way and the set is paused.
+	// Paused is set during a pause.
 	// +optional
-	ResizePaused bool `json:"resizePaused,omitempty"`
-	// ResizeResumeTime is when that pause ended. The resize's deadline counts from then.
+	Paused bool `json:"paused,omitempty"`
+	// ResumeTime is when the last pause ended. The deadlines of resizes and remounts count from then.
 	// +optional
-	ResizeResumeTime metav1.Time `json:"resizeResumeTime,omitzero"`
+	ResumeTime metav1.Time `json:"resumeTime,omitzero"`
 
 	// FailedStep identifies a write that the API server refused, or that failed, and is still to be made.
 	// +optional
@@ -63,4 +65,22 @@ func (s *Status) DeepCopy() *Status {
 	}
 	out := *s
 	return &out
+}
+
+// withPause returns the status with the start or the end of a pause noted.
+func withPause(s Status, in Input) Status {
+	if s.Paused && !in.Paused {
+		s.ResumeTime = metav1.NewTime(in.Now.Truncate(time.Second))
+	}
+	s.Paused = in.Paused
+	return s
+}
+
+// spared reports whether a deadline of this length cannot have passed, because of a pause, and until when if that has ended.
+func (in Input) spared(deadline time.Duration) (spared bool, until time.Time) {
+	until = withPause(in.Status, in).ResumeTime.Add(deadline)
+	if in.Paused || !in.Now.Before(until) {
+		return in.Paused, time.Time{}
+	}
+	return true, until
 }

@@ -133,6 +133,13 @@ func TestHealthyIsNotBelievedOfAPodThatHasJustStarted(t *testing.T) {
 	assert.Equal(t, "1 2 2", w.after(time.Second).tags())
 }
 
+func TestAMemberThatWarmsUpDoesNotGoForFree(t *testing.T) {
+	health := &hook{wait: []string{"db-0"}}
+	w := running(t, database(), health.healthy).edit(func(s *DatabaseSpec) { s.MinReadySeconds = 600 }, image("2"))
+	assert.Empty(t, w.after(time.Minute).deleted())
+	assert.Equal(t, []string{"db-0"}, w.after(time.Hour).deleted())
+}
+
 func TestARejectedMemberStaysWhileAnotherIsDead(t *testing.T) {
 	health := &hook{}
 	w := running(t, database(parallel), health.healthy).edit(image("bad")).after(time.Minute)

@@ -3,6 +3,7 @@ package statefulset
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -41,10 +42,15 @@ func (in Input) mistake() error {
 	return nil
 }
 
-// validate lists the invalid values, which may come from the owner's spec.
-func (in Input) validate() field.ErrorList {
-	errs := in.validateDesired(field.NewPath("Desired"))
-	errs = append(errs, rollout.ValidateStages(field.NewPath("Stages"), in.Stages)...)
+// validateMeans lists the invalid values without which not even a drain can be served.
+func (in Input) validateMeans() (errs field.ErrorList) {
+	set, metadata := in.Desired, field.NewPath("Desired", "metadata")
+	if len(validation.IsDNS1123Label(set.Name)) > 0 || len(set.Name) > maxName {
+		errs = append(errs, field.Invalid(metadata.Child("name"), set.Name, fmt.Sprintf("must be a lower-case DNS label of at most %d characters", maxName)))
+	}
+	if own := in.Owner.GetNamespace(); set.Namespace == "" || own != "" && own != set.Namespace {
+		errs = append(errs, field.Invalid(metadata.Child("namespace"), set.Namespace, "must be the owner's namespace, or be given if the owner has none"))
+	}
 	errs = append(errs, check.BudgetLimit(field.NewPath("Pace", "MaxUnavailable"), in.Pace.MaxUnavailable)...)
 	for i, gate := range in.Pace.Gates {
 		if gate.Name == "" || gate.Check == nil {
@@ -56,24 +62,26 @@ func (in Input) validate() field.ErrorList {
 	} else if in.Pace.OneGroupAtATime {
 		errs = append(errs, field.Required(field.NewPath("GroupBy"), "Pace.OneGroupAtATime needs the label that gives a member's group"))
 	}
-	for name, value := range map[string]time.Duration{
-		"ProgressDeadline": in.ProgressDeadline, "ResizeDeadline": in.ResizeDeadline, "RemountAfter": in.RemountAfter, "Poll": in.Poll,
-	} {
-		if value < 0 {
-			errs = append(errs, field.Invalid(field.NewPath(name), value.String(), "must not be negative"))
-		}
-	}
-	return check.Sorted(errs)
+	return slices.Concat(errs, notNegative("Poll", in.Poll), notNegative("ResizeDeadline", in.ResizeDeadline))
 }
 
-func (in Input) validateDesired(path *field.Path) (errs field.ErrorList) {
-	set, spec := in.Desired, path.Child("spec")
-	if len(validation.IsDNS1123Label(set.Name)) > 0 || len(set.Name) > maxName {
-		errs = append(errs, field.Invalid(path.Child("metadata", "name"), set.Name, fmt.Sprintf("must be a lower-case DNS label of at most %d characters", maxName)))
+// validateGoal lists the invalid values of what is to be reached.
+func (in Input) validateGoal() field.ErrorList {
+	return check.Sorted(slices.Concat(
+		in.validateSpec(field.NewPath("Desired", "spec")), rollout.ValidateStages(field.NewPath("Stages"), in.Stages),
+		notNegative("ProgressDeadline", in.ProgressDeadline), notNegative("RemountAfter", in.RemountAfter),
+	))
+}
+
+func notNegative(name string, value time.Duration) field.ErrorList {
+	if value >= 0 {
+		return nil
 	}
-	if own := in.Owner.GetNamespace(); set.Namespace == "" || own != "" && own != set.Namespace {
-		errs = append(errs, field.Invalid(path.Child("metadata", "namespace"), set.Namespace, "must be the owner's namespace, or be given if the owner has none"))
-	}
+	return field.ErrorList{field.Invalid(field.NewPath(name), value.String(), "must not be negative")}
+}
+
+func (in Input) validateSpec(spec *field.Path) (errs field.ErrorList) {
+	set := in.Desired
 	if replicas := ptr.Deref(set.Spec.Replicas, 0); replicas < 0 || replicas > maxReplicas {
 		errs = append(errs, field.Invalid(spec.Child("replicas"), replicas, fmt.Sprintf("must be from 0 to %d", maxReplicas)))
 	}

@@ -75,7 +75,8 @@ func (p *volumePlan) canTake(in Input, live, desired *corev1.PersistentVolumeCla
 
 func (p *volumePlan) grow(in Input, v view, m member, claim *corev1.PersistentVolumeClaim, size resource.Quantity) {
 	input := rollout.ClaimGrowthInput{Claim: claim, Size: size, Classes: v.classes, Now: in.Now}
-	if m.runs() && !in.Paused {
+	spared, until := in.spared(in.RemountAfter)
+	if m.runs() && !spared {
 		input.Pod, input.RemountAfter = m.Pod, in.RemountAfter
 	}
 	growth, ref := rollout.PlanClaimGrowth(input), kube.PersistentVolumeClaimKind.RefOf(claim)
@@ -87,6 +88,7 @@ func (p *volumePlan) grow(in Input, v view, m member, claim *corev1.PersistentVo
 		p.plan.Wait(ref, rollout.ReasonPaused, "it grows once the pause ends")
 	default:
 		p.plan.Wait(ref, growth.Reason, "%s", growth.Message)
+		p.plan.WakeBy(until)
 		if growth.Next != nil {
 			p.plan.Add(kube.PersistentVolumeClaimKind.Patch(claim, growth.Next).InLane(lane(ref)).Because(growth.Reason, "%s", growth.Message))
 		}

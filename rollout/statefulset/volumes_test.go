@@ -137,5 +137,6 @@ func TestRemountAfter(t *testing.T) {
 	}
 	assert.Empty(t, w.settle().edit(storage("2Gi")).after(59*time.Minute).deleted())
 	assert.Contains(t, w.waits(), rollout.ReasonFileSystemResizePending)
+	assert.Empty(t, w.edit(paused(true)).after(time.Hour).edit(paused(false)).after(30*time.Second).deleted())
 	assert.Equal(t, []string{"db-2", "db-1", "db-0"}, w.settle().deleted())
 }
