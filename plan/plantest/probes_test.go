@@ -140,6 +140,23 @@ func TestAPassKnowsAnAnswerAndARefusalTogether(t *testing.T) {
 	assert.Equal(t, 1, app.acted, "two plans asked for it")
 }
 
+func TestAStaleWriteIsPlannedAgainWithNewAnswers(t *testing.T) {
+	app := &election{leader: "a"}
+	options := app.options()
+	options.Intercept = func(string, plan.Step) error {
+		if app.leader == "a" {
+			app.leader = "b"
+			return apierrors.NewConflict(corev1.Resource("configmaps"), "a", errors.New("it has changed"))
+		}
+		return nil
+	}
+	cluster := scriptedCluster(t, options, noteLeader)
+	report, err := cluster.Settle(t.Context())
+	require.NoError(t, err)
+	assert.Len(t, report.Steps, 1, "the old answer is never written")
+	assert.Equal(t, "b", notedLeader(cluster))
+}
+
 func TestReadEachKeepsTheOrderAndAsksOnce(t *testing.T) {
 	var asked []string
 	var got []plan.Reading[string]

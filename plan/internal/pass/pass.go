@@ -93,8 +93,7 @@ func (p Pass) rounds(ctx context.Context, ref plan.Ref, answers *Answers, writer
 		if !wasPaused && p.Backoff.paused() {
 			p.Backoff.specs = p.generations(ctx, ref)
 		}
-		// The answers are older than an action, and only the plan just after it can tell so from Previous.
-		outdated := answers.pollAfter() > 0 && slices.ContainsFunc(previous, func(r plan.Result) bool { return r.Step.Verb == plan.Act && r.Outcome != plan.Skipped })
+		outdated := answers.pollAfter() > 0 && outdatesAnswers(previous, results)
 		if round == maxRounds || outdated || ctx.Err() != nil || !slices.ContainsFunc(results, needsReplan) || repeats(previous, results) {
 			report := p.conclude(planned, results)
 			// A later round may be at rest only because it has seen the rejection.
@@ -160,6 +159,14 @@ func WaitFor(request plan.Ref, err error) (waiting plan.Plan, ok bool) {
 // needsReplan reports whether the planner can learn of a result only from Previous.
 func needsReplan(r plan.Result) bool {
 	return r.Outcome != plan.Skipped && (r.Outcome != plan.Done || r.Step.Verb == plan.Invoke)
+}
+
+// outdatesAnswers reports whether a further plan should have new answers from its probes.
+// They are older than an action, and only the plan just after it can tell so from Previous.
+// And if only an old view was in the way, they are likely as old.
+func outdatesAnswers(previous, results []plan.Result) bool {
+	return slices.ContainsFunc(previous, func(r plan.Result) bool { return r.Step.Verb == plan.Act && r.Outcome != plan.Skipped }) ||
+		!slices.ContainsFunc(results, func(r plan.Result) bool { return needsReplan(r) && r.Outcome != plan.Stale })
 }
 
 // repeats reports whether a round only met the refusals and failures of the one
