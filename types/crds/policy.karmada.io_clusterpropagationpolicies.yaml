@@ -91,8 +91,6 @@ spec:
                         required:
                         - rules
                         type: object
-                    required:
-                    - decisionConditions
                     type: object
                   cluster:
                     properties:

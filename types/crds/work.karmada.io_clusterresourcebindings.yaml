@@ -205,8 +205,6 @@ spec:
                         required:
                         - rules
                         type: object
-                    required:
-                    - decisionConditions
                     type: object
                   cluster:
                     properties:
@@ -1049,8 +1047,6 @@ spec:
                         required:
                         - rules
                         type: object
-                    required:
-                    - decisionConditions
                     type: object
                   cluster:
                     properties:

@@ -56,6 +56,14 @@ type ClusterSpec struct {
 	ResourceModels []ResourceModel `json:"resourceModels,omitempty"`
 }
 
+// AllZones returns Zones or, if that is empty, Zone.
+func (s *ClusterSpec) AllZones() []string {
+	if len(s.Zones) == 0 && s.Zone != "" {
+		return []string{s.Zone}
+	}
+	return s.Zones
+}
+
 // ClusterSyncMode says whether the hub or an agent in the member applies Works.
 type ClusterSyncMode string
 

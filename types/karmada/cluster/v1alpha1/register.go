@@ -1,5 +1,5 @@
 // Package v1alpha1 holds the cluster.karmada.io/v1alpha1 API: Cluster, a member of the
-// fleet. The engines read it and never write it.
+// fleet.
 //
 // +kubebuilder:object:generate=true
 // +groupName=cluster.karmada.io

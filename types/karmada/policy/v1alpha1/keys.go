@@ -21,3 +21,14 @@ const (
 	RegionField   = "region"
 	ZoneField     = "zone"
 )
+
+// Annotations of kubeplan's own, with which a propagation policy has a changed manifest
+// reach one cluster after another.
+const (
+	// MaxUnavailableClustersAnnotation is how many clusters may be taking the change at
+	// once: a number, or a percentage that is rounded up.
+	MaxUnavailableClustersAnnotation = "kubeplan.io/max-unavailable-clusters"
+	// RolloutByAnnotation names a cluster label whose values, in sorted order, go one
+	// after another. Clusters without the label go last.
+	RolloutByAnnotation = "kubeplan.io/rollout-by"
+)

@@ -1,8 +1,6 @@
 package v1alpha1
 
-import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // PropagationPolicy sends objects of its own namespace to member clusters.
 //
@@ -72,7 +70,7 @@ type PropagationSpec struct {
 	// SchedulerName leaves the choice of clusters to another program, unless it is empty,
 	// "default" or "default-scheduler".
 	SchedulerName string `json:"schedulerName,omitempty"`
-	// Failover is reported as unsupported.
+	// Failover says how a workload leaves a cluster. Its statePreservation is reported as unsupported.
 	Failover *FailoverBehavior `json:"failover,omitempty"`
 	// ConflictResolution defaults to Abort.
 	// +kubebuilder:validation:Enum=Abort;Overwrite

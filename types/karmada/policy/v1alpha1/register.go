@@ -1,5 +1,5 @@
 // Package v1alpha1 holds the policy.karmada.io/v1alpha1 API: the policies that say
-// where an object goes, and how it is edited for each cluster.
+// where an object goes, how it is edited for each cluster, and when a cluster is tainted.
 //
 // +kubebuilder:object:generate=true
 // +groupName=policy.karmada.io
@@ -30,6 +30,9 @@ var (
 	ClusterPropagationPolicyKind = plan.NewKind[*ClusterPropagationPolicy](plan.KindInfo{
 		GVK: GroupVersion.WithKind("ClusterPropagationPolicy"), Resource: "clusterpropagationpolicies", ClusterScoped: true,
 	})
+	ClusterTaintPolicyKind = plan.NewKind[*ClusterTaintPolicy](plan.KindInfo{
+		GVK: GroupVersion.WithKind("ClusterTaintPolicy"), Resource: "clustertaintpolicies", ClusterScoped: true,
+	})
 	OverridePolicyKind = plan.NewKind[*OverridePolicy](plan.KindInfo{
 		GVK: GroupVersion.WithKind("OverridePolicy"), Resource: "overridepolicies",
 	})
@@ -43,6 +46,7 @@ func Kinds() []plan.KindInfo {
 	return []plan.KindInfo{
 		ClusterOverridePolicyKind.KindInfo,
 		ClusterPropagationPolicyKind.KindInfo,
+		ClusterTaintPolicyKind.KindInfo,
 		OverridePolicyKind.KindInfo,
 		PropagationPolicyKind.KindInfo,
 	}
@@ -52,6 +56,7 @@ func addKnownTypes(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&ClusterOverridePolicy{}, &ClusterOverridePolicyList{},
 		&ClusterPropagationPolicy{}, &ClusterPropagationPolicyList{},
+		&ClusterTaintPolicy{}, &ClusterTaintPolicyList{},
 		&OverridePolicy{}, &OverridePolicyList{},
 		&PropagationPolicy{}, &PropagationPolicyList{},
 	)

@@ -6,13 +6,14 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/karmada/internal/rules"
+	policyv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
 
 // Validate implements [plan.Validatable]. It refuses a selector of another
 // namespace, which would let one tenant export the Secrets of another.
 func (p *PropagationPolicy) Validate(plan.Object) field.ErrorList {
-	var errs field.ErrorList
+	errs := policyv1alpha1.ValidateRolloutAnnotations(p.Annotations)
 	for i, s := range p.Spec.ResourceSelectors {
 		at := field.NewPath("spec", "resourceSelectors").Index(i)
 		errs = append(errs, rules.Selector(at, s.APIVersion, s.Kind, s.Namespace, s.LabelSelector, p.Namespace)...)

@@ -39,3 +39,12 @@ const (
 // PersistentVolumeClaim, PersistentVolume, Namespace or CustomResourceDefinition
 // that leaves the Work is deleted in the member. Otherwise it stays there.
 const TemplateDeletedAnnotation = "kubeplan.io/template-deleted"
+
+// PurgeModeAnnotation is kubeplan's own, and says how the objects of a deleted Work go.
+// Under "Directly" the Work stays until their dependents, such as pods, are gone too.
+// Under "Never" they stay in the member, for a later Work of the same name to take back.
+const PurgeModeAnnotation = "kubeplan.io/purge-mode"
+
+// RetainReplicasLabel, while it is "true" on a template, leaves the replica count of
+// an object that exists to the member.
+const RetainReplicasLabel = "resourcetemplate.karmada.io/retain-replicas"

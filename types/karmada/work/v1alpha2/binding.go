@@ -81,13 +81,13 @@ type ResourceBindingSpec struct {
 	Clusters []TargetCluster `json:"clusters,omitempty"`
 	// Placement, if unset, leaves Clusters to whoever wrote the binding.
 	Placement *policyv1alpha1.Placement `json:"placement,omitempty"`
-	// GracefulEvictionTasks is reported as unsupported.
+	// GracefulEvictionTasks lists the clusters that have left Clusters and still have their copy.
 	GracefulEvictionTasks []GracefulEvictionTask `json:"gracefulEvictionTasks,omitempty"`
 	// RequiredBy lists the bindings that depend on this object. It also goes wherever they
 	// go.
 	RequiredBy    []BindingSnapshot `json:"requiredBy,omitempty"`
 	SchedulerName string            `json:"schedulerName,omitempty"`
-	// Failover is reported as unsupported.
+	// Failover says how the workload leaves a cluster.
 	Failover *policyv1alpha1.FailoverBehavior `json:"failover,omitempty"`
 	// ConflictResolution defaults to Abort.
 	// +kubebuilder:validation:Enum=Abort;Overwrite
@@ -173,17 +173,23 @@ type TargetComponent struct {
 // GracefulEvictionTask records a workload that is being moved off a cluster.
 type GracefulEvictionTask struct {
 	FromCluster string `json:"fromCluster"`
+	// PurgeMode defaults to Gracefully.
 	// +kubebuilder:validation:Enum=Directly;Gracefully;Never;Immediately;Graciously
-	PurgeMode              policyv1alpha1.PurgeMode `json:"purgeMode,omitempty"`
-	Replicas               *int32                   `json:"replicas,omitempty"`
-	Reason                 string                   `json:"reason"`
-	Message                string                   `json:"message,omitempty"`
-	Producer               string                   `json:"producer"`
-	GracePeriodSeconds     *int32                   `json:"gracePeriodSeconds,omitempty"`
-	SuppressDeletion       *bool                    `json:"suppressDeletion,omitempty"`
-	PreservedLabelState    map[string]string        `json:"preservedLabelState,omitempty"`
-	CreationTimestamp      *metav1.Time             `json:"creationTimestamp,omitempty"`
-	ClustersBeforeFailover []string                 `json:"clustersBeforeFailover,omitempty"`
+	PurgeMode policyv1alpha1.PurgeMode `json:"purgeMode,omitempty"`
+	// Replicas is the share that the cluster had.
+	Replicas *int32 `json:"replicas,omitempty"`
+	Reason   string `json:"reason"`
+	Message  string `json:"message,omitempty"`
+	Producer string `json:"producer"`
+	// GracePeriodSeconds, if set, ends the task that long after its creation, whatever the other clusters' health.
+	GracePeriodSeconds *int32 `json:"gracePeriodSeconds,omitempty"`
+	// SuppressDeletion keeps the copy while it is true. False has the copy deleted at once.
+	SuppressDeletion *bool `json:"suppressDeletion,omitempty"`
+	// PreservedLabelState is reported as unsupported.
+	PreservedLabelState map[string]string `json:"preservedLabelState,omitempty"`
+	CreationTimestamp   *metav1.Time      `json:"creationTimestamp,omitempty"`
+	// ClustersBeforeFailover plays no part.
+	ClustersBeforeFailover []string `json:"clustersBeforeFailover,omitempty"`
 }
 
 // SchedulePriority is a binding's rank in a scheduler's queue.

@@ -23,3 +23,17 @@ const (
 	ResourceBindingPermanentIDLabel        = "resourcebinding.karmada.io/permanent-id"
 	ClusterResourceBindingPermanentIDLabel = "clusterresourcebinding.karmada.io/permanent-id"
 )
+
+// The reasons of a [GracefulEvictionTask]. The last two are kubeplan's own.
+const (
+	EvictionReasonTaintUntolerated   = "TaintUntolerated"
+	EvictionReasonApplicationFailure = "ApplicationFailure"
+	EvictionReasonRebalanced         = "Rebalanced"
+	EvictionReasonPlacementChanged   = "PlacementChanged"
+)
+
+// The producers of a [GracefulEvictionTask]: the first for a taint, and the second for all else.
+const (
+	EvictionProducerTaintManager = "TaintManager"
+	EvictionProducerKubeplan     = "kubeplan"
+)

@@ -35,6 +35,8 @@ func (s *ResourceBindingSpec) validate(path *field.Path, namespace string) field
 	for i, dependant := range s.RequiredBy {
 		errs = append(errs, validateTargets(path.Child("requiredBy").Index(i).Child("clusters"), dependant.Clusters)...)
 	}
+	errs = append(errs, validateTasks(path.Child("gracefulEvictionTasks"), s.GracefulEvictionTasks)...)
+	errs = append(errs, s.Failover.Validate(path.Child("failover"))...)
 	errs = append(errs, s.Placement.Validate(path.Child("placement"))...)
 	errs = append(errs, check.OneOf(path.Child("conflictResolution"), s.ConflictResolution, policyv1alpha1.ConflictAbort, policyv1alpha1.ConflictOverwrite)...)
 	if s.Suspension != nil {
@@ -49,6 +51,18 @@ func validateTargets(path *field.Path, targets []TargetCluster) field.ErrorList 
 	for i, target := range targets {
 		errs = append(errs, rules.Target(path.Index(i).Child("name"), target.Name, seen)...)
 		errs = append(errs, check.NotNegative(path.Index(i).Child("replicas"), &target.Replicas)...)
+	}
+	return errs
+}
+
+func validateTasks(path *field.Path, tasks []GracefulEvictionTask) field.ErrorList {
+	var errs field.ErrorList
+	seen := sets.New[string]()
+	for i, task := range tasks {
+		at := path.Index(i)
+		errs = append(errs, rules.Target(at.Child("fromCluster"), task.FromCluster, seen)...)
+		errs = append(errs, task.PurgeMode.Validate(at.Child("purgeMode"))...)
+		errs = append(errs, check.NotNegative(at.Child("gracePeriodSeconds"), task.GracePeriodSeconds)...)
 	}
 	return errs
 }
