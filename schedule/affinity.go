@@ -34,6 +34,12 @@ func compileAffinity(a Affinity, path *field.Path) (matcher, field.ErrorList) {
 	return m, errs
 }
 
+// Admits reports whether the target passes the affinity. An invalid one admits none.
+func (a Affinity) Admits(t *Target) bool {
+	m, errs := compileAffinity(a, nil)
+	return len(errs) == 0 && m.refuse(t).filter == ""
+}
+
 // refuse returns the zero refusal if the target matches.
 func (m *matcher) refuse(t *Target) refusal {
 	switch {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/schedule"
@@ -131,4 +130,29 @@ func TestALargeFleetAtTheLimitOfItsRoom(t *testing.T) {
 		w := schedule.Workload{Spread: []schedule.Spread{byRegion(1, 10), {Field: schedule.FieldZone, Min: 31}}}
 		assert.Equal(t, schedule.ReasonUnschedulable, place(t, targets, w).Failure.Reason)
 	})
+}
+
+// tangledFleet has 300 targets whose region, zones and provider have nothing to do with each other.
+func tangledFleet(seed uint64) []schedule.Target {
+	r := rand.New(rand.NewPCG(seed, 5))
+	targets := make([]schedule.Target, 300)
+	for i := range targets {
+		targets[i] = target(fmt.Sprint("c", i), fmt.Sprint("r", r.IntN(40)), 1+r.IntN(100))
+		targets[i].Zones, targets[i].Provider = []string{fmt.Sprint("z", r.IntN(60)), fmt.Sprint("z", r.IntN(60))}, fmt.Sprint("p", r.IntN(30))
+	}
+	return targets
+}
+
+func BenchmarkSearchLimit(b *testing.B) {
+	fleet := newFleet(b, tangledFleet(1))
+	w := schedule.Workload{Replicas: 1500, Mode: schedule.DynamicWeights, Spread: []schedule.Spread{
+		byRegion(1, 10), {Field: schedule.FieldZone, Max: 14}, {Field: schedule.FieldProvider, Max: 10},
+	}}
+	placement, err := fleet.Place(w)
+	require.NoError(b, err)
+	require.Equal(b, schedule.ReasonSearchLimit, placement.Failure.Reason)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, _ = fleet.Place(w)
+	}
 }

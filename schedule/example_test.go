@@ -78,3 +78,21 @@ func ExampleBatch() {
 	// [{large 4}]
 	// [{small 4}]
 }
+
+func ExampleRetire() {
+	for _, healthy := range []bool{false, true} {
+		retirement, _ := schedule.Retire(schedule.RetireInput{
+			Current: []schedule.Copy{{Name: "zone-b", Healthy: healthy}},
+			Old:     []schedule.OldCopy{{Name: "zone-a"}},
+		})
+		for _, kept := range retirement.Keep {
+			fmt.Println("keep", kept.Name, "while", kept.Message)
+		}
+		for _, name := range retirement.Remove {
+			fmt.Println("remove", name)
+		}
+	}
+	// Output:
+	// keep zone-a while the workload is not healthy in zone-b
+	// remove zone-a
+}

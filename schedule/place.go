@@ -12,7 +12,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-const defaultSearchSteps = 100_000_000
+// defaultSearchSteps grows with the fleet, since each branch of the search looks at every candidate.
+func defaultSearchSteps(targets int) int { return 25_000 * min(max(targets, 200), 4000) }
 
 // PlaceInput is the input of [Place].
 type PlaceInput struct {
@@ -99,7 +100,7 @@ func (f *Fleet) newPlacer(w Workload) (*placer, error) {
 	if w.NoReplicas {
 		w.Mode = Duplicated
 	}
-	w.SearchSteps = cmp.Or(w.SearchSteps, defaultSearchSteps)
+	w.SearchSteps = cmp.Or(w.SearchSteps, defaultSearchSteps(len(f.targets)))
 	p := &placer{Workload: w, fleet: f}
 	errs = append(errs, p.compileAffinities(path.Child("affinities"))...)
 	if w.Mode == StaticWeights {

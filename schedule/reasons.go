@@ -14,4 +14,8 @@ const (
 	// ReasonSpreadShort means that a placement stands, but its replicas span fewer
 	// groups than a spread's minimum.
 	ReasonSpreadShort plan.Reason = "SpreadShort"
+	// ReasonReplacementUnhealthy keeps an old copy until every current one is healthy.
+	ReasonReplacementUnhealthy plan.Reason = "ReplacementUnhealthy"
+	// ReasonDeletionSuppressed keeps an old copy that is [OldCopy.Held].
+	ReasonDeletionSuppressed plan.Reason = "DeletionSuppressed"
 )

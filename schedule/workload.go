@@ -57,8 +57,8 @@ type Workload struct {
 	// Estimate, if set, says how many more replicas a target can take, in place
 	// of the estimate from [Target.Free] and Request.
 	Estimate func(*Target) int64
-	// SearchSteps bounds the search, counted in targets examined. Zero means 100
-	// million. A spread by target plus one other, in which each target has one
+	// SearchSteps bounds the search, counted in targets examined. Zero means 25,000 for each
+	// of the fleet's, from 5 to 100 million. A spread by target plus one other, in which each target has one
 	// group, is always solved.
 	SearchSteps int
 }
