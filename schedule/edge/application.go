@@ -132,6 +132,8 @@ func (a *applicationPass) run(ctx context.Context) (err error) {
 			if err != nil {
 				return err
 			}
+		} else {
+			a.plan.Wait(a.ref(), ReasonNoTarget, "manifests[%d] is a Deployment, and runs nowhere until spec.workloadScope has targetNodeGroups or targetNodeLabels", o.ordinal)
 		}
 		a.statuses = append(a.statuses, statusOf(o, available))
 	}

@@ -189,7 +189,7 @@ func TestPruningGoesOn(t *testing.T) {
 	require.NoError(t, c.Delete(plantest.Get(c, kube.DeploymentKind, "shop", "web-north")))
 	report := settle(t, c, application("targetNodeGroups: []", web("web", "")))
 	assert.Equal(t, []string{"delete settings"}, writes(report))
-	assert.Equal(t, []string{"WriteFailed web-south"}, waits(report))
+	assert.Equal(t, []string{"WriteFailed web-south", "NoTarget app"}, waits(report))
 	assert.Contains(t, theApp(c).Annotations[kubeedge.LastContainedResourcesAnnotation], "web-south")
 
 	refusing = false
@@ -352,4 +352,10 @@ func TestAMistypedGroupKeepsWhatRuns(t *testing.T) {
 			assert.Equal(t, tc.writes, writes(settle(t, c, tc.change)))
 		})
 	}
+}
+
+func TestADeploymentWithNoTargetSaysSo(t *testing.T) {
+	report := settle(t, load(t, plantest.Options{}, application("", web("web:1", ""))))
+	require.Len(t, report.Waiting, 1)
+	assert.Equal(t, edge.ReasonNoTarget, report.Waiting[0].Reason)
 }

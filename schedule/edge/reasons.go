@@ -49,6 +49,8 @@ const (
 	ReasonTerminating plan.Reason = "Terminating"
 	// ReasonClusterScoped holds an object of a cluster-scoped kind.
 	ReasonClusterScoped plan.Reason = "ClusterScoped"
+	// ReasonNoTarget holds a Deployment of an application that has no target.
+	ReasonNoTarget plan.Reason = "NoTarget"
 	// ReasonEmptyTarget warns of target groups that do not exist or have no member.
 	ReasonEmptyTarget plan.Reason = "EmptyTarget"
 )

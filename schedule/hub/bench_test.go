@@ -14,6 +14,8 @@ import (
 	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/hub"
+	"github.com/kubeplan/kubeplan/schedule/member"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
@@ -143,4 +145,80 @@ func TestAnEditWakesAndWritesOnlyItsOwn(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"p", "web-7", "web-7-deployment"}, sets.List(planned))
 	assert.Len(t, report.Steps, clustersPerBinding, "one write for each Work")
+}
+
+func TestAClustersStatusWakesOnlyWhatItCanMove(t *testing.T) {
+	const room, apis = "resourceSummary: {allocatable: {pods: 101}}", "apiEnablements: [{groupVersion: v1, resources: [{kind: Pod}]}]"
+	status := func(name, text string) string {
+		return object("cluster.karmada.io/v1alpha1", "Cluster", name, "status: {"+text+"}")
+	}
+	tests := map[string]struct {
+		change string
+		want   []string
+	}{
+		"its version":                    {change: status("a", "kubernetesVersion: v1.34.0")},
+		"its room":                       {status("a", room), []string{"large"}},
+		"room outside every affinity":    {change: status("c", room)},
+		"its APIs":                       {status("b", apis), []string{"large", "one"}},
+		"its readiness":                  {ready("b", "False"), []string{"large", "one"}},
+		"readiness outside all affinity": {change: ready("c", "False")},
+		"its labels":                     {cluster("c, labels: {env: prod}", ""), []string{"both", "divided", "large", "one"}},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			planned := sets.New[string]()
+			w := newWorld(t, plantest.Options{Planners: []plan.Planner{hub.BindingPlanner{}, countingPlanner{hub.PlacementPlanner{}, planned}}})
+			const onAOrB = "clusterAffinity: {clusterNames: [a, b]}"
+			for name, placement := range map[string]string{"both": "", "one": "spreadConstraints: [{maxGroups: 1}], ", "divided": dynamic, "large": dynamic} {
+				replicas := map[bool]int{false: 2, true: 1000}[name == "large"]
+				w.apply(deployment(name, replicas, ""), policy(name, strings.Replace(selectsWeb, "web", name, 1)+"placement: {"+placement+onAOrB+"}"))
+			}
+			clear(planned)
+			w.apply(tc.change)
+			var got []string
+			for _, name := range sets.List(planned) {
+				if template, isBinding := strings.CutSuffix(name, "-deployment"); isBinding {
+					got = append(got, template)
+				}
+			}
+			assert.Equal(t, tc.want, got)
+			w.requireRest()
+		})
+	}
+}
+
+// BenchmarkClusterStatus times all that follows a change of one cluster's room, the member side too.
+func BenchmarkClusterStatus(b *testing.B) {
+	for _, size := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			change := roomChanger(b, size)
+			require.Equal(b, []string{"c000"}, change())
+			b.ReportAllocs()
+			for b.Loop() {
+				change()
+			}
+		})
+	}
+}
+
+// roomChanger returns a function that changes a cluster's room, and returns the names that were planned for.
+func roomChanger(t testing.TB, bindings int) func() []string {
+	planned := sets.New[string]()
+	var counted []plan.Planner
+	for _, planner := range append(planners(nil), member.Planner{}) {
+		counted = append(counted, countingPlanner{planner, planned})
+	}
+	c, used := largeHub(t, bindings, counted), int64(0)
+	return func() []string {
+		clear(planned)
+		used++
+		require.NoError(t, c.Apply(parse(t, object("cluster.karmada.io/v1alpha1", "Cluster", "c000", fmt.Sprintf("status: {resourceSummary: {allocated: {cpu: %dm}}}", used)))...))
+		_, err := c.Advance(t.Context(), 0)
+		require.NoError(t, err)
+		return sets.List(planned)
+	}
+}
+
+func TestAClustersRoomWakesNoPlannerOfAPlacedBinding(t *testing.T) {
+	assert.Equal(t, []string{"c000"}, roomChanger(t, 10)())
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
@@ -85,6 +86,9 @@ func (b *binding) legacy() bool { return b.ref.GVK.Group == legacyapi.GroupVersi
 
 func (b *binding) deleting() bool { return b.DeletionTimestamp != nil }
 
+// runsOnce reports whether the template is a Job or a Pod.
+func (b *binding) runsOnce() bool { return workload.RunsOnce(b.template().GVK.GroupKind()) }
+
 // template names the bound object, which is never in another namespace.
 func (b *binding) template() plan.Ref {
 	resource := b.Spec.Resource
@@ -123,8 +127,6 @@ func (b *binding) blocked() (wait plan.Wait, found bool) {
 		wait.Message = "spec.components" + consequence
 	case slices.ContainsFunc(b.Spec.Clusters, hasComponents):
 		wait.Message = "spec.clusters[].components" + consequence
-	case len(b.Spec.GracefulEvictionTasks) > 0:
-		wait.Message = "spec.gracefulEvictionTasks" + consequence
 	}
 	return wait, wait.Message != ""
 }

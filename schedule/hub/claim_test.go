@@ -79,6 +79,7 @@ func TestWhichPolicyClaims(t *testing.T) {
 				strings.Replace(configMap("conf"), "shop", "kube-system", 1),
 				clusterPolicy("p", "resourceSelectors: [{apiVersion: v1, kind: ConfigMap}, {apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster}]"),
 			},
+			waits:    "p:NoEffect",
 			bindings: "none",
 		},
 		"only a cluster policy selects a cluster-scoped object": {
@@ -161,12 +162,11 @@ func TestUnsupportedFields(t *testing.T) {
 		"workloadAffinity":     {object: policy("p", selectsWeb+"placement: {workloadAffinity: {}}"), field: "workloadAffinity"},
 		"overflowAffinities":   {object: policy("p", selectsWeb+"placement: {clusterAffinities: [{affinityName: x, overflowAffinities: [{affinityName: z}]}]}"), field: "overflowAffinities"},
 		"activationPreference": {object: policy("p", selectsWeb+"activationPreference: Lazy"), field: "activationPreference"},
-		"failover":             {object: policy("p", selectsWeb+on("a")+"failover: {}"), field: "failover", works: "a/web=2"},
+		"statePreservation":    {object: policy("p", selectsWeb+on("a")+"failover: {cluster: {statePreservation: {rules: []}}}"), field: "statePreservation", works: "a/web=2"},
 		"schedulePriority":     {object: policy("p", selectsWeb+on("a")+"schedulePriority: {}"), field: "schedulePriority", works: "a/web=2"},
 		"a misspelt key":       {object: legacyPolicy("p", selectsWeb+on("a")+"asociation: true"), field: "spec.asociation", works: "a/web=2"},
 		"a misspelt overrider": {object: overridePolicy("o", "overriders: {plaintxt: []}"), field: "plaintxt", works: "c/web=2"},
 		"components":           {object: resourceBinding("web-deployment", bindsWeb+"components: [{name: x}]"), field: "components"},
-		"eviction tasks":       {object: resourceBinding("web-deployment", bindsWeb+"gracefulEvictionTasks: [{}]"), field: "gracefulEvictionTasks"},
 		"resource models": {
 			object: object("cluster.karmada.io/v1alpha1", "Cluster", "a", "status: {resourceSummary: {allocatableModelings: [{}]}}"),
 			field:  "allocatableModelings", works: "c/web=2",

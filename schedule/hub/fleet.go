@@ -30,13 +30,55 @@ func clusterKinds() []plan.KindInfo {
 	return []plan.KindInfo{clusterapi.ClusterKind.KindInfo, memberapi.MemberClusterKind.KindInfo}
 }
 
-// readFleet reads the cluster of this name, or all if the name is empty.
-func readFleet(ctx context.Context, r plan.Reader, name string) (*fleet, error) {
-	clusters, err := clusterapi.ClusterKind.List(ctx, r, plan.Query{Name: name})
-	if err != nil {
-		return nil, err
+// clusterChange reports whether an update of a cluster calls for a new plan. A cluster's
+// status changes all the time, and every binding reads clusters.
+type clusterChange func(old, c *clusterapi.Cluster) bool
+
+// specChanged minds all that a placement reads outside the status.
+func specChanged(old, c *clusterapi.Cluster) bool {
+	was, is := &old.Spec, &c.Spec
+	return was.Provider != is.Provider || was.Region != is.Region || was.Zone != is.Zone || !slices.Equal(was.Zones, is.Zones) ||
+		!maps.Equal(old.Labels, c.Labels) || !old.DeletionTimestamp.Equal(c.DeletionTimestamp) ||
+		!slices.EqualFunc(was.Taints, is.Taints, func(a, b corev1.Taint) bool {
+			return a.MatchTaint(&b) && a.Value == b.Value && a.TimeAdded.Equal(b.TimeAdded)
+		})
+}
+
+// readClusters reads the clusters of this name, or all if the name is empty.
+func readClusters(ctx context.Context, r plan.Reader, name string, matters clusterChange) ([]*clusterapi.Cluster, []*memberapi.MemberCluster, error) {
+	clusters, err := clusterapi.ClusterKind.List(ctx, r, plan.Query{Name: name, Wakes: clusterapi.ClusterKind.WakesOn(matters)})
+	if err != nil || name != "" && len(clusters) > 0 {
+		return clusters, nil, err
 	}
-	members, err := memberapi.MemberClusterKind.List(ctx, r, plan.Query{Name: name})
+	members, err := memberapi.MemberClusterKind.List(ctx, r, plan.Query{Name: name, Wakes: memberapi.MemberClusterKind.WakesOn(func(old, m *memberapi.MemberCluster) bool {
+		return old.Spec.ManageMode != m.Spec.ManageMode || old.Spec.Accepted != m.Spec.Accepted || matters(upgradeCluster(old), upgradeCluster(m))
+	})})
+	return clusters, members, err
+}
+
+// readIsDown reports whether a cluster exists, and whether it is known not to be ready.
+func readIsDown(ctx context.Context, r plan.Reader, name string) (exists, down bool, err error) {
+	clusters, members, err := readClusters(ctx, r, name, func(old, c *clusterapi.Cluster) bool {
+		return isDown(old.Status.Conditions) != isDown(c.Status.Conditions)
+	})
+	switch {
+	case len(clusters) > 0:
+		return true, isDown(clusters[0].Status.Conditions), nil
+	case len(members) > 0:
+		return true, isDown(members[0].Status.Conditions), nil
+	}
+	return false, false, err
+}
+
+// isDown is false for a cluster whose readiness nothing reports.
+func isDown(conditions []metav1.Condition) bool {
+	ready := meta.FindStatusCondition(conditions, clusterapi.ClusterConditionReady)
+	return ready != nil && ready.Status != metav1.ConditionTrue
+}
+
+// readFleet is [readClusters] for the scheduler.
+func readFleet(ctx context.Context, r plan.Reader, name string, matters clusterChange) (*fleet, error) {
+	clusters, members, err := readClusters(ctx, r, name, matters)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +100,7 @@ func readFleet(ctx context.Context, r plan.Reader, name string) (*fleet, error) 
 // refresh reads these clusters again, past every cache.
 func (f *fleet) refresh(ctx context.Context, r plan.Reader, names []string) error {
 	for _, name := range names {
-		latest, err := readFleet(ctx, plan.Fresh(r), name)
+		latest, err := readFleet(ctx, plan.Fresh(r), name, specChanged)
 		if err != nil {
 			return err
 		}
@@ -74,17 +116,29 @@ func (f *fleet) has(name string) bool {
 	return found
 }
 
+// target returns nil if there is no such cluster.
+func (f *fleet) target(name string) *schedule.Target {
+	if i := slices.IndexFunc(f.targets, func(t schedule.Target) bool { return t.Name == name }); i >= 0 {
+		return &f.targets[i]
+	}
+	return nil
+}
+
+func (f *fleet) anyPasses(affinity schedule.Affinity) bool {
+	return slices.ContainsFunc(f.targets, func(t schedule.Target) bool { return affinity.Admits(&t) })
+}
+
+// topologyOf returns what an affinity can ask of a cluster.
+func topologyOf(c *clusterapi.Cluster) schedule.Target {
+	return schedule.Target{Name: c.Name, Labels: c.Labels, Provider: c.Spec.Provider, Region: c.Spec.Region, Zones: c.Spec.AllZones()}
+}
+
 func (f *fleet) add(c *clusterapi.Cluster, unavailable string) {
 	if f.has(c.Name) {
 		return
 	}
-	target := schedule.Target{
-		Name: c.Name, Labels: c.Labels, Provider: c.Spec.Provider, Region: c.Spec.Region, Zones: c.Spec.Zones,
-		Taints: c.Spec.Taints, Free: free(c.Status.ResourceSummary), Unavailable: unavailable,
-	}
-	if len(target.Zones) == 0 && c.Spec.Zone != "" {
-		target.Zones = []string{c.Spec.Zone}
-	}
+	target := topologyOf(c)
+	target.Taints, target.Free, target.Unavailable = c.Spec.Taints, free(c.Status.ResourceSummary), unavailable
 	// The server has checked the name as a subdomain, which leaves these two faults.
 	if strings.Contains(c.Name, ".") || len(workapi.ExecutionSpacePrefix)+len(c.Name) > validation.DNS1123LabelMaxLength {
 		target.Unavailable = "has a name that cannot end a namespace's"
@@ -128,14 +182,16 @@ func free(summary *clusterapi.ResourceSummary) corev1.ResourceList {
 func (f *fleet) serving(kind schema.GroupVersionKind) schedule.Filter {
 	groupVersion := kind.GroupVersion().String()
 	refusal := "it does not serve " + kind.Kind + " in " + groupVersion
-	isKind := func(r clusterapi.APIResource) bool { return r.Kind == kind.Kind || r.Kind == "" }
-	serves := func(api clusterapi.APIEnablement) bool {
-		return api.GroupVersion == groupVersion && slices.ContainsFunc(api.Resources, isKind)
-	}
 	return schedule.Filter{Name: "API", Check: func(target *schedule.Target, inUse bool) (bool, string) {
-		apis := f.apis[target.Name]
-		return inUse || len(apis) == 0 || slices.ContainsFunc(apis, serves), refusal
+		return inUse || serves(f.apis[target.Name], groupVersion, kind.Kind), refusal
 	}}
+}
+
+func serves(apis []clusterapi.APIEnablement, groupVersion, kind string) bool {
+	isKind := func(r clusterapi.APIResource) bool { return r.Kind == kind || r.Kind == "" }
+	return len(apis) == 0 || slices.ContainsFunc(apis, func(api clusterapi.APIEnablement) bool {
+		return api.GroupVersion == groupVersion && slices.ContainsFunc(api.Resources, isKind)
+	})
 }
 
 // reportOnCluster serves the request of a cluster.
@@ -149,7 +205,9 @@ func reportOnCluster(ctx context.Context, r plan.Reader, ref plan.Ref) (plan.Pla
 		return out, err
 	}
 	// Karmada gives every cluster these, so only the first one reports them.
-	clusters, err := clusterapi.ClusterKind.List(ctx, r, plan.Query{})
+	clusters, err := clusterapi.ClusterKind.List(ctx, r, plan.Query{
+		Wakes: clusterapi.ClusterKind.WakesOn(func(old, c *clusterapi.Cluster) bool { return hasModels(old) != hasModels(c) }),
+	})
 	clusters = slices.DeleteFunc(clusters, func(c *clusterapi.Cluster) bool { return !hasModels(c) })
 	if len(clusters) > 0 && clusters[0].Name == ref.Name {
 		out.Wait(ref, plan.ReasonUnsupported,

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -8,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -18,8 +21,8 @@ type Interpreters map[schema.GroupKind]Interpreter
 // Interpreter reads and edits the objects of one kind. Its functions must be pure.
 // An error holds the object back as invalid, so it should name the field.
 type Interpreter struct {
-	// Demand reads a template, which it must not change. Without it the kind has no
-	// replicas, and every selected cluster gets the same manifest.
+	// Demand reads a template, which it must not change. Without it, or a scale
+	// subresource, the kind has no replicas, and every selected cluster gets the same manifest.
 	Demand func(template *unstructured.Unstructured) (Demand, error)
 	// SetReplicas writes one cluster's share into a copy of the template. A kind that
 	// has Demand needs it.
@@ -55,11 +58,49 @@ func (is Interpreters) of(kind schema.GroupKind) Interpreter {
 	return interpreter
 }
 
-func (is Interpreters) hasReplicas(kind schema.GroupKind) bool { return is.of(kind).Demand != nil }
+// forTemplate also knows a custom kind by its scale subresource. A custom object that
+// leaves its replica count unset has no replicas to divide.
+func (is Interpreters) forTemplate(ctx context.Context, r plan.Reader, kind schema.GroupVersionKind, template *unstructured.Unstructured) (Interpreter, error) {
+	interpreter := is.of(kind.GroupKind())
+	if is[kind.GroupKind()].Demand != nil || !workload.IsCustom(kind.GroupKind()) {
+		return interpreter, nil
+	}
+	path := workload.ReplicasPath(kind.GroupKind())
+	if path == nil {
+		var err error
+		if path, err = readScalePath(ctx, r, kind); err != nil {
+			return Interpreter{}, err
+		}
+		interpreter.Demand = countAt(path)
+	}
+	if path == nil || tree.At(template.Object, path...) == nil {
+		interpreter.Demand = nil
+	} else if interpreter.SetReplicas == nil {
+		interpreter.SetReplicas = setCount(path...)
+	}
+	return interpreter, nil
+}
+
+// readScalePath returns nil for a kind that has no scale subresource.
+func readScalePath(ctx context.Context, r plan.Reader, kind schema.GroupVersionKind) ([]string, error) {
+	kinds, err := r.Kinds(ctx, "")
+	i := slices.IndexFunc(kinds, func(k plan.KindInfo) bool { return k.GVK == kind })
+	if err != nil || i < 0 {
+		return nil, err
+	}
+	definitions, name := plan.Unstructured(workload.DefinitionKind), kinds[i].Resource+"."+kind.Group
+	definition, found, err := definitions.Get(ctx, r, "", name)
+	if !found && err == nil {
+		definition, found, err = definitions.GetFresh(ctx, r, "", name)
+	}
+	if !found {
+		return nil, err
+	}
+	return workload.ScalePath(definition, kind.Version), nil
+}
 
 // demand is zero for a kind without replicas.
-func (is Interpreters) demand(kind schema.GroupKind, template *unstructured.Unstructured) (Demand, error) {
-	interpreter := is.of(kind)
+func (interpreter Interpreter) demand(kind schema.GroupKind, template *unstructured.Unstructured) (Demand, error) {
 	switch {
 	case interpreter.Demand == nil:
 		return Demand{}, nil

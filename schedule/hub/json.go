@@ -10,7 +10,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 )
 
-// jsonOf encodes a struct of strings and integers, which cannot fail.
+// jsonOf encodes a plain struct or a decoded tree, which cannot fail.
 func jsonOf(value any) string {
 	data, _ := json.Marshal(value)
 	return string(data)

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"strconv"
 	"strings"
 
-	utilrand "k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
@@ -41,7 +39,7 @@ func workName(b *binding) string {
 	if template.Namespace != "" {
 		whole = template.Namespace + "-" + whole
 	}
-	return objectName(name + "-" + utilrand.SafeEncodeString(strconv.FormatUint(uint64(hash(strings.ToLower(whole))), 10)))
+	return objectName(name + "-" + brief.Spell(hash(strings.ToLower(whole))))
 }
 
 // createdBy is the value of v0.2.0's labels that point at an object.

@@ -1,29 +1,26 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
-	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
 // PlacementPlanner chooses each binding's clusters with [schedule.Fleet.Place], and
-// keeps its Scheduled condition. It leaves alone a binding that has no placement or
+// keeps its Scheduled condition. Each cluster that a binding leaves gets an entry in its
+// gracefulEvictionTasks. The planner leaves alone a binding that has no placement or
 // that names another scheduler.
 type PlacementPlanner struct {
 	Interpreters Interpreters
@@ -56,6 +53,14 @@ type placementTask struct {
 	binding  *binding
 	clusters *fleet
 	workload schedule.Workload
+	// template is nil unless the placement depends on more of it than the binding says.
+	template *unstructured.Unstructured
+	// failed lists, sorted, the clusters in which the workload has been unhealthy for too long.
+	failed []string
+	// wakeAt is when another joins them.
+	wakeAt time.Time
+	// indivisible, if set, says why the replicas cannot be divided.
+	indivisible *schedule.Wait
 }
 
 // Plan implements [plan.Planner].
@@ -64,9 +69,11 @@ func (p PlacementPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Requ
 		return reportOnCluster(ctx, r, req.Ref)
 	}
 	out, unfit, err := p.planBinding(ctx, r, req, nil)
-	if len(unfit) > 0 && len(out.Steps) > 0 {
-		// Leaving a cluster deletes the workload there, which an old view must not cause.
-		out, _, err = p.planBinding(ctx, freshByName{r}, req, unfit)
+	// Leaving a cluster deletes the workload there, which an old view must not cause. The
+	// binding too may have been an old one, and the latest leave other clusters.
+	for rechecked := []string(nil); len(out.Steps) > 0 && len(without(unfit, rechecked)) > 0; {
+		rechecked = append(rechecked, without(unfit, rechecked)...)
+		out, unfit, err = p.planBinding(ctx, freshByName{r}, req, rechecked)
 	}
 	return out, err
 }
@@ -81,33 +88,62 @@ func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req pl
 	if err := task.clusters.refresh(ctx, r, recheck); err != nil {
 		return plan.Plan{}, nil, err
 	}
-	placement, problem := schedule.Place(schedule.PlaceInput{Targets: task.clusters.targets, Workload: task.workload})
+	placement, problem := task.place(&out)
+	if problem == nil {
+		problem = task.record(placement, &out)
+	}
 	if problem != nil {
 		out.Wait(req.Ref, plan.ReasonInvalid, "%v", problem)
 	} else {
-		task.record(placement, &out)
 		unfit = task.unfit(placement)
 	}
 	return out, unfit, nil
 }
 
+// place fails only on invalid input.
+func (t *placementTask) place(out *plan.Plan) (schedule.Placement, error) {
+	switch {
+	case t.indivisible != nil:
+		return schedule.Placement{Failure: t.indivisible}, nil
+	case t.isPinned():
+		return t.keepRun(out)
+	}
+	out.WakeBy(t.wakeAt)
+	placement, stuck, err := t.placeAroundFailures()
+	if len(stuck) > 0 {
+		out.Wait(t.binding.ref, ReasonApplicationFailure, "it is unhealthy in %s, and stays there until another cluster can take it", brief.List(stuck))
+	}
+	return placement, err
+}
+
+func (t *placementTask) try(w schedule.Workload) (schedule.Placement, error) {
+	return schedule.Place(schedule.PlaceInput{Targets: t.clusters.targets, Workload: w})
+}
+
 // Explain says what the planner makes of each cluster for a binding of any of the
 // three kinds. It reports false if the binding is missing or is not being scheduled
-// by this planner.
+// by this planner, as a Job is not once it has its clusters.
 func (p PlacementPlanner) Explain(ctx context.Context, r plan.Reader, binding plan.Ref, now time.Time) (schedule.Explanation, bool, error) {
 	task, err := p.prepare(ctx, r, plan.Request{Ref: binding, Now: now}, &plan.Plan{})
-	if task == nil {
+	if task == nil || task.isPinned() || task.indivisible != nil {
 		return schedule.Explanation{}, false, err
 	}
 	prepared, err := schedule.NewFleet(task.clusters.targets)
 	if err != nil {
 		return schedule.Explanation{}, false, fmt.Errorf("explain %s: %w", binding, err)
 	}
-	explanation, err := prepared.Explain(task.workload)
+	explanation, err := prepared.Explain(task.explained())
 	if err != nil {
 		return schedule.Explanation{}, false, fmt.Errorf("explain %s: %w", binding, err)
 	}
 	return explanation, true, nil
+}
+
+// explained returns the workload as the placement that stands has it.
+func (t *placementTask) explained() schedule.Workload {
+	// Explain reports invalid input itself.
+	_, stuck, _ := t.placeAroundFailures()
+	return t.avoiding(without(t.failed, stuck))
 }
 
 // prepare returns nil if there is nothing to place.
@@ -122,34 +158,27 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	if complete, err := b.readLegacyPolicy(ctx, r); !complete || !schedulable(b, out) {
 		return nil, err
 	}
-	kind := b.template().GVK
-	workload := workloadOf(b, req.Now)
-	if !p.Interpreters.hasReplicas(kind.GroupKind()) {
-		workload.NoReplicas, workload.Replicas = true, 0
+	t := &placementTask{binding: b, workload: workloadOf(b, req.Now)}
+	if known, err := t.readReplicas(ctx, r, p.Interpreters, out); !known {
+		return nil, err
 	}
-	if b.legacy() && !workload.NoReplicas {
-		template, err := readTemplate(ctx, r, b.template())
-		if template == nil {
-			return nil, err
-		}
-		demand, problem := p.Interpreters.demand(kind.GroupKind(), template)
-		if problem != nil {
-			out.Wait(b.template(), plan.ReasonInvalid, "%v", problem)
-			return nil, nil
-		}
-		workload.Replicas, workload.Request = demand.Replicas, demand.Request
+	if !t.workload.Rebalance {
+		t.failed, t.wakeAt = failedClusters(b, req.Now)
 	}
-
-	clusters, err := readFleet(ctx, r, "")
+	if p.Customize != nil {
+		t.workload.Tolerations = slices.Clip(t.workload.Tolerations)
+		p.Customize(Binding{Ref: b.ref, Template: b.template(), Labels: b.Labels, Annotations: b.Annotations}, &t.workload)
+	}
+	// These two are decided once, so a later view of the clusters would correct nothing.
+	if t.workload.Rebalance || b.runsOnce() && len(b.Spec.Clusters) == 0 {
+		r = plan.Fresh(r)
+	}
+	t.clusters, err = readFleet(ctx, r, "", t.interest().matters)
 	if err != nil {
 		return nil, err
 	}
-	workload.Filters = []schedule.Filter{clusters.serving(kind)}
-	if p.Customize != nil {
-		workload.Tolerations = slices.Clip(workload.Tolerations)
-		p.Customize(Binding{Ref: b.ref, Template: b.template(), Labels: b.Labels, Annotations: b.Annotations}, &workload)
-	}
-	return &placementTask{binding: b, clusters: clusters, workload: workload}, nil
+	t.workload.Filters = append([]schedule.Filter{t.clusters.serving(b.template().GVK)}, t.workload.Filters...)
+	return t, nil
 }
 
 // schedulable reports whether the binding is to be scheduled here and now.
@@ -157,7 +186,7 @@ func schedulable(b *binding, out *plan.Plan) bool {
 	spec := &b.Spec
 	if !b.claimed() {
 		// Otherwise these came from the policy, where they are reported.
-		reportIgnored(out, b.ref, "spec.failover", spec.Failover != nil)
+		reportOnFailover(out, b.ref, spec.Failover)
 		reportIgnored(out, b.ref, "spec.schedulePriority", spec.SchedulePriority != nil)
 		reportIgnored(out, b.ref, "spec.workloadAffinityGroups", spec.WorkloadAffinityGroups != nil)
 	}
@@ -166,7 +195,7 @@ func schedulable(b *binding, out *plan.Plan) bool {
 		if len(spec.Clusters)+len(spec.RequiredBy) == 0 {
 			out.Wait(b.ref, ReasonOtherScheduler, "has no placement, so it waits for someone to fill in spec.clusters")
 		}
-	case !slices.Contains([]string{"", "default", policyapi.DefaultSchedulerName}, spec.SchedulerName):
+	case !namesOurScheduler(b):
 		if len(spec.Clusters) == 0 {
 			out.Wait(b.ref, ReasonOtherScheduler, "waits for the scheduler %q to fill in spec.clusters", spec.SchedulerName)
 		}
@@ -182,94 +211,16 @@ func schedulable(b *binding, out *plan.Plan) bool {
 	return false
 }
 
+func namesOurScheduler(b *binding) bool {
+	return slices.Contains([]string{"", "default", policyapi.DefaultSchedulerName}, b.Spec.SchedulerName)
+}
+
+// without returns a new list of the names that are not among the others.
+func without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), sets.New(others...).Has)
+}
+
 // unfit lists the binding's clusters that have no share in the placement.
 func (t *placementTask) unfit(placement schedule.Placement) []string {
-	placed := sets.New[string]()
-	for _, share := range placement.Shares {
-		placed.Insert(share.Name)
-	}
-	return slices.DeleteFunc(clusterNames(t.binding.Spec.Clusters), placed.Has)
-}
-
-// record plans the writes that store a placement, or the failure to find one.
-func (t *placementTask) record(placement schedule.Placement, out *plan.Plan) {
-	old := t.binding
-	b := *old
-	b.ObjectMeta = *old.ObjectMeta.DeepCopy()
-	b.Spec.Clusters = t.clustersAfter(placement)
-	moved := !equality.Semantic.DeepEqual(old.Spec.Clusters, b.Spec.Clusters)
-
-	condition := metav1.Condition{Type: bindingapi.BindingScheduled, Status: metav1.ConditionTrue, Reason: string(ReasonSuccess), Message: "the clusters satisfy the placement"}
-	if failure := placement.Failure; failure != nil {
-		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, string(failure.Reason), failure.Message
-		out.Wait(b.ref, failure.Reason, "%s", failure.Message)
-	} else {
-		metav1.SetMetaDataAnnotation(&b.ObjectMeta, policyapi.AppliedPlacementAnnotation, jsonOf(b.Spec.Placement))
-	}
-	if shortfall := placement.Shortfall; shortfall != nil {
-		out.Wait(b.ref, shortfall.Reason, "%s", shortfall.Message)
-	}
-	out.WakeBy(placement.WakeAt)
-	step := b.write().Because(plan.ReasonStatusChanged, "record the placement")
-	if moved {
-		step = step.Because(ReasonPlaced, "place on %s", describeClusters(b.Spec.Clusters))
-	}
-	if !plannerstatus.AddIfFits(out, step) {
-		return
-	}
-
-	out.Add(old.writeStatus(t.statusAfter(placement, condition, moved)))
-}
-
-func (t *placementTask) statusAfter(placement schedule.Placement, condition metav1.Condition, moved bool) bindingapi.ResourceBindingStatus {
-	old := t.binding
-	// The write of the clusters has preconditions, so the generation after it is known.
-	condition.ObservedGeneration = old.Generation
-	if moved {
-		condition.ObservedGeneration++
-	}
-	status := old.Status
-	if placement.Failure == nil {
-		status.SchedulerObservedGeneration, status.SchedulerObservedAffinityName = condition.ObservedGeneration, placement.Affinity
-		if moved || t.workload.Rebalance || status.LastScheduledTime == nil {
-			status.LastScheduledTime = t.scheduledTime()
-		}
-	}
-	status.Conditions = plannerstatus.WithCondition(status.Conditions, condition, t.workload.Now)
-	return status
-}
-
-func (t *placementTask) clustersAfter(placement schedule.Placement) []bindingapi.TargetCluster {
-	// What runs stays where it is until there is somewhere better, so a typo removes nothing.
-	if placement.Failure != nil {
-		return slices.DeleteFunc(slices.Clone(t.binding.Spec.Clusters), func(c bindingapi.TargetCluster) bool { return !t.clusters.has(c.Name) })
-	}
-	var clusters []bindingapi.TargetCluster
-	for _, share := range placement.Shares {
-		if t.binding.legacy() {
-			share.Replicas = 0
-		}
-		clusters = append(clusters, bindingapi.TargetCluster{Name: share.Name, Replicas: share.Replicas})
-	}
-	return clusters
-}
-
-// scheduledTime is never before a request to reschedule, or one from a clock that
-// runs ahead would be served again and again.
-func (t *placementTask) scheduledTime() *metav1.Time {
-	now := metav1.NewTime(t.workload.Now.Truncate(time.Second))
-	if asked := t.binding.Spec.RescheduleTriggeredAt; now.Before(asked) {
-		return asked
-	}
-	return &now
-}
-
-func describeClusters(clusters []bindingapi.TargetCluster) string {
-	names := clusterNames(clusters)
-	for i, cluster := range clusters {
-		if cluster.Replicas > 0 {
-			names[i] = fmt.Sprintf("%s (%d)", cluster.Name, cluster.Replicas)
-		}
-	}
-	return cmp.Or(brief.List(names), "no cluster")
+	return without(clusterNames(t.binding.Spec.Clusters), shareNames(placement.Shares))
 }

@@ -60,7 +60,7 @@ func TestScheduling(t *testing.T) {
 			start: objects{web, status("a", down), policy("p", selectsWeb+terms)}, then: objects{cluster("a", "")}, works: "b/web=6",
 		},
 		"an earlier term is tried again when the later one fails": {
-			start: objects{web, status("a", down), policy("p", selectsWeb+terms)}, then: objects{cluster("a", "")}, remove: objects{cluster("b", "")}, works: "a/web=6",
+			start: objects{web, status("a", down), policy("p", selectsWeb+terms)}, then: objects{cluster("a", "")}, remove: objects{cluster("b", "")}, works: "a/web=6", waits: "p:NoEffect",
 		},
 		"an outage alone moves nothing": {start: objects{web, policy("p", selectsWeb+terms)}, then: objects{status("a", down)}, works: "a/web=6"},
 		"a toleration lapses": {
@@ -75,7 +75,7 @@ func TestScheduling(t *testing.T) {
 			works: "a/web=2 b/web=2 c/web=2", waits: "web-deployment:Unschedulable",
 		},
 		"with no candidate left the Works stay": {
-			start: objects{web, policy("p", selectsWeb+on("a"))}, then: objects{policy("p", on("nowhere"))}, works: "a/web=6", waits: "web-deployment:NoClusterFit",
+			start: objects{web, policy("p", selectsWeb+on("a"))}, then: objects{policy("p", on("nowhere"))}, works: "a/web=6", waits: "p:NoEffect web-deployment:NoClusterFit",
 		},
 		"a cluster must serve the kind": {
 			start: objects{web, status("a", "apiEnablements: [{groupVersion: apps/v1, resources: [{kind: DaemonSet}]}]"), policy("p", selectsWeb+on("a, b"))}, works: "b/web=6",

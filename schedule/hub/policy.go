@@ -175,10 +175,3 @@ func unsupportedInPlacement(placement *policyapi.Placement) []string {
 	}
 	return fields
 }
-
-// reportIgnored reports an unsupported field, if it is set, that does no harm to ignore.
-func reportIgnored(p *plan.Plan, ref plan.Ref, path string, set bool) {
-	if set {
-		p.Wait(ref, plan.ReasonUnsupported, "%s is not supported; scheduling goes on without it", path)
-	}
-}

@@ -1,8 +1,6 @@
 package hub
 
-import (
-	"github.com/kubeplan/kubeplan/plan"
-)
+import "github.com/kubeplan/kubeplan/plan"
 
 // Reasons of steps.
 const (
@@ -27,6 +25,10 @@ const (
 	ReasonClusterRemoved plan.Reason = "ClusterRemoved"
 	// ReasonBindingDeleted deletes the Work of a binding that is being deleted.
 	ReasonBindingDeleted plan.Reason = "BindingDeleted"
+	// ReasonEvictionChanged adds or ends an entry of a binding's gracefulEvictionTasks.
+	ReasonEvictionChanged plan.Reason = "EvictionChanged"
+	// ReasonHealthRecorded notes on a binding in which clusters the workload is unhealthy.
+	ReasonHealthRecorded plan.Reason = "HealthRecorded"
 )
 
 // Reasons of waits. Those of packages schedule and override are given as well.
@@ -52,10 +54,24 @@ const (
 	ReasonClusterMissing plan.Reason = "ClusterMissing"
 	// ReasonWorkTerminating holds a cluster's Work until the one before it is gone.
 	ReasonWorkTerminating plan.Reason = "WorkTerminating"
+	// ReasonOldCopyRemains holds a new copy, under purgeMode Directly, until the old one is gone.
+	ReasonOldCopyRemains plan.Reason = "OldCopyRemains"
+	// ReasonApplicationFailure holds a workload in a cluster where it has failed, for want of another.
+	ReasonApplicationFailure plan.Reason = "ApplicationFailure"
+	// ReasonRolloutHeld holds a changed manifest back from the clusters whose turn has not come.
+	ReasonRolloutHeld plan.Reason = "RolloutHeld"
+	// ReasonIndivisible holds an object whose replicas are to be divided, and cannot be. It
+	// is also the reason of the warning about one that is sent whole.
+	ReasonIndivisible plan.Reason = "Indivisible"
+	// ReasonRunPinned holds a Job on a tainted cluster. It is also the reason of the warning
+	// that a Job or Pod is not moved or sent again.
+	ReasonRunPinned plan.Reason = "RunPinned"
+	// ReasonNoEffect reports a part of a policy that does nothing, as a wait or a warning.
+	ReasonNoEffect plan.Reason = "NoEffect"
 )
 
-// ReasonLeftInCluster warns that a claim, volume, namespace or CRD stays in a cluster
-// that is no longer its target.
+// ReasonLeftInCluster warns that an object stays in a cluster that is no longer its target:
+// a claim, volume, namespace or CRD, or what a v0.2.0 policy may have lost by a typo.
 const ReasonLeftInCluster plan.Reason = "LeftInCluster"
 
 // Reasons of a binding's conditions. When Scheduled is False, its reason is one of
@@ -68,3 +84,6 @@ const (
 	// ReasonFullyAppliedFailed goes with FullyApplied being False.
 	ReasonFullyAppliedFailed plan.Reason = "FullyAppliedFailed"
 )
+
+// ReasonFinishedInMembers is the reason that the status of a Job or Pod on the hub gives for its end.
+const ReasonFinishedInMembers plan.Reason = "FinishedInMembers"

@@ -2,9 +2,12 @@ package hub
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -22,15 +25,20 @@ type work struct {
 	stored plan.Object
 }
 
-// readWorks returns, by cluster, the Works that have the name of this binding's.
-func readWorks(ctx context.Context, r plan.Reader, b *binding) (map[string]*work, error) {
+func workKinds() []plan.KindInfo {
+	return []plan.KindInfo{workapi.WorkKind.KindInfo, legacyapi.PropagationWorkKind.KindInfo}
+}
+
+// readWorks returns, by cluster, the Works that have the name of this binding's. An empty
+// namespace means all.
+func readWorks(ctx context.Context, r plan.Reader, b *binding, namespace string) (map[string]*work, error) {
 	works := map[string]*work{}
 	add := func(w *work) {
 		if cluster, ok := strings.CutPrefix(w.Namespace, workapi.ExecutionSpacePrefix); ok {
 			works[cluster] = w
 		}
 	}
-	q := plan.Query{Name: workName(b)}
+	q := plan.Query{Namespace: namespace, Name: workName(b)}
 	if b.legacy() {
 		list, err := legacyapi.PropagationWorkKind.List(ctx, r, q)
 		for _, stored := range list {
@@ -103,6 +111,15 @@ func (w *work) manifest() []byte {
 		return manifests[0].Raw
 	}
 	return nil
+}
+
+// decodeManifest returns a copy of the Work's one manifest, which is empty after an error.
+func (w *work) decodeManifest() (*unstructured.Unstructured, error) {
+	var fields map[string]any
+	if err := utiljson.Unmarshal(w.manifest(), &fields); err != nil || fields == nil {
+		return &unstructured.Unstructured{Object: map[string]any{}}, fmt.Errorf("%s must have one manifest, which is an object", w.ref)
+	}
+	return &unstructured.Unstructured{Object: fields}, nil
 }
 
 func (w *work) write() plan.Step {

@@ -141,6 +141,12 @@ func (s *pass) writesUnlisted(objects []*object) bool {
 // apply decides what one manifest needs.
 func (s *pass) apply(ctx context.Context, o *object) error {
 	live, err := s.read(ctx, o, false)
+	// On this report the hub deletes other copies, and a cache may still show an earlier object.
+	if live != nil && !s.work.reportsHealthy(o) {
+		if health, _ := s.judge(live); health == workv1alpha1.ResourceHealthy {
+			live, err = s.read(ctx, o, true)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -151,7 +157,11 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 	if claim != apply.Foreign {
 		o.live = live
 	}
-	result, err := apply.Decide(apply.Input{
+	retained, err := retainedPath(ctx, s.reader, o, &s.plan)
+	if err != nil {
+		return err
+	}
+	result, err := decideRetaining(retained, apply.Input{
 		Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record, Run: o.run,
 		Changed: s.appliedNow().Type == "",
 	})

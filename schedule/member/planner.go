@@ -31,8 +31,8 @@ const (
 
 // Planner plans each Work and PropagationWork. Its zero value works.
 type Planner struct {
-	// Health judges the caller's own kinds, and overrules the built-in rules. A
-	// kind with no rule is healthy when it exists.
+	// Health judges the caller's own kinds, and overrules the built-in rules. A custom
+	// kind with no rule is judged by kstatus: its observed generation and its conditions.
 	Health map[schema.GroupKind]HealthRule
 	// DegradedAfter is how long an object may be missing or unhealthy before its
 	// Work is Degraded. Zero means 5 minutes.
@@ -137,7 +137,8 @@ func (s *pass) findCluster(ctx context.Context) (exists, pulls bool, err error) 
 		return false, false, nil
 	}
 	for _, fresh := range []bool{false, true} {
-		q := plan.Query{Name: s.cluster, Fresh: fresh}
+		// A cluster's status changes all the time, and is none of a Work's business.
+		q := plan.Query{Name: s.cluster, Fresh: fresh, Wakes: clusterv1alpha1.ClusterKind.WakesOn(syncModeChanged)}
 		clusters, err := clusterv1alpha1.ClusterKind.List(ctx, s.reader, q)
 		if err != nil {
 			return false, false, err
@@ -145,12 +146,17 @@ func (s *pass) findCluster(ctx context.Context) (exists, pulls bool, err error) 
 		if len(clusters) > 0 {
 			return true, clusters[0].Spec.SyncMode == clusterv1alpha1.Pull, nil
 		}
+		q.Wakes = func(old, obj plan.Object) bool { return old == nil || obj == nil }
 		members, err := membercluster.MemberClusterKind.List(ctx, s.reader, q)
 		if err != nil || len(members) > 0 {
 			return len(members) > 0, false, err
 		}
 	}
 	return false, false, nil
+}
+
+func syncModeChanged(old, c *clusterv1alpha1.Cluster) bool {
+	return old.Spec.SyncMode != c.Spec.SyncMode
 }
 
 func (s *pass) withoutCluster() {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
+	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
 
@@ -28,6 +30,7 @@ func (s *pass) finalize(ctx context.Context, objects []*object) error {
 
 // release decides how the Work lets go of objects, and returns those that it still has.
 func (s *pass) release(ctx context.Context, objects []*object) (leaving []*object, err error) {
+	mode := policyapi.PurgeMode(s.work.Annotations[workv1alpha1.PurgeModeAnnotation])
 	for _, o := range objects {
 		o.live, err = s.read(ctx, o, false)
 		if err == nil && !s.owns(o.live) {
@@ -49,18 +52,29 @@ func (s *pass) release(ctx context.Context, objects []*object) (leaving []*objec
 		case successor != nil:
 			s.holdFor(o, ReasonHandingOver, "stays until %s takes it over", successor.ref())
 		case workload.HoldsData(o.ref.GVK.GroupKind()) && s.work.Annotations[workv1alpha1.TemplateDeletedAnnotation] != "true":
-			step := apply.Release(s.cluster, o.live, marks)
-			step.After = annotated(step.After, releasedAnnotation, s.work.Name)
-			o.do(step, ReasonReleased, "%s lets it go, and its template was not deleted", s.work.ref())
+			o.do(releaseForLater(o, s.work), ReasonReleased, "%s lets it go, and its template was not deleted", s.work.ref())
 			o.released = true
+		case mode == policyapi.Never:
+			o.do(releaseForLater(o, s.work), ReasonPreserved, "%s lets it go, for a later Work to take back", s.work.ref())
 		case ptr.Deref(s.work.Spec.PreserveResourcesOnDeletion, false):
 			o.do(apply.Release(s.cluster, o.live, marks), ReasonPreserved, "%s lets it go, and preserves it", s.work.ref())
 		default:
 			o.do(apply.Delete(s.cluster, o.live), ReasonDeleted, "%s no longer has it", s.work.ref())
+			if mode == policyapi.PurgeModeDirectly {
+				// The object, and so the Work, then outlasts its pods.
+				o.step.Propagation = metav1.DeletePropagationForeground
+			}
 		}
 		o.manifest, leaving = nil, append(leaving, o)
 	}
 	return leaving, nil
+}
+
+// releaseForLater leaves an object behind that a Work of the same name may adopt.
+func releaseForLater(o *object, w *work) *plan.Step {
+	step := apply.Release(o.ref.Cluster, o.live, marks)
+	step.After = annotated(step.After, releasedAnnotation, w.Name)
+	return step
 }
 
 // successorOf returns the other API's Work for the object of a deleted one, or nil. So

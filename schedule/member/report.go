@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
@@ -59,7 +60,11 @@ func (s *pass) lastReport(o *object, entry workv1alpha1.ManifestStatus) (_ workv
 }
 
 func (s *pass) judge(live *unstructured.Unstructured) (_ workv1alpha1.ResourceHealth, why string) {
-	rule := s.Health[live.GroupVersionKind().GroupKind()]
+	kind := live.GroupVersionKind().GroupKind()
+	rule := s.Health[kind]
+	if rule == nil && workload.IsCustom(kind) && !workload.IsWorkload(kind) {
+		rule = conventionalHealth
+	}
 	switch {
 	case rule == nil, live.GetDeletionTimestamp() != nil:
 		rule = workload.Health
@@ -70,6 +75,15 @@ func (s *pass) judge(live *unstructured.Unstructured) (_ workv1alpha1.ResourceHe
 		return workv1alpha1.ResourceUnhealthy, cmp.Or(why, "its health rule says so")
 	}
 	return workv1alpha1.ResourceHealthy, ""
+}
+
+// conventionalHealth goes by the conditions that most custom kinds have: Ready, Reconciling and Stalled.
+func conventionalHealth(obj *unstructured.Unstructured) (healthy bool, why string) {
+	result, err := kstatus.Compute(obj)
+	if err != nil {
+		return false, "its status cannot be read: " + err.Error()
+	}
+	return result.Status == kstatus.CurrentStatus, result.Message
 }
 
 // rawStatus returns the object's status. A workload's also says which generations

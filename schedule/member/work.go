@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
@@ -95,6 +97,17 @@ func (w *work) write(verb plan.Verb, change func()) plan.Step {
 }
 
 func (w *work) suspended() bool { return ptr.Deref(w.Spec.SuspendDispatching, false) }
+
+// reportsHealthy reports whether the status already says so of the object, for the present spec.
+func (w *work) reportsHealthy(o *object) bool {
+	degraded := meta.FindStatusCondition(w.Status.Conditions, workv1alpha1.WorkDegraded)
+	if degraded == nil || degraded.ObservedGeneration != w.Generation {
+		return false
+	}
+	// A PropagationWork has only the condition.
+	entries := w.Status.ManifestStatuses
+	return degraded.Status == metav1.ConditionFalse || o.ordinal < len(entries) && entries[o.ordinal].Health == workv1alpha1.ResourceHealthy
+}
 
 func (w *work) hasFinalizer() bool {
 	return slices.Contains(w.Finalizers, workv1alpha1.ExecutionFinalizer)

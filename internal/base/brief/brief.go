@@ -62,5 +62,10 @@ func Hash(parts ...[]byte) string {
 	for _, part := range parts {
 		hash.Write(part)
 	}
-	return strings.Map(func(digit rune) rune { return rune("456789bcdf"[digit-'0']) }, fmt.Sprint(hash.Sum32()))
+	return Spell(hash.Sum32())
+}
+
+// Spell writes a hash as Kubernetes does in the names that it computes.
+func Spell(hash uint32) string {
+	return strings.Map(func(digit rune) rune { return rune("456789bcdf"[digit-'0']) }, fmt.Sprint(hash))
 }

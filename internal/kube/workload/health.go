@@ -68,6 +68,12 @@ func desiredUpdates(obj *unstructured.Unstructured, desired int32) int32 {
 	if tree.TextAt(obj.Object, "spec", "updateStrategy", "type") == string(appsv1.OnDeleteStatefulSetStrategyType) {
 		return 0
 	}
+	if obj.GroupVersionKind().GroupKind() == collaSet {
+		if tree.At(obj.Object, "spec", "updateStrategy", "rollingUpdate", "byLabel") != nil {
+			return 0
+		}
+		return desired - Count(obj, "spec", "updateStrategy", "rollingUpdate", "byPartition", "partition")
+	}
 	return desired - Count(obj, rollingPartition...)
 }
 

@@ -18,6 +18,7 @@ var (
 	deployment = schema.GroupKind{Group: "apps", Kind: "Deployment"}
 	daemonSet  = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
 	job        = schema.GroupKind{Group: "batch", Kind: "Job"}
+	collaSet   = schema.GroupKind{Group: "apps.kusionstack.io", Kind: "CollaSet"}
 	pod        = schema.GroupKind{Kind: "Pod"}
 )
 
@@ -49,16 +50,21 @@ var layouts = map[schema.GroupKind]layout{
 	job: {podSpec: templateSpec, replicas: []string{"spec", "parallelism"}, counters: []string{"active", "succeeded", "failed"}},
 	pod: {podSpec: []string{"spec"}},
 
+	collaSet: {
+		podSpec: templateSpec, replicas: specReplicas,
+		updated: "updatedReplicas", ready: "readyReplicas", available: "readyReplicas",
+	},
+
 	{Group: "batch", Kind: "CronJob"}:              {podSpec: []string{"spec", "jobTemplate", "spec", "template", "spec"}},
 	{Group: "apps.kruise.io", Kind: "StatefulSet"}: {partition: rollingPartition},
 	{Group: "apps.kruise.io", Kind: "CloneSet"}:    {partition: []string{"spec", "updateStrategy", "partition"}},
 }
 
-// PodSpecPath returns where one of Kubernetes' own kinds has its pod spec, or nil.
+// PodSpecPath returns where one of Kubernetes' own kinds, or a CollaSet, has its pod spec, or nil.
 // Like the other lists of this package, the result is read-only.
 func PodSpecPath(kind schema.GroupKind) []string { return layouts[kind].podSpec }
 
-// ReplicasPath returns the field that sets how many pods one of Kubernetes' own kinds runs, or nil.
+// ReplicasPath returns the field that sets how many pods such a kind runs, or nil.
 func ReplicasPath(kind schema.GroupKind) []string { return layouts[kind].replicas }
 
 // PartitionPath returns where a kind that is updated in place has its partition, or nil.

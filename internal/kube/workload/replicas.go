@@ -29,13 +29,17 @@ func Replicas(obj *unstructured.Unstructured) (int32, error) {
 }
 
 func specCount(obj *unstructured.Unstructured, key string, ifUnset int32) (int32, error) {
-	value := tree.At(obj.Object, "spec", key)
-	if value == nil {
+	if tree.At(obj.Object, "spec", key) == nil {
 		return ifUnset, nil
 	}
-	n, isNumber := number(obj, "spec", key)
+	return ValidCount(obj, "spec", key)
+}
+
+// ValidCount returns the count at a path, or an error that names the field.
+func ValidCount(obj *unstructured.Unstructured, path ...string) (int32, error) {
+	n, isNumber := number(obj, path...)
 	if !isNumber || n < 0 || n > math.MaxInt32 || n != math.Trunc(n) {
-		return 0, field.Invalid(field.NewPath("spec", key), value, fmt.Sprintf("must be a whole number from 0 to %d", math.MaxInt32))
+		return 0, field.Invalid(field.NewPath(path[0], path[1:]...), tree.At(obj.Object, path...), fmt.Sprintf("must be a whole number from 0 to %d", math.MaxInt32))
 	}
 	return int32(n), nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
+	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
@@ -38,7 +39,11 @@ func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
 		b.copySuspension(p)
 	}
 	d.binding = b
-	held, err := d.removeWorksExcept(ctx, r, nil, ReasonBindingDeleted, "its binding is being deleted")
+	how := removal{reason: ReasonBindingDeleted, why: "its binding is being deleted"}
+	if how.mistyped, err = lostToTypo(ctx, r, b); err != nil {
+		return err
+	}
+	held, err := d.removeWorksExcept(ctx, r, nil, how)
 	if err != nil {
 		return err
 	}
@@ -52,17 +57,67 @@ func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
 	return nil
 }
 
+// lostToTypo returns a policy of a deleted v0.2.0 binding that has a selector which selects
+// nothing, while the template is still there and has no other binding. That API withdraws
+// what a policy no longer selects, but a mistyped name must not take a workload down.
+func lostToTypo(ctx context.Context, r plan.Reader, b *binding) (*policy, error) {
+	if !b.legacy() {
+		return nil, nil
+	}
+	s, err := readTemplateView(ctx, r, b.template())
+	if err != nil || s.template == nil || len(s.bindings) > 0 {
+		return nil, err
+	}
+	for _, owner := range b.OwnerReferences {
+		if !isLegacyPolicy(owner) {
+			continue
+		}
+		p, err := readPolicy(ctx, r, legacyapi.PropagationPolicyKind.Ref(b.Namespace, owner.Name))
+		if err != nil {
+			return nil, err
+		}
+		if p == nil || p.keeps(s.ref, s.template) {
+			continue
+		}
+		if _, unmatched, err := selected(ctx, r, p); err != nil || len(unmatched) > 0 {
+			return p, err
+		}
+	}
+	return nil, nil
+}
+
+// removal says why Works go, and how.
+type removal struct {
+	reason plan.Reason
+	why    string
+	// direct lists the clusters in which nothing of the workload may be left.
+	direct []string
+	// mistyped, if set, is a policy for whose correction the objects stay in the members.
+	mistyped *policy
+}
+
+// purgeMode is the value of a Work's [workapi.PurgeModeAnnotation], or empty.
+func (how removal) purgeMode(cluster string) policyapi.PurgeMode {
+	switch {
+	case how.mistyped != nil:
+		return policyapi.Never
+	case slices.Contains(how.direct, cluster):
+		return policyapi.PurgeModeDirectly
+	}
+	return ""
+}
+
 // removeWorksExcept deletes in barriers, so that no cluster loses its Work before
 // every other has its own. The clusters to keep are sorted. It reports whether a
 // suspension holds a Work.
-func (d *dispatch) removeWorksExcept(ctx context.Context, r plan.Reader, keep []string, reason plan.Reason, why string) (held bool, err error) {
+func (d *dispatch) removeWorksExcept(ctx context.Context, r plan.Reader, keep []string, how removal) (held bool, err error) {
 	for _, cluster := range slices.Sorted(maps.Keys(d.works)) {
 		if _, kept := slices.BinarySearch(keep, cluster); kept {
 			continue
 		}
 		w := d.works[cluster]
 		if w.deleting() {
-			d.syncRemoval(w, cluster, w.templateDeleted())
+			d.syncRemoval(w, cluster, w.templateDeleted(), "")
 			continue
 		}
 		suspended, err := d.suspendedBinding(ctx, r, cluster)
@@ -72,7 +127,7 @@ func (d *dispatch) removeWorksExcept(ctx context.Context, r plan.Reader, keep []
 		if suspended != nil {
 			// Deleting the Work could not be undone by correcting the policy.
 			held = true
-			d.out.WaitOn(d.binding.ref, w.ref, ReasonSuspended, "%s is to go, as %s, but stays until the suspension of dispatching in %s is lifted", w.ref, why, suspended.ref)
+			d.out.WaitOn(d.binding.ref, w.ref, ReasonSuspended, "%s is to go, as %s, but stays until the suspension of dispatching in %s is lifted", w.ref, how.why, suspended.ref)
 			after := w.clone()
 			after.copySwitches(d.binding, cluster)
 			d.out.Add(after.write().Because(ReasonWorkChanged, "follow a change of its binding"))
@@ -83,9 +138,12 @@ func (d *dispatch) removeWorksExcept(ctx context.Context, r plan.Reader, keep []
 			return false, err
 		}
 		// The member side must know what to preserve before it acts.
-		d.syncRemoval(w, cluster, deleted)
-		d.out.Add(w.remove().Because(reason, "%s", why))
-		if w.holdsData() && !deleted {
+		d.syncRemoval(w, cluster, deleted, how.purgeMode(cluster))
+		d.out.Add(w.remove().Because(how.reason, "%s", how.why))
+		if how.mistyped != nil {
+			d.out.Warn(d.binding.template(), ReasonLeftInCluster,
+				"it stays in cluster %s, since a selector of %s selects nothing; correct that, or delete it there", cluster, how.mistyped.ref)
+		} else if w.holdsData() && !deleted {
 			d.out.Warn(d.binding.template(), ReasonLeftInCluster, "it stays in cluster %s, since its data would go with it; delete it there if it is no longer needed", cluster)
 		}
 	}
@@ -100,7 +158,7 @@ func (d *dispatch) suspendedBinding(ctx context.Context, r plan.Reader, cluster 
 	}
 	r = plan.Fresh(r)
 	// The objects in a cluster that is gone are beyond reach either way.
-	clusters, err := readFleet(ctx, r, cluster)
+	clusters, err := readFleet(ctx, r, cluster, specChanged)
 	if err != nil || !clusters.has(cluster) {
 		return nil, err
 	}
@@ -144,10 +202,17 @@ func (d *dispatch) dataIsDeleted(ctx context.Context, r plan.Reader, w *work) (b
 	return template == nil && err == nil, err
 }
 
-// syncRemoval gives a Work that is to go the switches that it goes with.
-func (d *dispatch) syncRemoval(w *work, cluster string, templateDeleted bool) {
+// syncRemoval gives a Work that is to go the switches that it goes with. An empty mode
+// leaves the one that it has.
+func (d *dispatch) syncRemoval(w *work, cluster string, templateDeleted bool, mode policyapi.PurgeMode) {
 	w = w.clone()
 	w.copySwitches(d.binding, cluster)
+	if mode != "" {
+		metav1.SetMetaDataAnnotation(&w.ObjectMeta, workapi.PurgeModeAnnotation, string(mode))
+	}
+	if w.Annotations[workapi.PurgeModeAnnotation] == string(policyapi.PurgeModeDirectly) {
+		w.Spec.PreserveResourcesOnDeletion = switchTo(w.Spec.PreserveResourcesOnDeletion, false)
+	}
 	delete(w.Annotations, workapi.TemplateDeletedAnnotation)
 	if templateDeleted {
 		metav1.SetMetaDataAnnotation(&w.ObjectMeta, workapi.TemplateDeletedAnnotation, "true")

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/plan"
+	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
 // handOver deletes the template's binding of the other dialect, once the current
@@ -17,7 +18,7 @@ func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *template
 		if old == current || winner == nil && handWritten {
 			continue
 		}
-		ready := current.hasItsWorks()
+		ready := current.hasItsWorks() && current.makesUpFor(old)
 		if ready && winner != nil && (winner.spec.PropagateDeps || winner.spec.Association) {
 			var err error
 			ready, err = p.holdsDependencies(ctx, r, s, current, old)
@@ -28,7 +29,7 @@ func (p BindingPlanner) handOver(ctx context.Context, r plan.Reader, s *template
 		if ready {
 			s.remove(old, out, ReasonHandover, "%s has taken its place", current.ref)
 		} else {
-			out.WaitOn(old.ref, current.ref, ReasonHandover, "stays until %s, which takes its place, has its Works and dependencies", current.ref)
+			out.WaitOn(old.ref, current.ref, ReasonHandover, "stays until %s, which takes its place, has its Works and dependencies, and is healthy if it leaves a cluster", current.ref)
 		}
 	}
 	return nil
@@ -59,4 +60,15 @@ func (b *binding) hasItsWorks() bool {
 		missing.Delete(item.ClusterName)
 	}
 	return len(targets) > 0 && missing.Len() == 0
+}
+
+// makesUpFor reports whether the workload is healthy in the clusters that it gains, if it
+// leaves any. In those that both bindings have, the new Work takes over only afterwards. A
+// v0.2.0 binding does not tell health.
+func (b *binding) makesUpFor(old *binding) bool {
+	gained := without(b.targets(), old.targets())
+	return b.legacy() || len(without(old.targets(), b.targets())) == 0 ||
+		!slices.ContainsFunc(b.Status.AggregatedStatus, func(item bindingapi.AggregatedStatusItem) bool {
+			return slices.Contains(gained, item.ClusterName) && item.Health != bindingapi.ResourceHealthy
+		})
 }

@@ -27,6 +27,8 @@ type templateView struct {
 	ref plan.Ref
 	// template is nil if the object is missing or being deleted.
 	template *unstructured.Unstructured
+	// interpreter is set once a policy has won the template.
+	interpreter Interpreter
 	// bindings are the template's own: two during a handover, today's first.
 	bindings []*binding
 	// conflicts have one of its names, but are another template's or being deleted.
@@ -102,6 +104,11 @@ func (p BindingPlanner) planTemplate(ctx context.Context, r plan.Reader, s *temp
 	if slices.ContainsFunc(s.bindings, func(b *binding) bool { _, found := b.blocked(); return found }) {
 		return nil
 	}
+	// A Job or Pod that is made again under its old name is a new run, and takes nothing over.
+	if i := slices.IndexFunc(s.bindings, func(b *binding) bool { return isOfEarlierRun(b, s.template) }); i >= 0 {
+		s.remove(s.bindings[i], out, ReasonTemplateDeleted, "its template is deleted")
+		return nil
+	}
 	holder, err := s.holder(ctx, r)
 	if err != nil {
 		return err
@@ -135,6 +142,12 @@ func (p BindingPlanner) planTemplate(ctx context.Context, r plan.Reader, s *temp
 	if current == nil {
 		return nil
 	}
+	if winner != nil {
+		s.interpreter, err = p.Interpreters.forTemplate(ctx, r, s.ref.GVK, s.template)
+		if err != nil {
+			return err
+		}
+	}
 	p.update(s, current, winner, dependants, out)
 	return p.handOver(ctx, r, s, current, winner, out)
 }
@@ -164,6 +177,7 @@ func (b *binding) policyDiffers(old *binding) bool {
 	now, was := &b.Spec, &old.Spec
 	return !b.legacy() && (now.PropagateDeps != was.PropagateDeps ||
 		!equality.Semantic.DeepEqual(now.Suspension, was.Suspension) ||
+		!equality.Semantic.DeepEqual(now.Failover, was.Failover) ||
 		!equality.Semantic.DeepEqual(now.Placement, was.Placement) ||
 		!equality.Semantic.DeepEqual(now.PreserveResourcesOnDeletion, was.PreserveResourcesOnDeletion))
 }
@@ -239,7 +253,7 @@ func (p BindingPlanner) update(s *templateView, old *binding, winner *policy, de
 	b.setClaim(winner)
 	b.setTemplate(s.ref, s.template)
 	if winner != nil {
-		if err := p.copyDemand(b, s); err != nil {
+		if err := s.copyDemand(b); err != nil {
 			out.Wait(s.ref, plan.ReasonInvalid, "%v", err)
 			return
 		}
@@ -279,8 +293,8 @@ func (b *binding) setTemplate(ref plan.Ref, template plan.Object) {
 }
 
 // copyDemand copies the template's replicas and the request of one of them.
-func (p BindingPlanner) copyDemand(b *binding, s *templateView) error {
-	demand, err := p.Interpreters.demand(s.ref.GVK.GroupKind(), s.template)
+func (s *templateView) copyDemand(b *binding) error {
+	demand, err := s.interpreter.demand(s.ref.GVK.GroupKind(), s.template)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
+	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
@@ -91,7 +92,11 @@ func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *templa
 					return nil, err
 				}
 			}
-			if dependant := s.withSuspendedClusters(b, needed); dependant != nil {
+			dependant, err := p.withOldClusters(ctx, r, s, b, needed)
+			if err != nil {
+				return nil, err
+			}
+			if dependant != nil {
 				dependants = append(dependants, dependant)
 				break
 			}
@@ -100,36 +105,59 @@ func (p BindingPlanner) dependants(ctx context.Context, r plan.Reader, s *templa
 	return dependants, nil
 }
 
-// withSuspendedClusters returns a binding, which may be nil, with the clusters in
-// which it needs the template, or nil if it is no dependant. A cluster to which its
-// dispatching is suspended still runs what was sent before, and so keeps its dependencies.
-func (s *templateView) withSuspendedClusters(b *binding, needed bool) *binding {
+// withOldClusters returns a binding, which may be nil, with the clusters in which it
+// needs the template, or nil if it is no dependant.
+func (p BindingPlanner) withOldClusters(ctx context.Context, r plan.Reader, s *templateView, b *binding, needed bool) (*binding, error) {
 	if b == nil {
-		return nil
+		return nil, nil
 	}
 	dependant := *b
 	dependant.Spec.Clusters = nil
 	if needed {
 		dependant.Spec.Clusters = slices.Clip(b.Spec.Clusters)
 	}
+	listed := sets.New(clusterNames(dependant.Spec.Clusters)...)
 	for _, cluster := range s.clustersOnRecord(b) {
-		stays := b.suspendedOn(cluster.Name) || needed && b.awaitsPlacement()
-		if stays && !slices.Contains(clusterNames(dependant.Spec.Clusters), cluster.Name) {
+		if listed.Has(cluster.Name) {
+			continue
+		}
+		stays, err := p.stillNeeds(ctx, r, b, s.ref, cluster.Name, needed)
+		if err != nil {
+			return nil, err
+		}
+		if stays {
+			listed.Insert(cluster.Name)
 			dependant.Spec.Clusters = append(dependant.Spec.Clusters, cluster)
 		}
 	}
 	if !needed && len(dependant.Spec.Clusters) == 0 {
-		return nil
+		return nil, nil
 	}
-	return &dependant
+	return &dependant, nil
 }
 
-// clustersOnRecord returns where a dependant that is suspended, or not placed yet, has
-// had the template sent.
-func (s *templateView) clustersOnRecord(dependant *binding) (clusters []bindingapi.TargetCluster) {
-	if dependant.Spec.Suspension == nil && !dependant.awaitsPlacement() {
-		return nil
+// stillNeeds reports whether what was sent to a cluster before still runs there with the
+// dependency: the binding has left the cluster, or a change has not reached it.
+func (p BindingPlanner) stillNeeds(ctx context.Context, r plan.Reader, b *binding, dependency plan.Ref, cluster string, needed bool) (bool, error) {
+	if b.suspendedOn(cluster) || needed && b.awaitsPlacement() {
+		return true, nil
 	}
+	if b.deleting() || !b.Spec.PropagateDeps {
+		return false, nil
+	}
+	works, err := readWorks(ctx, r, b, workapi.ExecutionSpacePrefix+cluster)
+	w := works[cluster]
+	if w == nil || w.deleting() || !w.belongsTo(b) {
+		return false, err
+	}
+	// A manifest that cannot be read names nothing.
+	sent, _ := w.decodeManifest()
+	dependencies, _ := p.Interpreters.dependencies(b.template(), sent)
+	return needed || slices.Contains(dependencies, dependency), nil
+}
+
+// clustersOnRecord returns where a dependant has had the template sent.
+func (s *templateView) clustersOnRecord(dependant *binding) (clusters []bindingapi.TargetCluster) {
 	for _, b := range s.bindings {
 		for _, snapshot := range b.Spec.RequiredBy {
 			if snapshot.Name == dependant.Name {

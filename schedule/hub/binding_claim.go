@@ -96,6 +96,7 @@ func (b *binding) copyPolicy(p *policy) {
 	from, spec := p.spec, &b.Spec
 	spec.Placement = &from.Placement
 	spec.SchedulerName = from.SchedulerName
+	spec.Failover = from.Failover
 	spec.PropagateDeps = from.PropagateDeps || from.Association
 	spec.ConflictResolution = cmp.Or(from.ConflictResolution, policyapi.ConflictAbort)
 	spec.PreserveResourcesOnDeletion = from.PreserveResourcesOnDeletion

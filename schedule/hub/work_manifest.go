@@ -2,15 +2,16 @@ package hub
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/internal/base/tree"
@@ -37,6 +38,8 @@ type renderer struct {
 	follows bool
 	// replicas and completions are by cluster. A cluster without an entry gets the template's.
 	replicas, completions map[string]int32
+	// unplaced is set while the binding has no shares yet for replicas that the template has.
+	unplaced bool
 	// problem is what keeps every manifest from being made.
 	problem error
 }
@@ -48,7 +51,11 @@ func (d *dispatch) newRenderer(ctx context.Context, r plan.Reader, template *uns
 	if err != nil {
 		return nil, err
 	}
-	x := &renderer{binding: b, template: template, interpreter: d.Interpreters.of(kind), follows: follows, overrideOptions: d.Override}
+	interpreter, err := d.Interpreters.forTemplate(ctx, r, b.template().GVK, template)
+	if err != nil {
+		return nil, err
+	}
+	x := &renderer{binding: b, template: template, interpreter: interpreter, follows: follows, overrideOptions: d.Override}
 	policies, err := readOverrides(ctx, r, overrideKinds(), plan.Query{Namespace: b.ref.Namespace})
 	if err != nil {
 		return nil, err
@@ -56,18 +63,51 @@ func (d *dispatch) newRenderer(ctx context.Context, r plan.Reader, template *uns
 	if len(policies) > 0 {
 		x.overrides = map[string]*override.Policies{b.ref.Namespace: override.CompilePolicies(policies, d.Override)}
 	}
+	if b.legacy() || !x.countsReplicas() {
+		return x, nil
+	}
+	shared := slices.ContainsFunc(b.Spec.Clusters, func(c bindingapi.TargetCluster) bool { return c.Replicas > 0 })
+	if !shared && workload.IsCustom(kind) {
+		// The kind may have gained its scale subresource since the binding was placed.
+		demand, _ := interpreter.demand(kind, template)
+		if demand.Replicas > 0 {
+			x.unplaced = len(b.Spec.Clusters) > 0 && b.Spec.Placement != nil && namesOurScheduler(b)
+			return x, nil
+		}
+	}
 	// Whoever lists bare cluster names by hand does not mean zero replicas.
-	counted := b.Spec.Placement != nil || slices.ContainsFunc(b.Spec.Clusters, func(c bindingapi.TargetCluster) bool { return c.Replicas > 0 })
-	if !b.legacy() && counted && x.interpreter.Demand != nil && x.interpreter.SetReplicas != nil {
+	if shared || b.Spec.Placement != nil {
 		x.replicas = make(map[string]int32, len(b.Spec.Clusters))
 		for _, cluster := range b.Spec.Clusters {
 			x.replicas[cluster.Name] = cluster.Replicas
 		}
-		if kind.String() == jobKind && b.Spec.Placement != nil && modeOf(b.Spec.Placement.ReplicaScheduling) != schedule.Duplicated {
-			x.completions, x.problem = divideCompletions(template, b.Spec.Clusters)
+		if kind.String() == jobKind && dividesRun(b) {
+			x.completions, x.problem = divideCompletions(b, template, d.works)
 		}
 	}
 	return x, nil
+}
+
+func (x *renderer) countsReplicas() bool {
+	return x.interpreter.Demand != nil && x.interpreter.SetReplicas != nil
+}
+
+// replicasIn is 0 for a manifest that has none, or that cannot be read.
+func (x *renderer) replicasIn(w *work) int32 {
+	manifest, _ := w.decodeManifest()
+	demand, _ := x.interpreter.demand(x.binding.template().GVK.GroupKind(), manifest)
+	return demand.Replicas
+}
+
+// revision is the same for manifests that differ only in their replicas. It is stored in clusters.
+func (x *renderer) revision(w *work) string {
+	manifest, _ := w.decodeManifest()
+	if x.countsReplicas() {
+		_ = x.interpreter.SetReplicas(manifest, 0) // A manifest that refuses this is compared as it is.
+	}
+	drop(tree.MapAt(manifest.Object, "metadata", "annotations"), workapi.TemplateGenerationAnnotation, corev1.LastAppliedConfigAnnotation)
+	sum := sha256.Sum256([]byte(jsonOf(tree.WithoutNulls(manifest.Object))))
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 // followsTemplate reports whether edits of the template reach the binding's Works.
@@ -83,35 +123,19 @@ func (b *binding) followsTemplate(ctx context.Context, r plan.Reader, template p
 	return p.keeps(b.template(), template), err
 }
 
-func divideCompletions(job *unstructured.Unstructured, clusters []bindingapi.TargetCluster) (map[string]int32, error) {
-	total := workload.Count(job, "spec", "completions")
-	if total == 0 || len(clusters) == 0 {
-		return nil, nil
-	}
-	in := schedule.DivideInput{Replicas: total, TieBreaker: string(job.GetUID())}
-	for _, cluster := range clusters {
-		in.Weights = append(in.Weights, schedule.Weight{Name: cluster.Name, Weight: int64(cluster.Replicas)})
-	}
-	shares, err := schedule.Divide(in)
-	completions := make(map[string]int32, len(shares))
-	for _, share := range shares {
-		completions[share.Name] = share.Replicas
-	}
-	return completions, err
-}
-
-// fill gives a Work its manifest, marks and switches. It reports false, with a
-// wait, if the Work must not be written.
+// fill gives a Work its manifest, marks and switches. It reports false if the Work
+// must not be written, with a wait unless the placement is still to come.
 func (x *renderer) fill(ctx context.Context, r plan.Reader, w *work, cluster string, out *plan.Plan) (bool, error) {
+	if x.unplaced {
+		return false, nil
+	}
 	var target *schedule.Target
 	if x.overrides != nil {
-		clusters, err := readFleet(ctx, r, cluster)
+		clusters, err := readFleet(ctx, r, cluster, specChanged)
 		if err != nil {
 			return false, err
 		}
-		if len(clusters.targets) > 0 {
-			target = &clusters.targets[0]
-		}
+		target = clusters.target(cluster)
 	}
 	ref := x.binding.template()
 	manifest, problem := x.withShare(cluster)
@@ -192,6 +216,10 @@ func applyOverrides(policies *override.Policies, manifest *unstructured.Unstruct
 func (x *renderer) store(w *work, result override.Overridden) error {
 	manifest := result.Object
 	if w.stored != nil && !x.follows {
+		if x.replicas == nil {
+			return nil
+		}
+		// The shares must still add up when a released binding is divided anew.
 		return x.storeReplicasOnly(w, manifest)
 	}
 	clean(x.binding.template().GVK.GroupKind(), manifest)
@@ -207,14 +235,11 @@ func (x *renderer) store(w *work, result override.Overridden) error {
 	return w.setManifest(manifest)
 }
 
-// storeReplicasOnly keeps the shares adding up when a released binding is divided anew.
+// storeReplicasOnly gives the Work's manifest the replicas of the latest, and nothing else of it.
 func (x *renderer) storeReplicasOnly(w *work, latest *unstructured.Unstructured) error {
-	if x.replicas == nil {
-		return nil
-	}
-	kept := &unstructured.Unstructured{}
-	if err := utiljson.Unmarshal(w.manifest(), &kept.Object); err != nil || kept.Object == nil {
-		return fmt.Errorf("%s must have one manifest, which is an object", w.ref)
+	kept, err := w.decodeManifest()
+	if err != nil {
+		return err
 	}
 	demand, err := x.interpreter.Demand(latest)
 	if err == nil {

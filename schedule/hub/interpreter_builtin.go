@@ -51,6 +51,13 @@ func demandAt(podSpecPath []string) func(*unstructured.Unstructured) (Demand, er
 	}
 }
 
+func countAt(path []string) func(*unstructured.Unstructured) (Demand, error) {
+	return func(template *unstructured.Unstructured) (Demand, error) {
+		replicas, err := workload.ValidCount(template, path...)
+		return Demand{Replicas: replicas}, err
+	}
+}
+
 func setCount(path ...string) func(*unstructured.Unstructured, int32) error {
 	return func(manifest *unstructured.Unstructured, number int32) error {
 		return unstructured.SetNestedField(manifest.Object, int64(number), path...)

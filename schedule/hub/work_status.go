@@ -3,28 +3,22 @@ package hub
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-	"time"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/base/tree"
-	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
-	"github.com/kubeplan/kubeplan/plan"
 	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	bindingapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
 // status is the binding's, with what its Works report.
-func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
+func (d *dispatch) status() bindingapi.ResourceBindingStatus {
 	b := d.binding
 	before := make(map[string]*runtime.RawExtension, len(b.Status.AggregatedStatus))
 	for _, item := range b.Status.AggregatedStatus {
@@ -39,6 +33,9 @@ func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
 			continue
 		}
 		item := statusItem(b, d.works[cluster], cluster)
+		if d.down.Has(cluster) {
+			item.Health = bindingapi.ResourceUnknown
+		}
 		if old := before[cluster]; old != nil && item.Status != nil && sameJSON(old.Raw, item.Status.Raw) {
 			item.Status = old
 		}
@@ -46,6 +43,9 @@ func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
 			unapplied.Delete(cluster)
 		}
 		status.AggregatedStatus = append(status.AggregatedStatus, item)
+	}
+	if b.runsOnce() {
+		status.AggregatedStatus = withEndedRuns(b, status.AggregatedStatus, unapplied)
 	}
 
 	condition := metav1.Condition{Type: bindingapi.BindingFullyApplied, Status: metav1.ConditionFalse, Reason: string(ReasonFullyAppliedFailed), ObservedGeneration: b.Generation}
@@ -57,8 +57,73 @@ func (d *dispatch) status(now time.Time) bindingapi.ResourceBindingStatus {
 	default:
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, string(ReasonFullyAppliedSuccess), "applied in every target cluster"
 	}
-	status.Conditions = plannerstatus.WithCondition(status.Conditions, condition, now)
+	status.Conditions = plannerstatus.WithCondition(status.Conditions, condition, d.now)
 	return status
+}
+
+// withEndedRuns keeps the item of each target in which the run has finished, though its
+// Work is gone or silent. It takes those clusters from the unapplied.
+func withEndedRuns(b *binding, items []bindingapi.AggregatedStatusItem, unapplied sets.Set[string]) []bindingapi.AggregatedStatusItem {
+	for _, cluster := range b.targets() {
+		ended, finished := finishedIn(b, cluster)
+		i, listed := slices.BinarySearchFunc(items, cluster, func(item bindingapi.AggregatedStatusItem, name string) int {
+			return cmp.Compare(item.ClusterName, name)
+		})
+		switch {
+		case finished && !listed:
+			items = slices.Insert(items, i, ended)
+			unapplied.Delete(cluster)
+		case finished && items[i].Status == nil:
+			items[i].Status = ended.Status
+		}
+	}
+	return items
+}
+
+// healthOf is that of a Work, which may be nil, on the spec that it has now.
+func (d *dispatch) healthOf(w *work, cluster string) bindingapi.ResourceHealth {
+	if w == nil || w.reportsOnOlderSpec() || d.down.Has(cluster) || d.missing.Has(cluster) {
+		return bindingapi.ResourceUnknown
+	}
+	item := statusItem(d.binding, w, cluster)
+	switch {
+	case d.binding.legacy():
+	case reportsOnOlderTemplate(w, item):
+		return bindingapi.ResourceUnknown
+	default:
+		return item.Health
+	}
+	// A PropagationWork has its health only in conditions, which that release's agents do not set.
+	isNot := func(kind string, status metav1.ConditionStatus) bool {
+		c := meta.FindStatusCondition(w.Status.Conditions, kind)
+		return c != nil && c.Status != status
+	}
+	switch {
+	case !item.Applied || isNot(workapi.WorkAvailable, metav1.ConditionTrue):
+		return bindingapi.ResourceUnknown
+	case isNot(workapi.WorkDegraded, metav1.ConditionFalse):
+		return bindingapi.ResourceUnhealthy
+	}
+	return bindingapi.ResourceHealthy
+}
+
+// reportsOnOlderTemplate is for agents that do not say which generation of the Work they
+// report on, as Karmada's do not. They do say which of the template.
+func reportsOnOlderTemplate(w *work, item bindingapi.AggregatedStatusItem) bool {
+	if applied := meta.FindStatusCondition(w.Status.Conditions, workapi.WorkApplied); applied == nil || applied.ObservedGeneration != 0 {
+		return false
+	}
+	reported, says := reportOf(item)["resourceTemplateGeneration"].(int64)
+	sent, _ := w.decodeManifest()
+	return says && strconv.FormatInt(reported, 10) != sent.GetAnnotations()[workapi.TemplateGenerationAnnotation]
+}
+
+// healthAfter is a cluster's health once its delivery is made.
+func (d *dispatch) healthAfter(dl delivery) bindingapi.ResourceHealth {
+	if dl.next == nil || dl.changesManifest() {
+		return bindingapi.ResourceUnknown
+	}
+	return d.healthOf(dl.stored, dl.cluster)
 }
 
 func statusItem(b *binding, w *work, cluster string) bindingapi.AggregatedStatusItem {
@@ -91,51 +156,4 @@ func (d *dispatch) writeStatus(status bindingapi.ResourceBindingStatus) {
 		status.AggregatedStatus[i].Status = nil
 	}
 	plannerstatus.AddIfFits(&d.out, d.binding.writeStatus(status).InLane("status"))
-}
-
-// writeTemplateStatus gives a workload on the hub the sums of its members' counters.
-func (d *dispatch) writeTemplateStatus(template *unstructured.Unstructured, targets []string, items []bindingapi.AggregatedStatusItem) {
-	ref := d.binding.template()
-	keys := slices.Clone(workload.Counters(ref.GVK.GroupKind()))
-	if len(keys) == 0 {
-		return
-	}
-	number := func(status map[string]any, key string) int64 {
-		value, _ := status[key].(int64)
-		return value
-	}
-	wanted := make(map[string]int64, len(keys)+1)
-	behind := sets.New(targets...)
-	for _, item := range items {
-		var reported map[string]any
-		if item.Status != nil && utiljson.Unmarshal(item.Status.Raw, &reported) != nil {
-			continue
-		}
-		for _, key := range keys {
-			wanted[key] = min(wanted[key]+min(max(number(reported, key), 0), math.MaxInt32), math.MaxInt32)
-		}
-		if number(reported, "resourceTemplateGeneration") >= max(template.GetGeneration(), 1) && number(reported, "observedGeneration") >= number(reported, "generation") {
-			behind.Delete(item.ClusterName)
-		}
-	}
-	if len(targets) > 0 && behind.Len() == 0 && ref.GVK.GroupKind().String() != jobKind {
-		keys, wanted["observedGeneration"] = append(keys, "observedGeneration"), template.GetGeneration()
-	}
-
-	old := tree.MapAt(template.Object, "status")
-	keys = slices.DeleteFunc(keys, func(key string) bool { return number(old, key) == wanted[key] })
-	if len(keys) == 0 {
-		return
-	}
-	status := map[string]any{}
-	maps.Copy(status, old)
-	for _, key := range keys {
-		status[key] = wanted[key]
-		if wanted[key] == 0 {
-			delete(status, key)
-		}
-	}
-	after := &unstructured.Unstructured{Object: maps.Clone(template.Object)}
-	after.Object["status"] = status
-	d.out.Add(plan.Unstructured(ref.GVK).Status(template, after).Because(plan.ReasonStatusChanged, "add up the members' counters").InLane("template"))
 }
