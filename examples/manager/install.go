@@ -33,6 +33,8 @@ func installation(o options, planners []plan.Planner) ([]plan.Object, error) {
 	switch {
 	case o.install.image == "" || strings.ContainsAny(o.install.image, " \t\r\n"):
 		return nil, errors.New("--print install needs --image, with the name of an image built from the Dockerfile")
+	case o.members.keepStatus:
+		return nil, errors.New("--cluster-status needs --member: add both to the printed Deployment, and take the roles from --print rbac --cluster-status")
 	case len(o.members.kubeconfigs) > 0 || o.webhook.server.CertDir != "":
 		return nil, errors.New("--member and --webhook-cert-dir name files of this machine: leave them out, and mount such files in the printed Deployment")
 	case (o.podHook || o.graceDelete) && !o.install.webhooks:

@@ -88,6 +88,7 @@ func run(ctx context.Context, o options, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
+	planners = append(planners, o.members.planners()...)
 	for i, planner := range planners {
 		if operations, ok := planner.(operation.Planner); ok {
 			operations.Surge = o.drainSurge

@@ -9,11 +9,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
 	"github.com/kubeplan/kubeplan/schedule/hub"
+	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
 	strategy "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
 	work "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
@@ -29,6 +32,8 @@ type placementRow struct {
 	replicas, state string
 	// neededBy lists the bindings that bring a dependency here.
 	neededBy []string
+	// leaving is the reason for which the cluster has left the binding.
+	leaving string
 }
 
 func placementView(ctx context.Context, p printer, result *outcome) error {
@@ -36,7 +41,12 @@ func placementView(ctx context.Context, p printer, result *outcome) error {
 	if err != nil {
 		return err
 	}
+	fleet, err := clusterapi.ClusterKind.List(ctx, result.cluster, plan.Query{})
+	if err != nil {
+		return err
+	}
 	for _, placed := range placements {
+		placed.markUnready(fleet)
 		var explanation schedule.Explanation
 		explained := result.options.explain
 		if explained {
@@ -54,6 +64,17 @@ func placementView(ctx context.Context, p printer, result *outcome) error {
 		p.line("")
 	}
 	return nil
+}
+
+// markUnready overrules what a cluster that is not ready last reported.
+func (p placement) markUnready(fleet []*clusterapi.Cluster) {
+	for _, c := range fleet {
+		ready := meta.FindStatusCondition(c.Status.Conditions, clusterapi.ClusterConditionReady)
+		if row, listed := p.rows[c.Name]; listed && ready != nil && ready.Status != metav1.ConditionTrue {
+			row.state = "cluster not ready"
+			p.rows[c.Name] = row
+		}
+	}
 }
 
 func listPlacements(ctx context.Context, r plan.Reader) ([]placement, error) {
@@ -87,6 +108,13 @@ func placementOf(binding plan.Ref, spec work.ResourceBindingSpec, status work.Re
 			row.replicas = strconv.Itoa(int(cluster.Replicas))
 		}
 		rows[cluster.Name] = row
+	}
+	for _, task := range spec.GracefulEvictionTasks {
+		row := placementRow{leaving: task.Reason}
+		if task.Replicas != nil {
+			row.replicas = strconv.Itoa(int(*task.Replicas))
+		}
+		rows[task.FromCluster] = row
 	}
 	for _, dependant := range spec.RequiredBy {
 		for _, cluster := range dependant.Clusters {
@@ -123,10 +151,14 @@ func legacyPlacementOf(b *strategy.PropagationBinding) placement {
 }
 
 func (r placementRow) note() string {
-	if len(r.neededBy) == 0 {
-		return ""
+	var notes []string
+	if r.leaving != "" {
+		notes = append(notes, "leaving: "+r.leaving)
 	}
-	return "needed by " + strings.Join(r.neededBy, ", ")
+	if len(r.neededBy) > 0 {
+		notes = append(notes, "needed by "+strings.Join(r.neededBy, ", "))
+	}
+	return strings.Join(notes, "; ")
 }
 
 func (p printer) plainPlacement(placed placement) {

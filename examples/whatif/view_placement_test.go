@@ -32,6 +32,10 @@ Placement of Deployment shop/web
   To make it fit, raise the maximum of the spread by cluster from 2 to 3.
   To make it fit, lower the replicas from 30 to 24.
 `},
+		"an old copy shows why it leaves, and a cluster that is not ready is not healthy": {
+			[]string{"-f", "../samples/failover/start.yaml", "--then", "../samples/failover/then-1.yaml", "--fail-image", "web"},
+			"  frankfurt  4         cluster not ready  leaving: TaintUntolerated\n",
+		},
 		"a bad image shows as unhealthy": {[]string{"-f", start, "--fail-image", "web"}, "  ohio     2         unhealthy\n"},
 	}
 	for name, tc := range tests {

@@ -18,6 +18,7 @@ import (
 var migrations = map[int][]string{
 	1: {
 		`^PodDecoration \S+ \.metadata\.annotations\.kubeplan\.io/partition-counts=updated$`,
+		`^Cluster \S+ \.spec\.taints\[\d+\]\.timeAdded=\S+$`,
 		`^CollaSet \S+ \.status\.selector=\S+$`,
 		`^CollaSet \S+ \.status\.conditions\[1\]\.(status=False|reason=UpdateFailed|message=pod \S+ is not Ready: .+|lastTransitionTime=\S+)$`,
 		`^PersistentVolumeClaim \S+ \.metadata\.ownerReferences\[0\]\.\w+=$`,
@@ -54,7 +55,7 @@ func changes(before, after state) (lines []string) {
 func TestEveryMigrationIsNeeded(t *testing.T) {
 	for _, format := range slices.Sorted(maps.Keys(migrations)) {
 		var changed []string
-		for _, s := range scenarios {
+		for _, s := range everyScenario(t) {
 			if file := goldenFile(format, s.name); exists(file) {
 				golden := readState(t, file)
 				cluster, _ := upgrade(t, s, golden)

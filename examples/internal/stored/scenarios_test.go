@@ -180,6 +180,24 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:       "moves-under-way",
+		held:       keepEastsObjects,
+		lifted:     func(options *plantest.Options) { options.FailImage = "broken" },
+		stopsAfter: time.Second,
+		effects: []string{
+			"1s: delete Deployment shop/lock in cluster east",
+			"1s: create Work karmada-es-west/lock-d988768fc",
+			"1s: create Deployment shop/lock in cluster west",
+			"1s: delete Work karmada-es-east/web-56d6c779bb",
+			"1s: delete Deployment shop/web in cluster east",
+		},
+		ends: map[string]string{
+			"ResourceBinding shop/web-deployment .spec.gracefulEvictionTasks[0].fromCluster":  "",
+			"ResourceBinding shop/web-deployment .metadata.annotations.kubeplan.io/unhealthy": "",
+			"west: Deployment shop/api .spec.template.spec.containers[0].image":               "registry.example.com/shop/api:mended",
+		},
+	},
+	{
 		name:    "edge-selectors",
 		planner: edge.ApplicationPlanner{AllowClusterScoped: true},
 		effects: []string{"1s: delete Deployment shop/till-harbour"},
@@ -276,6 +294,17 @@ func refuseBannedAndSuccessors(options *plantest.Options) {
 		pod, ok := step.After.(*corev1.Pod)
 		if ok && (pod.Spec.Containers[0].Image == "example.com/banned" || step.Verb == plan.Create && pod.Labels[kusion.PodCompletingLabel] != "") {
 			return apierrors.NewForbidden(corev1.Resource("pods"), pod.Name, errors.New("not now"))
+		}
+		return nil
+	}
+}
+
+// keepEastsObjects plays a member that deletes nothing, and an image that never turns ready.
+func keepEastsObjects(options *plantest.Options) {
+	options.FailImage = "broken"
+	options.Intercept = func(_ string, step plan.Step) error {
+		if step.Verb == plan.Delete && step.Ref.Cluster == "east" {
+			return apierrors.NewBadRequest("not now")
 		}
 		return nil
 	}

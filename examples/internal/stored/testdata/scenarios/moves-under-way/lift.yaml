@@ -1,0 +1,8 @@
+apiVersion: policy.karmada.io/v1alpha1
+kind: OverridePolicy
+metadata: {namespace: shop, name: tag}
+spec:
+  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}, {apiVersion: apps/v1, kind: Deployment, name: api}]
+  overrideRules:
+    - overriders:
+        imageOverrider: [{component: Tag, operator: replace, value: mended}]
