@@ -316,3 +316,13 @@ func TestSuspendWarnsOfAnUnknownProperty(t *testing.T) {
 		Reason: plan.ReasonUnsupported, Message: "step pause: the property duraton is ignored; suspend knows duration and message",
 	}}, progress.Plan.Warnings)
 }
+
+func TestAStepCanEndTheRun(t *testing.T) {
+	h := newHarness(t, workflow.DAG, step("a", "wait"), group("g", steps{step("end", "end"), step("b", "ok")}), step("c", "ok", when("always")))
+	h.in.Types["end"] = func(workflow.StepInput) (workflow.StepResult, error) { return workflow.Terminate("nothing to do"), nil }
+	for range 2 {
+		assert.Equal(t, "a:stopped g:stopped end:succeeded", h.advance(0))
+		assert.Equal(t, workflow.StateTerminated, h.State)
+		assert.Empty(t, h.Plan.Waiting)
+	}
+}

@@ -6,8 +6,8 @@
 // follows health. An Application reads and writes only in its own namespace, unless
 // [ReachAnnotation] grants more.
 //
-// The package does not import CUE. Set [Planner.CUE] to use CUE templates and
-// expressions, [Planner.Clusters] to deploy to member clusters, and
+// The package does not import CUE. Set [Planner.CUE] to use CUE expressions and
+// templates, those of WorkflowStepDefinitions included, [Planner.Clusters] to deploy to member clusters, and
 // [Planner.StepTypes] to add steps of your own.
 package application
 

@@ -26,6 +26,9 @@ const (
 	conditionEvaluated oam.ConditionType = "Evaluated"
 )
 
+// annotationRestart is what KubeVela's step restart-workflow sets.
+const annotationRestart = "app.oam.dev/restart-workflow"
+
 // report is what a plan says of an Application: its status, waits, warnings and wake-up.
 type report struct {
 	app    *oam.Application
@@ -148,6 +151,9 @@ func (r *report) noteRevision(latest *release) {
 		}
 	}
 	warnOfIdleReplication(r, latest)
+	if r.app.Annotations[annotationRestart] != "" {
+		r.warn(plan.ReasonUnsupported, "the annotation %s has no effect; remove status.workflow to run again", annotationRestart)
+	}
 	if was := r.status.LatestRevision; was != nil && was.Name != latest.Name {
 		r.clearRun()
 	}

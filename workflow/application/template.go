@@ -168,6 +168,7 @@ func (t *templateRun) operation(name string) operationFunc {
 
 		"ApplyComponent":                    withParams(t, t.component),
 		"Load":                              withParams(t, t.load),
+		"ListClusters":                      t.clusters,
 		"GetPlacementsFromTopologyPolicies": withParams(t, t.placements),
 	}[name]
 }

@@ -84,6 +84,15 @@ func (t *templateRun) load(_ *render.Operation, params loadParams) (outcome, err
 	return outcome{returns: map[string]any{"value": value}}, err
 }
 
+func (t *templateRun) clusters(*render.Operation) (outcome, error) {
+	names, err := t.view.selectClusters(nil)
+	listed := make([]any, len(names))
+	for i, name := range names {
+		listed[i] = name
+	}
+	return outcome{returns: map[string]any{"outputs": map[string]any{"clusters": listed}}}, err
+}
+
 type placementParams struct {
 	Policies []string `json:"policies"`
 }

@@ -209,10 +209,13 @@ func TestTemplatesApplyComponents(t *testing.T) {
 	placed := stepDefinition(`where: op.#GetPlacementsFromTopologyPolicies & {policies: ["where"]}`,
 		"for p in where.placements {(p.cluster): op.#Apply & {cluster: p.cluster, value: "+mapNamed("c")+"}}")
 	runScenarios(t, map[string]scenario{
-		"each in turn":            {changes(each("", both)), running, "db=a*1 sum=[k:Deployment] web=a*1", ""},
-		"once it is healthy":      {changes(each("", broken)), waiting, "db=a*1 web=broken*1", "Deployment shop/web does not pass"},
-		"or without that":         {changes(each("waitHealthy: false", broken)), oam.ApplicationUnhealthy, "db=a*1 sum=[k:Deployment] web=broken*1", ""},
-		"in a member":             {changes(each(`cluster: "west"`, both)), running, "sum=[k:Deployment] west:db=a*1 west:web=a*1", ""},
+		"each in turn":       {changes(each("", both)), running, "db=a*1 sum=[k:Deployment] web=a*1", ""},
+		"once it is healthy": {changes(each("", broken)), waiting, "db=a*1 web=broken*1", "Deployment shop/web does not pass"},
+		"or without that":    {changes(each("waitHealthy: false", broken)), oam.ApplicationUnhealthy, "db=a*1 sum=[k:Deployment] web=broken*1", ""},
+		"in a member":        {changes(each(`cluster: "west"`, both)), running, "sum=[k:Deployment] west:db=a*1 west:web=a*1", ""},
+		"every cluster": {
+			changes(templated("all: op.#ListClusters", "for c in all.outputs.clusters {(c): op.#Apply & {cluster: c, value: "+mapNamed("c")+"}}")), running, "c=[] east:c=[] west:c=[]", "",
+		},
 		"a topology's placements": {changes(placed, spec("", steps(ownStep), policies(topology("clusterLabelSelector: {tier: prod}")))), running, "east:c=[] west:c=[]", ""},
 	})
 }
@@ -228,6 +231,7 @@ func TestStepDefinitionsAreResolvedFirst(t *testing.T) {
 		"or an input":                     {changes(mails, first("{name: own, type: own, inputs: [{from: context.name, parameterKey: mail}]}")), unresolved, "", "vela/email.#SendEmail"},
 		"but not one out of its way":      {changes(mails, first(ownStep)), running, "c=[]", ""},
 		"a template that does not parse":  {changes(stepDefinition("a: {"), first(ownStep)), unresolved, "", "does not parse as CUE"},
+		"a restart by annotation":         {changes(annotated("app.oam.dev/restart-workflow: 5m", "spec: {components: []}")), running, "", "restart-workflow has no effect"},
 		"the revision's template is run":  {changes(templated(applies("a", "old", "")), stepDefinition(applies("a", "new", "")), restart), running, "old=[]", ""},
 	})
 	w := newWorld(t, application.Planner{}).then(templated())

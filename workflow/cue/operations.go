@@ -64,6 +64,7 @@ var operations = map[string]operation{
 	"ApplyComponent": {pkg: "vela/oam", params: []string{inCluster, "namespace?: string", "env?: string", "waitHealthy?: bool", anObject, "patch?: {...}"}},
 	"Load":           {params: []string{"app?: string"}},
 
+	"ListClusters":                      {},
 	"GetPlacementsFromTopologyPolicies": {pkg: "vela/multicluster", params: []string{"policies?: [...string]"}},
 }
 
@@ -104,7 +105,7 @@ func packageSource(pkg string, used map[string]bool) string {
 		case selector == stepsDefinition:
 			fmt.Fprintf(&source, "%s: {...}\n", selector)
 		case pkg == flatPackage:
-			fmt.Fprintf(&source, "%s: {#do: %q, #flat: true, %s, ...}\n", selector, name, params)
+			fmt.Fprintf(&source, "%s: {#do: %q, #flat: true\n%s\n...}\n", selector, name, params)
 		default:
 			fmt.Fprintf(&source, "%s: {#do: %q, $params: {%s}, ...}\n", selector, name, params)
 		}

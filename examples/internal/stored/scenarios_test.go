@@ -217,6 +217,18 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name: "step-template",
+		held: approver(plan.Answer{}),
+		effects: []string{
+			"1s: create ConfigMap shop/final",
+			"1s: delete Secret shop/workflow-store-secrets",
+		},
+		ends: map[string]string{
+			"Application shop/store .status.status": "running",
+			"ConfigMap shop/final .data.answer":     `{"success":true,"poll":true,"taskId":"7"}`,
+		},
+	},
+	{
 		name: "workflow-paused",
 		effects: []string{
 			"19h0m1s: create ResourceTracker store-v1-shop",

@@ -176,6 +176,8 @@ func TestApplications(t *testing.T) {
 	t.Run("a tenant", func(t *testing.T) { testTenant(t, hub, planner) })
 	t.Run("a Secret", func(t *testing.T) { testSecret(t, hub, planner) })
 	t.Run("a Job that is cleaned up", func(t *testing.T) { testJob(t, hub, planner) })
+	t.Run("a step's template", func(t *testing.T) { testStepTemplate(t, hub) })
+	t.Run("policies", func(t *testing.T) { testPolicies(t, hub, planner) })
 	t.Run("a second API server", func(t *testing.T) {
 		testMember(t, hub, controlplane.Start(t, controlplane.Options{Schemes: schemes}), planner)
 	})
