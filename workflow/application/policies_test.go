@@ -80,17 +80,18 @@ func TestReadOnly(t *testing.T) {
 	theirs, reads := configMap("c", "", "k: theirs"), spec(settings("c", "k: new"), policies(ruled("read-only")))
 	owned := spec(settings("c", "k: old"))
 	runScenarios(t, map[string]scenario{
-		"is used":                     {changes(theirs, reads), running, "c=[k:theirs]", ""},
-		"is not created":              {changes(reads), waiting, "", "ConfigMap shop/c is read-only, and does not exist yet"},
-		"is waited for":               {changes(reads, theirs), running, "c=[k:theirs]", ""},
-		"is not put back":             {changes(theirs, reads, remove(theirs)), oam.ApplicationUnhealthy, "", ""},
-		"is not deleted":              {changes(theirs, reads, deleted), gone, "c=[k:theirs]", ""},
-		"our own is not written":      {changes(owned, reads), running, "c=[k:old]", ""},
-		"nor repaired":                {changes(owned, reads, theirs), running, "c=[k:theirs]", ""},
-		"nor deleted":                 {changes(owned, reads, deleted), gone, "c=[k:old]", ""},
-		"nor collected":               {changes(owned, spec("", policies(ruled("read-only")))), running, "c=[k:old]", ""},
-		"until the policy goes":       {changes(owned, reads, spec(settings("c", "k: new"), policies())), running, "c=[k:new]", ""},
-		"a slip holds every deletion": {changes(owned, spec("", policies("{type: read-only, properties: {rule: []}}"))), oam.ApplicationWorkflowFinished, "c=[k:old]", "DeletionHeld"},
+		"is used":                       {changes(theirs, reads), running, "c=[k:theirs]", ""},
+		"is not created":                {changes(reads), waiting, "", "ConfigMap shop/c is read-only, and does not exist yet"},
+		"is waited for":                 {changes(reads, theirs), running, "c=[k:theirs]", ""},
+		"is not put back":               {changes(theirs, reads, remove(theirs)), oam.ApplicationUnhealthy, "", ""},
+		"is not deleted":                {changes(theirs, reads, deleted), gone, "c=[k:theirs]", ""},
+		"our own is not written":        {changes(owned, reads), running, "c=[k:old]", ""},
+		"nor repaired":                  {changes(owned, reads, theirs), running, "c=[k:theirs]", ""},
+		"nor deleted":                   {changes(owned, reads, deleted), gone, "c=[k:old]", ""},
+		"nor collected":                 {changes(owned, spec("", policies(ruled("read-only")))), running, "c=[k:old]", ""},
+		"an empty selector is reported": {changes(spec("", policies("{type: read-only, properties: {rules: [{selector: {}}]}}"))), running, "", "rules[0] protects nothing"},
+		"until the policy goes":         {changes(owned, reads, spec(settings("c", "k: new"), policies())), running, "c=[k:new]", ""},
+		"a slip holds every deletion":   {changes(owned, spec("", policies("{type: read-only, properties: {rule: []}}"))), oam.ApplicationWorkflowFinished, "c=[k:old]", "DeletionHeld"},
 	})
 	w := newWorld(t, newPlanner()).then(theirs, reads)
 	assert.Empty(t, plantest.Get(w.Cluster, kube.ConfigMapKind, "shop", "c").Labels)

@@ -57,6 +57,20 @@ func parsePolicy(written oam.AppPolicy) (policy, error) {
 	return parsed, parsed.settings.check()
 }
 
+// emptyRules returns the indexes of a built-in policy's rules that select no object.
+func (p policy) emptyRules() (indexes []int) {
+	var written selection
+	if p.settings != nil {
+		_, _ = decode(p.Properties, &written) // Its own type has taken them.
+	}
+	for i, rule := range written.Rules {
+		if rule.Selector.isEmpty() {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
 // settingsOf returns the settings of each policy of one type, in order.
 func settingsOf[T any](policies []policy) (all []*T) {
 	for _, policy := range policies {

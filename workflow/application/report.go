@@ -142,12 +142,8 @@ func (r *report) noteRevision(latest *release) {
 		if policy.unknown != "" {
 			r.warnUnsupported("policy "+policy.Name, policy.unknown)
 		}
-		if settings, collects := policy.settings.(*garbageCollect); collects {
-			for i, rule := range settings.Rules {
-				if rule.Selector.isEmpty() {
-					r.warn(plan.ReasonInvalid, "policy %s: rules[%d] protects nothing, as its selector is empty; give it a list such as componentNames", policy.Name, i)
-				}
-			}
+		for _, i := range policy.emptyRules() {
+			r.warn(plan.ReasonInvalid, "policy %s: rules[%d] protects nothing, as its selector is empty; give it a list such as componentNames", policy.Name, i)
 		}
 	}
 	warnOfIdleReplication(r, latest)
