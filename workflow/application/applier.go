@@ -31,6 +31,8 @@ type origin struct {
 	inBatches bool
 	// onlyReads treats the object as a read-only policy does.
 	onlyReads bool
+	// once is set for a template, which gets no second look at an object that an old view showed as applied.
+	once bool
 }
 
 // applier turns the manifests of one revision into writes and tracker entries.
@@ -116,6 +118,11 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 	}
 	if refused, err := a.view.checkReach(ref); err != nil || refused != nil {
 		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
+	}
+	if from.once {
+		if err := a.view.refresh(ref); err != nil {
+			return c, err
+		}
 	}
 	c, err = a.compare(c, from, about)
 	if err != nil || c.write == nil {

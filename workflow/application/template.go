@@ -67,6 +67,7 @@ func (s *stepRunner) templateStep(definition oam.WorkflowStepDefinition) stepFun
 		if secrets.taken() {
 			return workflow.Retry("the step keeps its progress in Secret %s, and one of that name is not this Application's; rename it", secretStoreName(s.view.app)), nil
 		}
+		call.once = true
 		all := secrets.journals()
 		t := &templateRun{stepRunner: s, call: call, journal: all[call.Entry.ID]}
 		t.template = render.Template{Source: templateOf(definition), Parameter: call.Properties, Context: t.context()}

@@ -124,6 +124,14 @@ func (v *view) live(ref plan.Ref) (*unstructured.Unstructured, error) {
 	return obj, err
 }
 
+// refresh has later reads of an object give it as it is now. The cached read has a change wake the Application.
+func (v *view) refresh(ref plan.Ref) (err error) {
+	if _, err = v.cached(ref); err == nil {
+		v.objects[ref], err = v.get(plan.Fresh(v.reader), ref)
+	}
+	return err
+}
+
 // get is the one read of the objects that an Application names.
 func (v *view) get(r plan.Reader, ref plan.Ref) (*unstructured.Unstructured, error) {
 	if refused, err := v.checkReach(ref); err != nil || refused != nil {
