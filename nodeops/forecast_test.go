@@ -76,9 +76,13 @@ func snapshotOf(lists ...objects) (s nodeops.Snapshot) {
 }
 
 // told is the answer, and then each finding's pod, reason, constraint and fix.
+// Most cases have no need of their pods' controllers, and leave them out.
 func told(v nodeops.Verdict) []string {
 	lines := []string{string(v.Answer)}
 	for _, f := range slices.Concat(v.Obstacles, v.Unknowns, v.Warnings) {
+		if f.Reason == nodeops.ReasonControllerNotFound {
+			continue
+		}
 		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s (%s): %s", f.Ref.Name, f.Reason, f.Constraint, f.Fix), ": "))
 	}
 	return lines
@@ -253,6 +257,9 @@ func TestForecastOfOneNode(t *testing.T) {
 			in:   []objects{zoned("a b", nt.Pod("web-0", "a"), nt.Pod("web-1", "", nt.InPhase(corev1.PodPending)), nt.Budget("web", 2, 1, unhealthy))},
 			want: []string{"Unknown", "web-0 BudgetExhausted (PodDisruptionBudget shop/web): make web-1 Ready; or loosen the budget so that it needs 0"},
 		},
+		"a pod that is added by hand does start": {
+			in: []objects{zoned("a b", nt.Pod("web-0", "a"), nt.Pod("web-1", "", nt.InPhase("")), nt.Budget("web", 2, 1, unhealthy))}, want: []string{"Yes"},
+		},
 		"a budget with an owner may be lifted": {
 			in: []objects{zoned("a b", nt.Pod("db", "a"), nt.Budget("db", 1, 0, func(b *policyv1.PodDisruptionBudget) {
 				b.OwnerReferences = []metav1.OwnerReference{{Kind: "Cluster", Name: "db"}}
@@ -364,6 +371,15 @@ func TestForecastOfSeveralNodes(t *testing.T) {
 			assert.Equal(t, tc.more, strings.TrimPrefix(fmt.Sprint(got.AtOnce.MoreNodes), "[]"))
 		})
 	}
+}
+
+func TestForecastWarnsOfAControllerThatItLacks(t *testing.T) {
+	s := snapshotOf(zoned("a b", nt.Pod("web", "a"), nt.Pod("api", "a")), templated("api"))
+	got, err := nodeops.ForecastDrain(nodeops.FleetInput{Snapshot: s, Nodes: []string{"a"}})
+	require.NoError(t, err)
+	require.Len(t, got.InWaves.Warnings, 1)
+	assert.Equal(t, "web", got.InWaves.Warnings[0].Ref.Name)
+	assert.Equal(t, nodeops.ReasonControllerNotFound, got.InWaves.Warnings[0].Reason)
 }
 
 func TestForecastOfACrowdedNode(t *testing.T) {

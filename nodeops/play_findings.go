@@ -80,6 +80,10 @@ func (p *play) inspectLeaving(v *Verdict, r *replica) {
 		}
 		return
 	}
+	if r.owner == nil {
+		v.Warnings = append(v.Warnings, r.finding(ReasonControllerNotFound, "its controller",
+			"the snapshot lacks its controller, so its replacement is taken to be just like it", ""))
+	}
 	unjudged := r.Unjudged()
 	if r.owner != nil && r.owner.Pinned {
 		unjudged = []string{"the nodeName of its template"}

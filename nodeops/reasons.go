@@ -63,6 +63,8 @@ const (
 	ReasonNotJudged plan.Reason = "NotJudged"
 	// ReasonDependsOnScheduler is a pod whose fate rests on which nodes the scheduler picks, or in what order.
 	ReasonDependsOnScheduler plan.Reason = "DependsOnScheduler"
+	// ReasonControllerNotFound is a pod whose controller's template could not be looked at.
+	ReasonControllerNotFound plan.Reason = "ControllerNotFound"
 	// ReasonPreempted is a pod that makes way for one of higher priority.
 	ReasonPreempted plan.Reason = "Preempted"
 )
