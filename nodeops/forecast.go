@@ -79,7 +79,8 @@ func ForecastDrain(in FleetInput) (Forecast, error) {
 
 	// One wave of all the nodes answers both questions, unless it has to be split.
 	all := slices.Sorted(slices.Values(in.Nodes))
-	together := v.play(in.Options).judge(all)
+	v.play(in.Options).rank(all)
+	together := v.played.judge(all)
 	f.AtOnce = together.Verdict
 	if len(fleet.Waves) == 1 && len(fleet.Waves[0].Nodes) == len(all) && (len(all) == 1 || !together.troubled()) {
 		f.InWaves.add(together.Verdict)

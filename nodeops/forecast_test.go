@@ -116,6 +116,7 @@ func templated(app string, changes ...func(*corev1.Pod)) objects {
 func TestForecastOfOneNode(t *testing.T) {
 	const anotherA = "add 1 node like a (pool=work, zone a)"
 	const anotherB = "add 1 node like b (pool=work, zone b)"
+	const outOfService = "once the node is off, give it the taint node.kubernetes.io/out-of-service"
 	type constraint = corev1.TopologySpreadConstraint
 	unhealthy := func(b *policyv1.PodDisruptionBudget) { b.Status.CurrentHealthy, b.Status.DisruptionsAllowed = 1, 0 }
 	revision := func(hash string) func(*corev1.Pod) {
@@ -221,6 +222,13 @@ func TestForecastOfOneNode(t *testing.T) {
 		"an edited template counts": {
 			in: []objects{zoned("a b"), replicas("web", "a b", nt.Spread(zone)), templated("web", nt.Spread(zone, honoringTaints))}, want: []string{"Yes"},
 		},
+		"a limit is the default of its request": {
+			in: []objects{zoned("a b", nt.Pod("web", "a", nt.Requesting("2")), nt.Pod("big", "b", nt.Requesting("3"), func(p *corev1.Pod) {
+				r := &p.Spec.Containers[0].Resources
+				r.Limits, r.Requests = r.Requests, nil
+			}))},
+			want: []string{"No", "web NoRoomForReplacement (insufficient cpu): " + anotherB + "; or free 1 cpu on node b"},
+		},
 		"a terminating pod frees its room": {
 			in: []objects{zoned("a b", nt.Pod("web", "a", nt.Requesting("4")), nt.Pod("old", "b", nt.Requesting("4"), nt.Terminating(0)))}, want: []string{"Yes"},
 		},
@@ -284,7 +292,11 @@ func TestForecastOfOneNode(t *testing.T) {
 			in:   []objects{zoned("a b", nt.StatefulSet("db", 2), nt.Pod("db-9", "b", stateful, nt.Unready), nt.Pod("db-10", "a", stateful))},
 			want: []string{"No", "db-10 NotRecreated (podManagementPolicy): make pod db-9 Ready first"},
 		},
-		"a parallel one does not": {
+		"on an unreachable node no pod ends": {
+			in:   []objects{zoned("b", nt.Node("a", nt.Condition(corev1.NodeReady, corev1.ConditionUnknown)), nt.StatefulSet("db", 1), nt.Pod("db-0", "a", stateful), nt.Pod("web", "a"))},
+			want: []string{"No", "db-0 NotRecreated (unreachable node): " + outOfService, "web StuckTerminating (unreachable node): " + outOfService},
+		},
+		"a parallel StatefulSet waits for no other pod": {
 			in: []objects{zoned("a b", nt.Pod("db-0", "b", stateful, nt.Unready), nt.Pod("db-1", "a", stateful),
 				nt.With(nt.StatefulSet("db", 2), func(s *appsv1.StatefulSet) { s.Spec.PodManagementPolicy = appsv1.ParallelPodManagement }))},
 			want: []string{"Yes"},

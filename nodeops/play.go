@@ -8,65 +8,33 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/eviction"
+	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
 // play is a drain in progress. Its changes go into the cluster's journal, and are undone with those.
 type play struct {
 	*view
-	options  DrainOptions
-	replicas map[*nodefit.Pod]*replica
+	options DrainOptions
+	// replicas has an entry for each of the cluster's pods, once that is asked for.
+	replicas []*replica
 	// counted holds a copy of each budget, whose status follows the play.
 	counted map[*policyv1.PodDisruptionBudget]*budgetCount
 	// ordinals holds the pods of each controller that creates them in order, in that order.
 	ordinals map[*eviction.Owner][]*replica
+	// terminating holds, by node, the pods that were on their way out already.
+	terminating map[string][]*corev1.Pod
 	// cast holds the replicas that have had to leave a node, or that wait for one.
 	cast []*replica
-	// readyPod and unreadyPod stand for a replacement before the Eviction API.
+	// readyPod and unreadyPod stand for any running pod before the Eviction API.
 	readyPod, unreadyPod corev1.Pod
 	// effort is what is left for searches.
 	effort int
-}
-
-// replica is a pod and, once that is evicted, its replacement.
-type replica struct {
-	*nodefit.Pod
-	owner   *eviction.Owner
-	budgets []*budgetCount
-	// leaves is set if a drain evicts it, and unbudgeted if it then asks no budget.
-	leaves, unbudgeted bool
-	// final is set if the play places no replacement for it. With elsewhere, one runs all the same.
-	final, elsewhere bool
-	// recovers is set if a replacement would be Ready.
-	recovers bool
-	replicaState
-}
-
-type replicaState struct {
-	// from is the node that it last had to leave.
-	from     string
-	ready    bool
-	replaced bool
-	// owed is set if a drain has evicted it, so that it must run again.
-	owed bool
-	// asked is set while its node is in the wave.
-	asked bool
-	// cast is set while it is in the play's cast.
-	cast bool
-	// preemptor is the pod that it made way for, if any.
-	preemptor *replica
-}
-
-// budgetCount is a budget whose status follows the play.
-type budgetCount struct {
-	given *policyv1.PodDisruptionBudget
-	// copy has one item, as the rules of eviction take a list.
-	copy []*policyv1.PodDisruptionBudget
 }
 
 // play returns a drain that has not begun. It is good until the cluster is used for something else.
@@ -76,8 +44,8 @@ func (v *view) play(options DrainOptions) *play {
 		return v.played
 	}
 	p := &play{
-		view: v, options: options, effort: totalEffort,
-		replicas: map[*nodefit.Pod]*replica{}, counted: map[*policyv1.PodDisruptionBudget]*budgetCount{}, ordinals: map[*eviction.Owner][]*replica{},
+		view: v, options: options, effort: totalEffort, terminating: map[string][]*corev1.Pod{},
+		replicas: make([]*replica, len(v.Pods)), counted: map[*policyv1.PodDisruptionBudget]*budgetCount{}, ordinals: map[*eviction.Owner][]*replica{},
 	}
 	p.unreadyPod.Status.Phase = corev1.PodRunning
 	p.readyPod.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
@@ -86,6 +54,9 @@ func (v *view) play(options DrainOptions) *play {
 		owner := v.owners.Of(pod)
 		if owner != nil && owner.Ordered && !pods.Finished(pod) {
 			p.ordinals[owner] = append(p.ordinals[owner], p.replica(v.fit.Pod(pod)))
+		}
+		if pod.DeletionTimestamp != nil {
+			p.terminating[pod.Spec.NodeName] = append(p.terminating[pod.Spec.NodeName], pod)
 		}
 		if awaitsScheduler(pod) || awaitsRecreation(pod, owner) {
 			waiting = append(waiting, pod)
@@ -115,102 +86,13 @@ func isNew(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" && pod.Status.
 
 // awaitsRecreation reports whether the pod's replacement comes only once it has gone, as it has the same name.
 func awaitsRecreation(pod *corev1.Pod, owner *eviction.Owner) bool {
-	return pod.DeletionTimestamp != nil && !pods.Finished(pod) && owner != nil && owner.Ref.GVK.Kind == "StatefulSet"
+	return pod.DeletionTimestamp != nil && !pods.Finished(pod) && owner != nil && owner.Ref.GVK == kube.StatefulSetKind.GVK
 }
 
 func ordinal(pod *corev1.Pod) int {
 	number, _ := strconv.Atoi(pod.Name[strings.LastIndexByte(pod.Name, '-')+1:])
 	return number
 }
-
-// replica returns the play's one replica for a pod. That must be as in the snapshot when first asked for.
-func (p *play) replica(fit *nodefit.Pod) *replica {
-	if r := p.replicas[fit]; r != nil {
-		return r
-	}
-	pod := fit.Pod
-	r := &replica{Pod: p.renewed(pod), owner: p.owners.Of(pod)}
-	class := p.classOf(pod, Target{})
-	pinned := r.owner != nil && r.owner.Pinned
-	r.leaves = (class == ClassOrdinary || class == ClassTerminating) && p.ruleFor(pod, p.options.Rules).Action == "" &&
-		(!pinned || r.owner.Template.NodeName != pod.Spec.NodeName)
-	controlled := r.owner != nil || metav1.GetControllerOfNoCopy(pod) != nil
-	r.elsewhere = controlled && (pinned || !nodefit.ByDefaultScheduler(pod))
-	r.final = r.elsewhere || !controlled || class == ClassMirror || eviction.NamespaceClosed(p.namespaces[pod.Namespace])
-	r.ready = pods.Ready(pod) && pod.DeletionTimestamp == nil
-	// A pod that is not Ready on a node that is not Ready need not be at fault.
-	nodeReady := nodefit.Readiness(p.nodes[pod.Spec.NodeName])
-	r.recovers = pods.Ready(pod) || pod.Status.Phase == corev1.PodRunning && nodeReady != "" && nodeReady != corev1.ConditionTrue ||
-		isNew(pod) && len(r.Unjudged()) == 0
-
-	covering := p.budgets.Covering(pod)
-	for _, budget := range covering {
-		r.budgets = append(r.budgets, p.count(budget))
-		if _, evicted := budget.Status.DisruptedPods[pod.Name]; evicted {
-			r.ready, r.unbudgeted = false, true
-		}
-	}
-	// Preflight reports the budgets that never allow an eviction. The play shows what would come next.
-	r.unbudgeted = r.unbudgeted || len(covering) == 0 || p.options.replaces(pod) || eviction.NamespaceClosed(p.namespaces[pod.Namespace]) ||
-		!eviction.Judge(pod, covering).Accepted() && (len(covering) > 1 || eviction.SyncFailure(covering[0]) != nil || p.limitOf(covering[0]).capacity <= 0)
-	p.replicas[fit] = r
-	return r
-}
-
-func (p *play) count(budget *policyv1.PodDisruptionBudget) *budgetCount {
-	if p.counted[budget] == nil {
-		own := *budget
-		status := &own.Status
-		status.DisruptedPods = nil
-		// What it allows is newer than its count of healthy pods, after an eviction.
-		if status.DisruptionsAllowed > 0 || status.CurrentHealthy > status.DesiredHealthy {
-			status.CurrentHealthy = status.DesiredHealthy + status.DisruptionsAllowed
-		}
-		p.counted[budget] = &budgetCount{given: budget, copy: []*policyv1.PodDisruptionBudget{&own}}
-	}
-	return p.counted[budget]
-}
-
-func (b *budgetCount) status() *policyv1.PodDisruptionBudgetStatus { return &b.copy[0].Status }
-
-func (b *budgetCount) addHealthy(pods int32) {
-	status := b.status()
-	status.CurrentHealthy += pods
-	status.DisruptionsAllowed = max(0, status.CurrentHealthy-status.DesiredHealthy)
-}
-
-func (r *replica) enter(state replicaState) {
-	if state.ready != r.ready {
-		change := int32(-1)
-		if state.ready {
-			change = 1
-		}
-		for _, budget := range r.budgets {
-			budget.addHealthy(change)
-		}
-	}
-	r.replicaState = state
-}
-
-// change edits the state of a replica, and the budgets with it.
-func (p *play) change(r *replica, edit func(*replicaState)) {
-	before, after := r.replicaState, r.replicaState
-	edit(&after)
-	r.enter(after)
-	p.fit.Note(func() { r.enter(before) })
-}
-
-// waits reports whether it is a replacement, or a Pending pod, that has no node.
-func (r *replica) waits() bool { return r.Node() == "" && !(r.final && r.replaced) }
-
-// mustLeave reports whether it is still on a node of the wave.
-func (r *replica) mustLeave() bool { return r.asked && r.Draining() }
-
-// willMove reports whether it has yet to find a node for the drain to succeed.
-func (r *replica) willMove() bool { return r.mustLeave() && !r.final || r.owed && r.waits() }
-
-// refills reports whether its budgets gain a healthy pod once it has a node.
-func (r *replica) refills() bool { return r.waits() && r.recovers && (r.owed || isNew(r.Pod.Pod)) }
 
 func (p *play) setCast(cast []*replica) {
 	before := p.cast
@@ -222,6 +104,28 @@ func (p *play) enlist(r *replica) {
 	if !r.cast {
 		p.change(r, func(s *replicaState) { s.cast = true })
 		p.setCast(append(p.cast, r))
+	}
+}
+
+func queueOrder(a, b *replica) int {
+	if a.rank > 0 && b.rank > 0 {
+		return a.rank - b.rank
+	}
+	return nodefit.QueueOrder(a.Pod, b.Pod)
+}
+
+// rank sorts the pods of these nodes once, which makes each wave quick to sort.
+func (p *play) rank(nodes []string) {
+	asked := sets.New(nodes...)
+	var ranked []*replica
+	for _, pod := range p.Pods {
+		if asked.Has(pod.Spec.NodeName) && pods.Live(pod) {
+			ranked = append(ranked, p.replica(p.fit.Pod(pod)))
+		}
+	}
+	slices.SortFunc(ranked, queueOrder)
+	for i, r := range ranked {
+		r.rank = i + 1
 	}
 }
 
@@ -239,7 +143,7 @@ func (p *play) begin(nodes []string) {
 			}
 		}
 	}
-	slices.SortFunc(cast, func(a, b *replica) int { return nodefit.QueueOrder(a.Pod, b.Pod) })
+	slices.SortFunc(cast, queueOrder)
 	p.setCast(cast)
 }
 
@@ -273,13 +177,11 @@ func (p *play) dismiss() {
 
 // released reports whether the Eviction API would let the pod go now.
 func (p *play) released(r *replica) bool {
-	pod := r.Pod.Pod
-	if r.replaced && r.ready {
+	pod := &p.unreadyPod
+	if r.ready {
 		pod = &p.readyPod
-	} else if r.replaced {
-		pod = &p.unreadyPod
 	}
-	return r.unbudgeted || eviction.Judge(pod, r.budgets[0].copy).Accepted()
+	return r.unbudgeted || !r.started && !r.replaced || eviction.Judge(pod, r.budgets[0].copy).Accepted()
 }
 
 func (p *play) evict(r *replica) {

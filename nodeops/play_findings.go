@@ -31,13 +31,18 @@ func (r *replica) finding(reason plan.Reason, constraint, message, fix string) F
 // inspect returns what holds for the pods of a wave that has begun, however it is played.
 func (p *play) inspect(nodes []string) (v Verdict) {
 	for _, node := range nodes {
-		for _, pod := range p.podsOn(node) {
+		for _, pod := range p.terminating[node] {
 			p.inspectStaying(&v, pod)
+		}
+		for _, pod := range p.fit.PodsOn(node) {
+			if r := p.replica(pod); !r.leaves && !r.replaced {
+				p.inspectStaying(&v, pod.Pod)
+			}
 		}
 	}
 	evicted := map[*eviction.Owner]int32{}
 	for _, r := range p.cast {
-		if !r.mustLeave() || eviction.NamespaceClosed(p.namespaces[r.Namespace]) {
+		if !r.mustLeave() || r.final && eviction.NamespaceClosed(p.namespaces[r.Namespace]) {
 			continue
 		}
 		if r.owner != nil && r.owner.Retries != nil {
@@ -70,6 +75,14 @@ func (p *play) inspectStaying(v *Verdict, pod *corev1.Pod) {
 	}
 }
 
+const fixUnreachable = "once the node is off, give it the taint " + corev1.TaintNodeOutOfService
+
+// unconfirmed reports whether the node's evicted pods stay Terminating.
+func unconfirmed(node *corev1.Node) bool {
+	return nodefit.Readiness(node) == corev1.ConditionUnknown &&
+		!slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeOutOfService })
+}
+
 func (p *play) inspectLeaving(v *Verdict, r *replica) {
 	pod := r.Pod.Pod
 	if r.owner == nil && metav1.GetControllerOfNoCopy(pod) == nil {
@@ -83,6 +96,13 @@ func (p *play) inspectLeaving(v *Verdict, r *replica) {
 	if r.owner == nil {
 		v.Warnings = append(v.Warnings, r.finding(ReasonControllerNotFound, "its controller",
 			"the snapshot lacks its controller, so its replacement is taken to be just like it", ""))
+	}
+	if unconfirmed(p.nodes[r.from]) && r.owner != nil && r.owner.Ref.GVK == kube.StatefulSetKind.GVK {
+		v.Obstacles = append(v.Obstacles, r.finding(ReasonNotRecreated, "unreachable node",
+			"no kubelet will confirm its end, and its StatefulSet waits for that", fixUnreachable))
+	} else if unconfirmed(p.nodes[r.from]) {
+		v.Unknowns = append(v.Unknowns, r.finding(ReasonStuckTerminating, "unreachable node",
+			"no kubelet will confirm its end, so it keeps its volumes, and kubectl drain waits for it", fixUnreachable))
 	}
 	unjudged := r.Unjudged()
 	if r.owner != nil && r.owner.Pinned {

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
 )
 
@@ -52,8 +50,8 @@ func (p *play) doubtful() (doubtful []*replica) {
 	for budget, change := range atRest {
 		budget.addHealthy(-change)
 	}
-	for _, pod := range p.fit.Doubtful(movers, func(pod *nodefit.Pod) bool { return p.replicas[pod].willMove() || p.replicas[pod].refills() }) {
-		doubtful = append(doubtful, p.replicas[pod])
+	for _, pod := range p.fit.Doubtful(movers, func(pod *nodefit.Pod) bool { return p.replica(pod).willMove() || p.replica(pod).refills() }) {
+		doubtful = append(doubtful, p.replica(pod))
 	}
 	return doubtful
 }
@@ -209,7 +207,7 @@ func (s *searcher) state(wave int) uint64 {
 func (r *replica) hash() uint64 {
 	shape, node := r.Identity()
 	var flags uint64
-	for _, flag := range [...]bool{r.ready, r.recovers, r.replaced, r.owed, r.unbudgeted, r.final, r.leaves, r.Status.Phase == corev1.PodRunning} {
+	for _, flag := range [...]bool{r.ready, r.recovers, r.replaced, r.owed, r.unbudgeted, r.final, r.leaves, r.started} {
 		if flags <<= 1; flag {
 			flags++
 		}

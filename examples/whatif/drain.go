@@ -27,6 +27,9 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 	work.draining.Store(int64(len(nodes)))
 	assumeRunning(snapshot.Pods)
 	if edited := len(o.changes) > 1; edited {
+		if err := rollOut(snapshot); err != nil {
+			return nil, err
+		}
 		snapshot.Pods = append(snapshot.Pods, scaledUp(snapshot)...)
 		snapshot, err = nodeops.RecomputeBudgets(snapshot, o.now)
 		if err != nil {

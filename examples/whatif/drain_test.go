@@ -80,3 +80,12 @@ func TestDrainAsJSON(t *testing.T) {
 	assert.EqualValues(t, "DrainBlocked", doc.Drain.Nodes[2].LeftOut)
 	assert.Equal(t, "db-0", doc.Drain.Nodes[2].Findings[0].Name)
 }
+
+func TestAnEditOfADeploymentCanBeTried(t *testing.T) {
+	const edit = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {template: {spec: {affinity: null}}}}`
+	for then, want := range map[string]string{"{}": "No: a cannot", edit: "Yes: 1 node"} {
+		stdout, stderr, status := invoke(t, then, "-f", "testdata/anti-affinity.yaml", "--then", "-", "--drain", "a")
+		require.Zero(t, status, stderr)
+		assert.Contains(t, stdout, want)
+	}
+}

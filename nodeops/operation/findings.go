@@ -56,7 +56,8 @@ func (ps *pass) warnOfForecast(ctx context.Context, admitted []*operation) error
 // reportedByDrain reports whether the drain itself gives this reason, on the pod, with no need to look ahead.
 func reportedByDrain(reason plan.Reason) bool {
 	switch reason {
-	case nodeops.ReasonUnmanaged, nodeops.ReasonBudgetNeverAllows, nodeops.ReasonMultipleBudgets, nodeops.ReasonTerminating, nodeops.ReasonWaitingForCompletion:
+	case nodeops.ReasonUnmanaged, nodeops.ReasonBudgetNeverAllows, nodeops.ReasonMultipleBudgets, nodeops.ReasonTerminating,
+		nodeops.ReasonStuckTerminating, nodeops.ReasonWaitingForCompletion:
 		return true
 	}
 	return false

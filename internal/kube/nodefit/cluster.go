@@ -61,7 +61,8 @@ type Cluster struct {
 // face is a node's object, and the index of what is cached about it.
 type face struct {
 	*corev1.Node
-	index int
+	index               int
+	cordoned, hasTaints bool
 }
 
 type node struct {
@@ -132,7 +133,7 @@ func (c *Cluster) newNode(given *corev1.Node) *node {
 }
 
 func (c *Cluster) newFace(given *corev1.Node) face {
-	f := face{given, len(c.faces)}
+	f := face{Node: given, index: len(c.faces), cordoned: given.Spec.Unschedulable, hasTaints: len(given.Spec.Taints) > 0}
 	c.faces = append(c.faces, f)
 	for _, t := range c.topologies {
 		t.add(given)

@@ -122,7 +122,7 @@ func (f *filter) refusal(n *node, ignored cause) cause {
 	switch {
 	case tests&draining != 0 && n.draining:
 		return draining
-	case tests&cordoned != 0 && n.Spec.Unschedulable && !f.class.toleratesCordon:
+	case tests&cordoned != 0 && n.cordoned && !f.class.toleratesCordon:
 		return cordoned
 	case tests&notReady != 0 && n.notReady:
 		return notReady

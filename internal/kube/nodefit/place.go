@@ -140,7 +140,7 @@ func (c *Cluster) Preemptions(p *Pod, limit int, guarded func(*Pod) bool) (found
 	// A victim that is terminating costs nothing more.
 	cost := func(way Preemption) (count int) {
 		for _, victim := range way.Victims {
-			if victim.DeletionTimestamp == nil || victim.Placed() {
+			if !victim.terminating || victim.Placed() {
 				count++
 			}
 		}

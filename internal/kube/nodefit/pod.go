@@ -7,13 +7,21 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
+
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 )
 
 // Pod is a pod of one [Cluster]. Once it is lifted, it stands for its replacement.
 type Pod struct {
 	*corev1.Pod
-	priority int32
-	node     *node
+	// Index numbers the cluster's pods from 0.
+	Index int
+	// These are kept here, as a large cluster's objects are seldom in the processor's cache.
+	priority    int32
+	cpu, memory int64
+	terminating bool
+
+	node *node
 	// holds is what it takes of its node, and needs what the scheduler asks of the next.
 	holds *footprint
 	needs *shape
@@ -50,6 +58,9 @@ func (p *Pod) Node() string {
 	return p.node.Name
 }
 
+// Bound reports whether the pod has a node.
+func (p *Pod) Bound() bool { return p.node != nil }
+
 // Draining reports whether the pod is on a closed node.
 func (p *Pod) Draining() bool { return p.node != nil && p.node.draining }
 
@@ -74,7 +85,10 @@ func (c *Cluster) prepare(pod *corev1.Pod) *Pod {
 		footprint
 	}{footprint: c.footprintOf(pod)}
 	p := &both.Pod
-	*p = Pod{Pod: pod, priority: corev1helpers.PodPriority(pod), holds: &both.footprint}
+	*p = Pod{
+		Pod: pod, Index: len(c.selections.all), holds: &both.footprint,
+		priority: corev1helpers.PodPriority(pod), cpu: both.footprint.cpu, memory: both.footprint.memory, terminating: pod.DeletionTimestamp != nil,
+	}
 	for _, t := range p.holds.repels {
 		t.holders = append(t.holders, p)
 	}
@@ -85,7 +99,7 @@ func (c *Cluster) prepare(pod *corev1.Pod) *Pod {
 
 func (c *Cluster) footprintOf(pod *corev1.Pod) footprint {
 	// During a resize a pod takes the larger of its old and new size, unless the new one is infeasible.
-	amounts := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{Reuse: c.amounts, UseStatusResources: len(pod.Status.ContainerStatuses) > 0})
+	amounts := resourcehelper.PodRequests(defaulted(pod), resourcehelper.PodResourcesOptions{Reuse: c.amounts, UseStatusResources: len(pod.Status.ContainerStatuses) > 0})
 	f := footprint{ports: hostPorts(&pod.Spec), repels: c.antiAffinityOf(pod), attachments: c.attachmentsOf(pod)}
 	f.requests = append(make([]request, 0, len(amounts)+1), request{name: corev1.ResourcePods, resource: podsID, amount: 1})
 	for name, quantity := range amounts {
@@ -111,9 +125,33 @@ func (c *Cluster) footprintOf(pod *corev1.Pod) footprint {
 	return f
 }
 
+// defaulted returns the pod with the requests that a server takes from its limits. Only one written by hand lacks them.
+func defaulted(pod *corev1.Pod) *corev1.Pod {
+	lacksRequest := func(containers []corev1.Container) bool {
+		for i := range containers {
+			for name := range containers[i].Resources.Limits {
+				if _, stated := containers[i].Resources.Requests[name]; !stated {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	if !lacksRequest(pod.Spec.InitContainers) && !lacksRequest(pod.Spec.Containers) {
+		return pod
+	}
+	pod = pod.DeepCopy()
+	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
+		for i := range containers {
+			containers[i].Resources = pods.Resources(&containers[i])
+		}
+	}
+	return pod
+}
+
 // LargestFirst orders pods by falling CPU and memory request, then by namespace and name.
 func LargestFirst(a, b *Pod) int {
-	if order := cmp.Or(cmp.Compare(b.holds.cpu, a.holds.cpu), cmp.Compare(b.holds.memory, a.holds.memory)); order != 0 {
+	if order := cmp.Or(cmp.Compare(b.cpu, a.cpu), cmp.Compare(b.memory, a.memory)); order != 0 {
 		return order
 	}
 	if a.Namespace != b.Namespace {

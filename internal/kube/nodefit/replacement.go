@@ -1,6 +1,7 @@
 package nodefit
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -73,19 +74,10 @@ func renewed(wanted, has []corev1.Container, resized bool) []corev1.Container {
 			i, next = len(next), append(next, container)
 		}
 		requests := corev1.ResourceList{}
-		for name, quantity := range next[i].Resources.Requests {
-			requests[name] = quantity
-		}
-		// A limit is the default of its request.
-		for _, list := range []corev1.ResourceList{container.Resources.Requests, container.Resources.Limits} {
-			for name := range list {
-				quantity, stated := container.Resources.Requests[name]
-				if !stated {
-					quantity = list[name]
-				}
-				if resized || quantity.Cmp(requests[name]) > 0 {
-					requests[name] = quantity
-				}
+		maps.Copy(requests, pods.Resources(&next[i]).Requests)
+		for name, quantity := range pods.Resources(&container).Requests {
+			if resized || quantity.Cmp(requests[name]) > 0 {
+				requests[name] = quantity
 			}
 		}
 		next[i].Resources.Requests = requests

@@ -175,7 +175,7 @@ func (c *class) selects(n *node) bool {
 }
 
 func (c *class) tolerates(n *node) bool {
-	return len(n.Spec.Taints) == 0 || c.tolerated.of(n, func(n *corev1.Node) bool { return c.untolerated(n) == nil })
+	return !n.hasTaints || c.tolerated.of(n, func(n *corev1.Node) bool { return c.untolerated(n) == nil })
 }
 
 func (c *class) untolerated(n *corev1.Node) *corev1.Taint {

@@ -123,7 +123,7 @@ func (f *filter) countSpread(s spread) skew {
 		members = c.selections.members(s.group)
 	}
 	k := skew{spread: s, census: f.count(s.topology, members, func(p *Pod) bool {
-		return (p.DeletionTimestamp == nil || p.Placed()) && s.includes(p.node)
+		return (!p.terminating || p.Placed()) && s.includes(p.node)
 	})}
 	if domains := len(s.domains.used); domains > 0 && domains == len(k.used) && !k.tooFewDomains() {
 		k.least = k.in(k.used[0])

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -13,7 +14,54 @@ import (
 
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
+
+// rollOut gives the ReplicaSets of each edited Deployment its template, and their pods
+// the scheduling rules that have changed. The pods stay where they are.
+func rollOut(s nodeops.Snapshot) error {
+	edited := map[types.UID]*corev1.PodSpec{}
+	for _, owner := range s.Owners {
+		if owner.GetObjectKind().GroupVersionKind() == kube.DeploymentKind.GVK && editedReplicas(owner) > 0 {
+			deployment, err := kube.DeploymentKind.From(owner)
+			if err != nil {
+				return err
+			}
+			edited[deployment.UID] = &deployment.Spec.Template.Spec
+		}
+	}
+	type change struct{ from, to *corev1.PodSpec }
+	changes := map[types.UID]change{}
+	for i, owner := range s.Owners {
+		if parent := metav1.GetControllerOfNoCopy(owner); parent != nil && edited[parent.UID] != nil {
+			set, err := kube.ReplicaSetKind.From(owner)
+			if err != nil {
+				return err
+			}
+			next := *set
+			next.Spec.Template.Spec = *edited[parent.UID]
+			changes[set.UID], s.Owners[i] = change{&set.Spec.Template.Spec, edited[parent.UID]}, &next
+		}
+	}
+	for i, pod := range s.Pods {
+		if controller := metav1.GetControllerOfNoCopy(pod); controller != nil && changes[controller.UID].to != nil {
+			c, next := changes[controller.UID], *pod
+			follow(&next.Spec.NodeSelector, c.from.NodeSelector, c.to.NodeSelector)
+			follow(&next.Spec.Affinity, c.from.Affinity, c.to.Affinity)
+			follow(&next.Spec.Tolerations, c.from.Tolerations, c.to.Tolerations)
+			follow(&next.Spec.TopologySpreadConstraints, c.from.TopologySpreadConstraints, c.to.TopologySpreadConstraints)
+			s.Pods[i] = &next
+		}
+	}
+	return nil
+}
+
+// follow sets a pod's field only if the template's has changed, since admission may have added to it.
+func follow[T any](field *T, from, to T) {
+	if !equality.Semantic.DeepEqual(from, to) {
+		*field = to
+	}
+}
 
 // scaledUp returns the pods that the controllers would add after an edit of their
 // replicas, so that such a fix can be tried. Each is like a Ready pod of its workload.
