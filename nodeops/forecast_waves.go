@@ -163,7 +163,7 @@ func (p *play) judge(nodes []string) (result waveResult) {
 	if len(stuck) == 0 && !others.complete && others.failure == nil {
 		for _, r := range doubtful {
 			result.played.Unknowns = append(result.played.Unknowns, r.finding(ReasonDependsOnScheduler, "the scheduler's choices",
-				"it finds a node if the scheduler chooses well, and there are too many choices to try them all", "add a node, or drain fewer at once"))
+				"it finds a node in every play that was tried, but room is too tight to be sure of all others", "add a node, or drain fewer at once"))
 		}
 	}
 	if len(stuck) == 0 && len(result.played.Unknowns) > 0 {

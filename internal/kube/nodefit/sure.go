@@ -2,7 +2,6 @@ package nodefit
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -28,7 +27,7 @@ func (c *Cluster) Doubtful(movers []*Pod, matters func(*Pod) bool) (doubtful []*
 		f := c.filter(p)
 		return !slices.ContainsFunc(c.openNodes(), func(n *node) bool { return f.refusal(n, byPods&^resources) == 0 })
 	})
-	pr := prover{cluster: c, others: int64(len(movers) - 1), holding: map[holdingKey][]int32{}}
+	pr := prover{cluster: c, others: int64(len(movers) - 1), movers: movers, holding: map[holdingKey][]int32{}, weights: map[resourceSet]float64{}}
 	for _, p := range movers {
 		p.moving = true
 		pr.add(c.shapeOf(p))
@@ -53,11 +52,13 @@ func (c *Cluster) Doubtful(movers []*Pod, matters func(*Pod) bool) (doubtful []*
 
 type prover struct {
 	cluster *Cluster
+	movers  []*Pod
 	others  int64
 	// total and largest are the movers' requests, by resource.
 	total, largest []int64
 	withPorts      []*shape
 	holding        map[holdingKey][]int32
+	weights        map[resourceSet]float64
 }
 
 type holdingKey struct {
@@ -199,32 +200,65 @@ func (f *filter) admitsApartFrom(n *node, wide *topology) bool {
 	return f.refusal(n, topologySpread) == 0
 }
 
+// resourceSet has a bit for each resource. Those beyond the first 63 share one.
+type resourceSet uint64
+
+func setOf(r *request) resourceSet { return 1 << min(r.resource, 63) }
+
+// weight is the largest part that a shape has of what all movers request of one of these resources.
+func (pr *prover) weight(s *shape, among resourceSet) (weight float64) {
+	for i := range s.requests {
+		if r := &s.requests[i]; among&setOf(r) != 0 {
+			weight = max(weight, float64(r.amount)/float64(pr.total[r.resource]))
+		}
+	}
+	return weight
+}
+
+// weightOfOthers sums the weights of all movers but one of this shape.
+func (pr *prover) weightOfOthers(s *shape, among resourceSet) float64 {
+	all, known := pr.weights[among]
+	if !known {
+		for _, p := range pr.movers {
+			all += pr.weight(p.needs, among)
+		}
+		pr.weights[among] = all
+	}
+	return all - pr.weight(s, among)
+}
+
 // reserve is what it would take to use up the room of some nodes, measured in two ways.
 type reserve struct {
 	// pods is how many of the largest movers it takes, and mostPods the most for one node.
 	pods, mostPods int64
-	// share is the part that it takes of all that the movers request of one resource.
-	share, mostShare float64
-	// scarce has a bit for each request that could run out on one of the nodes.
-	scarce uint64
-	holds  bool
+	// weight is what the movers that it takes must weigh, and mostWeight the most for one node.
+	weight, mostWeight float64
+	// scarce holds the resources that could run out on one of the nodes.
+	scarce resourceSet
+	// against is what the other movers weigh in those.
+	against float64
+	holds   bool
 }
 
 func (r *reserve) add(pr *prover, f *filter, n *node, closed int32) {
-	pods, share := pr.others+1, float64(len(f.requests)+1)
+	// No set of movers weighs more than 1 for each resource.
+	pods, weight, scarce := pr.others+1, float64(len(f.requests)+1), r.scarce
 	for i := range f.requests {
 		request := &f.requests[i]
-		spare, asked := n.room(request)-request.amount, pr.total[request.resource]-request.amount
+		spare, total := n.room(request)-request.amount, pr.total[request.resource]
 		if spare < 0 {
 			return // It fits only by sharing an attachment.
 		}
-		if spare < asked {
-			pods, share = min(pods, spare/pr.largest[request.resource]+1), min(share, float64(spare+1)/float64(asked))
-			r.scarce |= 1 << min(i, 63)
+		if spare < total-request.amount {
+			pods, weight = min(pods, spare/pr.largest[request.resource]+1), min(weight, float64(spare+1)/float64(total))
+			scarce |= setOf(request)
 		}
 	}
+	if scarce != r.scarce {
+		r.scarce, r.against = scarce, pr.weightOfOthers(f.shape, scarce)
+	}
 	r.pods, r.mostPods = r.pods+pods, max(r.mostPods, pods)
-	r.share, r.mostShare = r.share+share, max(r.mostShare, share)
+	r.weight, r.mostWeight = r.weight+weight, max(r.mostWeight, weight)
 	const roundoff = 1e-9
-	r.holds = r.pods-int64(closed)*r.mostPods > pr.others || r.share-float64(closed)*r.mostShare > float64(bits.OnesCount64(r.scarce))+roundoff
+	r.holds = r.pods-int64(closed)*r.mostPods > pr.others || r.weight-float64(closed)*r.mostWeight > r.against+roundoff
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/nodefit"
@@ -21,13 +22,17 @@ func randomCluster(random *rand.Rand) (o nodefit.Objects) {
 	for i := range 3 + random.IntN(3) {
 		name := fmt.Sprint("n", i)
 		o.Nodes = append(o.Nodes, nt.Node(name, nt.CPUs(fmt.Sprint(3+random.IntN(8))), nt.InZone(fmt.Sprint("z", i%zones))))
+		o.Nodes[i].Status.Allocatable[corev1.ResourceMemory] = *resource.NewQuantity(3+random.Int64N(8), resource.BinarySI)
 		o.CSINodes = append(o.CSINodes, nt.CSINode(name, 1+random.Int32N(3)))
 	}
 	key := func() string { return []string{corev1.LabelHostname, corev1.LabelTopologyZone}[random.IntN(2)] }
 	app := func() string { return fmt.Sprint("app", random.IntN(3)) }
 	traits := make([][]func(*corev1.Pod), 3)
 	for i := range traits {
-		traits[i] = append(traits[i], nt.Requesting(fmt.Sprint(random.IntN(3))))
+		memory := *resource.NewQuantity(random.Int64N(4), resource.BinarySI)
+		traits[i] = append(traits[i], nt.Requesting(fmt.Sprint(random.IntN(3))), func(p *corev1.Pod) {
+			p.Spec.Containers[0].Resources.Requests[corev1.ResourceMemory] = memory
+		})
 		for _, kind := range random.Perm(10)[:2] {
 			switch skew, honor, domains := 1+random.Int32N(2), random.IntN(2) == 0, 1+random.Int32N(3); kind {
 			case 0, 1:
