@@ -161,9 +161,7 @@ func defaultService(spec *corev1.ServiceSpec) {
 		fill(&spec.SessionAffinityConfig.ClientIP, &corev1.ClientIPConfig{})
 		fill(&spec.SessionAffinityConfig.ClientIP.TimeoutSeconds, ptr.To(corev1.DefaultClientIPServiceAffinitySeconds))
 	}
-	if spec.Type == corev1.ServiceTypeExternalName {
-		spec.InternalTrafficPolicy = nil
-	} else {
+	if spec.Type != corev1.ServiceTypeExternalName {
 		fill(&spec.InternalTrafficPolicy, ptr.To(corev1.ServiceInternalTrafficPolicyCluster))
 	}
 	for i := range spec.Ports {

@@ -101,7 +101,11 @@ func (v setView) leaving(claim *corev1.PersistentVolumeClaim, pod *corev1.Pod) b
 		return false
 	}
 	collected := v.set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled == deleteClaims && hasFormerOwner(claim, kube.PodKind, pod)
-	return collected || claim.DeletionTimestamp != nil
+	return collected || isDeleted(claim)
+}
+
+func isDeleted(claim *corev1.PersistentVolumeClaim) bool {
+	return claim != nil && claim.DeletionTimestamp != nil
 }
 
 // lacksVolume reports whether an adopted pod does not mount one of its claims. No pod can

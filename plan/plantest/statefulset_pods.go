@@ -48,8 +48,7 @@ func (v setView) bringUp(ctx context.Context, r plan.Reader) (steps []plan.Step,
 		case pods.Finished(pod):
 			own = deletePod(pod, "it has ended")
 		default:
-			own, err = v.maintainPod(ctx, r, ordinal, pod)
-			fails = v.lacksVolume(ordinal, pod)
+			own, fails, err = v.maintainPod(ctx, r, ordinal, pod)
 		}
 		if err != nil {
 			return nil, false, err
@@ -102,25 +101,29 @@ func (v setView) createPod(ctx context.Context, r plan.Reader, ordinal int) (ste
 	return append(v.ownClaims(claims, ordinal, pod), create), false, nil
 }
 
-// maintainPod mends a pod's claims and labels.
-func (v setView) maintainPod(ctx context.Context, r plan.Reader, ordinal int, pod *corev1.Pod) (steps []plan.Step, err error) {
+// maintainPod mends a pod's claims and labels. It fails if the pod can never have its claims.
+func (v setView) maintainPod(ctx context.Context, r plan.Reader, ordinal int, pod *corev1.Pod) (steps []plan.Step, fails bool, err error) {
+	pending, waits := pod.Status.Phase == corev1.PodPending, v.ordered() && !v.healthy(pod)
+	if waits && !pending {
+		return nil, false, nil
+	}
 	claims, err := v.readClaims(ctx, r, ordinal)
 	if err != nil {
-		return nil, err
+		return nil, true, err
 	}
-	waits, lacksVolume := v.ordered() && !v.healthy(pod), v.lacksVolume(ordinal, pod)
-	if pod.Status.Phase == corev1.PodPending || lacksVolume && !waits {
+	fails = v.lacksVolume(ordinal, pod)
+	if pending || fails {
 		steps = v.createClaims(claims, ordinal)
+		if slices.ContainsFunc(claims, isDeleted) {
+			return steps, true, nil
+		}
 	}
-	if waits {
-		return steps, nil
-	}
-	if pod.Labels[appsv1.StatefulSetPodNameLabel] != pod.Name && !lacksVolume {
+	if !waits && !fails && pod.Labels[appsv1.StatefulSetPodNameLabel] != pod.Name {
 		after := pod.DeepCopy()
 		after.Labels = labels.Merge(pod.Labels, identity(pod.Name, ordinal))
 		steps = append(steps, kube.PodKind.Patch(pod, after).Because(reasonStandIn, "it lacks the label with its name"))
 	}
-	return append(steps, v.ownClaims(claims, ordinal, pod)...), nil
+	return append(steps, v.ownClaims(claims, ordinal, pod)...), fails, nil
 }
 
 func identity(pod string, ordinal int) labels.Set {

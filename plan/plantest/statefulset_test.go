@@ -173,6 +173,17 @@ func TestStatefulSetClaims(t *testing.T) {
 	}
 }
 
+func TestARetentionPolicyReachesTheClaimOfAPendingPod(t *testing.T) {
+	template := strings.Replace(dbTemplate, "db:1", "db:broken", 1)
+	cluster := loaded(t, plantest.Options{FailImage: "broken"}, dbSpec(template, dataClaims, "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}"))
+	for _, change := range []change{applying(dbSpec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain}")), deleting(dbSpec())} {
+		atRest(t, cluster)
+		change(t, cluster)
+	}
+	atRest(t, cluster)
+	assert.NotNil(t, plantest.Get(cluster, kube.PersistentVolumeClaimKind, "default", "data-db-0"))
+}
+
 func TestStatefulSetHistory(t *testing.T) {
 	cluster := loaded(t, plantest.Options{}, dbSpec(dbTemplate, "revisionHistoryLimit: 1"))
 	atRest(t, cluster)

@@ -137,7 +137,8 @@ func checkAmounts(path *field.Path, amounts, old corev1.ResourceList) (errs fiel
 			errs = append(errs, field.Forbidden(path.Key(string(name)), "may not be removed"))
 		case amount.Sign() < 0:
 			errs = append(errs, field.Invalid(path.Key(string(name)), amount.String(), "must be 0 or more"))
-		case !slices.Contains(resizable, name) && !amount.Equal(old[name]):
+		// A server does not look at what a list that was empty gains.
+		case len(old) > 0 && !slices.Contains(resizable, name) && !amount.Equal(old[name]):
 			errs = append(errs, field.Forbidden(path.Key(string(name)), "only cpu and memory can be resized"))
 		}
 	}

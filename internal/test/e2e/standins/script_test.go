@@ -132,9 +132,16 @@ func existing[T plan.Object](s *script, kind plan.Kind[T]) string {
 	return oneOf(s, objects...).GetName()
 }
 
+// lostPodIsARace reports whether a new pod's template depends on how fresh the controller's own status is.
+func (s *script) lostPodIsARace() bool {
+	set := plantest.Get(s.memory, kube.StatefulSetKind, s.namespace, "db")
+	return set != nil && set.Status.CurrentRevision != set.Status.UpdateRevision &&
+		set.Spec.UpdateStrategy == appsv1.StatefulSetUpdateStrategy{Type: appsv1.RollingUpdateStatefulSetStrategyType}
+}
+
 func (s *script) pod() edit {
 	kind, name := kube.PodKind.KindInfo, existing(s, kube.PodKind)
-	if name == "" {
+	if name == "" || s.lostPodIsARace() {
 		return s.set()
 	}
 	pod := plantest.Get(s.memory, kube.PodKind, s.namespace, name)
