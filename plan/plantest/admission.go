@@ -184,6 +184,9 @@ func checkServiceChange(service, was *corev1.Service) (errs field.ErrorList) {
 	if spec.Type != corev1.ServiceTypeExternalName && old.Type != corev1.ServiceTypeExternalName {
 		errs = immutable("clusterIP", spec.ClusterIP, old.ClusterIP)
 	}
+	if spec.Type == corev1.ServiceTypeExternalName && spec.ClusterIP != "" {
+		errs = append(errs, field.Forbidden(specPath.Child("clusterIP"), "must be unset under the type ExternalName"))
+	}
 	if spec.Type == corev1.ServiceTypeLoadBalancer && old.Type == corev1.ServiceTypeLoadBalancer {
 		errs = append(errs, immutable("loadBalancerClass", spec.LoadBalancerClass, old.LoadBalancerClass)...)
 	}

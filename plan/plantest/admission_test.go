@@ -40,6 +40,7 @@ func TestImmutableFields(t *testing.T) {
 		"an Indexed one's":             {"batch/v1 Job", pods + ", completionMode: Indexed", "completions: 2, parallelism: 2", ""},
 		"a Service's address":          {"v1 Service", "", "clusterIP: None", "spec.clusterIP"},
 		"when it is left out":          {"v1 Service", "clusterIP: 10.0.0.7", "clusterIP: null", ""},
+		"one for an ExternalName":      {"v1 Service", "type: ExternalName", "clusterIP: None", "spec.clusterIP"},
 		"a claim's access":             {"v1 PersistentVolumeClaim", "", "accessModes: [ReadWriteMany]", "spec.accessModes"},
 		"its class":                    {"v1 PersistentVolumeClaim", "storageClassName: a", "storageClassName: b", "spec.storageClassName"},
 		"when it has none":             {"v1 PersistentVolumeClaim", "", "storageClassName: b", ""},
