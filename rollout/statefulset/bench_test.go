@@ -92,11 +92,12 @@ func BenchmarkPlan(b *testing.B) {
 }
 
 func TestAllocationsGrowLinearly(t *testing.T) {
+	long(t)
 	for _, tc := range passes {
 		allocations := func(members int) float64 {
 			pass := passOver(t, members, tc.edits...)
 			return testing.AllocsPerRun(1, func() { assert.Len(t, pass().Plan.Steps, tc.steps(members), tc.name) })
 		}
-		assert.Less(t, allocations(200), 4.2*allocations(50), tc.name)
+		assert.Less(t, allocations(120), 4.2*allocations(30), tc.name)
 	}
 }

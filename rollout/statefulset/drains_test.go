@@ -37,6 +37,7 @@ func TestADrainEvictsAMemberOnlyInItsTurn(t *testing.T) {
 }
 
 func TestACordonAloneMovesAMemberAtEveryStage(t *testing.T) {
+	long(t)
 	for name, stage := range map[string]rollout.Stage{"approval": {NeedsApproval: true}, "soak": {Soak: time.Hour}, "failure": {Check: failing}} {
 		w := running(t, database(), canary(stage)).edit(image("2")).after(time.Minute)
 		node := w.pod("db-0").Spec.NodeName
@@ -46,6 +47,7 @@ func TestACordonAloneMovesAMemberAtEveryStage(t *testing.T) {
 }
 
 func TestAReleasedMemberIsProtectedAgain(t *testing.T) {
+	long(t)
 	tests := map[string]func(w *world, health, stop *hook){
 		"another goes down": func(_ *world, health, _ *hook) { health.wait = []string{"db-2"} },
 		"the hook objects":  func(_ *world, _, stop *hook) { stop.wait = []string{"db-0"} },
@@ -59,7 +61,7 @@ func TestAReleasedMemberIsProtectedAgain(t *testing.T) {
 			w := running(t, database(), health.healthy, stop.beforeStop).cordon("db-0").after(time.Second)
 			require.Equal(t, []string{"patch db-0 NodeCordoned"}, w.acts)
 			happen(w, health, stop)
-			assert.Empty(t, w.after(time.Hour).deleted())
+			assert.Empty(t, w.after(time.Minute).deleted())
 			assert.Equal(t, plan.Refused, w.evict("db-0"))
 		})
 	}

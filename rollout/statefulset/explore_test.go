@@ -30,7 +30,7 @@ type ring struct {
 }
 
 var (
-	ringProbe = plan.NewProbe[ring]("ring")
+	ringProbe = plan.NewProbe[ring]("ring").Every(4 * time.Minute)
 	join      = plan.NewAction[string]("join")
 	leave     = plan.NewAction[string]("leave")
 	lead      = plan.NewAction[string]("lead")

@@ -127,6 +127,7 @@ func TestAStuckMemberIsNamedWithItsCause(t *testing.T) {
 }
 
 func TestAnImmutableFieldHoldsTheWholeEditButNoDrain(t *testing.T) {
+	long(t)
 	for want, typo := range map[string]edit{
 		"spec.serviceName (now db)":                   func(s *DatabaseSpec) { s.ServiceName = "bd" },
 		"spec.podManagementPolicy (now OrderedReady)": parallel,
@@ -167,6 +168,7 @@ func TestAnothersSetIsLeftAlone(t *testing.T) {
 }
 
 func TestARefusedTemplateIsShownAndHoldsNoDrain(t *testing.T) {
+	long(t)
 	w := running(t, database())
 	w.refuse = func(step plan.Step) error {
 		if step.Verb == plan.Patch && step.Ref.GVK == kube.StatefulSetKind.GVK {

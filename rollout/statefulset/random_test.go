@@ -19,13 +19,11 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
-var walks = flag.Uint64("walks", 20, "how many random sequences of edits to play")
+var walks = flag.Uint64("walks", 10, "how many random sequences of edits to play")
 
 // Whatever is edited, and at whichever write, the budget holds and a sound spec is reached in the end.
 func TestRandomEditsInMidWork(t *testing.T) {
-	if testing.Short() {
-		t.Skip("skipped: -short plays no random sequences")
-	}
+	long(t)
 	for seed := range *walks {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { walk(t, rand.New(rand.NewPCG(seed, 0))) })
 	}

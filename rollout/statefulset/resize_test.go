@@ -39,6 +39,7 @@ func (w *world) crowd(pod string) *world {
 }
 
 func TestResize(t *testing.T) {
+	long(t)
 	all := []string{"db-2", "db-1", "db-0"}
 	guaranteed := func(s *DatabaseSpec) {
 		container(s).Resources.Requests["memory"] = resource.MustParse("1Gi")
@@ -77,6 +78,7 @@ func TestAResizeGoesThroughTheStages(t *testing.T) {
 }
 
 func TestAResizeFallsBackToANewPod(t *testing.T) {
+	long(t)
 	t.Run("at once if it is infeasible", func(t *testing.T) {
 		w := running(t, database())
 		require.NoError(t, plantest.Edit(w.Cluster, kube.NodeKind, "", w.pod("db-1").Spec.NodeName, func(node *corev1.Node) {
@@ -117,6 +119,7 @@ func TestAMemberWithAPendingResizeDoesNotGoForFree(t *testing.T) {
 }
 
 func TestADeferredResizeIsUndoneInPlace(t *testing.T) {
+	long(t)
 	for _, db := range []*Database{database(), database(restartsOnResize)} {
 		w := running(t, db).crowd("db-1").edit(cpu("2")).after(time.Minute)
 		assert.Empty(t, w.edit(cpu("100m")).settle().requireCurrent().deleted())
@@ -125,6 +128,7 @@ func TestADeferredResizeIsUndoneInPlace(t *testing.T) {
 }
 
 func TestAResizeThatAQuotaRefusesKeepsThePodsAndHoldsNoDrain(t *testing.T) {
+	long(t)
 	for _, db := range []*Database{database(), database(restartsOnResize)} {
 		w := running(t, db)
 		w.refuse = func(step plan.Step) error {
@@ -133,9 +137,9 @@ func TestAResizeThatAQuotaRefusesKeepsThePodsAndHoldsNoDrain(t *testing.T) {
 			}
 			return apierrors.NewForbidden(corev1.Resource("pods"), step.Ref.Name, errors.New("exceeded quota"))
 		}
-		assert.Empty(t, w.edit(cpu("200m")).after(time.Hour).deleted())
+		assert.Empty(t, w.edit(cpu("200m")).after(6*time.Minute).deleted())
 		assert.Contains(t, w.condition(rollout.ConditionDegraded).Message, "exceeded quota")
-		assert.Equal(t, []string{"db-0"}, w.cordon("db-0").after(time.Hour).deleted())
+		assert.Equal(t, []string{"db-0"}, w.cordon("db-0").after(time.Minute).deleted())
 
 		w.refuse = nil
 		assert.Equal(t, []string{"200m", "200m", "200m"}, w.after(time.Hour).requireCurrent().cpus())

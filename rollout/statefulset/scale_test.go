@@ -19,6 +19,7 @@ import (
 func (w *world) replicas() int { return int(*w.set().Spec.Replicas) }
 
 func TestScale(t *testing.T) {
+	long(t)
 	tests := map[string]struct {
 		from, to int32
 		hooked   bool
@@ -62,7 +63,7 @@ func TestASetIsCreatedWithoutHooks(t *testing.T) {
 
 func TestALeavingMemberHoldsTheBudget(t *testing.T) {
 	remove := &hook{wait: []string{"db-2"}}
-	w := running(t, database(), remove.beforeRemove).edit(replicas(2), image("2")).cordon("db-0").after(time.Hour)
+	w := running(t, database(), remove.beforeRemove).edit(replicas(2), image("2")).cordon("db-0").after(time.Minute)
 	assert.Equal(t, []string{"patch db Applied"}, w.acts)
 	assert.Equal(t, "db-2", w.status().Leaving)
 	remove.wait = nil
@@ -70,6 +71,7 @@ func TestALeavingMemberHoldsTheBudget(t *testing.T) {
 }
 
 func TestScalingWaitsForAMemberThatIsDown(t *testing.T) {
+	long(t)
 	for to, reason := range map[int32]plan.Reason{2: rollout.ReasonBudgetExhausted, 4: statefulset.ReasonScaling} {
 		health, h := &hook{wait: []string{"db-0"}}, &hook{}
 		w := running(t, database(), health.healthy, h.beforeAdd, h.beforeRemove).edit(replicas(to)).after(time.Minute)
@@ -94,6 +96,7 @@ func TestAnAdditionThatCostsTheQuorumIsFinished(t *testing.T) {
 }
 
 func TestMembersThatNeverStartedCanBeRemoved(t *testing.T) {
+	long(t)
 	for _, options := range [][]option{nil, {(&hook{}).beforeRemove}} {
 		w := running(t, database(), append(options, func(in *statefulset.Input) { in.Stages = []rollout.Stage{{NeedsApproval: true}} })...)
 		assert.Equal(t, "1 1 1 bad", w.edit(replicas(5), image("bad")).settle().tags())
@@ -108,6 +111,7 @@ func TestALeavingMemberThatIsBrokenIsMended(t *testing.T) {
 }
 
 func TestCallingOff(t *testing.T) {
+	long(t)
 	tests := map[string]struct {
 		to     int32
 		member string

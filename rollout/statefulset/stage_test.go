@@ -38,6 +38,7 @@ func (w *world) restartByKubectl() *world {
 }
 
 func TestSoakAndApproval(t *testing.T) {
+	long(t)
 	w := running(t, database(), canary(rollout.Stage{Soak: time.Hour, NeedsApproval: true}), withDeadline)
 	assert.Equal(t, "1 1 2", w.edit(image("2")).after(59*time.Minute).tags())
 	assert.Equal(t, "Available Progressing:Soaking", w.holds())
@@ -63,6 +64,7 @@ func TestALostPodCountsAsUpdated(t *testing.T) {
 }
 
 func TestFailure(t *testing.T) {
+	long(t)
 	check := canary(rollout.Stage{Soak: time.Hour, Check: failing})
 	tests := map[string]struct {
 		options     []option
@@ -90,6 +92,7 @@ func TestFailure(t *testing.T) {
 }
 
 func TestARollbackStaysUntilTheTemplateChanges(t *testing.T) {
+	long(t)
 	w := running(t, database()).restartByKubectl().settle().requireCurrent()
 	w.options = []option{canary(rollout.Stage{Check: failing}), withRollback}
 	good := w.set().Spec.Template
@@ -105,6 +108,7 @@ func TestARollbackStaysUntilTheTemplateChanges(t *testing.T) {
 }
 
 func TestRetry(t *testing.T) {
+	long(t)
 	for _, rollback := range []bool{false, true} {
 		w := running(t, database(), canary(rollout.Stage{Check: failing}), func(in *statefulset.Input) { in.Rollback = rollback })
 		w.edit(image("2")).settle()
@@ -122,6 +126,7 @@ func TestRollbackWithNothingToReturnTo(t *testing.T) {
 }
 
 func TestPauseStopsTheClocks(t *testing.T) {
+	long(t)
 	w := running(t, database(), canary(rollout.Stage{Soak: 10 * time.Minute})).edit(image("2")).after(4 * time.Minute)
 	w.edit(paused(true)).after(time.Hour)
 	assert.Equal(t, "1 1 2", w.edit(paused(false)).after(5*time.Minute).tags())
@@ -134,6 +139,7 @@ func TestPauseStopsTheClocks(t *testing.T) {
 }
 
 func TestPauseHoldsEditsButNotDrainsOrLostPods(t *testing.T) {
+	long(t)
 	w := running(t, database()).edit(paused(true)).settle().requireCurrent()
 	assert.Empty(t, w.edit(image("2"), replicas(5), storage("2Gi")).settle().acts)
 	assert.Equal(t, "Paused", w.condition(rollout.ConditionReconciling).Reason)
@@ -149,8 +155,9 @@ func TestPauseHoldsEditsButNotDrainsOrLostPods(t *testing.T) {
 }
 
 func TestMovingDataDoesNotPassTheDeadline(t *testing.T) {
+	long(t)
 	remove := &hook{wait: []string{"db-2"}}
-	w := running(t, database(), remove.beforeRemove, withDeadline, withRollback).edit(replicas(2), image("2")).after(time.Hour)
+	w := running(t, database(), remove.beforeRemove, withDeadline, withRollback).edit(replicas(2), image("2")).after(12 * time.Minute)
 	remove.wait = nil
 	assert.Equal(t, "2 2", w.settle().requireCurrent().tags())
 }

@@ -33,6 +33,7 @@ func askToRestart(pod *corev1.Pod) {
 }
 
 func TestUpdate(t *testing.T) {
+	long(t)
 	tests := map[string]struct {
 		db       *Database
 		options  []option
@@ -66,6 +67,7 @@ func TestOrdinalsNeedNotStartAtZero(t *testing.T) {
 }
 
 func TestOneZoneAtATime(t *testing.T) {
+	long(t)
 	w := running(t, database(replicas(6), parallel), byZone, budget("100%"))
 	zones := map[string]string{}
 	for _, pod := range podsOf(w.Cluster) {
@@ -103,6 +105,7 @@ func TestASetThatNeverStartedIsMended(t *testing.T) {
 }
 
 func TestHealthy(t *testing.T) {
+	long(t)
 	unreachable := errors.New("connection refused")
 	tests := map[string]struct {
 		health  hook
@@ -137,7 +140,7 @@ func TestAMemberThatWarmsUpDoesNotGoForFree(t *testing.T) {
 	health := &hook{wait: []string{"db-0"}}
 	w := running(t, database(), health.healthy).edit(func(s *DatabaseSpec) { s.MinReadySeconds = 600 }, image("2"))
 	assert.Empty(t, w.after(time.Minute).deleted())
-	assert.Equal(t, []string{"db-0"}, w.after(time.Hour).deleted())
+	assert.Equal(t, []string{"db-0"}, w.after(10*time.Minute).deleted())
 }
 
 func TestARejectedMemberStaysWhileAnotherIsDead(t *testing.T) {
@@ -148,6 +151,7 @@ func TestARejectedMemberStaysWhileAnotherIsDead(t *testing.T) {
 }
 
 func TestBeforeStop(t *testing.T) {
+	long(t)
 	for want, err := range map[string]error{"Available Progressing:HookPending": nil, "Available Progressing:HookFailed Degraded:HookFailed": errors.New("timeout")} {
 		stop := &hook{wait: []string{"db-1"}, err: err}
 		w := running(t, database(), stop.beforeStop).edit(image("2")).after(time.Minute)
@@ -201,6 +205,7 @@ func TestMinReadySeconds(t *testing.T) {
 }
 
 func TestRestartRequests(t *testing.T) {
+	long(t)
 	stop := &hook{}
 	w := running(t, database(), stop.beforeStop).editPod("db-0", askToRestart).editPod("db-1", askToRestart).settle().requireCurrent()
 	assert.Equal(t, []string{"delete db-1 RestartRequested", "delete db-0 RestartRequested"}, w.acts)

@@ -59,6 +59,7 @@ func TestVolumesGrowAndNoPodRestarts(t *testing.T) {
 }
 
 func TestEditsWhileTheSetIsGone(t *testing.T) {
+	long(t)
 	tests := map[string]struct {
 		edits []edit
 		tags  string
@@ -93,6 +94,7 @@ func TestAKeptClaimGrowsWhenItsMemberReturns(t *testing.T) {
 }
 
 func TestVolumesThatCannotChangeHoldNoUpdate(t *testing.T) {
+	long(t)
 	tests := map[string]struct {
 		db          *Database
 		edits       []edit
@@ -123,6 +125,7 @@ func TestALabelOfAClaimTemplateIsReported(t *testing.T) {
 }
 
 func TestRemountAfter(t *testing.T) {
+	long(t)
 	w := newWorld(t, func(in *statefulset.Input) { in.RemountAfter = time.Hour })
 	require.NoError(t, w.Load(database(class("files")), &storagev1.StorageClass{
 		ObjectMeta: metav1.ObjectMeta{Name: "files"}, Provisioner: "example.com/disk", AllowVolumeExpansion: ptr.To(true),

@@ -215,6 +215,7 @@ func newWorld(t *testing.T, options ...option) *world {
 	w.Cluster = plantest.New(plantest.Options{
 		ServerDefaults: true, FailImage: "bad", Observe: w.observe,
 		Planners: []plan.Planner{operator{configure: func(_ context.Context, _ plan.Reader, in *statefulset.Input) {
+			in.Poll = time.Minute
 			for _, option := range w.options {
 				option(in)
 			}
@@ -384,4 +385,10 @@ func uncordonAll(c *plantest.Cluster) error {
 		}
 	}
 	return nil
+}
+
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: -short leaves out the tests of many rollouts")
+	}
 }
