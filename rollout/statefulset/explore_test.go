@@ -94,7 +94,7 @@ type story struct {
 
 func (s *story) options() plantest.Options {
 	return plantest.Options{
-		Planners: []plan.Planner{operator{configure: withRing}}, ServerDefaults: true, FailImage: "bad",
+		Planners: []plan.Planner{operator{configure: withRing}}, FailImage: "bad",
 		Probes: []plan.Prober{ringProbe.By(func(context.Context, plan.Ref) (ring, error) {
 			return ring{members: slices.Clone(s.members), leader: s.leader}, nil
 		})},

@@ -38,6 +38,7 @@ func walk(t *testing.T, random *rand.Rand) {
 	}()
 	s, w, gibibytes := &story{}, &world{t: t}, 1
 	options := s.options()
+	options.ServerDefaults = true
 	options.Observe = func(r plantest.Record) {
 		if !r.StandIn && r.Step.Verb != plan.Status {
 			log = append(log, "  "+r.String())

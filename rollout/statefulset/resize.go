@@ -7,7 +7,10 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeplan/kubeplan/internal/base/semantic"
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -25,12 +28,25 @@ func (m *member) watchResize(in Input) {
 	if spared {
 		m.resize.WakeAt = until
 	}
-	pending := m.resize.State == rollout.ResizeUnderWay || m.resize.State == rollout.ResizeFailed && m.resize.Reason != rollout.ReasonResizeInfeasible
-	if m.resize.Restarts && pending && m.resize.Subresource == "" {
-		m.Ready = false
+	switch state := m.resize.State; {
+	case !m.resize.Restarts, state == rollout.ResizeDone:
+	case m.resize.Subresource != "":
+		// This resize is not asked for yet, but one that it supersedes may be.
+		m.Ready = m.Ready && runsAsSpecified(m.Pod)
+	case state == rollout.ResizeUnderWay:
 		// One that fails, or has a cause to be replaced, must stay open to that.
-		m.Busy = m.Busy || m.resize.State == rollout.ResizeUnderWay && m.Updated && m.podReady && !m.Restart
+		m.Ready, m.Busy = false, m.Busy || m.Updated && m.podReady && !m.Restart
+	case state == rollout.ResizeFailed && m.resize.Reason != rollout.ReasonResizeInfeasible:
+		m.Ready = false
 	}
+}
+
+// runsAsSpecified reports whether the kubelet has no resize of the pod left to apply.
+func runsAsSpecified(pod *corev1.Pod) bool {
+	return !slices.ContainsFunc(slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers), func(c corev1.Container) bool {
+		status := pods.ContainerStatus(pod, c.Name)
+		return status.State.Running != nil && status.Resources != nil && !semantic.Equal(*status.Resources, c.Resources)
+	})
 }
 
 func (m *member) resizing() bool { return m.resize.State != rollout.ResizeNone }
@@ -78,12 +94,18 @@ func (r *resizePlan) follow(in Input, m *member, goOn bool) {
 // beginHarmless resizes the members that the stage lets through, if that restarts no container.
 func (r *resizePlan) beginHarmless(in Input, v view, kept int) {
 	staying := slices.DeleteFunc(slices.Clone(r.members), func(m member) bool { return m.surplus })
+	// What differs between two templates is the same for every pod.
+	replaced := sets.New[string]()
 	for _, due := range staying.selectAt(rollout.Pace{Order: in.Pace.Order}, v, kept).Picked {
 		m := &r.members[due.Ordinal-v.first]
-		if m.Restart {
+		if m.Restart || !m.podReady || replaced.Has(m.Revision) {
 			continue
 		}
-		if resize, ok := resizeOf(v, *m); ok && len(resize.Restarts) == 0 {
+		resize, ok := resizeOf(v, *m)
+		if !resize.Only {
+			replaced.Insert(m.Revision)
+		}
+		if ok && len(resize.Restarts) == 0 {
 			for _, step := range beginResize(in, v, m.Pod, resize) {
 				r.plan.Add(step.InLane(lane(step.Ref)))
 			}

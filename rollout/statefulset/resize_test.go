@@ -111,6 +111,17 @@ func TestAResizeThatMayRestartHoldsTheBudget(t *testing.T) {
 	assert.Equal(t, "2 2", strings.Join(w.settle().requireCurrent().cpus(), " "))
 }
 
+func TestASupersededResizeStillHoldsTheBudget(t *testing.T) {
+	w := running(t, database(restartsOnResize)).crowd("db-2").edit(cpu("2")).after(time.Minute)
+	w.refuse = func(step plan.Step) error {
+		if step.Subresource != "" {
+			return apierrors.NewTooManyRequests("later", 60)
+		}
+		return nil
+	}
+	assert.Empty(t, w.edit(cpu("3")).after(time.Second).cordon("db-0").after(time.Minute).deleted())
+}
+
 func TestAMemberWithAPendingResizeDoesNotGoForFree(t *testing.T) {
 	health := &hook{}
 	w := running(t, database(restartsOnResize), health.healthy).crowd("db-2").edit(cpu("2")).after(time.Minute)
