@@ -111,7 +111,9 @@ func operate(ctx context.Context, in Input, v view, all members, set setPlan, st
 	p.Waiting = append(p.Waiting, disruptions.queued...)
 	p.Append(stage.plan)
 	p.Append(volumes.plan)
+	status.OtherFields = ""
 	if volumes.grown && set.settled {
+		status.OtherFields = otherFieldsOf(v.set, in)
 		p.Append(recreate(in, v, status, p))
 	}
 	return p, status

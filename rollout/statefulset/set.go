@@ -73,8 +73,7 @@ func planSet(in Input, v view, faults field.ErrorList) (s setPlan) {
 // manifestOf returns what is applied. Replicas and claim templates change by rules of their own.
 func manifestOf(in Input) *appsv1.StatefulSet {
 	set := *in.Desired
-	others := slices.DeleteFunc(slices.Clone(set.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == in.Owner.GetUID() })
-	set.OwnerReferences = append(others, in.ownerRef())
+	set.OwnerReferences = append(withoutOwners(set.OwnerReferences, in.ownerRef()), in.ownerRef())
 	set.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType}
 	set.Spec.Replicas, set.Spec.VolumeClaimTemplates = nil, nil
 	return &set
@@ -90,6 +89,7 @@ func (s *setPlan) create(in Input, v view, manifest *appsv1.StatefulSet, exact *
 		set := step.After.(*appsv1.StatefulSet)
 		set.Spec.Replicas, set.Spec.VolumeClaimTemplates = ptr.To(int32(v.replicas)), in.Desired.Spec.VolumeClaimTemplates
 		set.Spec.Template = *cmp.Or(exact, &set.Spec.Template)
+		restoreOtherFields(set, in.Status.OtherFields)
 	}
 	s.plan.Add(step.InLane(lane(step.Ref)))
 }

@@ -40,6 +40,10 @@ type Status struct {
 	// +optional
 	GoodTemplate string `json:"goodTemplate,omitempty"`
 
+	// OtherFields holds, as JSON, what others have given a set that is being created again.
+	// +optional
+	OtherFields string `json:"otherFields,omitempty"`
+
 	// Paused is set during a pause.
 	// +optional
 	Paused bool `json:"paused,omitempty"`

@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
@@ -97,26 +96,4 @@ func (p *volumePlan) grow(in Input, v view, m member, claim *corev1.PersistentVo
 		p.remount.Insert(m.Name)
 	}
 	p.plan.WakeBy(growth.WakeAt)
-}
-
-// recreate deletes the set and leaves its pods, since claim templates are immutable. The next
-// call finds no set, and creates it with the replicas and the pod template that the status names.
-func recreate(in Input, v view, status Status, others plan.Plan) (p plan.Plan) {
-	stored := in.Status
-	switch {
-	case in.Paused:
-		p.Wait(in.setRef(), rollout.ReasonPaused, "it takes the larger claim templates once the pause ends")
-	// While there is no set, no pod that is stopped comes back.
-	case slices.ContainsFunc(others.Steps, func(step plan.Step) bool {
-		return step.Ref.GVK == kube.PodKind.GVK || step.Ref.GVK == kube.StatefulSetKind.GVK
-	}), v.history.templates[status.Revision] == nil:
-		p.Wait(in.setRef(), ReasonRecreating, "it takes the larger claim templates between two other steps")
-	case stored.Replicas != status.Replicas, stored.Revision != status.Revision, stored.Template != status.Template, turn(stored.Progress) != turn(status.Progress):
-		awaitRecord(&p, in, "the set is created again")
-	default:
-		step := kube.StatefulSetKind.Delete(v.set).InLane(lane(in.setRef())).Because(ReasonRecreating, "create it again with larger claim templates; its pods run on")
-		step.Propagation = metav1.DeletePropagationOrphan
-		p.Add(step)
-	}
-	return p
 }

@@ -58,6 +58,27 @@ func TestVolumesGrowAndNoPodRestarts(t *testing.T) {
 	}
 }
 
+func TestANewSetKeepsWhatOthersGaveTheOld(t *testing.T) {
+	w := running(t, database(), func(in *statefulset.Input) { in.Desired.Labels = map[string]string{"mine": "yes"} })
+	require.NoError(t, plantest.Edit(w.Cluster, kube.StatefulSetKind, ns, "db", func(set *appsv1.StatefulSet) {
+		set.Labels, set.Annotations["backup"] = map[string]string{"team": "data"}, "daily"
+		set.OwnerReferences = append(set.OwnerReferences, metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: "release", UID: "release"})
+		set.Spec.MinReadySeconds, set.Spec.RevisionHistoryLimit, set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = 5, ptr.To[int32](3), "Delete"
+	}))
+	old := w.settle().set()
+	set := w.edit(storage("2Gi")).settle().requireCurrent().set()
+	assert.NotEqual(t, old.UID, set.UID)
+	old.Spec.VolumeClaimTemplates = set.Spec.VolumeClaimTemplates
+	assert.Equal(t, old.Spec, set.Spec)
+	assert.Equal(t, old.Labels, set.Labels)
+	assert.Equal(t, old.Annotations, set.Annotations)
+	assert.Equal(t, old.OwnerReferences, set.OwnerReferences)
+	assert.Empty(t, w.status().OtherFields)
+
+	w.options = nil
+	assert.Equal(t, map[string]string{"team": "data"}, w.after(0).set().Labels)
+}
+
 func TestEditsWhileTheSetIsGone(t *testing.T) {
 	long(t)
 	tests := map[string]struct {
