@@ -1,47 +1,33 @@
-// Command dboperator runs replicated databases. It is an operator with a kind and a
-// Reconcile of its own, built from kubeplan's cores and none of its CRDs.
-// docs/tutorial.md walks through it.
+// Command dboperator is an operator for etcd. It has a kind of its own, and needs none of
+// kubeplan's CRDs. docs/tutorial.md walks through it.
 package main
 
 import (
-	"errors"
 	"flag"
 	"log"
 	"log/slog"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	ctrl "sigs.k8s.io/controller-runtime"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/kubeplan/kubeplan/examples/dboperator/api"
+	"github.com/kubeplan/kubeplan/plan/driver"
 )
 
 func main() {
-	leaseNamespace := flag.String("lease-namespace", "default", "the namespace of the Lease that keeps a second operator idle")
 	flag.Parse()
 	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
-	if err := run(*leaseNamespace); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(leaseNamespace string) error {
-	scheme := runtime.NewScheme()
-	config, err := ctrl.GetConfig()
-	if err := errors.Join(err, clientgoscheme.AddToScheme(scheme), api.AddToScheme(scheme)); err != nil {
-		return err
-	}
-	mgr, err := ctrl.NewManager(config, ctrl.Options{
-		Scheme: scheme, Metrics: metricsserver.Options{BindAddress: "0"},
-		LeaderElection: true, LeaderElectionID: "dboperator", LeaderElectionNamespace: leaseNamespace,
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
+		Metrics:        metricsserver.Options{BindAddress: "0"},
+		LeaderElection: true, LeaderElectionID: "dboperator", LeaderElectionNamespace: "dboperator",
 	})
 	if err != nil {
-		return err
+		log.Fatal(err)
 	}
-	if err := setUp(mgr); err != nil {
-		return err
+	if err := driver.Register(mgr, planner{}, gateway()); err != nil {
+		log.Fatal(err)
 	}
-	return mgr.Start(ctrl.SetupSignalHandler())
+	if err := mgr.Start(ctrl.SetupSignalHandler()); err != nil {
+		log.Fatal(err)
+	}
 }

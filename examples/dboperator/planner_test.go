@@ -1,212 +1,167 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeplan/kubeplan/examples/dboperator/api"
+	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"
-	nodeopsapi "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
-	"github.com/kubeplan/kubeplan/workflow"
 )
 
-// play loads the sample and settles after each stage, checking the invariants after
-// every write. It returns the report of the last stage.
-func play(t *testing.T, stages ...stage) (c *plantest.Cluster, report plantest.Report) {
+// play runs for two minutes after each stage, with the fake's checks
+// after every write. It returns what the operator did in the last stage, and what then waits.
+func play(t *testing.T, stages ...stage) (w *world, story string, waiting []plantest.Wait) {
+	w = &world{}
 	var check func(plantest.Record) error
-	o := options()
-	o.Observe = func(record plantest.Record) { require.NoError(t, check(record), "after %s", record) }
-	c = plantest.New(o)
-	check = invariants(c)
-	for _, change := range append([]stage{load(5)}, stages...) {
-		err := change(c)
-		require.NoError(t, err)
-		report, err = c.Settle(t.Context())
-		require.NoError(t, err)
-	}
-	return c, report
-}
-
-// story lists the members replaced, the switchovers and the Jobs run, in order.
-func story(report plantest.Report) string {
 	var words []string
-	for _, record := range report.Steps {
-		switch step := record.Step; step.Reason {
-		case reasonReplaced, workflow.ReasonJobCreated:
-			words = append(words, strings.TrimPrefix(step.Ref.Name, name+"-"))
-		case reasonSwitchover:
-			words = append(words, "lead:"+strings.TrimPrefix(step.After.(*api.Database).Status.NextLeader, name+"-"))
+	options := w.options()
+	options.Observe = func(record plantest.Record) {
+		require.NoError(t, check(record), "after %s", record)
+		if word := tell(record); word != "" {
+			words = append(words, word)
 		}
 	}
-	return strings.Join(words, " ")
+	check = w.watch(plantest.New(options))
+	for _, stage := range stages {
+		words = nil
+		require.NoError(t, stage(w))
+		report, err := w.cluster.Advance(t.Context(), 2*time.Minute)
+		require.NoError(t, err)
+		waiting = report.Waiting
+	}
+	return w, strings.Join(words, " "), waiting
 }
 
-func waits(report plantest.Report) (reasons []plan.Reason) {
-	for _, wait := range report.Waiting {
-		reasons = append(reasons, wait.Reason)
+// tell words an action, an eviction or the operator's deletion of a pod, with the member's ordinal.
+func tell(record plantest.Record) string {
+	ordinal := func(text string) string { return text[strings.Index(text, name+"-")+len(name)+1:][:1] }
+	switch step := record.Step; {
+	case step.Action != nil:
+		return step.Action.Name + ":" + ordinal(step.Message)
+	case step.Verb == plan.Delete && step.Ref.GVK == kube.PodKind.GVK && record.Planner == "etcd", step.Verb == plan.Evict:
+		return "stop:" + ordinal(step.Ref.Name)
 	}
-	slices.Sort(reasons)
-	return slices.Compact(reasons)
+	return ""
 }
 
 func TestPlanner(t *testing.T) {
-	taint := func(c *plantest.Cluster) error {
-		return plantest.Edit(c, kube.NodeKind, "", "c1", func(node *corev1.Node) { node.Spec.Taints = []corev1.Taint{nodeopsapi.OperatingTaint()} })
+	const v1, v2 = "v1/100m/4Gi", "v2/100m/4Gi"
+	replaceVolume := func(w *world) error {
+		claim := plantest.Get(w.cluster, kube.PersistentVolumeClaimKind, namespace, "data-orders-1")
+		delete(w.claims, claim.UID)
+		return together(func(w *world) error { return w.remove(w.members["orders-1"]) }, func(w *world) error { return w.cluster.Delete(claim) }, lose("1"))(w)
 	}
-	lose := func(c *plantest.Cluster) error { return c.Delete(plantest.Get(c, kube.PodKind, namespace, "orders-3")) }
-	end := func(c *plantest.Cluster) error {
-		return plantest.Edit(c, kube.PodKind, namespace, "orders-3", func(pod *corev1.Pod) { pod.Status = corev1.PodStatus{Phase: corev1.PodFailed} })
+	deleteConfig := func(w *world) error {
+		return w.cluster.Delete(plantest.Get(w.cluster, kube.ConfigMapKind, namespace, "orders-etcd-members"))
 	}
-	const unchanged = "a1:16.4 a1:16.4 b1:16.4 b1:16.4 c1:16.4"
-	// Members 0 and 1 are in zone a, 2 and 3 in b, and 4 in c. Member 0 leads at first.
+	// Member 0 leads at first.
 	tests := map[string]struct {
 		stages      []stage
 		story, pods string
-		waits       []plan.Reason
+		waits       string
 	}{
-		"members are spread over the zones": {pods: unchanged},
-		"an update goes zone by zone, with the leader last and after a switchover": {
-			stages: []stage{version("16.5")}, story: "2 3 4 1 lead:1 0", pods: "a1:16.5 a1:16.5 b1:16.5 b1:16.5 c1:16.5",
+		"members join one at a time": {stages: []stage{create}, story: "add-learner:1 promote:1 add-learner:2 promote:2", pods: each(3, v1)},
+		"the leader is updated last, and hands over first": {
+			stages: []stage{three, lead("2"), image("v2")}, story: "stop:1 stop:0 hand-over:0 stop:2", pods: each(3, v2),
 		},
-		"an override replaces only its zone's members": {
-			stages: []stage{edit(func(db *api.Database) { db.Spec.Zones[1].Env = nil })}, story: "2 3", pods: unchanged,
+		"the canary soaks alone": {
+			stages: []stage{three, together(image("v2"), edit(func(s *api.EtcdClusterSpec) { s.CanarySeconds = 3600 }))},
+			story:  "stop:2", pods: each(2, v1) + " " + v2, waits: "must stay ready",
 		},
-		"a bad version stops in the first zone": {
-			stages: []stage{version("16.66")}, story: "2 3", pods: "a1:16.4 a1:16.4 b1:16.66 b1:16.66 c1:16.4", waits: []plan.Reason{"OtherGroup"},
+		"a bad image stops at the canary": {
+			stages: []stage{three, image("broken")}, story: "stop:2", pods: each(2, v1) + " broken/100m/4Gi(down)", waits: "orders-2",
 		},
-		"going back from a bad version replaces only the broken": {stages: []stage{version("16.66"), version("16.4")}, story: "2 3", pods: unchanged},
-		"a lost pod comes back":                                  {stages: []stage{lose}, pods: unchanged},
-		"a pod that has ended is replaced":                       {stages: []stage{end}, story: "3", pods: unchanged},
-		"the leader hands over before it leaves a drained node": {
-			stages: []stage{cordon("a1")}, story: "lead:2 1 0", pods: "a2:16.4 a2:16.4 b1:16.4 b1:16.4 c1:16.4",
+		"a bad image is rolled back": {
+			stages: []stage{three, together(rollbackAfter(60), image("broken"))}, story: "stop:2 stop:2", pods: each(3, v1), waits: "orders-2",
 		},
-		"a node operation moves members too": {stages: []stage{taint}, story: "4", pods: "a1:16.4 a1:16.4 b1:16.4 b1:16.4 c2:16.4"},
-		"a move waits while another zone is down": {
-			stages: []stage{version("16.66"), taint}, pods: "a1:16.4 a1:16.4 b1:16.66 b1:16.66 c1:16.4", waits: []plan.Reason{"OtherGroup"},
+		"a typo in the first image can be mended": {
+			stages: []stage{together(create, image("broken")), image("v2")}, story: "stop:0 add-learner:1 promote:1 add-learner:2 promote:2", pods: each(3, v2),
 		},
-		"a major upgrade backs up, rolls and migrates": {
-			stages: []stage{version("17.0")}, story: "backup-17 2 3 4 1 lead:1 0 migrate-17", pods: "a1:17.0 a1:17.0 b1:17.0 b1:17.0 c1:17.0",
+		"a pause holds an update":     {stages: []stage{three, together(paused(true), image("v2"))}, pods: each(3, v1), waits: "once the pause ends"},
+		"a pause holds no drain":      {stages: []stage{three, together(paused(true), drainNodeOf("1"))}, story: "stop:1", pods: each(3, v1)},
+		"a drained leader hands over": {stages: []stage{three, drainNodeOf("leader")}, story: "hand-over:1 stop:0", pods: each(3, v1)},
+		"a drain waits while another member is down": {
+			stages: []stage{three, together(hang("2"), drainNodeOf("1"))}, pods: v1 + " " + v1 + "(cordoned) " + v1 + "(down)", waits: "no more than 1 of 3",
 		},
-		"members that run the new major do not go back": {
-			stages: []stage{version("17.66"), version("16.4")}, pods: "a1:16.4 a1:16.4 b1:17.66 b1:17.66 c1:16.4", waits: []plan.Reason{"Invalid", "OtherGroup"},
+		"a hung member is updated first": {
+			stages: []stage{three, together(hang("1"), image("v2"))}, story: "stop:1 stop:2 hand-over:1 stop:0", pods: each(3, v2),
 		},
-		"a stuck upgrade goes on with a good minor": {
-			stages: []stage{version("17.66"), version("17.1")}, story: "2 3 4 1 lead:1 0 migrate-17", pods: "a1:17.1 a1:17.1 b1:17.1 b1:17.1 c1:17.1",
+		"nothing restarts while etcd is out of reach": {
+			stages: []stage{three, together(cutOff(true), image("v2"))}, pods: each(3, v1), waits: "no member answers as the leader",
 		},
-		"a major cannot be skipped": {stages: []stage{version("18.0")}, pods: unchanged, waits: []plan.Reason{"Invalid"}},
-		"a bad override is held": {
-			stages: []stage{edit(func(db *api.Database) { db.Spec.Zones[0].Registry = "no spaces" })}, pods: unchanged, waits: []plan.Reason{"Invalid"},
+		"a scale-out restarts nothing": {
+			stages: []stage{three, members(5)}, story: "add-learner:3 promote:3 add-learner:4 promote:4", pods: each(5, v1),
 		},
+		"a scale-in takes the lead away first": {
+			stages: []stage{five, lead("4"), members(3)}, story: "hand-over:0 remove:4 remove:3", pods: each(3, v1),
+		},
+		"a member joins again on its old claim": {
+			stages: []stage{four, members(3), members(4)}, story: "add-learner:3 promote:3", pods: each(4, v1),
+		},
+		"a resize and larger volumes restart nothing": {stages: []stage{three, together(cpu("200m"), storage("8Gi"))}, pods: each(3, "v1/200m/8Gi")},
+		"a member that lost its volume joins again":   {stages: []stage{three, replaceVolume}, story: "add-learner:1 promote:1", pods: each(3, v1)},
+		"deleted files come back":                     {stages: []stage{three, together(deleteConfig, lose("1"))}, pods: each(3, v1)},
+		"a cluster that is created again has its members and their data": {
+			stages: []stage{five, deleteCluster, createAgain}, story: "hand-over:0 remove:4 remove:3", pods: each(3, v1),
+		},
+		"a volume cannot shrink": {stages: []stage{three, storage("2Gi")}, pods: each(3, v1), waits: "ask for at least 4Gi"},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			c, report := play(t, tc.stages...)
-			assert.Equal(t, tc.story, story(report))
-			assert.Equal(t, tc.pods, describe(c))
-			assert.Equal(t, tc.waits, waits(report))
-		})
-	}
-}
-
-func TestPodsHaveTheSidecarAndTheirZonesOverrides(t *testing.T) {
-	c, _ := play(t)
-	for pod, want := range map[string]string{
-		"orders-0": "registry.example.com/db:16.4 DATABASE registry.example.com/exporter:1",
-		"orders-2": "registry.example.com/db:16.4 DATABASE CACHE_SIZE registry.example.com/exporter:1",
-		"orders-4": "mirror.example.com/db:16.4 DATABASE mirror.example.com/exporter:1",
-	} {
-		var words []string
-		for _, container := range plantest.Get(c, kube.PodKind, namespace, pod).Spec.Containers {
-			words = append(words, container.Image)
-			for _, variable := range container.Env {
-				words = append(words, variable.Name)
+			w, story, waiting := play(t, tc.stages...)
+			assert.Equal(t, tc.story, story)
+			assert.Equal(t, tc.pods, w.describe())
+			if tc.waits == "" {
+				assert.Empty(t, waiting)
+			} else {
+				assert.True(t, slices.ContainsFunc(waiting, func(wait plantest.Wait) bool { return strings.Contains(wait.Message, tc.waits) }), "%v", waiting)
 			}
-		}
-		assert.Equal(t, want, strings.Join(words, " "))
-		assert.NotNil(t, plantest.Get(c, kube.PersistentVolumeClaimKind, namespace, pod))
-	}
-}
-
-func TestAFailedBackup(t *testing.T) {
-	failed := buildJob(orders(), "backup")
-	failed.Name = "orders-backup-17"
-	failed.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobFailed, Status: corev1.ConditionTrue}}
-	fail := together(version("17.0"), func(c *plantest.Cluster) error {
-		job := failed.DeepCopy()
-		job.ObjectMeta = childOf(stored(c), job.Name)
-		return c.Load(job)
-	})
-	t.Run("stops the upgrade", func(t *testing.T) {
-		c, report := play(t, fail)
-		assert.Empty(t, story(report))
-		assert.Contains(t, waits(report), workflow.ReasonJobFailed)
-		assert.EqualValues(t, "16.4", stored(c).Status.Version)
-	})
-	t.Run("can be tried again", func(t *testing.T) {
-		c, _ := play(t, fail, func(c *plantest.Cluster) error {
-			return errors.Join(c.Delete(failed), edit(func(db *api.Database) { db.Status.Upgrade = nil })(c))
 		})
-		assert.EqualValues(t, 17, stored(c).Status.DataMajor)
-	})
-	t.Run("leaves nothing once the upgrade is called off", func(t *testing.T) {
-		c, report := play(t, fail, version("16.4"))
-		assert.Empty(t, report.Waiting)
-		assert.Nil(t, stored(c).Status.Upgrade)
-		assert.Empty(t, plantest.List(c, kube.JobKind, plan.Query{}))
-	})
+	}
 }
 
-func TestValidate(t *testing.T) {
-	for field, change := range map[string]func(*api.Database){
-		"metadata.name":      func(db *api.Database) { db.Name = strings.Repeat("x", 49) },
-		"spec.repository":    func(db *api.Database) { db.Spec.Repository = "" },
-		"spec.version":       func(db *api.Database) { db.Spec.Version = "latest" },
-		"spec.members":       func(db *api.Database) { db.Spec.Members = 7 },
-		"spec.storage":       func(db *api.Database) { db.Spec.Storage.Set(1) },
-		"spec.zones:":        func(db *api.Database) { db.Spec.Zones[0].Name = "d" },
-		"spec.zones[1].name": func(db *api.Database) { db.Spec.Zones[1].Name = "a" },
+func TestTheFakeNoticesHarm(t *testing.T) {
+	deletePods := func(who ...string) stage {
+		return func(w *world) error {
+			var pods []plan.Object
+			for _, one := range who {
+				pods = append(pods, w.podOf(one))
+			}
+			return w.cluster.Delete(pods...)
+		}
+	}
+	for want, harm := range map[string]stage{
+		"is stopped as the leader": deletePods("leader"),
+		"costs the quorum":         deletePods("1", "2"),
+		"is lost": func(w *world) error {
+			return w.cluster.Delete(plantest.Get(w.cluster, kube.PersistentVolumeClaimKind, namespace, "data-orders-1"))
+		},
 	} {
-		db := orders()
-		change(db)
-		require.ErrorContains(t, db.Validate(orders()).ToAggregate(), field)
+		w, _, _ := play(t, three)
+		require.NoError(t, harm(w))
+		require.ErrorContains(t, w.check(plantest.Record{}), want)
 	}
 }
 
-// lagging answers from cache, but for fresh reads.
-type lagging struct {
-	plan.Reader
-	cache plan.Reader
-}
-
-func (l lagging) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	if q.Fresh {
-		return l.Reader.Read(ctx, q)
+func TestARandomClusterCausesNoPanic(t *testing.T) {
+	for seed := range int64(50) {
+		db := apitest.Random(api.EtcdClusterKind.KindInfo, seed).(*api.EtcdCluster)
+		db.ObjectMeta = metav1.ObjectMeta{Namespace: namespace, Name: name}
+		w := &world{}
+		w.watch(plantest.New(w.options()))
+		if seed%2 == 0 {
+			db.Spec = orders().Spec // so that the random status is read
+		}
+		require.NoError(t, w.cluster.Load(db))
+		assert.NotPanics(t, func() { _, _ = w.cluster.Preview(t.Context()) }, "seed %d", seed)
 	}
-	return l.cache.Read(ctx, q)
-}
-
-func TestAnOldViewTakesNoSecondZoneDown(t *testing.T) {
-	cache, _ := play(t)
-	require.NoError(t, version("16.5")(cache))
-	server := plantest.New(options())
-	require.NoError(t, server.Load(cache.Objects("")...))
-	require.NoError(t, server.Delete(plantest.Get(server, kube.PodKind, namespace, "orders-4")))
-
-	replaces := func(r plan.Reader) bool {
-		p, err := planner{}.Plan(t.Context(), r, plan.Request{Ref: api.DatabaseKind.Ref(namespace, name), Now: cache.Now()})
-		require.NoError(t, err)
-		return slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Reason == reasonReplaced })
-	}
-	assert.True(t, replaces(cache), "with all members up, the update begins")
-	assert.False(t, replaces(lagging{server, cache}))
 }
