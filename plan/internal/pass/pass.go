@@ -76,8 +76,13 @@ func (p Pass) generations(ctx context.Context, ref plan.Ref) Generations {
 
 func (p Pass) rounds(ctx context.Context, ref plan.Ref, answers *Answers, writer *acting) Report {
 	var previous []plan.Result
+	var now time.Time
 	for round := 1; ; round++ {
-		planned, err := answers.Plan(ctx, p.Planner, plan.Request{Ref: ref, Now: p.Now(), Previous: previous})
+		// No answer may be older than Now, or a planner could not tell what happened after it.
+		if answers.pollAfter() == 0 {
+			now = p.Now()
+		}
+		planned, err := answers.Plan(ctx, p.Planner, plan.Request{Ref: ref, Now: now, Previous: previous})
 		if waiting, ok := WaitFor(ref, err); ok {
 			return Report{Plan: waiting, RetryAfter: retryOf(waiting.Waiting[0])}
 		}
