@@ -23,7 +23,7 @@ func explore(t *testing.T, want string, stages ...stage) {
 	for _, stage := range stages {
 		scenario.Stages = append(scenario.Stages, func(*plantest.Cluster) error { return stage(w) })
 	}
-	exploretest.Run(t, scenario)
+	exploretest.RunCostly(t, scenario)
 	assert.Equal(t, want, w.describe())
 }
 

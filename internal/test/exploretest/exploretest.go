@@ -25,11 +25,21 @@ type Check = func(plantest.Record) error
 // logs the counts. Name the test TestExplore..., for make explore to find it.
 func Run(t *testing.T, scenario plantest.Scenario) {
 	t.Helper()
+	run(t, scenario, *schedules)
+}
+
+// RunCostly is [Run] with a quarter of the schedules, but for those that -effort asks for.
+func RunCostly(t *testing.T, scenario plantest.Scenario) {
+	t.Helper()
+	run(t, scenario, (*schedules+3)/4)
+}
+
+func run(t *testing.T, scenario plantest.Scenario, count int) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("skipped: -short explores no fault schedules")
 	}
 	scenario = withChecks(scenario)
-	count := *schedules
 	if *effort > 0 {
 		trial, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 1})
 		require.NoError(t, err)
