@@ -58,7 +58,7 @@ func (planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pla
 	p.Append(objects)
 	p.Append(result.Plan)
 	// A member that was removed by hand, as after the loss of its volume, joins again.
-	for ordinal := range min(db.Spec.Members, result.Status.Replicas) {
+	for ordinal := range min(db.Spec.Members, result.Status.Replicas, api.MaxMembers) {
 		if name := podName(db, ordinal); e.unknown == nil && e.members[name].ID == 0 && name != result.Status.Leaving {
 			p.Add(e.join(name).InLane(name))
 		}
