@@ -162,6 +162,8 @@ spec:
                     type: string
                   leaving:
                     type: string
+                  paused:
+                    type: boolean
                   progress:
                     properties:
                       approval:
@@ -200,9 +202,7 @@ spec:
                   replicas:
                     format: int32
                     type: integer
-                  resizePaused:
-                    type: boolean
-                  resizeResumeTime:
+                  resumeTime:
                     format: date-time
                     type: string
                   revision:
