@@ -12,6 +12,8 @@ import (
 
 	"github.com/kubeplan/kubeplan/examples/dboperator/api"
 	"github.com/kubeplan/kubeplan/internal/test/apitest"
+	"github.com/kubeplan/kubeplan/internal/test/nodetest"
+	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -24,6 +26,7 @@ func play(t *testing.T, stages ...stage) (w *world, story string, waiting []plan
 	var check func(plantest.Record) error
 	var words []string
 	options := w.options()
+	options.Planners = append(options.Planners, operation.Planner{})
 	options.Observe = func(record plantest.Record) {
 		require.NoError(t, check(record), "after %s", record)
 		if word := tell(record); word != "" {
@@ -63,6 +66,9 @@ func TestPlanner(t *testing.T) {
 	deleteConfig := func(w *world) error {
 		return w.cluster.Delete(plantest.Get(w.cluster, kube.ConfigMapKind, namespace, "orders-etcd-members"))
 	}
+	operate := func(w *world) error {
+		return w.cluster.Load(nodetest.Operation("patch", w.podOf("leader").Spec.NodeName))
+	}
 	// Member 0 leads at first.
 	tests := map[string]struct {
 		stages      []stage
@@ -86,9 +92,10 @@ func TestPlanner(t *testing.T) {
 		"a typo in the first image can be mended": {
 			stages: []stage{together(create, image("broken")), image("v2")}, story: "stop:0 add-learner:1 promote:1 add-learner:2 promote:2", pods: each(3, v2),
 		},
-		"a pause holds an update":     {stages: []stage{three, together(paused(true), image("v2"))}, pods: each(3, v1), waits: "once the pause ends"},
-		"a pause holds no drain":      {stages: []stage{three, together(paused(true), drainNodeOf("1"))}, story: "stop:1", pods: each(3, v1)},
-		"a drained leader hands over": {stages: []stage{three, drainNodeOf("leader")}, story: "hand-over:1 stop:0", pods: each(3, v1)},
+		"a pause holds an update":              {stages: []stage{three, together(paused(true), image("v2"))}, pods: each(3, v1), waits: "once the pause ends"},
+		"a pause holds no drain":               {stages: []stage{three, together(paused(true), drainNodeOf("1"))}, story: "stop:1", pods: each(3, v1)},
+		"a drained leader hands over":          {stages: []stage{three, drainNodeOf("leader")}, story: "hand-over:1 stop:0", pods: each(3, v1)},
+		"a NodeOperation moves the leader too": {stages: []stage{three, operate}, story: "hand-over:1 stop:0", pods: each(3, v1)},
 		"a drain waits while another member is down": {
 			stages: []stage{three, together(hang("2"), drainNodeOf("1"))}, pods: v1 + " " + v1 + "(cordoned) " + v1 + "(down)", waits: "no more than 1 of 3",
 		},

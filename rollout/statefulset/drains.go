@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +17,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
+	nodeopsapi "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
 // A PodDisruptionBudget refuses every eviction. When it is the turn of a member on a
@@ -35,15 +35,26 @@ func budgetName(set string) string { return set + "-drain" }
 
 func evictable(pod *corev1.Pod) bool { return metav1.HasLabel(pod.ObjectMeta, labelEvictable) }
 
-func (v view) cordoned(pod *corev1.Pod) bool {
-	node := v.nodes[pod.Spec.NodeName]
-	return node != nil && node.Spec.Unschedulable
+// cordons returns the taints by which kubectl or a NodeOperation has closed a node for a drain.
+func cordons(node *corev1.Node) (taints []corev1.Taint) {
+	if node == nil {
+		return nil
+	}
+	if node.Spec.Unschedulable {
+		taints = append(taints, corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule})
+	}
+	if i := slices.IndexFunc(node.Spec.Taints, nodeopsapi.IsOperatingTaint); i >= 0 {
+		taints = append(taints, node.Spec.Taints[i])
+	}
+	return taints
 }
 
+func (v view) cordoned(pod *corev1.Pod) bool { return len(cordons(v.nodes[pod.Spec.NodeName])) > 0 }
+
 // pinned reports whether the pod's successor could land on the same cordoned node, and so be moved without end.
-func pinned(set *appsv1.StatefulSet, pod *corev1.Pod) bool {
-	cordon := &corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
-	return set.Spec.Template.Spec.NodeName == pod.Spec.NodeName || match.Tolerates(pod.Spec.Tolerations, cordon)
+func (v view) pinned(pod *corev1.Pod) bool {
+	repels := func(taint corev1.Taint) bool { return !match.Tolerates(pod.Spec.Tolerations, &taint) }
+	return v.set.Spec.Template.Spec.NodeName == pod.Spec.NodeName || !slices.ContainsFunc(cordons(v.nodes[pod.Spec.NodeName]), repels)
 }
 
 // guardDrains keeps the PodDisruptionBudget, and warns of what would hold a drain for good.
@@ -72,7 +83,7 @@ func guardDrains(in Input, v view, all members) (p plan.Plan) {
 	})
 	p.Add(step.InLane(lane(step.Ref)))
 	for _, m := range all {
-		if m.Pod != nil && pods.Live(m.Pod) && v.cordoned(m.Pod) && pinned(v.set, m.Pod) {
+		if m.Pod != nil && pods.Live(m.Pod) && v.cordoned(m.Pod) && v.pinned(m.Pod) {
 			p.Warn(in.podRef(m.Name), ReasonPinned, "it is not moved off the cordoned node %s, since it has that nodeName or tolerates a cordon; a drain waits until you delete it", m.Pod.Spec.NodeName)
 		}
 	}

@@ -1,6 +1,7 @@
 package statefulset_test
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
@@ -13,9 +14,11 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/rollout/statefulset"
 	"github.com/kubeplan/kubeplan/types/kube"
+	nodeopsapi "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
 func (w *world) evict(pod string) plan.Outcome {
@@ -73,6 +76,29 @@ func TestAMemberThatWouldReturnIsNotMoved(t *testing.T) {
 	}))
 	assert.Empty(t, w.cordon("db-0").settle().acts)
 	assert.Equal(t, []plan.Reason{statefulset.ReasonPinned}, w.warnings())
+}
+
+func TestTheTaintOfANodeOperationIsACordon(t *testing.T) {
+	tests := map[string]struct {
+		taint, tolerated string
+		deleted          []string
+	}{
+		"it moves a member":                 {taint: nodeopsapi.OperatingTaintKey, deleted: []string{"db-0"}},
+		"even one that tolerates kubectl's": {taint: nodeopsapi.OperatingTaintKey, tolerated: corev1.TaintNodeUnschedulable, deleted: []string{"db-0"}},
+		"but not one that tolerates it":     {taint: nodeopsapi.OperatingTaintKey, tolerated: nodeopsapi.OperatingTaintKey},
+		"another taint moves none":          {taint: "example.com/gpu"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := running(t, database(func(s *DatabaseSpec) {
+				s.Template.Spec.Tolerations = []corev1.Toleration{{Key: cmp.Or(tc.tolerated, "example.com/other"), Operator: corev1.TolerationOpExists}}
+			}))
+			require.NoError(t, plantest.Edit(w.Cluster, kube.NodeKind, "", w.pod("db-0").Spec.NodeName, func(node *corev1.Node) {
+				node.Spec.Taints = []corev1.Taint{{Key: tc.taint, Effect: corev1.TaintEffectNoSchedule}}
+			}))
+			assert.Equal(t, tc.deleted, w.settle().deleted())
+		})
+	}
 }
 
 func TestAnotherBudgetIsReported(t *testing.T) {

@@ -105,7 +105,7 @@ func describe(in Input, v view, ordinal int) member {
 	}
 	_, annotated := pod.Annotations[RestartAnnotation]
 	m.requested = annotated || in.Restart != nil && in.Restart(pod)
-	m.moving = !in.IgnoreDrains && v.cordoned(pod) && !pinned(v.set, pod)
+	m.moving = !in.IgnoreDrains && v.cordoned(pod) && !v.pinned(pod)
 	m.Restart = m.moving || m.requested && !in.Paused
 	// A pod that the set has yet to adopt is left alone.
 	m.Busy = evictable(pod) || !metav1.IsControlledBy(pod, v.set)

@@ -108,7 +108,7 @@ func (v *view) readNodes(ctx context.Context, r plan.Reader, in Input) error {
 		used.Insert(pod.Spec.NodeName)
 	}
 	nodes, err := kube.NodeKind.List(ctx, r, plan.Query{Where: kube.NodeKind.Where(func(node *corev1.Node) bool {
-		return used.Has(node.Name) && (grouped || node.Spec.Unschedulable)
+		return used.Has(node.Name) && (grouped || len(cordons(node)) > 0)
 	})})
 	v.nodes = byName(nodes)
 	return err

@@ -162,6 +162,8 @@ spec:
                     type: string
                   leaving:
                     type: string
+                  otherFields:
+                    type: string
                   paused:
                     type: boolean
                   progress:
