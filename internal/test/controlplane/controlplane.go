@@ -78,6 +78,8 @@ func Start(t testing.TB, options Options) *ControlPlane {
 		ControlPlaneStopTimeout:  Patience,
 	}
 	env.CRDInstallOptions.MaxTime = Patience
+	// With certificates that outlast it, a test can stop the API server and start it again.
+	env.ControlPlane.GetAPIServer().CertDir = t.TempDir()
 	env.ControlPlane.GetAPIServer().Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("shutdown-watch-termination-grace-period", "1s")
 	config, err := env.Start()

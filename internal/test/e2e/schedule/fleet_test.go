@@ -1,9 +1,12 @@
 package schedule_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
+	"os/exec"
+	"path/filepath"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -143,4 +146,23 @@ func (f *fleet) works(t require.TestingT, cluster string) []workv1alpha1.Work {
 	var list workv1alpha1.WorkList
 	require.NoError(t, f.hub.Client.List(context.Background(), &list, client.InNamespace(workv1alpha1.ExecutionSpacePrefix+cluster)))
 	return list.Items
+}
+
+// runManager runs the example program on the hub and both members, until the test ends.
+func (f *fleet) runManager(t *testing.T, args ...string) {
+	program := filepath.Join(t.TempDir(), "manager")
+	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "../../../../examples/manager").CombinedOutput()
+	require.NoError(t, err, string(output))
+	manager := exec.CommandContext(t.Context(), program, append(args, "--kubeconfig", f.hub.Kubeconfig,
+		"--member", "east="+f.east.Kubeconfig, "--member", "west="+f.west.Kubeconfig,
+		"--leader-elect=false", "--metrics-bind-address=0", "--health-probe-bind-address=0")...)
+	var log bytes.Buffer
+	manager.Stderr = &log
+	require.NoError(t, manager.Start())
+	t.Cleanup(func() {
+		_ = manager.Wait() // The end of the test kills it.
+		if t.Failed() {
+			t.Log(log.String())
+		}
+	})
 }

@@ -2,8 +2,6 @@ package schedule_test
 
 import (
 	"context"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -162,15 +160,7 @@ func TestPropagationToTwoMembers(t *testing.T) {
 	})
 	stage("the manager program takes over, with one member down", func(t *testing.T) {
 		f.manager.Stop()
-		program := filepath.Join(t.TempDir(), "manager")
-		output, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "../../../../examples/manager").CombinedOutput()
-		require.NoError(t, err, string(output))
-		manager := exec.CommandContext(t.Context(), program, "--kubeconfig", f.hub.Kubeconfig,
-			"--member", "east="+f.east.Kubeconfig, "--member", "west="+f.west.Kubeconfig, "--planners", "binding,placement,work,member",
-			"--leader-elect=false", "--metrics-bind-address=0", "--health-probe-bind-address=0")
-		require.NoError(t, manager.Start())
-		t.Cleanup(func() { _ = manager.Wait() }) // The end of the test kills it.
-
+		f.runManager(t, "--planners", "binding,placement,work,member")
 		f.create(t, secret, "f")
 		requireSecret(t, f.east, "f")
 	})
