@@ -3,6 +3,7 @@ package member_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -85,5 +86,14 @@ func TestTheHealthOfCustomKinds(t *testing.T) {
 			h.settle()
 			assert.Equal(t, tc.want, h.work("w").Status.ManifestStatuses[0].Health)
 		})
+	}
+}
+
+func TestANewCustomObjectIsNotHealthyBeforeItsFirstStatus(t *testing.T) {
+	h := newHub(t, plantest.Options{}, tree(t, cacheDefinition), newWork("w", cacheWith("", "spec: {}")))
+	for _, want := range []workv1alpha1.ResourceHealth{workv1alpha1.ResourceUnknown, workv1alpha1.ResourceHealthy} {
+		_, err := h.Advance(t.Context(), 4*time.Minute)
+		require.NoError(t, err)
+		assert.Equal(t, want, h.work("w").Status.ManifestStatuses[0].Health)
 	}
 }

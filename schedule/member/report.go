@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"strconv"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -16,6 +18,10 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
+
+// firstStatusWithin is how long a new custom object's controller has to write a status. Some
+// never write one, so after that the object is judged without.
+const firstStatusWithin = 5 * time.Minute
 
 // entrySize is about what an entry of manifestStatuses takes without its raw status.
 const entrySize = 512
@@ -38,6 +44,10 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 		return entry, "it has just been applied"
 	case o.live == nil:
 		return entry, "it is missing"
+	}
+	if due := firstStatusDue(s, o.live); due.After(s.request.Now) {
+		s.plan.WakeBy(due)
+		return entry, "its controller has not reported yet"
 	}
 	entry.Health, why = s.judge(o.live)
 	return entry, why
@@ -62,7 +72,7 @@ func (s *pass) lastReport(o *object, entry workv1alpha1.ManifestStatus) (_ workv
 func (s *pass) judge(live *unstructured.Unstructured) (_ workv1alpha1.ResourceHealth, why string) {
 	kind := live.GroupVersionKind().GroupKind()
 	rule := s.Health[kind]
-	if rule == nil && workload.IsCustom(kind) && !workload.IsWorkload(kind) {
+	if s.judgesByConvention(kind) {
 		rule = conventionalHealth
 	}
 	switch {
@@ -75,6 +85,23 @@ func (s *pass) judge(live *unstructured.Unstructured) (_ workv1alpha1.ResourceHe
 		return workv1alpha1.ResourceUnhealthy, cmp.Or(why, "its health rule says so")
 	}
 	return workv1alpha1.ResourceHealthy, ""
+}
+
+// firstStatusDue is zero unless the object lacks a status that its kind can have. kstatus
+// takes such an object for current, on which the hub would delete the copy that it replaces.
+func firstStatusDue(s *pass, live *unstructured.Unstructured) time.Time {
+	kind := live.GroupVersionKind()
+	if len(tree.MapAt(live.Object, "status")) > 0 || !s.judgesByConvention(kind.GroupKind()) {
+		return time.Time{}
+	}
+	if info, _ := s.served(kind); !info.StatusSubresource {
+		return time.Time{}
+	}
+	return live.GetCreationTimestamp().Add(firstStatusWithin)
+}
+
+func (p Planner) judgesByConvention(kind schema.GroupKind) bool {
+	return p.Health[kind] == nil && workload.IsCustom(kind) && !workload.IsWorkload(kind)
 }
 
 // conventionalHealth goes by the conditions that most custom kinds have: Ready, Reconciling and Stalled.
