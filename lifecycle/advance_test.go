@@ -97,7 +97,7 @@ func TestAdvance(t *testing.T) {
 		"another finalizer holds no pod":          {pod: pod(preparing).closed().finalizer("example.com/x"), want: operating},
 		"a gate with no condition is not drained": {pod: pod(begun).gate("").unready(), want: preparing, gate: "False"},
 		"an ungated pod awaits no finalizer":      {pod: pod(serving + begun).ungated().finalizer(balancer), want: operating},
-		"operate is not withdrawn":                {pod: pod(operating).closed().finalizer(balancer), want: operating},
+		"operate is not withdrawn":                {pod: pod(operating).closed().finalizer(balancer), want: operating, holds: []plan.Reason{lifecycle.ReasonDraining}},
 		"a second ID on a drained pod may act at once": {
 			pod: pod(operating + begunB).closed(), want: operating + admittedB + "operate/b",
 		},

@@ -49,3 +49,51 @@ func ExampleAdvance() {
 	// Completing allowed: false
 	// Idle allowed: false
 }
+
+func ExampleOperation() {
+	now := time.Now()
+	reconcile := func(pod *corev1.Pod) (*corev1.Pod, time.Time, error) {
+		restart := lifecycle.Operation{ID: "my-operator", Type: "restart"}
+		next, err := restart.Begin(pod, now)
+		if err != nil {
+			return nil, time.Time{}, err
+		}
+		allowed, wakeAt := restart.Allowed(next, 10*time.Second, now)
+		if allowed {
+			fmt.Println("restarting")
+			next = restart.Finish(next)
+		}
+		return next, wakeAt, nil
+	}
+
+	pod := lifecycle.OptIn(&corev1.Pod{})
+	for range 3 {
+		next, wakeAt, err := reconcile(pod)
+		if err != nil {
+			log.Fatal(err)
+		}
+		if !wakeAt.IsZero() {
+			fmt.Println("drained; look again in", wakeAt.Sub(now))
+			now = wakeAt
+		}
+		pod = drain(next, now)
+	}
+	// Output:
+	// drained; look again in 10s
+	// restarting
+}
+
+// drain plays the lifecycle's planner, which closes the gate and then allows the operation.
+func drain(pod *corev1.Pod, now time.Time) *corev1.Pod {
+	for range 2 {
+		progress, err := lifecycle.Advance(lifecycle.AdvanceInput{Pod: pod, Now: now})
+		if err != nil {
+			log.Fatal(err)
+		}
+		pod = progress.Pod
+		if progress.Gate != nil {
+			pod.Status.Conditions = []corev1.PodCondition{*progress.Gate}
+		}
+	}
+	return pod
+}

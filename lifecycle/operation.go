@@ -124,12 +124,17 @@ func (o Operation) InProgress(pod *corev1.Pod) bool {
 
 // Allowed reports whether the operator may act: the operation is in progress, and
 // the pod has been drained for at least delay. If only the delay is in the way,
-// wakeAt is its end.
+// wakeAt is its end. A cooperator that adds its finalizer late, from an old view,
+// holds the operator again until it lets go.
 func (o Operation) Allowed(pod *corev1.Pod, delay time.Duration, now time.Time) (allowed bool, wakeAt time.Time) {
 	if !o.InProgress(pod) {
 		return false, time.Time{}
 	}
-	value, drained := lookUp(pod, operate, brief.KeyName(o.ID))
+	id := brief.KeyName(o.ID)
+	if _, keeps := lookUp(pod, keepsTraffic, id); !keeps && stillProtected(pod) {
+		return false, time.Time{}
+	}
+	value, drained := lookUp(pod, operate, id)
 	if since := readStamp(value); delay > 0 && !since.IsZero() && now.Before(since.Add(delay)) {
 		return false, since.Add(delay)
 	}

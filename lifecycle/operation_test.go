@@ -84,6 +84,35 @@ func TestAllowed(t *testing.T) {
 	}
 }
 
+func TestALateCooperatorHoldsTheOperator(t *testing.T) {
+	tests := map[string]struct {
+		pod  builder
+		held bool
+	}{
+		"a drained pod":                 {pod: pod(operating).closed()},
+		"its finalizer came late":       {pod: pod(operating).closed().finalizer(balancer), held: true},
+		"a finalizer of something else": {pod: pod(operating).closed().finalizer("example.com/backup")},
+		"a pod with no gate":            {pod: pod(operating).ungated().finalizer(balancer)},
+		"an operation under traffic":    {pod: pod(operating).finalizer(balancer).label("keep-traffic.kubeplan.io/a", "true")},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			allowed, _ := lifecycle.Operation{ID: "a", Type: "update"}.Allowed(tc.pod.Pod, 0, now)
+			assert.Equal(t, !tc.held, allowed)
+
+			progress, err := lifecycle.Advance(lifecycle.AdvanceInput{Pod: tc.pod.Pod, Now: now})
+			require.NoError(t, err)
+			if !tc.held {
+				assert.Empty(t, progress.Waiting)
+				return
+			}
+			require.Len(t, progress.Waiting, 1)
+			assert.Equal(t, lifecycle.ReasonDraining, progress.Waiting[0].Reason)
+			assert.Contains(t, progress.Waiting[0].Message, balancer)
+		})
+	}
+}
+
 func TestFinishUndoAndMark(t *testing.T) {
 	update := lifecycle.Operation{ID: "a", Type: "update"}
 	mark := func(p *corev1.Pod) *corev1.Pod { return lifecycle.MarkForDeletion(p, now) }

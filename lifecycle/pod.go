@@ -48,6 +48,11 @@ func released(pod *corev1.Pod) bool {
 	return !gated(&pod.Spec) || gateClosed(pod) && !slices.ContainsFunc(pod.Finalizers, protects)
 }
 
+// stillProtected reports whether a cooperator has yet to answer a closed gate.
+func stillProtected(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Finalizers, protects) && gated(&pod.Spec) && gateClosed(pod)
+}
+
 // stillReady reports whether the kubelet has yet to answer a closed gate. Until it
 // does, Services send traffic to the pod.
 func stillReady(pod *corev1.Pod) bool { return gated(&pod.Spec) && gateClosed(pod) && pods.Ready(pod) }

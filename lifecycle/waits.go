@@ -36,6 +36,9 @@ func waitsOf(pod *corev1.Pod, tracks []track, expected expectations) (waits []Wa
 		wait(ReasonDraining, "operation %s waits until traffic is off and finalizer %s is removed",
 			ids(tracks, preparing, 0), brief.List(protectors(pod)))
 	}
+	if held := ids(tracks, operate, keepsTraffic); held != "" && anyHas(tracks, operating) && stillProtected(pod) {
+		wait(ReasonDraining, "operation %s waits until finalizer %s, which came after the drain, is removed", held, brief.List(protectors(pod)))
+	}
 	switch {
 	case !stillReady(pod):
 	case anyHas(tracks, preparing) && released(pod):
