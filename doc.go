@@ -2,6 +2,11 @@
 // Kubernetes operators. A view of the cluster goes in; the writes to make, what is
 // held back, and why come out. This package holds only this introduction.
 //
+// # Running a StatefulSet
+//
+// Most operators start with package rollout/statefulset, whose one call updates,
+// scales and resizes a StatefulSet, grows its volumes and follows node drains.
+//
 // # Cores
 //
 // A core is a function on plain values. It needs no CRD, so it works on your own
