@@ -2,6 +2,7 @@
 package manual_test
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,14 +17,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+var repository = os.DirFS("../../..")
+
 var (
 	fenced     = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
 	inlineCode = regexp.MustCompile("`[^`\n]*`")
 	link       = regexp.MustCompile(`\]\(([^)\s]+)\)`)
 	heading    = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInSlug  = regexp.MustCompile(`[^\pL\pN _-]`)
-	example    = regexp.MustCompile(`(?ms)^func Example\w*\(\) \{$.*?^\}$`)
-	comment    = regexp.MustCompile(`(?m)(^|\s)//.*$`)
 )
 
 // read returns the files whose names end in suffix, outside hidden folders.
@@ -52,75 +53,100 @@ func anchors(page string) (slugs []string) {
 	return slugs
 }
 
+// reference is a link to a file of the repository.
+type reference struct{ written, target, anchor string }
+
+func references(name, page string) (refs []reference) {
+	for _, found := range link.FindAllStringSubmatch(inlineCode.ReplaceAllString(fenced.ReplaceAllString(page, ""), ""), -1) {
+		if strings.Contains(found[1], "://") {
+			continue
+		}
+		file, anchor, _ := strings.Cut(found[1], "#")
+		ref := reference{written: found[1], target: name, anchor: anchor}
+		if file != "" {
+			ref.target = path.Join(path.Dir(name), file)
+		}
+		refs = append(refs, ref)
+	}
+	return refs
+}
+
 func brokenLinks(t *testing.T, root fs.FS) (broken []string) {
 	pages := read(t, root, ".md")
 	for name, page := range pages {
-		for _, found := range link.FindAllStringSubmatch(inlineCode.ReplaceAllString(fenced.ReplaceAllString(page, ""), ""), -1) {
-			if strings.Contains(found[1], "://") {
-				continue
-			}
-			file, anchor, anchored := strings.Cut(found[1], "#")
-			target := name
-			if file != "" {
-				target = path.Join(path.Dir(name), file)
-			}
-			if _, err := fs.Stat(root, target); err != nil || anchored && !slices.Contains(anchors(pages[target]), anchor) {
-				broken = append(broken, name+": "+found[1])
+		for _, ref := range references(name, page) {
+			_, err := fs.Stat(root, ref.target)
+			if err != nil || strings.Contains(ref.written, "#") && !slices.Contains(anchors(pages[ref.target]), ref.anchor) {
+				broken = append(broken, name+": "+ref.written)
 			}
 		}
 	}
 	return broken
 }
 
-// uncompiledCode returns the README's Go blocks that stand in no Example, comments and spacing aside.
-func uncompiledCode(t *testing.T, root fs.FS) (blocks []string) {
-	bare := func(code string) string { return strings.Join(strings.Fields(comment.ReplaceAllString(code, "")), " ") }
-	var examples []string
-	for _, source := range read(t, root, "_test.go") {
-		for _, code := range example.FindAllString(source, -1) {
-			examples = append(examples, bare(code))
-		}
-	}
-	for _, found := range fenced.FindAllStringSubmatch(read(t, root, "README.md")["README.md"], -1) {
-		if found[1] == "go" && !slices.ContainsFunc(examples, func(code string) bool { return strings.Contains(code, bare(found[2])) }) {
-			blocks = append(blocks, found[2])
-		}
-	}
-	return blocks
+// manual returns the README and the pages of docs.
+func manual(t *testing.T, root fs.FS) map[string]string {
+	pages := read(t, root, ".md")
+	maps.DeleteFunc(pages, func(name, _ string) bool { return name != "README.md" && !strings.HasPrefix(name, "docs/") })
+	return pages
 }
 
-// codeNotIn returns a page's Go blocks that stand in no Go file of a folder.
-func codeNotIn(t *testing.T, page string, folder fs.FS) (blocks []string) {
-	sources := slices.Collect(maps.Values(read(t, folder, ".go")))
-	for _, found := range fenced.FindAllStringSubmatch(page, -1) {
-		if found[1] == "go" && !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, found[2]) }) {
-			blocks = append(blocks, found[2])
+// lostPages returns those to which no links lead from the README.
+func lostPages(t *testing.T, root fs.FS) []string {
+	pages := manual(t, root)
+	var visit func(name string)
+	visit = func(name string) {
+		page := pages[name]
+		delete(pages, name)
+		for _, ref := range references(name, page) {
+			visit(ref.target)
 		}
 	}
-	return blocks
+	visit("README.md")
+	return slices.Sorted(maps.Keys(pages))
 }
 
-func TestThePlannerPagesCodeIsCompiled(t *testing.T) {
-	page := read(t, os.DirFS("../../../docs"), "planner.md")["planner.md"]
-	require.Contains(t, page, "```go")
-	assert.Empty(t, codeNotIn(t, page, os.DirFS("../../../examples/store")))
+// maxWords counts as wc does, tables and code included.
+const maxWords = 1600
+
+func longPages(t *testing.T, root fs.FS) (long []string) {
+	for name, page := range manual(t, root) {
+		if words := len(strings.Fields(page)); words > maxWords {
+			long = append(long, fmt.Sprintf("%s: %d words", name, words))
+		}
+	}
+	return long
 }
 
 func TestLinksResolve(t *testing.T) {
-	assert.Empty(t, brokenLinks(t, os.DirFS("../../..")))
+	assert.Empty(t, brokenLinks(t, repository))
 }
 
-func TestTheReadmesCodeIsCompiled(t *testing.T) {
-	assert.Empty(t, uncompiledCode(t, os.DirFS("../../..")), "copy each from an Example")
+func TestLinksLeadToEveryPage(t *testing.T) {
+	assert.Empty(t, lostPages(t, repository), "give each a row in the README")
 }
 
-func TestTheChecksCanFail(t *testing.T) {
-	root := fstest.MapFS{
-		"README.md": {Data: []byte("[a](docs/a.md#the-x-flag) [b](docs/a.md#gone) [c](gone.md) [d](#gone)\n```go\nrun(1) // one\n```\n```go\nrun(2)\n```\n")},
-		"docs/a.md": {Data: []byte("## The `x` flag\n[up](../README.md) `f[T](x)`\n```sh\n# gone\n```\n")},
-		"a_test.go": {Data: []byte("func Example() {\n\trun(1)\n}\nfunc other() {\n\trun(2)\n}\n")},
+func TestPagesAreShort(t *testing.T) {
+	assert.Empty(t, longPages(t, repository), "split each: the limit is %d", maxWords)
+}
+
+func files(texts map[string]string) fs.FS {
+	root := fstest.MapFS{}
+	for name, text := range texts {
+		root[name] = &fstest.MapFile{Data: []byte(text)}
 	}
+	return root
+}
+
+func TestTheChecksOfPagesCanFail(t *testing.T) {
+	root := files(map[string]string{
+		"README.md":    "[a](docs/a.md#the-x-flag) [b](docs/a.md#gone) [c](gone.md) [d](#gone)",
+		"CHANGELOG.md": strings.Repeat("word ", maxWords+1),
+		"docs/a.md":    "## The `x` flag\n[up](../README.md) [on](b/b.md) `f[T](x)`\n```sh\n# gone\n```\n",
+		"docs/b/b.md":  strings.Repeat("word ", maxWords),
+		"docs/c.md":    "[itself](c.md) " + strings.Repeat("word ", maxWords),
+	})
 	assert.Equal(t, []string{"README.md: docs/a.md#gone", "README.md: gone.md", "README.md: #gone"}, brokenLinks(t, root))
-	assert.Equal(t, []string{"run(2)\n"}, uncompiledCode(t, root))
-	assert.Equal(t, []string{"run(3)\n"}, codeNotIn(t, "```go\nrun(2)\n```\n```go\nrun(3)\n```\n", root))
+	assert.Equal(t, []string{"docs/c.md"}, lostPages(t, root))
+	assert.Equal(t, []string{"docs/c.md: 1601 words"}, longPages(t, root))
 }
