@@ -117,6 +117,10 @@ func unknownReasons(t *testing.T, root fs.FS) (unknown []string) {
 	return unknown
 }
 
+func TestEveryGoBlockIsCompiled(t *testing.T) {
+	assert.Empty(t, uncompiledCode(t, repository), "copy each from an Example, or put it in the package snippets beside this test")
+}
+
 func TestTheReadmesCodeIsRun(t *testing.T) {
 	assert.Empty(t, codeNotInExamples(t, repository), "copy each from an Example")
 }
