@@ -1,6 +1,7 @@
 package statefulset_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -77,6 +78,20 @@ func TestANewSetKeepsWhatOthersGaveTheOld(t *testing.T) {
 
 	w.options = nil
 	assert.Equal(t, map[string]string{"team": "data"}, w.after(0).set().Labels)
+}
+
+// The keys are stored in clusters.
+func TestStoredOtherFields(t *testing.T) {
+	w := newWorld(t)
+	require.NoError(t, w.Load(database()))
+	in := w.input()
+	in.Status.OtherFields = `{"labels":{"a":"1"},"annotations":{"b":"2"},"ownerReferences":[{"uid":"c"}],"minReadySeconds":4,
+		"revisionHistoryLimit":5,"persistentVolumeClaimRetentionPolicy":{"whenScaled":"Delete"}}`
+	result, err := statefulset.Plan(t.Context(), w, in)
+	require.NoError(t, err)
+	set := result.Plan.Steps[0].After.(*appsv1.StatefulSet)
+	assert.Equal(t, "1 2 c 4 5 Delete\n", fmt.Sprintln(set.Labels["a"], set.Annotations["b"], set.OwnerReferences[1].UID,
+		set.Spec.MinReadySeconds, *set.Spec.RevisionHistoryLimit, set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled))
 }
 
 func TestEditsWhileTheSetIsGone(t *testing.T) {
