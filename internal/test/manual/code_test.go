@@ -118,7 +118,7 @@ func unknownReasons(t *testing.T, root fs.FS) (unknown []string) {
 }
 
 func TestEveryGoBlockIsCompiled(t *testing.T) {
-	assert.Empty(t, uncompiledCode(t, repository), "copy each from an Example, or put it in the package snippets beside this test")
+	assert.Empty(t, uncompiledCode(t, repository), "copy each from an Example, or put it in examples/internal/snippets")
 }
 
 func TestTheReadmesCodeIsRun(t *testing.T) {
