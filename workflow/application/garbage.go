@@ -152,8 +152,8 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 	if err != nil {
 		return false, err
 	}
-	live, err := c.view.live(ref)
-	if err != nil || live == nil || ownerOf(live) != c.view.ref && !shares(c.view.ref, live) {
+	live, err := c.view.owned(ref)
+	if err != nil || live == nil {
 		return false, err
 	}
 	shared := ownerOf(live) != c.view.ref || len(otherSharers(c.view.ref, live)) > 0

@@ -167,7 +167,7 @@ func definitionSpecs(frozen *oam.ApplicationRevisionSpec) map[string]any {
 	}
 	for name, definition := range frozen.WorkflowStepDefinitions {
 		// KubeVela freezes these too.
-		if !isBuiltInStep(name) {
+		if !builtInSteps.Has(name) {
 			specs["step/"+name] = definition.Spec
 		}
 	}

@@ -72,7 +72,7 @@ func (s *stepRunner) stepTypes(effective oam.Workflow, own map[string]StepType) 
 		}
 	}
 	for name, definition := range s.release.definitions.Steps {
-		if all[name] == nil && !isBuiltInStep(name) {
+		if all[name] == nil && !builtInSteps.Has(name) {
 			all[name] = s.templateStep(definition)
 		}
 	}

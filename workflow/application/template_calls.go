@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -134,6 +133,7 @@ const (
 	defaultFailAfter      = 2 * time.Minute
 	// sampleInterval is the time between two queries for a metric.
 	sampleInterval = 15 * time.Second
+	statusOK       = 200
 )
 
 type metricParams struct {
@@ -171,7 +171,7 @@ func (t callOperations) checkMetric(op *render.Operation, params metricParams) (
 		}
 	}
 	address := strings.TrimSuffix(cmp.Or(params.Endpoint, defaultMetricEndpoint), "/") + "/api/v1/query?" + url.Values{"query": {params.Query}}.Encode()
-	return t.ask(op, plan.Call{Method: http.MethodGet, URL: address}, message), nil
+	return t.ask(op, plan.Call{Method: "GET", URL: address}, message), nil
 }
 
 // takeSample moves an answer, if there is one, into the operation's note.
@@ -213,7 +213,7 @@ func sampleOf(given answer) (float64, error) {
 			Result     json.RawMessage `json:"result"`
 		} `json:"data"`
 	}
-	if given.StatusCode != http.StatusOK || json.Unmarshal(given.Body, &reply) != nil {
+	if given.StatusCode != statusOK || json.Unmarshal(given.Body, &reply) != nil {
 		return 0, fmt.Errorf("the query was answered with status %d and no result; check the query and metricEndpoint", given.StatusCode)
 	}
 	// A sample is a time and a text.

@@ -12,15 +12,14 @@ import (
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
-func isBuiltInStep(stepType string) bool {
-	return stepType == oam.StepGroup || stepType == oam.StepSuspend || new(stepRunner).builtIn()[stepType] != nil
-}
+// builtInSteps names the types that are written in Go.
+var builtInSteps = sets.KeySet(new(stepRunner).builtIn()).Insert(oam.StepGroup, oam.StepSuspend)
 
 // templatedSteps returns the steps whose type must be a WorkflowStepDefinition. A type
 // that is written in Go comes before a definition of its name.
 func (p Planner) templatedSteps(r *release) (steps []oam.WorkflowStepBase) {
 	for step := range everyStep(r.spec.Workflow) {
-		if p.StepTypes[step.Type] == nil && !isBuiltInStep(step.Type) {
+		if p.StepTypes[step.Type] == nil && !builtInSteps.Has(step.Type) {
 			steps = append(steps, step)
 		}
 	}

@@ -132,6 +132,21 @@ func (v *view) refresh(ref plan.Ref) (err error) {
 	return err
 }
 
+// owned is nil unless the object is the Application's, alone or shared. An old view may
+// lack the write that made it so, and the object would then be left behind.
+func (v *view) owned(ref plan.Ref) (*unstructured.Unstructured, error) {
+	live, err := v.live(ref)
+	isAnothers := func() bool { return live != nil && ownerOf(live) != v.ref && !shares(v.ref, live) }
+	if err == nil && isAnothers() {
+		err = v.refresh(ref)
+		live = v.objects[ref]
+	}
+	if err != nil || isAnothers() {
+		return nil, err
+	}
+	return live, nil
+}
+
 // get is the one read of the objects that an Application names.
 func (v *view) get(r plan.Reader, ref plan.Ref) (*unstructured.Unstructured, error) {
 	if refused, err := v.checkReach(ref); err != nil || refused != nil {

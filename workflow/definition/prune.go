@@ -56,9 +56,10 @@ func readPins(ctx context.Context, r plan.Reader, q plan.Query) (sets.Set[string
 	}
 	for _, revision := range revisions {
 		types = appendTypes(types, revision.Spec.Application.Spec)
-		// These also hold the types that only a policy names.
+		// These also hold the types that only a policy or a Workflow names.
 		types = slices.AppendSeq(types, maps.Keys(revision.Spec.ComponentDefinitions))
 		types = slices.AppendSeq(types, maps.Keys(revision.Spec.TraitDefinitions))
+		types = slices.AppendSeq(types, maps.Keys(revision.Spec.WorkflowStepDefinitions))
 	}
 	pinned := sets.New[string]()
 	for _, typeName := range types {
