@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
-	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
 // InPlace is the difference between two templates, as a change to a running pod.
@@ -73,7 +72,7 @@ func (c InPlace) Apply(live *corev1.Pod) *corev1.Pod {
 		container.Image = wanted.Image
 	}
 	text, _ := json.Marshal(record) // It holds only strings.
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, kusion.LastPodStatusAnnotationKey, string(text))
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, lastPodStatusKey, string(text))
 	return pod
 }
 

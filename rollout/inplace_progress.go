@@ -9,7 +9,12 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/kube/imageref"
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
-	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
+)
+
+// These are KusionStack's keys. They are spelt out, so that a user of this core does not import that API.
+const (
+	lastPodStatusKey = "collaset.kusionstack.io/last-pod-status"
+	serviceReadyGate = "pod.kusionstack.io/service-ready"
 )
 
 // InPlaceProgress reports whether a change was applied to the pod and not yet
@@ -19,7 +24,7 @@ import (
 // A container has taken an image when it has started anew, or if it still runs and
 // was started from that very image, as when a change is undone in time.
 func InPlaceProgress(pod *corev1.Pod) (applied bool, pending []string) {
-	if _, ok := pod.Annotations[kusion.LastPodStatusAnnotationKey]; !ok {
+	if _, ok := pod.Annotations[lastPodStatusKey]; !ok {
 		return false, nil
 	}
 	return true, slices.Sorted(maps.Keys(pendingContainers(pod)))
@@ -28,9 +33,9 @@ func InPlaceProgress(pod *corev1.Pod) (applied bool, pending []string) {
 // FinishInPlace returns a copy of the pod without the record of [InPlace.Apply],
 // or the pod itself if it has none.
 func FinishInPlace(pod *corev1.Pod) *corev1.Pod {
-	if _, applied := pod.Annotations[kusion.LastPodStatusAnnotationKey]; applied {
+	if _, applied := pod.Annotations[lastPodStatusKey]; applied {
 		pod = pod.DeepCopy()
-		delete(pod.Annotations, kusion.LastPodStatusAnnotationKey)
+		delete(pod.Annotations, lastPodStatusKey)
 	}
 	return pod
 }
@@ -54,7 +59,7 @@ type containerState struct {
 // An unreadable record holds nothing, or the pod would stay out of service for good.
 func pendingContainers(pod *corev1.Pod) map[string]containerState {
 	var record lastPodStatus
-	if json.Unmarshal([]byte(pod.Annotations[kusion.LastPodStatusAnnotationKey]), &record) != nil || record.ContainerStates == nil {
+	if json.Unmarshal([]byte(pod.Annotations[lastPodStatusKey]), &record) != nil || record.ContainerStates == nil {
 		return map[string]containerState{}
 	}
 	// A kubelet that is behind may be at work on an earlier change, so neither a new
@@ -87,7 +92,7 @@ func (was containerState) startedAnew(pod *corev1.Pod, status corev1.ContainerSt
 		return status.ContainerID != "" && status.ContainerID != was.LastContainerID
 	}
 	// With no ID to compare, another tag of one digest shows only in when the container started.
-	gate, running := pods.Condition(pod, kusion.ReadinessGatePodServiceReady), status.State.Running
+	gate, running := pods.Condition(pod, serviceReadyGate), status.State.Running
 	startedOutOfTraffic := gate != nil && gate.Status == corev1.ConditionFalse && running != nil && !running.StartedAt.Before(&gate.LastTransitionTime)
 	return startedOutOfTraffic || status.ImageID != "" && status.ImageID != was.LastImageID
 }
