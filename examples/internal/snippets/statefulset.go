@@ -50,7 +50,7 @@ var (
 )
 
 // statefulset.md
-func handOver(ctx context.Context, in statefulset.HookInput) (statefulset.HookResult, error) {
+func handOver(_ context.Context, in statefulset.HookInput) (statefulset.HookResult, error) {
 	if in.Name != leader {
 		return statefulset.Done(), nil
 	}
