@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	tick = 200 * time.Millisecond
+	tick = 400 * time.Millisecond
 	// limit bounds every wait, on the busiest machine.
 	limit = 6 * time.Minute
 )
@@ -60,6 +60,16 @@ func (c *cluster) create(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// remove deletes what would keep the control plane busy: each new node has the scheduler try all Pending pods again.
+func (c *cluster) remove(ctx context.Context) (err error) {
+	for _, kind := range []client.Object{&appsv1.Deployment{}, &appsv1.ReplicaSet{}, &appsv1.StatefulSet{}, &policyv1.PodDisruptionBudget{}} {
+		err = errors.Join(err, c.api.DeleteAllOf(ctx, kind, client.InNamespace(c.name)))
+	}
+	return errors.Join(err,
+		c.api.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(c.name), client.MatchingFields{"spec.nodeName": ""}),
+		c.api.DeleteAllOf(ctx, &corev1.Node{}, client.MatchingLabels{clusterLabel: c.name}))
 }
 
 // look reads the pods and budgets, and does the kubelet's work on them.

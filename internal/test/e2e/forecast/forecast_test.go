@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/kubeplan/kubeplan/internal/test/controlplane"
@@ -29,7 +30,7 @@ var (
 )
 
 const (
-	sideBySide = 30
+	sideBySide = 40
 	// hung is how long nothing must change for a drain to count as stuck. The scheduler's longest backoff is 10 s.
 	hung = 12 * time.Second
 )
@@ -107,41 +108,41 @@ func TestForecastAgreesWithRealDrains(t *testing.T) {
 	for name, value := range map[string]int32{lowPriority: -10, highPriority: 10} {
 		require.NoError(t, cp.Client.Create(ctx, &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Value: value}))
 	}
-	cached, err := cache.New(cp.Config, cache.Options{Scheme: cp.Client.Scheme()})
+	cached, err := cache.New(cp.Config, cache.Options{Scheme: cp.Client.Scheme(), DefaultUnsafeDisableDeepCopy: ptr.To(true)})
 	require.NoError(t, err)
 	go func() { _ = cached.Start(ctx) }() // It ends with the test.
 	require.True(t, cached.WaitForCacheSync(ctx))
 
-	var group sync.WaitGroup
-	scenarios, results, errs := make([]*scenario, *clusters), make([]result, *clusters), make([]error, *clusters)
+	var (
+		group sync.WaitGroup
+		mu    sync.Mutex
+	)
+	counts, answers := map[string]int{}, map[nodeops.Answer]int{}
 	slots := make(chan struct{}, sideBySide)
-	for i := range scenarios {
+	for seed := *firstSeed; seed < *firstSeed+*clusters; seed++ {
 		slots <- struct{}{}
-		scenarios[i] = newScenario(*firstSeed + i)
 		group.Go(func() {
 			defer func() { <-slots }()
-			c := &cluster{scenario: scenarios[i], api: cp.Client, cached: cached, written: map[types.UID]string{}, preempted: sets.New[types.UID]()}
-			if results[i], errs[i] = c.run(ctx); errs[i] != nil {
-				errs[i] = fmt.Errorf("%s %w", c.scenario, errs[i])
+			c := &cluster{scenario: newScenario(seed), api: cp.Client, cached: cached, written: map[types.UID]string{}, preempted: sets.New[types.UID]()}
+			r, err := c.run(ctx)
+			if !assert.NoError(t, errors.Join(err, c.remove(ctx)), "%s", c.scenario) {
+				return
 			}
+			outcome := fmt.Sprintf("%s, finished %t, tight %t", r.verdict.Answer, r.finished, c.tight)
+			t.Logf("%s: %s", c.name, outcome)
+			if r.verdict.Answer == nodeops.Unknown {
+				t.Log(r.story)
+			} else {
+				assert.Equal(t, r.verdict.Answer == nodeops.Yes, r.finished, "a wrong %s: %s", r.verdict.Answer, r.story)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			counts[outcome]++
+			answers[r.verdict.Answer]++
 		})
 	}
 	group.Wait()
-	assert.NoError(t, errors.Join(errs...))
 
-	counts, answers := map[string]int{}, map[nodeops.Answer]int{}
-	for i, r := range results {
-		answers[r.verdict.Answer]++
-		counts[fmt.Sprintf("%s, finished %t, tight %t", r.verdict.Answer, r.finished, scenarios[i].tight)]++
-		switch r.verdict.Answer {
-		case nodeops.Yes:
-			assert.True(t, r.finished, "a wrong Yes: %s", r.story)
-		case nodeops.No:
-			assert.False(t, r.finished, "a wrong No: %s", r.story)
-		default:
-			t.Logf("Unknown, finished %t: %s", r.finished, r.story)
-		}
-	}
 	for _, key := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%4d %s", counts[key], key)
 	}
