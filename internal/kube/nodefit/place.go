@@ -128,7 +128,7 @@ func (c *Cluster) Preemptions(p *Pod, limit int, guarded func(*Pod) bool) (found
 		return nil
 	}
 	for _, n := range c.openNodes() {
-		if victims := c.victims(p, n, guarded); len(victims) > 0 {
+		if victims := n.victims(c, p, guarded); len(victims) > 0 {
 			if found = append(found, Preemption{n.Name, victims}); len(found) == limit {
 				break
 			}
@@ -156,7 +156,7 @@ func (c *Cluster) Preemptions(p *Pod, limit int, guarded func(*Pod) bool) (found
 
 // victims takes all pods of lower priority off the node, puts back those that leave
 // room for p, and returns the rest. It changes nothing.
-func (c *Cluster) victims(p *Pod, n *node, guarded func(*Pod) bool) (victims []*Pod) {
+func (n *node) victims(c *Cluster, p *Pod, guarded func(*Pod) bool) (victims []*Pod) {
 	var lower []*Pod
 	for _, other := range n.pods {
 		// The pods of an added node's model are not the cluster's.

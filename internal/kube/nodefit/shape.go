@@ -48,7 +48,7 @@ func (c *Cluster) Renew(p *Pod, template *corev1.PodSpec) {
 	}
 	key := shapeKey{keyOf(p), template}
 	if c.shapes[key] == nil {
-		c.shapes[key] = c.newShape(replacement(p.Pod, template))
+		c.shapes[key] = newShape(c, replacement(p.Pod, template))
 	}
 	p.needs = c.shapes[key]
 	for _, t := range p.needs.repels {
@@ -94,11 +94,11 @@ func appendRequests(key []byte, requests []request) []byte {
 	return key
 }
 
-func (c *Cluster) newShape(pod *corev1.Pod) *shape {
+func newShape(c *Cluster, pod *corev1.Pod) *shape {
 	s := &shape{footprint: c.footprintOf(pod), id: len(c.shapes), pod: pod, class: c.classOf(pod)}
 	s.spreads = c.spreadsOf(pod, s.class)
 	s.joins, s.companions = c.affinityOf(pod)
-	c.addVolumes(s)
+	s.addVolumes(c)
 	if name := pod.Spec.SchedulerName; !ByDefaultScheduler(pod) {
 		s.unjudged = append(s.unjudged, "the scheduler "+name)
 	}

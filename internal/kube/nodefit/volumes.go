@@ -147,7 +147,7 @@ func (c *Cluster) attachmentsOf(pod *corev1.Pod) (attachments []attachment) {
 }
 
 // addVolumes gives the shape the rules of its bound volumes, and names the other volumes as not judged.
-func (c *Cluster) addVolumes(s *shape) {
+func (s *shape) addVolumes(c *Cluster) {
 	unjudged := func(what string) { s.unjudged = append(s.unjudged, what) }
 	for i := range s.pod.Spec.Volumes {
 		volume := &s.pod.Spec.Volumes[i]
@@ -162,14 +162,14 @@ func (c *Cluster) addVolumes(s *shape) {
 		case cl.DeletionTimestamp != nil:
 			unjudged("a PersistentVolumeClaim that is being deleted")
 		default:
-			c.addClaim(s, cl, unjudged)
+			s.addClaim(c, cl, unjudged)
 		}
 	}
 	slices.Sort(s.unjudged)
 	s.unjudged = slices.Compact(s.unjudged)
 }
 
-func (c *Cluster) addClaim(s *shape, cl *claim, unjudged func(string)) {
+func (s *shape) addClaim(c *Cluster, cl *claim, unjudged func(string)) {
 	if slices.Contains(cl.Spec.AccessModes, corev1.ReadWriteOncePod) {
 		s.exclusive = append(s.exclusive, cl)
 	}
