@@ -44,6 +44,9 @@ const (
 	ReasonClaimLarger plan.Reason = "ClaimLarger"
 )
 
+// ReasonClaimDiffers warns of an edit of a claim template that existing claims do not follow.
+const ReasonClaimDiffers plan.Reason = "ClaimDiffers"
+
 // ClaimGrowthInput is what [PlanClaimGrowth] decides from.
 type ClaimGrowthInput struct {
 	_     base.Room

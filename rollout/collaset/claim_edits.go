@@ -51,7 +51,7 @@ func tendClaims(snapshot *snapshot, ids *idTable, revisions *revisionCache, clai
 		}
 	}
 	for _, difference := range slices.Sorted(maps.Keys(kept)) {
-		p.out.Warn(p.ref, ReasonClaimDiffers, "claim %s stays as it is: %s. To get a new, empty claim, delete the claim and then its pod", brief.List(kept[difference]), difference)
+		p.out.Warn(p.ref, rollout.ReasonClaimDiffers, "claim %s stays as it is: %s. To get a new, empty claim, delete the claim and then its pod", brief.List(kept[difference]), difference)
 	}
 	cannotGrow = p.tooSmall.message("claim %s is kept as it is: %s")
 	if cannotGrow != "" {
@@ -128,7 +128,7 @@ func (p claimKeeper) followSpec(template claimTemplate, claim *corev1.Persistent
 	}
 	switch growth := rollout.PlanClaimGrowth(in); {
 	case growth.Next != nil:
-		p.out.Add(kube.PersistentVolumeClaimKind.Patch(claim, growth.Next).InLane(claimLane(claim)).Because(ReasonClaimExpanded, "%s", growth.Message))
+		p.out.Add(kube.PersistentVolumeClaimKind.Patch(claim, growth.Next).InLane(claimLane(claim)).Because(growth.Reason, "%s", growth.Message))
 	case growth.State == rollout.ClaimGrowing:
 		p.out.Wait(kube.PersistentVolumeClaimKind.RefOf(claim), growth.Reason, "%s", growth.Message)
 	case growth.State == rollout.ClaimCannotGrow:

@@ -54,8 +54,6 @@ const (
 	ReasonCancelled plan.Reason = "Cancelled"
 	// ReasonClaimCreated makes a claim for a pod that is about to be created.
 	ReasonClaimCreated plan.Reason = "ClaimCreated"
-	// ReasonClaimExpanded raises a claim's request to the size of its template.
-	ReasonClaimExpanded plan.Reason = "ClaimExpanded"
 	// ReasonClaimDeleted deletes a claim that nothing needs, under whenScaled: Delete.
 	ReasonClaimDeleted plan.Reason = "ClaimDeleted"
 	// ReasonClaimRetained lets a claim outlive its set, under whenDeleted: Retain.
@@ -104,6 +102,4 @@ const (
 const (
 	// ReasonPodStuck names a pod that does not turn Ready, with the scheduler's or the kubelet's reason.
 	ReasonPodStuck plan.Reason = "PodStuck"
-	// ReasonClaimDiffers names claims that cannot follow an edit of their template.
-	ReasonClaimDiffers plan.Reason = "ClaimDiffers"
 )

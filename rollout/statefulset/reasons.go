@@ -48,6 +48,4 @@ const (
 	ReasonNoGroup plan.Reason = "NoGroup"
 	// ReasonNoRollback reports that the good revision's template is no longer stored.
 	ReasonNoRollback plan.Reason = "NoRollback"
-	// ReasonClaimDiffers reports labels or annotations of a claim template that the set cannot take.
-	ReasonClaimDiffers plan.Reason = "ClaimDiffers"
 )

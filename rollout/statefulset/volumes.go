@@ -67,7 +67,7 @@ func (p *volumePlan) canTake(in Input, live, desired *corev1.PersistentVolumeCla
 		p.plan.Wait(in.setRef(), ReasonImmutable, "claim template %s cannot shrink to %s: ask for at least %s", live.Name, is, was)
 		return false
 	case !semantic.Same(live.Labels, desired.Labels) || !semantic.Same(live.Annotations, desired.Annotations):
-		p.plan.Warn(in.setRef(), ReasonClaimDiffers, "claim template %s takes other labels and annotations only when it next grows, and no existing claim does", live.Name)
+		p.plan.Warn(in.setRef(), rollout.ReasonClaimDiffers, "claim template %s takes other labels and annotations only when it next grows, and no existing claim does", live.Name)
 	}
 	return true
 }

@@ -157,7 +157,7 @@ func TestVolumesThatCannotChangeHoldNoUpdate(t *testing.T) {
 
 func TestALabelOfAClaimTemplateIsReported(t *testing.T) {
 	w := running(t, database()).edit(func(s *DatabaseSpec) { s.VolumeClaimTemplates[0].Labels = map[string]string{"version": "2"} })
-	assert.Equal(t, []plan.Reason{statefulset.ReasonClaimDiffers}, w.settle().requireCurrent().warnings())
+	assert.Equal(t, []plan.Reason{rollout.ReasonClaimDiffers}, w.settle().requireCurrent().warnings())
 }
 
 func TestRemountAfter(t *testing.T) {

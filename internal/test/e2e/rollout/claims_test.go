@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kubeplan/kubeplan/internal/test/controlplane"
-	"github.com/kubeplan/kubeplan/rollout/collaset"
+	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -42,7 +42,7 @@ func testClaims(c cluster) {
 	require.NoError(t, c.Status().Update(t.Context(), claim))
 	c.patch(c.set, `{spec: {volumeClaimTemplates: [{metadata: {name: data, labels: {backup: daily}},
   spec: {accessModes: [ReadWriteOnce], volumeMode: Filesystem, resources: {requests: {storage: 2Gi}}}}]}}`)
-	c.awaitWarning(collaset.ReasonClaimDiffers, "allowVolumeExpansion")
+	c.awaitWarning(rollout.ReasonClaimDiffers, "allowVolumeExpansion")
 	c.awaitFailure(kusion.CollaSetUpdate, "allowVolumeExpansion")
 	awaitClaim("1Gi")
 	class.AllowVolumeExpansion = ptr.To(true)
