@@ -24,6 +24,7 @@ type Hooks struct {
 	// BeforeStop is asked before a pod is replaced, moved, or restarted by a resize, unless
 	// none of its containers runs. The member may be down: mind that waiting for it to
 	// answer keeps a fix from reaching it. Another member may still be picked in its place.
+	// If BeforeRemove is nil, it is also asked in a scale-in, unless that is to no members.
 	BeforeStop Hook
 	// BeforeAdd is asked before replicas rises by one, but not when the set is created. An
 	// addition begins when the budget has room, and goes on even if members then go down.

@@ -108,23 +108,28 @@ func (s *scalePlan) add(ctx context.Context, in Input, v view) {
 }
 
 func (s *scalePlan) remove(ctx context.Context, in Input, v view) {
-	hooked, top := in.Hooks.BeforeRemove != nil, &s.members[v.replicas-1]
-	if hooked && s.awaitsRemoved(in) {
+	removes, top := in.Hooks.BeforeRemove != nil, &s.members[v.replicas-1]
+	if removes && s.awaitsRemoved(in) {
 		return
 	}
-	stay := s.fewestAllowed(in, v)
+	name, hook := "BeforeRemove", in.Hooks.BeforeRemove
+	// Where no member stays, BeforeStop would wait for ever for one to hand over to.
+	if !removes && v.wanted > 0 {
+		name, hook = "BeforeStop", in.Hooks.BeforeStop
+	}
+	stay := s.fewestAllowed(in, v, hook != nil)
 	switch {
 	case stay == v.replicas:
-	case !hooked:
+	case hook == nil, !removes && !top.runs():
 		s.setReplicas(in, v, stay)
 		for i := stay; i < v.replicas; i++ {
 			s.members[i].Busy = true
 		}
-	case s.leaving == "":
+	case removes && s.leaving == "":
 		s.leaving, top.Busy = top.Name, true
 		awaitRecord(&s.plan, in, top.Name+" is removed")
 	default:
-		answer := ask(ctx, "BeforeRemove", in.Hooks.BeforeRemove, top.Member, s.members.public())
+		answer := ask(ctx, name, hook, top.Member, s.members.public())
 		if answer.done {
 			s.setReplicas(in, v, v.replicas-1)
 		} else {
@@ -136,13 +141,13 @@ func (s *scalePlan) remove(ctx context.Context, in Input, v view) {
 }
 
 // fewestAllowed returns the replicas that the budget lets the set fall to now, and reports a wait if it cannot fall.
-func (s *scalePlan) fewestAllowed(in Input, v view) int {
+func (s *scalePlan) fewestAllowed(in Input, v view, hooked bool) int {
 	// With no member to keep and no data to move, there is nothing to protect.
-	if v.wanted == 0 && in.Hooks.BeforeRemove == nil && len(in.Pace.Gates) == 0 {
+	if v.wanted == 0 && !hooked && len(in.Pace.Gates) == 0 {
 		return 0
 	}
 	top := s.members[v.replicas-1].Name
-	single := in.Hooks.BeforeRemove != nil || in.Pace.OneGroupAtATime
+	single := hooked || in.Pace.OneGroupAtATime
 	in.Pace.Order = nil
 	selection := s.members.pickOnly(in, v, func(m *member) bool { return m.Name == top || m.surplus && !single && !m.Busy })
 	picked := sets.New[string]()

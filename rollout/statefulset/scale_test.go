@@ -156,3 +156,34 @@ func TestADeletedSetReturnsWithTheMembersThatItHad(t *testing.T) {
 	require.NoError(t, w.Delete(w.set()))
 	assert.Equal(t, "1 1 1", w.after(time.Minute).tags())
 }
+
+func TestAScaleInAsksBeforeStopForLackOfBeforeRemove(t *testing.T) {
+	long(t)
+	tests := map[string]struct {
+		to      int32
+		options []option
+		asked   []string
+		held    int
+	}{
+		"one member at a time":           {to: 1, options: []option{budget("100%")}, asked: []string{"db-3", "db-2"}, held: 3},
+		"not if BeforeRemove is there":   {to: 1, options: []option{(&hook{}).beforeRemove}, held: 1},
+		"not if none stays to take over": {to: 0},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			stop := &hook{wait: []string{"db-2"}}
+			w := running(t, database(replicas(4)), append(tc.options, stop.beforeStop)...).edit(replicas(tc.to)).after(time.Minute)
+			assert.Equal(t, tc.asked, stop.asked)
+			assert.Equal(t, tc.held, w.replicas())
+			stop.wait = nil
+			assert.EqualValues(t, tc.to, w.settle().requireCurrent().replicas())
+		})
+	}
+	t.Run("not of a pod that never ran", func(t *testing.T) {
+		stop := &hook{wait: []string{"db-2"}}
+		w := running(t, database()).edit(image("bad")).settle()
+		w.options = []option{stop.beforeStop, func(in *statefulset.Input) { in.Stages = []rollout.Stage{{NeedsApproval: true}} }}
+		assert.Equal(t, 2, w.edit(replicas(2)).after(time.Minute).replicas())
+		assert.NotContains(t, stop.asked, "db-2")
+	})
+}
