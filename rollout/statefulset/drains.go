@@ -98,6 +98,9 @@ func release(pod *corev1.Pod, now time.Time) plan.Step {
 
 // followMoves deletes the released pods that no drain has evicted, and adds them to
 // stopped. A pod that the budget or the hook no longer lets go is protected again.
+//
+// The last member that serves is left to a drain: a cordon alone must not end the
+// service, and with a volume on that node the member would not come back.
 func followMoves(ctx context.Context, in Input, v view, all members, peers []Member, stopped sets.Set[string]) (p plan.Plan) {
 	released := func(m *member) bool { return !m.outside && m.Pod != nil && pods.Live(m.Pod) && evictable(m.Pod) }
 	if all.count(released) == 0 {
@@ -107,6 +110,7 @@ func followMoves(ctx context.Context, in Input, v view, all members, peers []Mem
 	for _, m := range all.pickOnly(in, v, func(m *member) bool { return released(m) && m.moving }).Picked {
 		allowed.Insert(m.Name)
 	}
+	serving := all.count(func(m *member) bool { return m.Ready && (!m.Busy || released(m)) })
 	for _, m := range slices.DeleteFunc(slices.Clone(all), func(m member) bool { return !released(&m) }) {
 		ref, mayGo := in.podRef(m.Name), allowed.Has(m.Name)
 		if mayGo && m.runs() {
@@ -118,10 +122,15 @@ func followMoves(ctx context.Context, in Input, v view, all members, peers []Mem
 			protected := m.Pod.DeepCopy()
 			delete(protected.Labels, labelEvictable)
 			p.Add(kube.PodKind.Patch(m.Pod, protected).InLane(lane(ref)).Because(ReasonNodeCordoned, "it may no longer be evicted"))
+		case m.Ready && serving == 1:
+			p.Wait(ref, ReasonNodeCordoned, "no other member serves, so it stays on node %s until a drain evicts it or the node is uncordoned", m.Pod.Spec.NodeName)
 		case in.Now.Before(end):
 			p.Wait(ref, ReasonNodeCordoned, "it may be evicted from node %s, and is deleted if no drain does that", m.Pod.Spec.NodeName)
 			p.WakeBy(end)
 		default:
+			if m.Ready {
+				serving--
+			}
 			stopped.Insert(m.Name)
 			p.Add(kube.PodKind.Delete(m.Pod).InLane(lane(ref)).Because(ReasonNodeCordoned, "move it off node %s", m.Pod.Spec.NodeName))
 		}

@@ -115,3 +115,19 @@ func TestIgnoreDrains(t *testing.T) {
 	assert.Equal(t, []string{"delete db-drain Applied"}, w.acts)
 	assert.Equal(t, plan.Done, w.evict("db-0"))
 }
+
+func TestACordonAloneLeavesTheLastMemberThatServes(t *testing.T) {
+	long(t)
+	t.Run("a drain evicts it", func(t *testing.T) {
+		w := running(t, database(replicas(1))).cordon("db-0").after(time.Hour)
+		assert.Empty(t, w.deleted())
+		assert.Equal(t, "Available Progressing:NodeCordoned", w.holds())
+		assert.Equal(t, plan.Done, w.evict("db-0"))
+		w.settle().requireCurrent()
+	})
+	t.Run("whatever the budget", func(t *testing.T) {
+		w := running(t, database(replicas(2), parallel), budget("100%")).cordon("db-0", "db-1").settle().requireCurrent()
+		assert.Len(t, w.deleted(), 2)
+		assert.Equal(t, 1, w.mostDown)
+	})
+}
