@@ -4,14 +4,20 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/rollout"
 )
 
-// gateUnhealthy is the name of the gate that [unhealthyGate] makes.
-const gateUnhealthy = "unhealthy-members"
+// The names of the gates that [unhealthyGate] and [unprovedGate] make.
+const (
+	gateUnhealthy = "unhealthy-members"
+	gateUnproved  = "unproved-template"
+)
 
 // limitOf returns how many members may be down.
 func limitOf(in Input, replicas int) int {
@@ -26,7 +32,8 @@ func (m *member) down() bool { return !m.Ready || m.Busy }
 func (all members) pick(in Input, v view, kept int) rollout.Selection {
 	limit, pace := limitOf(in, v.replicas), in.Pace
 	pace.MaxUnavailable = ptr.To(intstr.FromInt(limit))
-	pace.Gates = slices.Concat([]rollout.Gate{unhealthyGate(all, limit, in.Status.Progress.GoodRevision)}, pace.Gates)
+	good := in.Status.Progress.GoodRevision
+	pace.Gates = slices.Concat([]rollout.Gate{unhealthyGate(all, limit, good), unprovedGate(all, v.history.current, good)}, pace.Gates)
 	return all.selectAt(pace, v, kept)
 }
 
@@ -89,4 +96,36 @@ func unhealthyGate(all members, limit int, good string) rollout.Gate {
 		}
 		return down-queued+len(picked)-busy < limit, why
 	}}
+}
+
+// unprovedGate keeps a member of the good revision that is only not Ready from going for
+// free, while the set's template has failed to start and has made no member ready. Left alone
+// it may recover. With that template it would not, and each passing fault would cost one more member.
+//
+// A pod that runs and is not Ready is no such failure: it may wait for its peers to be updated.
+func unprovedGate(all members, current, good string) rollout.Gate {
+	proved, failing := false, ""
+	faltering := sets.New[string]()
+	for i := range all {
+		switch m := &all[i]; {
+		case m.outside || m.Pod == nil || !pods.Live(m.Pod):
+		case m.Revision == current:
+			proved = proved || m.Ready
+			if !m.podReady && (!m.runs() || hasRestarted(m.Pod)) {
+				failing = m.Name
+			}
+		case m.Revision == good && !m.podReady && !m.Restart:
+			if _, stuck, _ := m.whyDown(); !stuck {
+				faltering.Insert(m.Name)
+			}
+		}
+	}
+	why := fmt.Sprintf("it may yet recover, and %s has not started with the new template; annotate its pod with %s to replace it anyway", failing, RestartAnnotation)
+	return rollout.Gate{Name: gateUnproved, Check: func(candidate rollout.Member, _ []rollout.Member) (bool, string) {
+		return proved || failing == "" || !faltering.Has(candidate.Name), why
+	}}
+}
+
+func hasRestarted(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.RestartCount > 0 })
 }

@@ -61,7 +61,7 @@ func planDisruptions(ctx context.Context, in Input, v view, all members, stage s
 	}
 	// The stage's own wait speaks for those that it keeps.
 	selection.Waiting = slices.DeleteFunc(selection.Waiting, func(wait rollout.Wait) bool { return wait.Reason == rollout.ReasonPartition })
-	d.queued = selection.Waits(in.podRef)
+	d.queued = slices.Concat(selection.Waits(in.podRef), resizes.queued)
 	pollGates(&d.plan, in, selection)
 	return d
 }
@@ -87,7 +87,10 @@ func stop(in Input, v view, m member) []plan.Step {
 
 // pollGates asks again for members that a gate holds, since no watch sees what a gate sees.
 func pollGates(p *plan.Plan, in Input, selection rollout.Selection) {
-	if slices.ContainsFunc(selection.Waiting, func(wait rollout.Wait) bool { return wait.Gate != "" && wait.Gate != gateUnhealthy }) {
+	callers := func(wait rollout.Wait) bool {
+		return wait.Gate != "" && wait.Gate != gateUnhealthy && wait.Gate != gateUnproved
+	}
+	if slices.ContainsFunc(selection.Waiting, callers) {
 		p.WakeBy(in.Now.Add(in.Poll))
 	}
 }

@@ -51,9 +51,11 @@ func runsAsSpecified(pod *corev1.Pod) bool {
 
 func (m *member) resizing() bool { return m.resize.State != rollout.ResizeNone }
 
-// resizePlan is the part of the resizes that needs no turn in the budget.
+// resizePlan is the part of the resizes that stops no member.
 type resizePlan struct {
 	plan plan.Plan
+	// queued are the waits of the members whose turn for a lower limit has not come.
+	queued []plan.Wait
 	// members are as the budget must see them now. One whose resize needs a turn has Restart.
 	members members
 }
@@ -96,6 +98,7 @@ func (r *resizePlan) beginHarmless(in Input, v view, kept int) {
 	staying := slices.DeleteFunc(slices.Clone(r.members), func(m member) bool { return m.surplus })
 	// What differs between two templates is the same for every pod.
 	replaced := sets.New[string]()
+	lowering := map[string]rollout.Resize{}
 	for _, due := range staying.selectAt(rollout.Pace{Order: in.Pace.Order}, v, kept).Picked {
 		m := &r.members[due.Ordinal-v.first]
 		if m.Restart || !m.podReady || replaced.Has(m.Revision) {
@@ -105,13 +108,46 @@ func (r *resizePlan) beginHarmless(in Input, v view, kept int) {
 		if !resize.Only {
 			replaced.Insert(m.Revision)
 		}
-		if ok && len(resize.Restarts) == 0 {
-			for _, step := range beginResize(in, v, m.Pod, resize) {
-				r.plan.Add(step.InLane(lane(step.Ref)))
-			}
-			m.Updated = true
+		switch {
+		case !ok || len(resize.Restarts) > 0:
+		case resize.LowersLimit:
+			lowering[m.Name] = resize
+		default:
+			r.begin(in, v, m, resize)
 		}
 	}
+	if len(lowering) > 0 {
+		r.beginLowering(in, v, lowering)
+	}
+}
+
+// beginLowering paces the resizes that lower a limit, by the members' names. A mistyped
+// limit starves a container without restarting it, so it must not reach all members at once.
+func (r *resizePlan) beginLowering(in Input, v view, resizes map[string]rollout.Resize) {
+	paced := slices.Clone(r.members)
+	for i := range paced {
+		m := &paced[i]
+		m.Busy = m.Busy || m.Updated && m.resizing()
+	}
+	due := func(m *member) bool { _, is := resizes[m.Name]; return is }
+	selection := paced.pickOnly(in, v, due)
+	for _, picked := range selection.Picked {
+		r.begin(in, v, &r.members[picked.Ordinal-v.first], resizes[picked.Name])
+	}
+	r.queued = selection.Waits(in.podRef)
+	pollGates(&r.plan, in, selection)
+	// Those that wait need no stop either.
+	for i := range r.members {
+		m := &r.members[i]
+		m.Updated = m.Updated || due(m)
+	}
+}
+
+func (r *resizePlan) begin(in Input, v view, m *member, resize rollout.Resize) {
+	for _, step := range beginResize(in, v, m.Pod, resize) {
+		r.plan.Add(step.InLane(lane(step.Ref)))
+	}
+	m.Updated = true
 }
 
 // resizeOf returns the resize that gives an outdated member the set's template, if there is one.

@@ -1,6 +1,7 @@
 package statefulset_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout"
+	"github.com/kubeplan/kubeplan/rollout/statefulset"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -154,5 +156,56 @@ func TestAResizeThatAQuotaRefusesKeepsThePodsAndHoldsNoDrain(t *testing.T) {
 
 		w.refuse = nil
 		assert.Equal(t, []string{"200m", "200m", "200m"}, w.after(time.Hour).requireCurrent().cpus())
+	}
+}
+
+func TestALowerLimitReachesMembersWithinTheBudget(t *testing.T) {
+	long(t)
+	limit := func(amount string) edit {
+		return func(s *DatabaseSpec) {
+			container(s).Resources.Limits = corev1.ResourceList{"memory": resource.MustParse(amount)}
+			container(s).Resources.Requests["memory"] = resource.MustParse("1Mi")
+		}
+	}
+	topFirst := func(in *statefulset.Input) {
+		in.Pace.Order = func(a, b rollout.Member) int { return b.Ordinal - a.Ordinal }
+	}
+	tests := map[string]struct {
+		to      string
+		options []option
+		// reached is the limits while db-2 is unhealthy with the new one.
+		reached string
+	}{
+		"one at a time":            {to: "10Mi", reached: "1Gi 1Gi 10Mi"},
+		"more under a larger one":  {to: "10Mi", options: []option{budget("2")}, reached: "10Mi 10Mi 10Mi"},
+		"one zone at a time":       {to: "10Mi", options: []option{budget("100%"), byZone, topFirst}, reached: "1Gi 1Gi 10Mi"},
+		"a higher one all at once": {to: "2Gi", reached: "2Gi 2Gi 2Gi"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			stop, starves := &hook{}, true
+			w := running(t, database(limit("1Gi")), append(tc.options, stop.beforeStop, func(in *statefulset.Input) {
+				in.Hooks.Healthy = func(_ context.Context, m statefulset.HookInput) (statefulset.HookResult, error) {
+					if starves && m.Name == "db-2" && m.Pod.Status.ContainerStatuses[0].Resources.Limits.Memory().String() == tc.to {
+						return statefulset.Wait("it is short of memory"), nil
+					}
+					return statefulset.Done(), nil
+				}
+			})...)
+			limits := func() string {
+				var amounts []string
+				for _, pod := range podsOf(w.Cluster) {
+					amounts = append(amounts, pod.Spec.Containers[0].Resources.Limits.Memory().String())
+				}
+				return strings.Join(amounts, " ")
+			}
+			w.edit(limit(tc.to)).after(time.Minute)
+			assert.Equal(t, tc.reached, limits())
+
+			starves = false
+			assert.Empty(t, w.settle().requireCurrent().deleted())
+			assert.Equal(t, tc.to+" "+tc.to+" "+tc.to, limits())
+			assert.Empty(t, stop.asked)
+		})
 	}
 }

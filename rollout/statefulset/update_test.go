@@ -260,3 +260,38 @@ func TestAnotherNameForTheSameTemplateRestartsNothing(t *testing.T) {
 	w.editPod("db-0", func(pod *corev1.Pod) { pod.Labels[appsv1.ControllerRevisionHashLabelKey] = revision.Name })
 	assert.Empty(t, w.settle().requireCurrent().acts)
 }
+
+func TestAMemberThatFaltersIsNotGivenATemplateThatCannotStart(t *testing.T) {
+	long(t)
+	falter := func(pod *corev1.Pod) {
+		pod.Status.ContainerStatuses[0].Ready = false
+		for i, c := range pod.Status.Conditions {
+			if c.Type == corev1.PodReady || c.Type == corev1.ContainersReady {
+				pod.Status.Conditions[i].Status = corev1.ConditionFalse
+			}
+		}
+	}
+	crash := func(pod *corev1.Pod) {
+		pod.Status.ContainerStatuses[0].State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}}
+	}
+	tests := map[string]struct {
+		then func(*world) *world
+		tags string
+	}{
+		"it stays":                     {func(w *world) *world { return w }, "1 1 bad"},
+		"unless it is stuck itself":    {func(w *world) *world { return w.editPod("db-1", crash) }, "1 bad bad"},
+		"or asks to be restarted":      {func(w *world) *world { return w.editPod("db-1", askToRestart) }, "1 bad bad"},
+		"and a mended template has it": {func(w *world) *world { return w.edit(image("2")) }, "2 2 2"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := running(t, database(parallel)).edit(image("bad")).settle().editPod("db-1", falter).after(time.Minute)
+			assert.Equal(t, tc.tags, tc.then(w).after(time.Minute).tags())
+		})
+	}
+	t.Run("while one that runs may only lack its quorum", func(t *testing.T) {
+		w := running(t, database(parallel), canary(rollout.Stage{NeedsApproval: true})).edit(image("2")).settle().editPod("db-2", falter).editPod("db-1", falter)
+		w.options = nil
+		assert.Equal(t, "1 2 2", w.after(time.Minute).tags())
+	})
+}
