@@ -12,7 +12,7 @@ RACE_PACKAGES := ./plan/driver ./workflow/cue/...
 EFFORT ?= 90000
 FUZZ_TIME ?= 10s
 EXPLORE_PACKAGES ?= $(sort $(dir $(shell grep -rl --include='*_test.go' 'exploretest.Run' .)))
-CRD_OPTIONS := crd:maxDescLen=0,generateEmbeddedObjectMeta=true,allowDangerousTypes=true
+CRD_OPTIONS := crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true
 
 # Runs a command with the control plane's programs in KUBEBUILDER_ASSETS.
 WITH_CONTROL_PLANE = assets=$$(sh internal/tools/control-plane.sh "$(BIN)" $(KUBERNETES_VERSION)) && KUBEBUILDER_ASSETS=$$assets
@@ -56,8 +56,8 @@ lint: $(BIN)/golangci-lint ## Type-check and lint all code.
 
 generate: $(BIN)/controller-gen ## Write deep copies and CRDs.
 	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./types/... output:crd:dir=types/crds
-	go run ./internal/tools/schemas types/crds
-	$(BIN)/controller-gen object $(CRD_OPTIONS) paths=./examples/dboperator/api output:crd:dir=examples/dboperator/api
+	go run ./internal/tools/schemas types types/crds
+	$(BIN)/controller-gen object $(CRD_OPTIONS),maxDescLen=0 paths=./examples/dboperator/api output:crd:dir=examples/dboperator/api
 
 check-generated: ## Fail if a generated file or go.mod is out of date.
 	@sums() { find . -name 'zz_generated.*' -o -path './types/crds/*.yaml' -o -path './examples/dboperator/api/*.yaml' | sort | xargs cksum; }; \

@@ -83,8 +83,11 @@ func TestInstallationOnARealServer(t *testing.T) {
 			ValidatingWebhooks: []*admissionv1.ValidatingWebhookConfiguration{validating}, MutatingWebhooks: []*admissionv1.MutatingWebhookConfiguration{mutating},
 		},
 	})
+	command := func(args ...string) *exec.Cmd {
+		return exec.CommandContext(t.Context(), controlplane.Program(t, "kubectl"), append(args, "--kubeconfig", cp.Kubeconfig, "--cache-dir", t.TempDir())...)
+	}
 	kubectl := func(input string, args ...string) string {
-		cmd := exec.CommandContext(t.Context(), controlplane.Program(t, "kubectl"), append(args, "--kubeconfig", cp.Kubeconfig, "--cache-dir", t.TempDir())...)
+		cmd := command(args...)
 		cmd.Stdin = strings.NewReader(input)
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", out)
@@ -92,6 +95,12 @@ func TestInstallationOnARealServer(t *testing.T) {
 	}
 	kubectl(manifests, "apply", "-f", "-")
 	kubectl("", "delete", "validatingwebhookconfiguration/"+appName, "mutatingwebhookconfiguration/"+appName)
+	// The server publishes a schema some time after it takes the CRD.
+	controlplane.Eventually(t, func(c *assert.CollectT) {
+		out, err := command("explain", "collaset.spec.updateStrategy.podUpgradePolicy").CombinedOutput()
+		require.NoError(c, err, "%s", out)
+		assert.Contains(c, string(out), "says how a pod reaches a new revision")
+	})
 
 	var deployment appsv1.Deployment
 	require.NoError(t, cp.Client.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: appName}, &deployment))

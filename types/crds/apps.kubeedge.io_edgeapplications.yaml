@@ -26,6 +26,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: EdgeApplication makes a copy of each of its Deployments for each
+          target, and one object from each other manifest.
         properties:
           apiVersion:
             type: string
@@ -34,27 +36,42 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says what to run, and where.
             properties:
               workloadScope:
+                description: WorkloadScope lists the targets, each of which gets a
+                  copy of every Deployment.
                 properties:
                   targetNodeGroups:
+                    description: TargetNodeGroups are targets by NodeGroup. A copy
+                      is named NAME-GROUP.
                     items:
                       properties:
                         name:
+                          description: Name names a NodeGroup, which need not exist
+                            yet.
                           type: string
                         overriders:
+                          description: Overriders edit this target's copies, in the
+                            order replicas, image, command, args, env, resources.
                           properties:
                             argsOverriders:
+                              description: ArgsOverriders edit a container's arguments.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   operator:
+                                    description: Operator is add to append the items,
+                                      or remove to drop every equal item.
                                     enum:
                                     - add
                                     - remove
                                     type: string
                                   value:
+                                    description: Value lists the items.
                                     items:
                                       type: string
                                     type: array
@@ -64,16 +81,22 @@ spec:
                                 type: object
                               type: array
                             commandOverriders:
+                              description: CommandOverriders edit a container's command.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   operator:
+                                    description: Operator is add to append the items,
+                                      or remove to drop every equal item.
                                     enum:
                                     - add
                                     - remove
                                     type: string
                                   value:
+                                    description: Value lists the items.
                                     items:
                                       type: string
                                     type: array
@@ -83,17 +106,25 @@ spec:
                                 type: object
                               type: array
                             envOverriders:
+                              description: EnvOverriders edit a container's environment
+                                variables.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   operator:
+                                    description: Operator is add to append, replace
+                                      to swap by name and append the rest, or remove
+                                      to drop by name.
                                     enum:
                                     - add
                                     - remove
                                     - replace
                                     type: string
                                   value:
+                                    description: Value lists the variables.
                                     items:
                                       properties:
                                         name:
@@ -180,28 +211,41 @@ spec:
                                 type: object
                               type: array
                             imageOverriders:
+                              description: ImageOverriders edit the registry, repository
+                                or tag of images.
                               items:
                                 properties:
                                   component:
+                                    description: 'Component is the part of the image
+                                      to edit: Registry, Repository or Tag. Tag covers
+                                      the digest too.'
                                     enum:
                                     - Registry
                                     - Repository
                                     - Tag
                                     type: string
                                   operator:
+                                    description: Operator is add to append to the
+                                      component, replace to set it, or remove to drop
+                                      it.
                                     enum:
                                     - add
                                     - remove
                                     - replace
                                     type: string
                                   predicate:
+                                    description: Predicate picks one image. Unset
+                                      means those of all regular containers.
                                     properties:
                                       path:
+                                        description: Path is a JSON Pointer to the
+                                          image's string.
                                         type: string
                                     required:
                                     - path
                                     type: object
                                   value:
+                                    description: Value is the text to append or set.
                                     type: string
                                 required:
                                 - component
@@ -209,13 +253,21 @@ spec:
                                 type: object
                               type: array
                             replicas:
+                              description: Replicas is the count for each copy. Unset
+                                keeps the manifest's.
                               type: integer
                             resourcesOverriders:
+                              description: ResourcesOverriders edit a container's
+                                requests and limits.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   value:
+                                    description: Value is merged into the container's
+                                      requests and limits, by resource name.
                                     properties:
                                       claims:
                                         items:
@@ -254,9 +306,13 @@ spec:
                       type: object
                     type: array
                   targetNodeLabels:
+                    description: TargetNodeLabels are targets by node labels. A copy
+                      is named NAME-ls-HASH.
                     items:
                       properties:
                         labelSelector:
+                          description: LabelSelector picks the nodes. It is added
+                            to each copy's required node affinity.
                           properties:
                             matchExpressions:
                               items:
@@ -283,18 +339,26 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                         overriders:
+                          description: Overriders edit this target's copies, in the
+                            order replicas, image, command, args, env, resources.
                           properties:
                             argsOverriders:
+                              description: ArgsOverriders edit a container's arguments.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   operator:
+                                    description: Operator is add to append the items,
+                                      or remove to drop every equal item.
                                     enum:
                                     - add
                                     - remove
                                     type: string
                                   value:
+                                    description: Value lists the items.
                                     items:
                                       type: string
                                     type: array
@@ -304,16 +368,22 @@ spec:
                                 type: object
                               type: array
                             commandOverriders:
+                              description: CommandOverriders edit a container's command.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   operator:
+                                    description: Operator is add to append the items,
+                                      or remove to drop every equal item.
                                     enum:
                                     - add
                                     - remove
                                     type: string
                                   value:
+                                    description: Value lists the items.
                                     items:
                                       type: string
                                     type: array
@@ -323,17 +393,25 @@ spec:
                                 type: object
                               type: array
                             envOverriders:
+                              description: EnvOverriders edit a container's environment
+                                variables.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   operator:
+                                    description: Operator is add to append, replace
+                                      to swap by name and append the rest, or remove
+                                      to drop by name.
                                     enum:
                                     - add
                                     - remove
                                     - replace
                                     type: string
                                   value:
+                                    description: Value lists the variables.
                                     items:
                                       properties:
                                         name:
@@ -420,28 +498,41 @@ spec:
                                 type: object
                               type: array
                             imageOverriders:
+                              description: ImageOverriders edit the registry, repository
+                                or tag of images.
                               items:
                                 properties:
                                   component:
+                                    description: 'Component is the part of the image
+                                      to edit: Registry, Repository or Tag. Tag covers
+                                      the digest too.'
                                     enum:
                                     - Registry
                                     - Repository
                                     - Tag
                                     type: string
                                   operator:
+                                    description: Operator is add to append to the
+                                      component, replace to set it, or remove to drop
+                                      it.
                                     enum:
                                     - add
                                     - remove
                                     - replace
                                     type: string
                                   predicate:
+                                    description: Predicate picks one image. Unset
+                                      means those of all regular containers.
                                     properties:
                                       path:
+                                        description: Path is a JSON Pointer to the
+                                          image's string.
                                         type: string
                                     required:
                                     - path
                                     type: object
                                   value:
+                                    description: Value is the text to append or set.
                                     type: string
                                 required:
                                 - component
@@ -449,13 +540,21 @@ spec:
                                 type: object
                               type: array
                             replicas:
+                              description: Replicas is the count for each copy. Unset
+                                keeps the manifest's.
                               type: integer
                             resourcesOverriders:
+                              description: ResourcesOverriders edit a container's
+                                requests and limits.
                               items:
                                 properties:
                                   containerName:
+                                    description: ContainerName names the container
+                                      to edit.
                                     type: string
                                   value:
+                                    description: Value is merged into the container's
+                                      requests and limits, by resource name.
                                     properties:
                                       claims:
                                         items:
@@ -493,8 +592,12 @@ spec:
                     type: array
                 type: object
               workloadTemplate:
+                description: WorkloadTemplate holds the manifests.
                 properties:
                   manifests:
+                    description: Manifests are whole objects of any kind, made in
+                      the application's namespace. Only Deployments are copied for
+                      each target.
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -502,30 +605,46 @@ spec:
                 type: object
             type: object
           status:
+            description: Status tells the state of the generated objects.
             properties:
               workloadStatus:
+                description: WorkloadStatus has an entry for each object that should
+                  exist, sorted by ordinal and name.
                 items:
                   properties:
                     conditions:
+                      description: Condition is Available once the object needs no
+                        write and, if it is a Deployment, has rolled out. Until then
+                        it is Processing.
                       enum:
                       - Processing
                       - Available
                       type: string
                     identifier:
+                      description: Identifier names the generated object.
                       properties:
                         group:
+                          description: Group is the object's API group.
                           type: string
                         kind:
+                          description: Kind is the object's kind.
                           type: string
                         name:
+                          description: Name is the object's name.
                           type: string
                         namespace:
+                          description: Namespace is the object's namespace, if it
+                            has one.
                           type: string
                         ordinal:
+                          description: Ordinal is the index of the object's manifest.
                           type: integer
                         resource:
+                          description: Resource is always empty.
                           type: string
                         version:
+                          description: Version is the object's API version, without
+                            the group.
                           type: string
                       required:
                       - ordinal

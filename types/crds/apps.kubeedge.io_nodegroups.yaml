@@ -29,6 +29,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: NodeGroup claims nodes by labelling them. A node belongs to one
+          group at most.
         properties:
           apiVersion:
             type: string
@@ -37,30 +39,45 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec selects the nodes that it names and those that it matches.
             properties:
               matchLabels:
                 additionalProperties:
                   type: string
+                description: MatchLabels selects the nodes that have all of these.
+                  Empty selects none.
                 type: object
               nodes:
+                description: Nodes selects nodes by name.
                 items:
                   type: string
                 type: array
               topologyEnabled:
+                description: TopologyEnabled sets each member's zone label to the
+                  group's name.
                 type: boolean
             type: object
           status:
+            description: Status tells what became of the selection.
             properties:
               nodeStatuses:
+                description: NodeStatuses has an entry for each node selected or named,
+                  sorted by name.
                 items:
                   properties:
                     nodeName:
+                      description: NodeName is the node's name.
                       type: string
                     readyStatus:
+                      description: 'ReadyStatus follows the node''s Ready condition:
+                        Ready, NotReady or Unknown.'
                       type: string
                     selectionStatus:
+                      description: SelectionStatus is Succeeded for a member, and
+                        Failed if the node is another group's or does not exist.
                       type: string
                     selectionStatusReason:
+                      description: SelectionStatusReason says why the selection failed.
                       type: string
                   required:
                   - nodeName

@@ -46,6 +46,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: CollaSet keeps a number of pods, each with a lasting instance
+          ID, and updates them through the operations lifecycle.
         properties:
           apiVersion:
             type: string
@@ -54,48 +56,80 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says which pods to keep, and how they are scaled and
+              updated.
             properties:
               historyLimit:
+                description: HistoryLimit is how many revisions to keep beside those
+                  in use. 0 means 20.
                 format: int32
                 type: integer
               namingStrategy:
+                description: NamingStrategy says how new pods are named.
                 properties:
                   podNamingSuffixPolicy:
+                    description: 'PodNamingSuffixPolicy is what follows the set''s
+                      name in a pod''s: five characters under Random, the default,
+                      or the instance ID under PersistentSequence.'
                     type: string
                 type: object
               paused:
+                description: Paused stops scaling, replacing and updating. Revisions
+                  and status go on.
                 type: boolean
               replicas:
+                description: Replicas is the number of pods. If it is unset, the engine
+                  writes in the number that the set has, which is 0 for a new one.
                 format: int32
                 type: integer
               scaleStrategy:
+                description: ScaleStrategy says how pods join and leave the set. A
+                  name is removed from its list once it has been acted on.
                 properties:
                   context:
+                    description: Context names the ResourceContext that holds the
+                      instance IDs. It defaults to the set's name and cannot change.
                     type: string
                   operationDelaySeconds:
+                    description: OperationDelaySeconds is the pause between draining
+                      a pod and scaling it in.
                     format: int32
                     type: integer
                   persistentVolumeClaimRetentionPolicy:
+                    description: PersistentVolumeClaimRetentionPolicy says whether
+                      claims that are no longer needed are kept, as they are by default.
                     properties:
                       whenDeleted:
+                        description: 'WhenDeleted applies when the set is deleted:
+                          Retain, the default, or Delete.'
                         type: string
                       whenScaled:
+                        description: 'WhenScaled applies to the claims of a released
+                          ID or of a removed claim template: Retain, the default,
+                          or Delete.'
                         type: string
                     type: object
                   podToDelete:
+                    description: PodToDelete lists pods to delete. They go first in
+                      a scale-in.
                     items:
                       type: string
                     type: array
                   podToExclude:
+                    description: PodToExclude lists pods that leave the set and live
+                      on.
                     items:
                       type: string
                     type: array
                   podToInclude:
+                    description: PodToInclude lists ownerless pods to take into the
+                      set.
                     items:
                       type: string
                     type: array
                 type: object
               selector:
+                description: Selector must match the template's labels.
                 properties:
                   matchExpressions:
                     items:
@@ -122,6 +156,7 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               template:
+                description: Template is what each pod is made from.
                 properties:
                   metadata:
                     properties:
@@ -3736,25 +3771,45 @@ spec:
                     type: object
                 type: object
               updateStrategy:
+                description: UpdateStrategy says which outdated pods are updated,
+                  and how. At most a quarter of the pods, but at least one, are unavailable
+                  at a time, unless a PodTransitionRule's availablePolicy says otherwise.
                 properties:
                   operationDelaySeconds:
+                    description: OperationDelaySeconds is the pause between draining
+                      a pod and updating it.
                     format: int32
                     type: integer
                   podUpgradePolicy:
+                    description: PodUpdatePolicy says how a pod reaches a new revision.
+                      InPlaceIfPossible, the default, patches the pod if it can and
+                      recreates it otherwise. InPlaceOnly patches it or stops. Recreate
+                      makes it again under the same ID. Replace starts a pod with
+                      a new ID, and deletes the old one once that serves.
                     type: string
                   rollingUpdate:
+                    description: RollingUpdate limits the pods that are updated. Unset
+                      means all.
                     properties:
                       byLabel:
+                        description: ByLabel updates only the pods labelled collaset.kusionstack.io/update-included.
+                          Write it as {}. It wins over byPartition.
                         type: object
                       byPartition:
+                        description: ByPartition updates all but a number of pods.
                         properties:
                           partition:
+                            description: Partition is the number of pods kept on their
+                              old revision.
                             format: int32
                             type: integer
                         type: object
                     type: object
                 type: object
               volumeClaimTemplates:
+                description: VolumeClaimTemplates give each instance ID one claim
+                  apiece, and its pod a volume named as the template. An ID keeps
+                  its claim when the template is edited.
                 items:
                   properties:
                     apiVersion:
@@ -3935,61 +3990,90 @@ spec:
                 type: array
             type: object
           status:
+            description: Status counts the set's pods that are neither terminating
+              nor finished.
             properties:
               availableReplicas:
+                description: AvailableReplicas counts the pods labelled podopslifecycle.kusionstack.io/service-available.
                 format: int32
                 type: integer
               collisionCount:
+                description: CollisionCount salts the hash of revision names.
                 format: int32
                 type: integer
               conditions:
+                description: Conditions say whether scaling and updating can go on.
                 items:
                   properties:
                     lastTransitionTime:
+                      description: LastTransitionTime is when the condition's status
+                        last changed.
                       format: date-time
                       type: string
                     message:
+                      description: Message explains the status to people.
                       type: string
                     reason:
+                      description: Reason is the cause of the status, in CamelCase.
                       type: string
                     status:
+                      description: Status is False while that work is failing. True
+                        does not mean that it is finished.
                       type: string
                     type:
+                      description: Type is Scale or Update.
                       type: string
                   type: object
                 type: array
               currentRevision:
+                description: CurrentRevision is the last revision that every pod reached.
                 type: string
               observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
                 format: int64
                 type: integer
               operatingReplicas:
+                description: OperatingReplicas counts pods whose update or scale-in
+                  is begun and not finished.
                 format: int32
                 type: integer
               readyReplicas:
+                description: ReadyReplicas counts the pods that are Ready.
                 format: int32
                 type: integer
               replicas:
+                description: Replicas counts the pods that are neither terminating
+                  nor finished.
                 format: int32
                 type: integer
               scheduledReplicas:
+                description: ScheduledReplicas counts the pods that have a node.
                 format: int32
                 type: integer
               selector:
+                description: Selector is spec.selector as text, for the scale subresource.
                 type: string
               terminatingReplicas:
+                description: TerminatingReplicas counts the pods that are being deleted.
                 format: int32
                 type: integer
               updatedAvailableReplicas:
+                description: UpdatedAvailableReplicas counts the updated pods that
+                  are available.
                 format: int32
                 type: integer
               updatedReadyReplicas:
+                description: UpdatedReadyReplicas counts the updated pods that are
+                  Ready.
                 format: int32
                 type: integer
               updatedReplicas:
+                description: UpdatedReplicas counts the pods on the updated revision.
                 format: int32
                 type: integer
               updatedRevision:
+                description: UpdatedRevision is the revision that equals the spec.
                 type: string
             type: object
         type: object

@@ -46,6 +46,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: PodDecoration adds sidecars and other settings to the pods of
+          CollaSets, and rolls them out on its own schedule.
         properties:
           apiVersion:
             type: string
@@ -54,13 +56,19 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says what to add to which pods.
             properties:
               disablePodDetail:
+                description: DisablePodDetail leaves the list of pods out of the status.
                 type: boolean
               historyLimit:
+                description: HistoryLimit is how many revisions to keep beside those
+                  in use. 0 means 20.
                 format: int32
                 type: integer
               selector:
+                description: Selector picks pods by their undecorated labels. Unset
+                  selects none, and empty all.
                 properties:
                   matchExpressions:
                     items:
@@ -87,10 +95,15 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               template:
+                description: Template is what is merged into each pod. A change to
+                  it makes a revision.
                 properties:
                   affinity:
+                    description: Affinity changes where the pod may run.
                     properties:
                       nodeSelectorTerms:
+                        description: NodeSelectorTerms are appended to the required
+                          node affinity, whose terms are alternatives.
                         items:
                           properties:
                             matchExpressions:
@@ -133,6 +146,7 @@ spec:
                           x-kubernetes-map-type: atomic
                         type: array
                       overrideAffinity:
+                        description: OverrideAffinity replaces the pod's whole affinity.
                         properties:
                           nodeAffinity:
                             properties:
@@ -573,6 +587,8 @@ spec:
                         type: object
                     type: object
                   containers:
+                    description: Containers are added, or take the place of one of
+                      that name.
                     items:
                       properties:
                         args:
@@ -700,6 +716,8 @@ spec:
                         imagePullPolicy:
                           type: string
                         injectPolicy:
+                          description: InjectPolicy puts a new container first, under
+                            BeforePrimaryContainer (the default), or last, under AfterPrimaryContainer.
                           type: string
                         lifecycle:
                           properties:
@@ -1291,6 +1309,8 @@ spec:
                       type: object
                     type: array
                   initContainers:
+                    description: InitContainers are appended, unless the pod has one
+                      of that name.
                     items:
                       properties:
                         args:
@@ -2007,24 +2027,34 @@ spec:
                       type: object
                     type: array
                   metadata:
+                    description: Metadata sets labels and annotations on the pod.
                     items:
                       properties:
                         annotations:
                           additionalProperties:
                             type: string
+                          description: Annotations are set on the pod.
                           type: object
                         labels:
                           additionalProperties:
                             type: string
+                          description: Labels are set on the pod.
                           type: object
                         patchPolicy:
+                          description: PatchPolicy says what happens to a key that
+                            the pod has already. Retain, the default, keeps the pod's
+                            value. Overwrite replaces it. MergePatchJson merges two
+                            JSON annotations.
                           type: string
                       type: object
                     type: array
                   primaryContainers:
+                    description: PrimaryContainers patch the pod's own containers.
                     items:
                       properties:
                         env:
+                          description: Env holds variables that are appended, or take
+                            the place of one of that name.
                           items:
                             properties:
                               name:
@@ -2106,12 +2136,21 @@ spec:
                             type: object
                           type: array
                         image:
+                          description: Image replaces the container's image.
                           type: string
                         name:
+                          description: Name picks the container, whatever the target
+                            policy.
                           type: string
                         targetPolicy:
+                          description: 'TargetPolicy picks among the pod''s own containers:
+                            ByName, All, First or Last. It defaults to ByName if a
+                            name is given, and otherwise to Last.'
                           type: string
                         volumeMounts:
+                          description: VolumeMounts are appended, or take the place
+                            of the mount at that path. A volume that both sides mount
+                            exactly once is moved.
                           items:
                             properties:
                               mountPath:
@@ -2136,8 +2175,11 @@ spec:
                       type: object
                     type: array
                   runtimeClassName:
+                    description: RuntimeClassName replaces the pod's runtime class.
                     type: string
                   tolerations:
+                    description: Tolerations are appended, or take the place of one
+                      with that key and effect.
                     items:
                       properties:
                         effect:
@@ -2154,6 +2196,8 @@ spec:
                       type: object
                     type: array
                   volumes:
+                    description: Volumes are appended, or take the place of one of
+                      that name.
                     items:
                       properties:
                         awsElasticBlockStore:
@@ -2966,13 +3010,21 @@ spec:
                     type: array
                 type: object
               updateStrategy:
+                description: UpdateStrategy says which pods get a new revision.
                 properties:
                   rollingUpdate:
+                    description: RollingUpdate limits the pods that get the new revision.
+                      Unset means all.
                     properties:
                       partition:
+                        description: Partition is the number of pods to update, the
+                          opposite of a CollaSet's. Under the planner's option PartitionHolds
+                          it is the number held back.
                         format: int32
                         type: integer
                       selector:
+                        description: Selector picks the pods to update. It wins over
+                          partition.
                         properties:
                           matchExpressions:
                             items:
@@ -3001,56 +3053,83 @@ spec:
                     type: object
                 type: object
               weight:
+                description: 'Weight orders decorations: the heaviest is applied last.
+                  It defaults to 0.'
                 format: int32
                 type: integer
             type: object
           status:
+            description: Status counts the selected pods that are neither terminating
+              nor finished.
             properties:
               collisionCount:
+                description: CollisionCount salts the hash of revision names.
                 format: int32
                 type: integer
               currentRevision:
+                description: CurrentRevision is the last revision that every selected
+                  pod reached.
                 type: string
               details:
+                description: Details has an entry for each CollaSet with a selected
+                  pod.
                 items:
                   properties:
                     affectedReplicas:
+                      description: AffectedReplicas counts the set's selected pods.
                       format: int32
                       type: integer
                     collaSet:
+                      description: CollaSet is the set's name.
                       type: string
                     pods:
+                      description: Pods lists them. It is left out under disablePodDetail,
+                        or if it is too large.
                       items:
                         properties:
                           escaped:
+                            description: Escaped is set if the pod does not have the
+                              decoration.
                             type: boolean
                           name:
+                            description: Name is the pod's name.
                             type: string
                           revision:
+                            description: Revision is the revision of the decoration
+                              that the pod has.
                             type: string
                         type: object
                       type: array
                   type: object
                 type: array
               injectedPods:
+                description: InjectedPods counts pods with any revision of the decoration.
                 format: int32
                 type: integer
               matchedPods:
+                description: MatchedPods counts the selected pods.
                 format: int32
                 type: integer
               observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
                 format: int64
                 type: integer
               updatedAvailablePods:
+                description: UpdatedAvailablePods counts the updated pods that are
+                  in service.
                 format: int32
                 type: integer
               updatedPods:
+                description: UpdatedPods counts the pods with the updated revision.
                 format: int32
                 type: integer
               updatedReadyPods:
+                description: UpdatedReadyPods counts the updated pods that are Ready.
                 format: int32
                 type: integer
               updatedRevision:
+                description: UpdatedRevision is the revision that equals the spec.
                 type: string
             type: object
         type: object

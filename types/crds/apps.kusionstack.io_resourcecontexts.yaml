@@ -23,6 +23,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: ResourceContext records the instance IDs of the CollaSets that
+          name it.
         properties:
           apiVersion:
             type: string
@@ -31,15 +33,22 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec holds the IDs in use. The CollaSets' controller writes
+              it.
             properties:
               contexts:
+                description: Contexts has an entry for each instance ID, sorted by
+                  ID.
                 items:
                   properties:
                     data:
                       additionalProperties:
                         type: string
+                      description: Data is what the ID's set remembers about it, such
+                        as Owner, PodName and Revision.
                       type: object
                     id:
+                      description: ID is the instance ID.
                       type: integer
                   required:
                   - id

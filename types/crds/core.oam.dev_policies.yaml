@@ -24,6 +24,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: Policy is a policy that a deploy step may name as if the Application
+          held it.
         properties:
           apiVersion:
             type: string
@@ -32,9 +34,11 @@ spec:
           metadata:
             type: object
           properties:
+            description: Properties are the settings that the type takes.
             type: object
             x-kubernetes-preserve-unknown-fields: true
           type:
+            description: Type is a policy type, such as topology or override.
             type: string
         type: object
     served: true

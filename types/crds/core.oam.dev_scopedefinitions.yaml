@@ -26,6 +26,8 @@ spec:
     name: v1alpha2
     schema:
       openAPIV3Schema:
+        description: ScopeDefinition is a type of scope, to whose instances components
+          may belong. It has the fields of v1beta1.
         properties:
           apiVersion:
             type: string
@@ -34,20 +36,31 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec names the kind of the scope's instances.
             properties:
               allowComponentOverlap:
+                description: AllowComponentOverlap is for the scope's own controller.
                 type: boolean
               definitionRef:
+                description: Reference names the CustomResourceDefinition of the instances.
                 properties:
                   name:
+                    description: Name is PLURAL.GROUP, as a CustomResourceDefinition
+                      is named.
                     type: string
                   version:
+                    description: Version defaults to the first that the CustomResourceDefinition
+                      lists.
                     type: string
                 type: object
               extension:
+                description: Extension holds data for other tools. It is only kept.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               workloadRefsPath:
+                description: 'WorkloadRefsPath is where an instance would list its
+                  workloads. Not supported: it gives a warning, and instances are
+                  never written.'
                 type: string
             type: object
         type: object
@@ -64,6 +77,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
+        description: ScopeDefinition is a type of scope, to whose instances components
+          may belong.
         properties:
           apiVersion:
             type: string
@@ -72,20 +87,31 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec names the kind of the scope's instances.
             properties:
               allowComponentOverlap:
+                description: AllowComponentOverlap is for the scope's own controller.
                 type: boolean
               definitionRef:
+                description: Reference names the CustomResourceDefinition of the instances.
                 properties:
                   name:
+                    description: Name is PLURAL.GROUP, as a CustomResourceDefinition
+                      is named.
                     type: string
                   version:
+                    description: Version defaults to the first that the CustomResourceDefinition
+                      lists.
                     type: string
                 type: object
               extension:
+                description: Extension holds data for other tools. It is only kept.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               workloadRefsPath:
+                description: 'WorkloadRefsPath is where an instance would list its
+                  workloads. Not supported: it gives a warning, and instances are
+                  never written.'
                 type: string
             type: object
         type: object

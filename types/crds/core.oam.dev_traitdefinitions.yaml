@@ -29,6 +29,8 @@ spec:
     name: v1alpha2
     schema:
       openAPIV3Schema:
+        description: 'TraitDefinition is a type of trait: it patches a workload or
+          adds objects beside it. It has the fields of v1beta1.'
         properties:
           apiVersion:
             type: string
@@ -37,65 +39,103 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says how a trait is rendered and judged healthy.
             properties:
               appliesToWorkloads:
+                description: AppliesToWorkloads lists resources, definition names,
+                  *.GROUP or *. Use on another workload gives a warning.
                 items:
                   type: string
                 type: array
               conflictsWith:
+                description: 'ConflictsWith lists the traits that may not share a
+                  component with this one: definition names, CRD names, *.GROUP, *
+                  or labelSelector:SELECTOR.'
                 items:
                   type: string
                 type: array
               controlPlaneOnly:
+                description: ControlPlaneOnly keeps the trait's objects on the host,
+                  in the Application's namespace.
                 type: boolean
               definitionRef:
+                description: Reference names the resource of the trait's objects,
+                  for other traits' conflictsWith.
                 properties:
                   name:
+                    description: Name is PLURAL.GROUP, as a CustomResourceDefinition
+                      is named.
                     type: string
                   version:
+                    description: Version defaults to the first that the CustomResourceDefinition
+                      lists.
                     type: string
                 type: object
               extension:
+                description: Extension may hold a CUE template under "template", used
+                  if Schematic is unset.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               manageWorkload:
+                description: ManageWorkload leaves applying the workload to the trait's
+                  own controller.
                 type: boolean
               podDisruptive:
+                description: PodDisruptive tells people that the trait restarts pods.
                 type: boolean
               revisionEnabled:
+                description: 'RevisionEnabled asks for a workload for each revision.
+                  Not supported: it gives a warning.'
                 type: boolean
               schematic:
+                description: Schematic holds the template.
                 properties:
                   cue:
+                    description: CUE is a template in the CUE language.
                     properties:
                       template:
+                        description: Template is the CUE source. It gets the properties
+                          as parameter.
                         type: string
                     type: object
                   helm:
+                    description: HELM is a chart, installed through Flux.
                     properties:
                       release:
+                        description: Release is the spec of a HelmRelease.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       repository:
+                        description: Repository is the spec of a HelmRepository.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   kube:
+                    description: KUBE is a manifest with parameters.
                     properties:
                       parameters:
+                        description: Parameters declares the properties that a component
+                          may set.
                         items:
                           properties:
                             description:
+                              description: Description explains the parameter to people.
                               type: string
                             fieldPaths:
+                              description: FieldPaths are where the value is written,
+                                such as spec.containers[0].image.
                               items:
                                 type: string
                               type: array
                             name:
+                              description: Name is the property's name.
                               type: string
                             required:
+                              description: Required makes a component without the
+                                property fail.
                               type: boolean
                             type:
+                              description: ValueType is string, number or boolean.
                               enum:
                               - string
                               - number
@@ -104,18 +144,30 @@ spec:
                           type: object
                         type: array
                       template:
+                        description: Template is the workload's manifest.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   terraform:
+                    description: Terraform is a module, run through a Configuration
+                      object.
                     properties:
                       configuration:
+                        description: Configuration is the module's text, or its address
+                          if Type is remote.
                         type: string
                       customRegion:
+                        description: Region is the cloud region to use. A component's
+                          property customRegion wins.
                         type: string
                       deleteResource:
+                        description: DeleteResource says whether cloud resources go
+                          with the Configuration. Unset means that they do.
                         type: boolean
                       gitCredentialsSecretReference:
+                        description: GitCredentialsSecretReference names the Secret
+                          for fetching a remote module. A component's property of
+                          this name wins.
                         properties:
                           name:
                             type: string
@@ -124,75 +176,119 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                       path:
+                        description: Path is a folder inside a remote module.
                         type: string
                       providerRef:
+                        description: ProviderReference names the Provider to run with.
+                          A component's property of this name wins.
                         properties:
                           name:
+                            description: Name is the object's name.
                             type: string
                           namespace:
+                            description: Namespace is the object's namespace.
                             type: string
                         type: object
                       type:
+                        description: 'Type is hcl, the default, or remote. Not supported:
+                          json, which fails the component.'
                         enum:
                         - hcl
                         - json
                         - remote
                         type: string
                       writeConnectionSecretToRef:
+                        description: WriteConnectionSecretToReference names the Secret
+                          for the module's outputs. A component's property of this
+                          name wins.
                         properties:
                           name:
+                            description: Name is the Secret's name.
                             type: string
                           namespace:
+                            description: Namespace is the Secret's namespace.
                             type: string
                         type: object
                     type: object
                 type: object
               skipRevisionAffect:
+                description: 'SkipRevisionAffect would keep the trait out of revisions.
+                  Not supported: it gives a warning.'
                 type: boolean
               stage:
+                description: 'Stage says when the trait''s objects are applied: PreDispatch
+                  before the workload, DefaultDispatch (the default) with it, or PostDispatch
+                  once all others are healthy.'
                 type: string
               status:
+                description: Status holds the CUE that judges the live objects.
                 properties:
                   customStatus:
+                    description: CustomStatus is CUE that sets message, which the
+                      Application's status shows.
                     type: string
                   details:
+                    description: 'Details is CUE for further status fields. Not supported:
+                      it gives a warning.'
                     type: string
                   healthPolicy:
+                    description: HealthPolicy is CUE that sets isHealth to true when
+                      the objects are healthy.
                     type: string
                 type: object
               version:
+                description: Version names this spec's DefinitionRevision, as in NAME-v1.2.0.
                 type: string
               workloadRefPath:
+                description: WorkloadRefPath is where each of the trait's objects
+                  gets a reference to the workload.
                 type: string
             type: object
           status:
+            description: Status says whether the definition is valid, and names its
+              latest revision.
             properties:
               conditions:
+                description: Conditions describe the state, with one entry for each
+                  aspect.
                 items:
                   properties:
                     lastTransitionTime:
+                      description: LastTransitionTime is when the condition's status
+                        last changed.
                       format: date-time
                       type: string
                     message:
+                      description: Message explains the status to people.
                       type: string
                     reason:
+                      description: Reason is the cause of the status, in CamelCase.
                       type: string
                     status:
+                      description: Status is True, False or Unknown.
                       type: string
                     type:
+                      description: Type names the aspect, such as Ready or Synced.
                       type: string
                   type: object
                 type: array
               configMapRef:
+                description: 'ConfigMapRef would name a ConfigMap with the parameters''
+                  schema. Not supported: it is not written.'
                 type: string
               latestRevision:
+                description: LatestRevision names the DefinitionRevision of the current
+                  spec.
                 properties:
                   name:
+                    description: Name is the name of the revision's object.
                     type: string
                   revision:
+                    description: Revision is the revision's number. Numbers only grow.
                     format: int64
                     type: integer
                   revisionHash:
+                    description: RevisionHash is a hash of the revision's content.
                     type: string
                 type: object
             type: object
@@ -214,6 +310,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
+        description: 'TraitDefinition is a type of trait: it patches a workload or
+          adds objects beside it.'
         properties:
           apiVersion:
             type: string
@@ -222,65 +320,103 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says how a trait is rendered and judged healthy.
             properties:
               appliesToWorkloads:
+                description: AppliesToWorkloads lists resources, definition names,
+                  *.GROUP or *. Use on another workload gives a warning.
                 items:
                   type: string
                 type: array
               conflictsWith:
+                description: 'ConflictsWith lists the traits that may not share a
+                  component with this one: definition names, CRD names, *.GROUP, *
+                  or labelSelector:SELECTOR.'
                 items:
                   type: string
                 type: array
               controlPlaneOnly:
+                description: ControlPlaneOnly keeps the trait's objects on the host,
+                  in the Application's namespace.
                 type: boolean
               definitionRef:
+                description: Reference names the resource of the trait's objects,
+                  for other traits' conflictsWith.
                 properties:
                   name:
+                    description: Name is PLURAL.GROUP, as a CustomResourceDefinition
+                      is named.
                     type: string
                   version:
+                    description: Version defaults to the first that the CustomResourceDefinition
+                      lists.
                     type: string
                 type: object
               extension:
+                description: Extension may hold a CUE template under "template", used
+                  if Schematic is unset.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               manageWorkload:
+                description: ManageWorkload leaves applying the workload to the trait's
+                  own controller.
                 type: boolean
               podDisruptive:
+                description: PodDisruptive tells people that the trait restarts pods.
                 type: boolean
               revisionEnabled:
+                description: 'RevisionEnabled asks for a workload for each revision.
+                  Not supported: it gives a warning.'
                 type: boolean
               schematic:
+                description: Schematic holds the template.
                 properties:
                   cue:
+                    description: CUE is a template in the CUE language.
                     properties:
                       template:
+                        description: Template is the CUE source. It gets the properties
+                          as parameter.
                         type: string
                     type: object
                   helm:
+                    description: HELM is a chart, installed through Flux.
                     properties:
                       release:
+                        description: Release is the spec of a HelmRelease.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       repository:
+                        description: Repository is the spec of a HelmRepository.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   kube:
+                    description: KUBE is a manifest with parameters.
                     properties:
                       parameters:
+                        description: Parameters declares the properties that a component
+                          may set.
                         items:
                           properties:
                             description:
+                              description: Description explains the parameter to people.
                               type: string
                             fieldPaths:
+                              description: FieldPaths are where the value is written,
+                                such as spec.containers[0].image.
                               items:
                                 type: string
                               type: array
                             name:
+                              description: Name is the property's name.
                               type: string
                             required:
+                              description: Required makes a component without the
+                                property fail.
                               type: boolean
                             type:
+                              description: ValueType is string, number or boolean.
                               enum:
                               - string
                               - number
@@ -289,18 +425,30 @@ spec:
                           type: object
                         type: array
                       template:
+                        description: Template is the workload's manifest.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   terraform:
+                    description: Terraform is a module, run through a Configuration
+                      object.
                     properties:
                       configuration:
+                        description: Configuration is the module's text, or its address
+                          if Type is remote.
                         type: string
                       customRegion:
+                        description: Region is the cloud region to use. A component's
+                          property customRegion wins.
                         type: string
                       deleteResource:
+                        description: DeleteResource says whether cloud resources go
+                          with the Configuration. Unset means that they do.
                         type: boolean
                       gitCredentialsSecretReference:
+                        description: GitCredentialsSecretReference names the Secret
+                          for fetching a remote module. A component's property of
+                          this name wins.
                         properties:
                           name:
                             type: string
@@ -309,75 +457,119 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                       path:
+                        description: Path is a folder inside a remote module.
                         type: string
                       providerRef:
+                        description: ProviderReference names the Provider to run with.
+                          A component's property of this name wins.
                         properties:
                           name:
+                            description: Name is the object's name.
                             type: string
                           namespace:
+                            description: Namespace is the object's namespace.
                             type: string
                         type: object
                       type:
+                        description: 'Type is hcl, the default, or remote. Not supported:
+                          json, which fails the component.'
                         enum:
                         - hcl
                         - json
                         - remote
                         type: string
                       writeConnectionSecretToRef:
+                        description: WriteConnectionSecretToReference names the Secret
+                          for the module's outputs. A component's property of this
+                          name wins.
                         properties:
                           name:
+                            description: Name is the Secret's name.
                             type: string
                           namespace:
+                            description: Namespace is the Secret's namespace.
                             type: string
                         type: object
                     type: object
                 type: object
               skipRevisionAffect:
+                description: 'SkipRevisionAffect would keep the trait out of revisions.
+                  Not supported: it gives a warning.'
                 type: boolean
               stage:
+                description: 'Stage says when the trait''s objects are applied: PreDispatch
+                  before the workload, DefaultDispatch (the default) with it, or PostDispatch
+                  once all others are healthy.'
                 type: string
               status:
+                description: Status holds the CUE that judges the live objects.
                 properties:
                   customStatus:
+                    description: CustomStatus is CUE that sets message, which the
+                      Application's status shows.
                     type: string
                   details:
+                    description: 'Details is CUE for further status fields. Not supported:
+                      it gives a warning.'
                     type: string
                   healthPolicy:
+                    description: HealthPolicy is CUE that sets isHealth to true when
+                      the objects are healthy.
                     type: string
                 type: object
               version:
+                description: Version names this spec's DefinitionRevision, as in NAME-v1.2.0.
                 type: string
               workloadRefPath:
+                description: WorkloadRefPath is where each of the trait's objects
+                  gets a reference to the workload.
                 type: string
             type: object
           status:
+            description: Status says whether the definition is valid, and names its
+              latest revision.
             properties:
               conditions:
+                description: Conditions describe the state, with one entry for each
+                  aspect.
                 items:
                   properties:
                     lastTransitionTime:
+                      description: LastTransitionTime is when the condition's status
+                        last changed.
                       format: date-time
                       type: string
                     message:
+                      description: Message explains the status to people.
                       type: string
                     reason:
+                      description: Reason is the cause of the status, in CamelCase.
                       type: string
                     status:
+                      description: Status is True, False or Unknown.
                       type: string
                     type:
+                      description: Type names the aspect, such as Ready or Synced.
                       type: string
                   type: object
                 type: array
               configMapRef:
+                description: 'ConfigMapRef would name a ConfigMap with the parameters''
+                  schema. Not supported: it is not written.'
                 type: string
               latestRevision:
+                description: LatestRevision names the DefinitionRevision of the current
+                  spec.
                 properties:
                   name:
+                    description: Name is the name of the revision's object.
                     type: string
                   revision:
+                    description: Revision is the revision's number. Numbers only grow.
                     format: int64
                     type: integer
                   revisionHash:
+                    description: RevisionHash is a hash of the revision's content.
                     type: string
                 type: object
             type: object

@@ -26,6 +26,8 @@ spec:
     name: v1alpha2
     schema:
       openAPIV3Schema:
+        description: WorkloadDefinition is the older form of a ComponentDefinition.
+          It has the fields of v1beta1.
         properties:
           apiVersion:
             type: string
@@ -34,66 +36,101 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says how a component is rendered and judged healthy.
             properties:
               childResourceKinds:
+                description: ChildResourceKinds tells other tools which objects the
+                  workload owns.
                 items:
                   properties:
                     apiVersion:
+                      description: APIVersion is the kind's group and version, such
+                        as apps/v1.
                       type: string
                     kind:
+                      description: Kind is the kind's name, such as Deployment.
                       type: string
                     selector:
                       additionalProperties:
                         type: string
+                      description: Selector lists labels that the objects must have.
                       type: object
                   type: object
                 type: array
               definitionRef:
+                description: Reference names the workload's kind by its resource.
                 properties:
                   name:
+                    description: Name is PLURAL.GROUP, as a CustomResourceDefinition
+                      is named.
                     type: string
                   version:
+                    description: Version defaults to the first that the CustomResourceDefinition
+                      lists.
                     type: string
                 type: object
               extension:
+                description: Extension may hold a CUE template under "template", used
+                  if Schematic is unset.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               podSpecPath:
+                description: PodSpecPath tells other tools where the workload's pod
+                  spec is.
                 type: string
               revisionLabel:
+                description: RevisionLabel names a label of the workload that gets
+                  the component's revision name.
                 type: string
               schematic:
+                description: 'Schematic is the template: cue, kube, helm or terraform.'
                 properties:
                   cue:
+                    description: CUE is a template in the CUE language.
                     properties:
                       template:
+                        description: Template is the CUE source. It gets the properties
+                          as parameter.
                         type: string
                     type: object
                   helm:
+                    description: HELM is a chart, installed through Flux.
                     properties:
                       release:
+                        description: Release is the spec of a HelmRelease.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       repository:
+                        description: Repository is the spec of a HelmRepository.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   kube:
+                    description: KUBE is a manifest with parameters.
                     properties:
                       parameters:
+                        description: Parameters declares the properties that a component
+                          may set.
                         items:
                           properties:
                             description:
+                              description: Description explains the parameter to people.
                               type: string
                             fieldPaths:
+                              description: FieldPaths are where the value is written,
+                                such as spec.containers[0].image.
                               items:
                                 type: string
                               type: array
                             name:
+                              description: Name is the property's name.
                               type: string
                             required:
+                              description: Required makes a component without the
+                                property fail.
                               type: boolean
                             type:
+                              description: ValueType is string, number or boolean.
                               enum:
                               - string
                               - number
@@ -102,18 +139,30 @@ spec:
                           type: object
                         type: array
                       template:
+                        description: Template is the workload's manifest.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   terraform:
+                    description: Terraform is a module, run through a Configuration
+                      object.
                     properties:
                       configuration:
+                        description: Configuration is the module's text, or its address
+                          if Type is remote.
                         type: string
                       customRegion:
+                        description: Region is the cloud region to use. A component's
+                          property customRegion wins.
                         type: string
                       deleteResource:
+                        description: DeleteResource says whether cloud resources go
+                          with the Configuration. Unset means that they do.
                         type: boolean
                       gitCredentialsSecretReference:
+                        description: GitCredentialsSecretReference names the Secret
+                          for fetching a remote module. A component's property of
+                          this name wins.
                         properties:
                           name:
                             type: string
@@ -122,54 +171,82 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                       path:
+                        description: Path is a folder inside a remote module.
                         type: string
                       providerRef:
+                        description: ProviderReference names the Provider to run with.
+                          A component's property of this name wins.
                         properties:
                           name:
+                            description: Name is the object's name.
                             type: string
                           namespace:
+                            description: Namespace is the object's namespace.
                             type: string
                         type: object
                       type:
+                        description: 'Type is hcl, the default, or remote. Not supported:
+                          json, which fails the component.'
                         enum:
                         - hcl
                         - json
                         - remote
                         type: string
                       writeConnectionSecretToRef:
+                        description: WriteConnectionSecretToReference names the Secret
+                          for the module's outputs. A component's property of this
+                          name wins.
                         properties:
                           name:
+                            description: Name is the Secret's name.
                             type: string
                           namespace:
+                            description: Namespace is the Secret's namespace.
                             type: string
                         type: object
                     type: object
                 type: object
               status:
+                description: Status holds the CUE that judges the live objects.
                 properties:
                   customStatus:
+                    description: CustomStatus is CUE that sets message, which the
+                      Application's status shows.
                     type: string
                   details:
+                    description: 'Details is CUE for further status fields. Not supported:
+                      it gives a warning.'
                     type: string
                   healthPolicy:
+                    description: HealthPolicy is CUE that sets isHealth to true when
+                      the objects are healthy.
                     type: string
                 type: object
             type: object
           status:
+            description: Status holds the definition's conditions.
             properties:
               conditions:
+                description: Conditions describe the state, with one entry for each
+                  aspect.
                 items:
                   properties:
                     lastTransitionTime:
+                      description: LastTransitionTime is when the condition's status
+                        last changed.
                       format: date-time
                       type: string
                     message:
+                      description: Message explains the status to people.
                       type: string
                     reason:
+                      description: Reason is the cause of the status, in CamelCase.
                       type: string
                     status:
+                      description: Status is True, False or Unknown.
                       type: string
                     type:
+                      description: Type names the aspect, such as Ready or Synced.
                       type: string
                   type: object
                 type: array
@@ -188,6 +265,7 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
+        description: WorkloadDefinition is the older form of a ComponentDefinition.
         properties:
           apiVersion:
             type: string
@@ -196,66 +274,101 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says how a component is rendered and judged healthy.
             properties:
               childResourceKinds:
+                description: ChildResourceKinds tells other tools which objects the
+                  workload owns.
                 items:
                   properties:
                     apiVersion:
+                      description: APIVersion is the kind's group and version, such
+                        as apps/v1.
                       type: string
                     kind:
+                      description: Kind is the kind's name, such as Deployment.
                       type: string
                     selector:
                       additionalProperties:
                         type: string
+                      description: Selector lists labels that the objects must have.
                       type: object
                   type: object
                 type: array
               definitionRef:
+                description: Reference names the workload's kind by its resource.
                 properties:
                   name:
+                    description: Name is PLURAL.GROUP, as a CustomResourceDefinition
+                      is named.
                     type: string
                   version:
+                    description: Version defaults to the first that the CustomResourceDefinition
+                      lists.
                     type: string
                 type: object
               extension:
+                description: Extension may hold a CUE template under "template", used
+                  if Schematic is unset.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               podSpecPath:
+                description: PodSpecPath tells other tools where the workload's pod
+                  spec is.
                 type: string
               revisionLabel:
+                description: RevisionLabel names a label of the workload that gets
+                  the component's revision name.
                 type: string
               schematic:
+                description: 'Schematic is the template: cue, kube, helm or terraform.'
                 properties:
                   cue:
+                    description: CUE is a template in the CUE language.
                     properties:
                       template:
+                        description: Template is the CUE source. It gets the properties
+                          as parameter.
                         type: string
                     type: object
                   helm:
+                    description: HELM is a chart, installed through Flux.
                     properties:
                       release:
+                        description: Release is the spec of a HelmRelease.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       repository:
+                        description: Repository is the spec of a HelmRepository.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   kube:
+                    description: KUBE is a manifest with parameters.
                     properties:
                       parameters:
+                        description: Parameters declares the properties that a component
+                          may set.
                         items:
                           properties:
                             description:
+                              description: Description explains the parameter to people.
                               type: string
                             fieldPaths:
+                              description: FieldPaths are where the value is written,
+                                such as spec.containers[0].image.
                               items:
                                 type: string
                               type: array
                             name:
+                              description: Name is the property's name.
                               type: string
                             required:
+                              description: Required makes a component without the
+                                property fail.
                               type: boolean
                             type:
+                              description: ValueType is string, number or boolean.
                               enum:
                               - string
                               - number
@@ -264,18 +377,30 @@ spec:
                           type: object
                         type: array
                       template:
+                        description: Template is the workload's manifest.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   terraform:
+                    description: Terraform is a module, run through a Configuration
+                      object.
                     properties:
                       configuration:
+                        description: Configuration is the module's text, or its address
+                          if Type is remote.
                         type: string
                       customRegion:
+                        description: Region is the cloud region to use. A component's
+                          property customRegion wins.
                         type: string
                       deleteResource:
+                        description: DeleteResource says whether cloud resources go
+                          with the Configuration. Unset means that they do.
                         type: boolean
                       gitCredentialsSecretReference:
+                        description: GitCredentialsSecretReference names the Secret
+                          for fetching a remote module. A component's property of
+                          this name wins.
                         properties:
                           name:
                             type: string
@@ -284,54 +409,82 @@ spec:
                         type: object
                         x-kubernetes-map-type: atomic
                       path:
+                        description: Path is a folder inside a remote module.
                         type: string
                       providerRef:
+                        description: ProviderReference names the Provider to run with.
+                          A component's property of this name wins.
                         properties:
                           name:
+                            description: Name is the object's name.
                             type: string
                           namespace:
+                            description: Namespace is the object's namespace.
                             type: string
                         type: object
                       type:
+                        description: 'Type is hcl, the default, or remote. Not supported:
+                          json, which fails the component.'
                         enum:
                         - hcl
                         - json
                         - remote
                         type: string
                       writeConnectionSecretToRef:
+                        description: WriteConnectionSecretToReference names the Secret
+                          for the module's outputs. A component's property of this
+                          name wins.
                         properties:
                           name:
+                            description: Name is the Secret's name.
                             type: string
                           namespace:
+                            description: Namespace is the Secret's namespace.
                             type: string
                         type: object
                     type: object
                 type: object
               status:
+                description: Status holds the CUE that judges the live objects.
                 properties:
                   customStatus:
+                    description: CustomStatus is CUE that sets message, which the
+                      Application's status shows.
                     type: string
                   details:
+                    description: 'Details is CUE for further status fields. Not supported:
+                      it gives a warning.'
                     type: string
                   healthPolicy:
+                    description: HealthPolicy is CUE that sets isHealth to true when
+                      the objects are healthy.
                     type: string
                 type: object
             type: object
           status:
+            description: Status holds the definition's conditions.
             properties:
               conditions:
+                description: Conditions describe the state, with one entry for each
+                  aspect.
                 items:
                   properties:
                     lastTransitionTime:
+                      description: LastTransitionTime is when the condition's status
+                        last changed.
                       format: date-time
                       type: string
                     message:
+                      description: Message explains the status to people.
                       type: string
                     reason:
+                      description: Reason is the cause of the status, in CamelCase.
                       type: string
                     status:
+                      description: Status is True, False or Unknown.
                       type: string
                     type:
+                      description: Type names the aspect, such as Ready or Synced.
                       type: string
                   type: object
                 type: array

@@ -30,6 +30,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: NodeOperation taints and drains a node, runs a Job, and hands
+          the node back. It has no status subresource.
         properties:
           apiVersion:
             type: string
@@ -38,8 +40,13 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec is the work and the node to do it on.
             properties:
               evictionStrategy:
+                description: EvictionStrategy says how pods leave the node. Evict,
+                  the default, respects PodDisruptionBudgets. Delete does not. ForceDelete
+                  also gives no grace period. None waits for the pods to finish or
+                  go.
                 enum:
                 - Evict
                 - Delete
@@ -47,8 +54,11 @@ spec:
                 - None
                 type: string
               jobTemplate:
+                description: JobTemplate describes the Job that runs, once, when the
+                  node is drained.
                 properties:
                   metadata:
+                    description: Metadata is the Job's metadata. It must name a namespace.
                     properties:
                       annotations:
                         additionalProperties:
@@ -72,6 +82,7 @@ spec:
                         type: string
                     type: object
                   spec:
+                    description: Spec is the Job's spec, as in batch/v1.
                     properties:
                       activeDeadlineSeconds:
                         format: int64
@@ -3983,22 +3994,32 @@ spec:
               nodeDisruptionBudgetSelector:
                 additionalProperties:
                   type: string
+                description: NodeDisruptionBudgetSelector picks, by their labels,
+                  the budgets that must agree. Unset, it picks all.
                 type: object
               nodeName:
+                description: NodeName names the node to work on. It cannot change
+                  while the operation is active.
                 type: string
               skipWaitingForEviction:
+                description: SkipWaitingForEviction removes the pods that may go at
+                  once, and then runs the Job whatever is left.
                 type: boolean
             required:
             - jobTemplate
             - nodeName
             type: object
           status:
+            description: Status says how far the operation has come.
             properties:
               jobName:
+                description: JobName is always empty; see JobReference.
                 type: string
               jobNamespace:
+                description: JobNamespace is always empty; see JobReference.
                 type: string
               jobReference:
+                description: JobReference names the operation's Job, once it exists.
                 properties:
                   apiVersion:
                     type: string
@@ -4017,8 +4038,11 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               phase:
+                description: Phase goes through Pending, Draining, Drained, JobCreating
+                  and Running to Completed or Failed. Empty means Pending.
                 type: string
               reason:
+                description: Reason explains the phase to people.
                 type: string
             required:
             - jobName

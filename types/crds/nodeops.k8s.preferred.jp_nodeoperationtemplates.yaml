@@ -24,6 +24,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: NodeOperationTemplate is the operation that a NodeRemediation
+          starts.
         properties:
           apiVersion:
             type: string
@@ -32,10 +34,13 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec holds the template.
             properties:
               template:
+                description: Template is a NodeOperation without its node.
                 properties:
                   metadata:
+                    description: Metadata gives labels and annotations to each operation.
                     properties:
                       annotations:
                         additionalProperties:
@@ -59,8 +64,13 @@ spec:
                         type: string
                     type: object
                   spec:
+                    description: Spec is the work to do on a node.
                     properties:
                       evictionStrategy:
+                        description: EvictionStrategy says how pods leave the node.
+                          Evict, the default, respects PodDisruptionBudgets. Delete
+                          does not. ForceDelete also gives no grace period. None waits
+                          for the pods to finish or go.
                         enum:
                         - Evict
                         - Delete
@@ -68,8 +78,12 @@ spec:
                         - None
                         type: string
                       jobTemplate:
+                        description: JobTemplate describes the Job that runs, once,
+                          when the node is drained.
                         properties:
                           metadata:
+                            description: Metadata is the Job's metadata. It must name
+                              a namespace.
                             properties:
                               annotations:
                                 additionalProperties:
@@ -93,6 +107,7 @@ spec:
                                 type: string
                             type: object
                           spec:
+                            description: Spec is the Job's spec, as in batch/v1.
                             properties:
                               activeDeadlineSeconds:
                                 format: int64
@@ -4004,8 +4019,12 @@ spec:
                       nodeDisruptionBudgetSelector:
                         additionalProperties:
                           type: string
+                        description: NodeDisruptionBudgetSelector picks, by their
+                          labels, the budgets that must agree. Unset, it picks all.
                         type: object
                       skipWaitingForEviction:
+                        description: SkipWaitingForEviction removes the pods that
+                          may go at once, and then runs the Job whatever is left.
                         type: boolean
                     required:
                     - jobTemplate
@@ -4017,6 +4036,7 @@ spec:
             - template
             type: object
           status:
+            description: Status is always empty.
             type: object
         type: object
     served: true

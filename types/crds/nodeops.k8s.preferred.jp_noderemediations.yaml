@@ -30,6 +30,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: NodeRemediation starts a NodeOperation when a node's conditions
+          match a rule, once for each time that they come to match.
         properties:
           apiVersion:
             type: string
@@ -38,19 +40,29 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec is a rule, a repair and the node to watch.
             properties:
               nodeName:
+                description: NodeName names the node to watch.
                 type: string
               nodeOperationTemplateName:
+                description: NodeOperationTemplateName names the NodeOperationTemplate
+                  that the repair is made from.
                 type: string
               rule:
+                description: Rule describes a node in need of repair.
                 properties:
                   conditions:
+                    description: Conditions must all match. There must be at least
+                      one.
                     items:
                       properties:
                         status:
+                          description: Status is the status that it must have.
                           type: string
                         type:
+                          description: Type is the type of a node condition, such
+                            as Ready.
                           type: string
                       required:
                       - status
@@ -66,8 +78,11 @@ spec:
             - rule
             type: object
           status:
+            description: Status is the node's state and the repair under way.
             properties:
               activeNodeOperation:
+                description: ActiveNodeOperation is the oldest operation that is not
+                  final, if any.
                 properties:
                   apiVersion:
                     type: string
@@ -86,8 +101,13 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               nodeStatus:
+                description: NodeStatus is Bad if all of the rule's conditions match,
+                  and OK if one does not. It is empty if the node is missing or does
+                  not know one of them.
                 type: string
               operationsCount:
+                description: OperationsCount is above 0 once a repair was started
+                  since the node was last OK.
                 format: int64
                 type: integer
             required:

@@ -24,6 +24,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: NodeRemediationTemplate keeps one NodeRemediation for each node
+          that it selects.
         properties:
           apiVersion:
             type: string
@@ -32,14 +34,20 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says which nodes get a NodeRemediation, and what it
+              holds.
             properties:
               nodeSelector:
                 additionalProperties:
                   type: string
+                description: NodeSelector lists labels that a node must have. It is
+                  required; {} selects every node.
                 type: object
               template:
+                description: Template is a NodeRemediation without its node.
                 properties:
                   metadata:
+                    description: Metadata gives labels and annotations to each NodeRemediation.
                     properties:
                       annotations:
                         additionalProperties:
@@ -63,17 +71,26 @@ spec:
                         type: string
                     type: object
                   spec:
+                    description: Spec is the rule and the repair.
                     properties:
                       nodeOperationTemplateName:
+                        description: NodeOperationTemplateName names the NodeOperationTemplate
+                          that the repair is made from.
                         type: string
                       rule:
+                        description: Rule describes a node in need of repair.
                         properties:
                           conditions:
+                            description: Conditions must all match. There must be
+                              at least one.
                             items:
                               properties:
                                 status:
+                                  description: Status is the status that it must have.
                                   type: string
                                 type:
+                                  description: Type is the type of a node condition,
+                                    such as Ready.
                                   type: string
                               required:
                               - status
@@ -95,6 +112,7 @@ spec:
             - template
             type: object
           status:
+            description: Status is always empty.
             type: object
         type: object
     served: true

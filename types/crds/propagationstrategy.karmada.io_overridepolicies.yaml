@@ -21,6 +21,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: OverridePolicy edits objects of its own namespace on their way
+          to a cluster.
         properties:
           apiVersion:
             type: string
@@ -29,17 +31,27 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec says which objects are edited, for which clusters, and
+              how.
             properties:
               overriders:
+                description: Overriders are the edits.
                 properties:
                   plaintext:
+                    description: Plaintext holds JSON Patch operations, which run
+                      in order.
                     items:
                       properties:
                         operator:
+                          description: Operator is Add, Remove or Replace. Lower case
+                            is accepted too, and Update for Replace.
                           type: string
                         path:
+                          description: Path is a JSON Pointer into the object, such
+                            as /spec/replicas.
                           type: string
                         value:
+                          description: Value is any JSON value.
                           x-kubernetes-preserve-unknown-fields: true
                       required:
                       - operator
@@ -48,13 +60,19 @@ spec:
                     type: array
                 type: object
               resourceSelectors:
+                description: ResourceSelectors, if empty, match every object.
                 items:
                   properties:
                     apiVersion:
+                      description: APIVersion is the objects' group and version, such
+                        as apps/v1.
                       type: string
                     kind:
+                      description: Kind is the objects' kind.
                       type: string
                     labelSelector:
+                      description: LabelSelector picks objects by their labels. Without
+                        it or a name, all of the kind match.
                       properties:
                         matchExpressions:
                           items:
@@ -81,8 +99,12 @@ spec:
                       type: object
                       x-kubernetes-map-type: atomic
                     name:
+                      description: Name picks one object, and LabelSelector is then
+                        ignored.
                       type: string
                     namespace:
+                      description: Namespace defaults to the policy's. In a cluster-scoped
+                        policy, empty means any.
                       type: string
                   required:
                   - apiVersion
@@ -90,18 +112,27 @@ spec:
                   type: object
                 type: array
               targetCluster:
+                description: TargetCluster, if empty, matches every cluster.
                 properties:
                   clusterNames:
+                    description: ClusterNames admits only these clusters. Empty admits
+                      all.
                     items:
                       type: string
                     type: array
                   exclude:
+                    description: ExcludeClusters names clusters to leave out. It wins
+                      over clusterNames.
                     items:
                       type: string
                     type: array
                   fieldSelector:
+                    description: FieldSelector matches clusters by provider, region
+                      and zone.
                     properties:
                       matchExpressions:
+                        description: MatchExpressions take the operators In, NotIn,
+                          Exists and DoesNotExist.
                         items:
                           properties:
                             key:
@@ -120,6 +151,7 @@ spec:
                         type: array
                     type: object
                   labelSelector:
+                    description: LabelSelector matches clusters by their labels.
                     properties:
                       matchExpressions:
                         items:

@@ -30,6 +30,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: PropagationBinding records where an object goes, and how it fares
+          there.
         properties:
           apiVersion:
             type: string
@@ -38,27 +40,40 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec names the object and its clusters.
             properties:
               clusters:
+                description: Clusters lists the clusters that get the object, sorted
+                  by name.
                 items:
                   properties:
                     name:
+                      description: Name is the cluster's name.
                       type: string
                   required:
                   - name
                   type: object
                 type: array
               resource:
+                description: 'Resource is the template: the object that is propagated.'
                 properties:
                   apiVersion:
+                    description: APIVersion is the object's group and version, such
+                      as apps/v1.
                     type: string
                   kind:
+                    description: Kind is the object's kind.
                     type: string
                   name:
+                    description: Name is the object's name.
                     type: string
                   namespace:
+                    description: Namespace is the object's namespace. It is empty
+                      for a cluster-scoped object.
                     type: string
                   resourceVersion:
+                    description: ResourceVersion is a version of the object that was
+                      seen on the hub.
                     type: string
                 required:
                 - apiVersion
@@ -69,29 +84,44 @@ spec:
             - resource
             type: object
           status:
+            description: Status reports on scheduling and on each cluster.
             properties:
               aggregatedStatus:
+                description: AggregatedStatus says how the object fares in each cluster.
                 items:
                   properties:
                     clusterName:
+                      description: ClusterName is the cluster's name.
                       type: string
                     resourceStatus:
+                      description: ResourceStatus holds the object's status there,
+                        if it is a Deployment.
                       properties:
                         deploymentStatus:
+                          description: Deployment holds a Deployment's counters.
                           properties:
                             availableReplicas:
+                              description: AvailableReplicas counts those that are
+                                available.
                               format: int32
                               type: integer
                             readyReplicas:
+                              description: ReadyReplicas counts those that are Ready.
                               format: int32
                               type: integer
                             replicas:
+                              description: Replicas counts the Deployment's pods in
+                                the cluster.
                               format: int32
                               type: integer
                             unavailableReplicas:
+                              description: UnavailableReplicas counts the replicas
+                                that are not available yet.
                               format: int32
                               type: integer
                             updatedReplicas:
+                              description: UpdatedReplicas counts those with the newest
+                                template.
                               format: int32
                               type: integer
                           type: object
@@ -101,6 +131,7 @@ spec:
                   type: object
                 type: array
               conditions:
+                description: Conditions say how the propagation stands.
                 items:
                   properties:
                     lastTransitionTime:

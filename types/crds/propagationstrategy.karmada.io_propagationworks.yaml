@@ -27,6 +27,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: PropagationWork carries manifests to the cluster that its namespace
+          names.
         properties:
           apiVersion:
             type: string
@@ -35,10 +37,15 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec is what to apply.
             properties:
               workload:
+                description: Workload holds the manifests.
                 properties:
                   manifests:
+                    description: Manifests are the whole objects to apply. An object
+                      is deleted when its manifest leaves, but a claim, volume, Namespace
+                      or CRD is only released.
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -46,8 +53,10 @@ spec:
                 type: object
             type: object
           status:
+            description: Status is what the member side reports.
             properties:
               conditions:
+                description: Conditions are Applied, Progressing, Available and Degraded.
                 items:
                   properties:
                     lastTransitionTime:
@@ -84,23 +93,35 @@ spec:
                   type: object
                 type: array
               manifestStatuses:
+                description: ManifestStatuses says how each manifest fares in the
+                  member cluster.
                 items:
                   properties:
                     identifier:
+                      description: Identifier names the manifest's object.
                       properties:
                         group:
+                          description: Group is the object's API group.
                           type: string
                         kind:
+                          description: Kind is the object's kind.
                           type: string
                         name:
+                          description: Name is the object's name.
                           type: string
                         namespace:
+                          description: Namespace is the object's namespace, if it
+                            has one.
                           type: string
                         ordinal:
+                          description: Ordinal is the manifest's index in the Work.
                           type: integer
                         resource:
+                          description: Resource is the kind's lower-case plural.
                           type: string
                         version:
+                          description: Version is the object's API version, without
+                            the group.
                           type: string
                       required:
                       - kind
@@ -110,6 +131,8 @@ spec:
                       - version
                       type: object
                     status:
+                      description: Status is that of the member's object. The key
+                        "Status" is read as well.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   required:

@@ -29,6 +29,7 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: Work carries manifests to the cluster that its namespace names.
         properties:
           apiVersion:
             type: string
@@ -37,14 +38,22 @@ spec:
           metadata:
             type: object
           spec:
+            description: Spec is what to apply, and how.
             properties:
               preserveResourcesOnDeletion:
+                description: PreserveResourcesOnDeletion leaves the member's objects
+                  in place when the Work goes.
                 type: boolean
               suspendDispatching:
+                description: SuspendDispatching stops all writes to the member.
                 type: boolean
               workload:
+                description: Workload holds the manifests.
                 properties:
                   manifests:
+                    description: Manifests are the whole objects to apply. An object
+                      is deleted when its manifest leaves, but a claim, volume, Namespace
+                      or CRD is only released.
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -52,8 +61,10 @@ spec:
                 type: object
             type: object
           status:
+            description: Status is what the member side reports.
             properties:
               conditions:
+                description: Conditions are Applied, Progressing, Available and Degraded.
                 items:
                   properties:
                     lastTransitionTime:
@@ -90,29 +101,42 @@ spec:
                   type: object
                 type: array
               manifestStatuses:
+                description: ManifestStatuses says how each manifest fares in the
+                  member cluster.
                 items:
                   properties:
                     health:
+                      description: Health is Healthy, Unhealthy or Unknown.
                       enum:
                       - Healthy
                       - Unhealthy
                       - Unknown
                       type: string
                     identifier:
+                      description: Identifier names the manifest's object.
                       properties:
                         group:
+                          description: Group is the object's API group.
                           type: string
                         kind:
+                          description: Kind is the object's kind.
                           type: string
                         name:
+                          description: Name is the object's name.
                           type: string
                         namespace:
+                          description: Namespace is the object's namespace, if it
+                            has one.
                           type: string
                         ordinal:
+                          description: Ordinal is the manifest's index in the Work.
                           type: integer
                         resource:
+                          description: Resource is the kind's lower-case plural.
                           type: string
                         version:
+                          description: Version is the object's API version, without
+                            the group.
                           type: string
                       required:
                       - kind
@@ -122,6 +146,7 @@ spec:
                       - version
                       type: object
                     status:
+                      description: Status is that of the member's object.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   required:

@@ -40,8 +40,8 @@ func Seeds(all int64) int64 {
 
 // Kinds checks, on seeded random objects of each kind, that no field is lost in a
 // deep copy, in JSON or to the CRD's pruning, and that validation does not panic.
-// It also holds each kind against its scheme and its CRD. The fillers are randfill
-// functions for types that take only some values.
+// It also holds each kind against its scheme, and its CRD with the descriptions in it.
+// The fillers are randfill functions for types that take only some values.
 func Kinds(t *testing.T, addToScheme func(*runtime.Scheme) error, kinds []plan.KindInfo, fillers ...any) {
 	t.Helper()
 	scheme := runtime.NewScheme()
@@ -51,6 +51,7 @@ func Kinds(t *testing.T, addToScheme func(*runtime.Scheme) error, kinds []plan.K
 			assert.True(t, scheme.Recognizes(kind.GVK), "the kind is in the scheme")
 			assert.True(t, scheme.Recognizes(kind.GVK.GroupVersion().WithKind(kind.GVK.Kind+"List")), "its list is in the scheme")
 			structure := structureOf(t, kind)
+			checkDescriptions(t, kind, structure)
 			for seed := range Seeds(20) {
 				obj := Random(kind, seed, fillers...)
 				roundTrip(t, kind, structure, obj, seed)

@@ -17,21 +17,25 @@ import (
 type schema = map[string]any
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: schemas FOLDER")
+	if len(os.Args) != 3 {
+		log.Fatal("usage: schemas GO-FOLDER CRD-FOLDER")
 	}
-	paths, err := filepath.Glob(filepath.Join(os.Args[1], "*.yaml"))
+	ours, err := readComments(os.Args[1])
+	if err != nil {
+		log.Fatal(err)
+	}
+	paths, err := filepath.Glob(filepath.Join(os.Args[2], "*.yaml"))
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, path := range paths {
-		if err := adjustFile(path); err != nil {
+		if err := adjustFile(path, ours); err != nil {
 			log.Fatalf("%s: %v", path, err)
 		}
 	}
 }
 
-func adjustFile(path string) error {
+func adjustFile(path string, ours comments) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -42,6 +46,7 @@ func adjustFile(path string) error {
 	}
 	for _, version := range at(definition, "spec")["versions"].([]any) {
 		root := at(version.(schema), "schema", "openAPIV3Schema")
+		ours.keepDescriptions(root)
 		visit(root, adjustQuantity)
 		visit(root, allowCreationTimestamp)
 		if at(definition, "spec", "names")["kind"] == "CollaSet" {

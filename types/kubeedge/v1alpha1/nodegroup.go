@@ -14,7 +14,9 @@ type NodeGroup struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NodeGroupSpec   `json:"spec,omitempty"`
+	// Spec selects the nodes that it names and those that it matches.
+	Spec NodeGroupSpec `json:"spec,omitempty"`
+	// Status tells what became of the selection.
 	Status NodeGroupStatus `json:"status,omitempty"`
 }
 
@@ -25,11 +27,13 @@ type NodeGroupList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []NodeGroup `json:"items"`
 }
 
 // NodeGroupSpec selects the union of the nodes named and the nodes matched.
 type NodeGroupSpec struct {
+	// Nodes selects nodes by name.
 	Nodes []string `json:"nodes,omitempty"`
 	// MatchLabels selects the nodes that have all of these. Empty selects none.
 	MatchLabels map[string]string `json:"matchLabels,omitempty"`
@@ -45,8 +49,12 @@ type NodeGroupStatus struct {
 
 // NodeStatus is the state of one selected node.
 type NodeStatus struct {
-	NodeName        string          `json:"nodeName"`
-	ReadyStatus     ReadyStatus     `json:"readyStatus"`
+	// NodeName is the node's name.
+	NodeName string `json:"nodeName"`
+	// ReadyStatus follows the node's Ready condition: Ready, NotReady or Unknown.
+	ReadyStatus ReadyStatus `json:"readyStatus"`
+	// SelectionStatus is Succeeded for a member, and Failed if the node is another group's or does
+	// not exist.
 	SelectionStatus SelectionStatus `json:"selectionStatus"`
 	// SelectionStatusReason says why the selection failed.
 	SelectionStatusReason string `json:"selectionStatusReason,omitempty"`

@@ -24,7 +24,9 @@ type CollaSet struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   CollaSetSpec   `json:"spec,omitempty"`
+	// Spec says which pods to keep, and how they are scaled and updated.
+	Spec CollaSetSpec `json:"spec,omitempty"`
+	// Status counts the set's pods that are neither terminating nor finished.
 	Status CollaSetStatus `json:"status,omitempty"`
 }
 
@@ -35,6 +37,7 @@ type CollaSetList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []CollaSet `json:"items"`
 }
 
@@ -52,10 +55,16 @@ type CollaSetSpec struct {
 	// VolumeClaimTemplates give each instance ID one claim apiece, and its pod a
 	// volume named as the template. An ID keeps its claim when the template is edited.
 	VolumeClaimTemplates []corev1.PersistentVolumeClaim `json:"volumeClaimTemplates,omitempty"`
-	UpdateStrategy       UpdateStrategy                 `json:"updateStrategy,omitempty"`
-	ScaleStrategy        ScaleStrategy                  `json:"scaleStrategy,omitempty"`
+	// UpdateStrategy says which outdated pods are updated, and how. At most a quarter of the pods,
+	// but at least one, are unavailable at a time, unless a PodTransitionRule's availablePolicy
+	// says otherwise.
+	UpdateStrategy UpdateStrategy `json:"updateStrategy,omitempty"`
+	// ScaleStrategy says how pods join and leave the set. A name is removed from its list once it
+	// has been acted on.
+	ScaleStrategy ScaleStrategy `json:"scaleStrategy,omitempty"`
 	// HistoryLimit is how many revisions to keep beside those in use. 0 means 20.
-	HistoryLimit   int32           `json:"historyLimit,omitempty"`
+	HistoryLimit int32 `json:"historyLimit,omitempty"`
+	// NamingStrategy says how new pods are named.
 	NamingStrategy *NamingStrategy `json:"namingStrategy,omitempty"`
 }
 
@@ -63,7 +72,10 @@ type CollaSetSpec struct {
 type UpdateStrategy struct {
 	// RollingUpdate limits the pods that are updated. Unset means all.
 	RollingUpdate *RollingUpdateCollaSetStrategy `json:"rollingUpdate,omitempty"`
-	// PodUpdatePolicy defaults to InPlaceIfPossible.
+	// PodUpdatePolicy says how a pod reaches a new revision. InPlaceIfPossible, the default,
+	// patches the pod if it can and recreates it otherwise. InPlaceOnly patches it or stops.
+	// Recreate makes it again under the same ID. Replace starts a pod with a new ID, and deletes
+	// the old one once that serves.
 	PodUpdatePolicy PodUpdateStrategyType `json:"podUpgradePolicy,omitempty"`
 	// OperationDelaySeconds is the pause between draining a pod and updating it.
 	OperationDelaySeconds *int32 `json:"operationDelaySeconds,omitempty"`
@@ -72,8 +84,11 @@ type UpdateStrategy struct {
 // RollingUpdateCollaSetStrategy picks the pods to update. ByLabel wins if both are
 // set.
 type RollingUpdateCollaSetStrategy struct {
+	// ByPartition updates all but a number of pods.
 	ByPartition *ByPartition `json:"byPartition,omitempty"`
-	ByLabel     *ByLabel     `json:"byLabel,omitempty"`
+	// ByLabel updates only the pods labelled collaset.kusionstack.io/update-included. Write it as
+	// {}. It wins over byPartition.
+	ByLabel *ByLabel `json:"byLabel,omitempty"`
 }
 
 // ByPartition updates all but a number of pods.
@@ -115,7 +130,9 @@ type ScaleStrategy struct {
 	// PodToInclude lists ownerless pods to take into the set.
 	PodToInclude []string `json:"podToInclude,omitempty"`
 	// PodToDelete lists pods to delete. They go first in a scale-in.
-	PodToDelete                          []string                              `json:"podToDelete,omitempty"`
+	PodToDelete []string `json:"podToDelete,omitempty"`
+	// PersistentVolumeClaimRetentionPolicy says whether claims that are no longer needed are kept,
+	// as they are by default.
 	PersistentVolumeClaimRetentionPolicy *PersistentVolumeClaimRetentionPolicy `json:"persistentVolumeClaimRetentionPolicy,omitempty"`
 	// OperationDelaySeconds is the pause between draining a pod and scaling it in.
 	OperationDelaySeconds *int32 `json:"operationDelaySeconds,omitempty"`
@@ -124,9 +141,10 @@ type ScaleStrategy struct {
 // PersistentVolumeClaimRetentionPolicy decides the fate of claims that are no longer
 // needed. Both fields default to Retain.
 type PersistentVolumeClaimRetentionPolicy struct {
-	// WhenDeleted applies when the set is deleted.
+	// WhenDeleted applies when the set is deleted: Retain, the default, or Delete.
 	WhenDeleted PersistentVolumeClaimRetentionPolicyType `json:"whenDeleted,omitempty"`
-	// WhenScaled applies to a released ID, and to a claim template that left.
+	// WhenScaled applies to the claims of a released ID or of a removed claim template: Retain,
+	// the default, or Delete.
 	WhenScaled PersistentVolumeClaimRetentionPolicyType `json:"whenScaled,omitempty"`
 }
 
@@ -141,7 +159,8 @@ const (
 
 // NamingStrategy says how new pods are named.
 type NamingStrategy struct {
-	// PodNamingSuffixPolicy defaults to Random.
+	// PodNamingSuffixPolicy is what follows the set's name in a pod's: five characters under
+	// Random, the default, or the instance ID under PersistentSequence.
 	PodNamingSuffixPolicy PodNamingSuffixPolicy `json:"podNamingSuffixPolicy,omitempty"`
 }
 
@@ -158,38 +177,51 @@ const (
 
 // CollaSetStatus counts the set's pods that are neither terminating nor finished.
 type CollaSetStatus struct {
+	// ObservedGeneration is the generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// CurrentRevision is the last revision that every pod reached.
 	CurrentRevision string `json:"currentRevision,omitempty"`
 	// UpdatedRevision is the revision that equals the spec.
 	UpdatedRevision string `json:"updatedRevision,omitempty"`
 	// CollisionCount salts the hash of revision names.
-	CollisionCount    *int32 `json:"collisionCount,omitempty"`
-	ScheduledReplicas int32  `json:"scheduledReplicas,omitempty"`
-	ReadyReplicas     int32  `json:"readyReplicas,omitempty"`
-	// AvailableReplicas counts pods with [PodServiceAvailableLabel].
+	CollisionCount *int32 `json:"collisionCount,omitempty"`
+	// ScheduledReplicas counts the pods that have a node.
+	ScheduledReplicas int32 `json:"scheduledReplicas,omitempty"`
+	// ReadyReplicas counts the pods that are Ready.
+	ReadyReplicas int32 `json:"readyReplicas,omitempty"`
+	// AvailableReplicas counts the pods labelled podopslifecycle.kusionstack.io/service-available.
 	AvailableReplicas int32 `json:"availableReplicas,omitempty"`
-	Replicas          int32 `json:"replicas,omitempty"`
-	UpdatedReplicas   int32 `json:"updatedReplicas,omitempty"`
+	// Replicas counts the pods that are neither terminating nor finished.
+	Replicas int32 `json:"replicas,omitempty"`
+	// UpdatedReplicas counts the pods on the updated revision.
+	UpdatedReplicas int32 `json:"updatedReplicas,omitempty"`
 	// OperatingReplicas counts pods whose update or scale-in is begun and not
 	// finished.
-	OperatingReplicas        int32 `json:"operatingReplicas,omitempty"`
-	UpdatedReadyReplicas     int32 `json:"updatedReadyReplicas,omitempty"`
+	OperatingReplicas int32 `json:"operatingReplicas,omitempty"`
+	// UpdatedReadyReplicas counts the updated pods that are Ready.
+	UpdatedReadyReplicas int32 `json:"updatedReadyReplicas,omitempty"`
+	// UpdatedAvailableReplicas counts the updated pods that are available.
 	UpdatedAvailableReplicas int32 `json:"updatedAvailableReplicas,omitempty"`
 	// TerminatingReplicas counts the pods that are being deleted.
 	TerminatingReplicas int32 `json:"terminatingReplicas,omitempty"`
 	// Selector is spec.selector as text, for the scale subresource.
-	Selector   string              `json:"selector,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	// Conditions say whether scaling and updating can go on.
 	Conditions []CollaSetCondition `json:"conditions,omitempty"`
 }
 
 // CollaSetCondition is one aspect of a CollaSet's state.
 type CollaSetCondition struct {
-	Type               CollaSetConditionType  `json:"type,omitempty"`
-	Status             corev1.ConditionStatus `json:"status,omitempty"`
-	LastTransitionTime metav1.Time            `json:"lastTransitionTime,omitempty"`
-	Reason             string                 `json:"reason,omitempty"`
-	Message            string                 `json:"message,omitempty"`
+	// Type is Scale or Update.
+	Type CollaSetConditionType `json:"type,omitempty"`
+	// Status is False while that work is failing. True does not mean that it is finished.
+	Status corev1.ConditionStatus `json:"status,omitempty"`
+	// LastTransitionTime is when the condition's status last changed.
+	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitempty"`
+	// Reason is the cause of the status, in CamelCase.
+	Reason string `json:"reason,omitempty"`
+	// Message explains the status to people.
+	Message string `json:"message,omitempty"`
 }
 
 // CollaSetConditionType names a condition.

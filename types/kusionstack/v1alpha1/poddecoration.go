@@ -23,7 +23,9 @@ type PodDecoration struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   PodDecorationSpec   `json:"spec,omitempty"`
+	// Spec says what to add to which pods.
+	Spec PodDecorationSpec `json:"spec,omitempty"`
+	// Status counts the selected pods that are neither terminating nor finished.
 	Status PodDecorationStatus `json:"status,omitempty"`
 }
 
@@ -34,6 +36,7 @@ type PodDecorationList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []PodDecoration `json:"items"`
 }
 
@@ -45,28 +48,33 @@ type PodDecorationSpec struct {
 	DisablePodDetail bool `json:"disablePodDetail,omitempty"`
 	// Selector picks pods by their undecorated labels. Unset selects none, and empty
 	// all.
-	Selector       *metav1.LabelSelector       `json:"selector,omitempty"`
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	// UpdateStrategy says which pods get a new revision.
 	UpdateStrategy PodDecorationUpdateStrategy `json:"updateStrategy,omitempty"`
 	// Weight orders decorations: the heaviest is applied last. It defaults to 0.
-	Weight   *int32                   `json:"weight,omitempty"`
+	Weight *int32 `json:"weight,omitempty"`
+	// Template is what is merged into each pod. A change to it makes a revision.
 	Template PodDecorationPodTemplate `json:"template,omitempty"`
 }
 
 // PodDecorationUpdateStrategy says which pods get a new revision.
 type PodDecorationUpdateStrategy struct {
-	// RollingUpdate limits them. Unset means all.
+	// RollingUpdate limits the pods that get the new revision. Unset means all.
 	RollingUpdate *PodDecorationRollingUpdate `json:"rollingUpdate,omitempty"`
 }
 
 // PodDecorationRollingUpdate picks the pods to update. Selector wins if both are set.
 type PodDecorationRollingUpdate struct {
-	// Partition is the number of pods to update, the opposite of a CollaSet's.
-	Partition *int32                `json:"partition,omitempty"`
-	Selector  *metav1.LabelSelector `json:"selector,omitempty"`
+	// Partition is the number of pods to update, the opposite of a CollaSet's. Under the planner's
+	// option PartitionHolds it is the number held back.
+	Partition *int32 `json:"partition,omitempty"`
+	// Selector picks the pods to update. It wins over partition.
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
 }
 
 // PodDecorationPodTemplate is what a decoration merges into a pod.
 type PodDecorationPodTemplate struct {
+	// Metadata sets labels and annotations on the pod.
 	Metadata []*PodDecorationPodTemplateMeta `json:"metadata,omitempty"`
 	// InitContainers are appended, unless the pod has one of that name.
 	InitContainers []*corev1.Container `json:"initContainers,omitempty"`
@@ -75,20 +83,25 @@ type PodDecorationPodTemplate struct {
 	// PrimaryContainers patch the pod's own containers.
 	PrimaryContainers []*PrimaryContainerPatch `json:"primaryContainers,omitempty"`
 	// Volumes are appended, or take the place of one of that name.
-	Volumes  []corev1.Volume        `json:"volumes,omitempty"`
+	Volumes []corev1.Volume `json:"volumes,omitempty"`
+	// Affinity changes where the pod may run.
 	Affinity *PodDecorationAffinity `json:"affinity,omitempty"`
 	// Tolerations are appended, or take the place of one with that key and effect.
-	Tolerations      []corev1.Toleration `json:"tolerations,omitempty"`
-	RuntimeClassName *string             `json:"runtimeClassName,omitempty"`
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// RuntimeClassName replaces the pod's runtime class.
+	RuntimeClassName *string `json:"runtimeClassName,omitempty"`
 }
 
 // PodDecorationPodTemplateMeta sets labels and annotations.
 type PodDecorationPodTemplateMeta struct {
-	// PatchPolicy defaults to Retain.
+	// PatchPolicy says what happens to a key that the pod has already. Retain, the default, keeps
+	// the pod's value. Overwrite replaces it. MergePatchJson merges two JSON annotations.
 	// +optional
 	PatchPolicy MetadataPatchPolicy `json:"patchPolicy"`
-	Labels      map[string]string   `json:"labels,omitempty"`
-	Annotations map[string]string   `json:"annotations,omitempty"`
+	// Labels are set on the pod.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Annotations are set on the pod.
+	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
 // MetadataPatchPolicy says what happens to a key that the pod already has.
@@ -106,7 +119,8 @@ const (
 
 // ContainerPatch is a container to add.
 type ContainerPatch struct {
-	// InjectPolicy defaults to BeforePrimaryContainer.
+	// InjectPolicy puts a new container first, under BeforePrimaryContainer (the default), or
+	// last, under AfterPrimaryContainer.
 	// +optional
 	InjectPolicy     ContainerInjectPolicy `json:"injectPolicy"`
 	corev1.Container `json:",inline"`
@@ -123,7 +137,8 @@ const (
 
 // PrimaryContainerPatch changes containers that the pod already has.
 type PrimaryContainerPatch struct {
-	// TargetPolicy defaults to ByName if a name is given, and otherwise to Last.
+	// TargetPolicy picks among the pod's own containers: ByName, All, First or Last. It defaults
+	// to ByName if a name is given, and otherwise to Last.
 	TargetPolicy                  PrimaryContainerInjectTargetPolicy `json:"targetPolicy,omitempty"`
 	PodDecorationPrimaryContainer `json:",inline"`
 }
@@ -131,9 +146,13 @@ type PrimaryContainerPatch struct {
 // PodDecorationPrimaryContainer holds the changes to a container.
 type PodDecorationPrimaryContainer struct {
 	// Name picks the container, whatever the target policy.
-	Name         *string              `json:"name,omitempty"`
-	Image        *string              `json:"image,omitempty"`
-	Env          []corev1.EnvVar      `json:"env,omitempty"`
+	Name *string `json:"name,omitempty"`
+	// Image replaces the container's image.
+	Image *string `json:"image,omitempty"`
+	// Env holds variables that are appended, or take the place of one of that name.
+	Env []corev1.EnvVar `json:"env,omitempty"`
+	// VolumeMounts are appended, or take the place of the mount at that path. A volume that both
+	// sides mount exactly once is moved.
 	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`
 }
 
@@ -160,30 +179,43 @@ type PodDecorationAffinity struct {
 // PodDecorationStatus counts the selected pods that are neither terminating nor
 // finished.
 type PodDecorationStatus struct {
+	// ObservedGeneration is the generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// CurrentRevision is the last revision that every selected pod reached.
 	CurrentRevision string `json:"currentRevision,omitempty"`
+	// UpdatedRevision is the revision that equals the spec.
 	UpdatedRevision string `json:"updatedRevision,omitempty"`
-	CollisionCount  int32  `json:"collisionCount,omitempty"`
-	MatchedPods     int32  `json:"matchedPods,omitempty"`
-	UpdatedPods     int32  `json:"updatedPods,omitempty"`
+	// CollisionCount salts the hash of revision names.
+	CollisionCount int32 `json:"collisionCount,omitempty"`
+	// MatchedPods counts the selected pods.
+	MatchedPods int32 `json:"matchedPods,omitempty"`
+	// UpdatedPods counts the pods with the updated revision.
+	UpdatedPods int32 `json:"updatedPods,omitempty"`
 	// InjectedPods counts pods with any revision of the decoration.
-	InjectedPods         int32                         `json:"injectedPods,omitempty"`
-	UpdatedReadyPods     int32                         `json:"updatedReadyPods,omitempty"`
-	UpdatedAvailablePods int32                         `json:"updatedAvailablePods,omitempty"`
-	Details              []PodDecorationWorkloadDetail `json:"details,omitempty"`
+	InjectedPods int32 `json:"injectedPods,omitempty"`
+	// UpdatedReadyPods counts the updated pods that are Ready.
+	UpdatedReadyPods int32 `json:"updatedReadyPods,omitempty"`
+	// UpdatedAvailablePods counts the updated pods that are in service.
+	UpdatedAvailablePods int32 `json:"updatedAvailablePods,omitempty"`
+	// Details has an entry for each CollaSet with a selected pod.
+	Details []PodDecorationWorkloadDetail `json:"details,omitempty"`
 }
 
 // PodDecorationWorkloadDetail lists the selected pods of one CollaSet.
 type PodDecorationWorkloadDetail struct {
-	CollaSet         string                 `json:"collaSet,omitempty"`
-	AffectedReplicas int32                  `json:"affectedReplicas,omitempty"`
-	Pods             []PodDecorationPodInfo `json:"pods,omitempty"`
+	// CollaSet is the set's name.
+	CollaSet string `json:"collaSet,omitempty"`
+	// AffectedReplicas counts the set's selected pods.
+	AffectedReplicas int32 `json:"affectedReplicas,omitempty"`
+	// Pods lists them. It is left out under disablePodDetail, or if it is too large.
+	Pods []PodDecorationPodInfo `json:"pods,omitempty"`
 }
 
 // PodDecorationPodInfo is the state of one selected pod.
 type PodDecorationPodInfo struct {
-	Name     string `json:"name,omitempty"`
+	// Name is the pod's name.
+	Name string `json:"name,omitempty"`
+	// Revision is the revision of the decoration that the pod has.
 	Revision string `json:"revision,omitempty"`
 	// Escaped is set if the pod does not have the decoration.
 	Escaped bool `json:"escaped,omitempty"`
@@ -191,9 +223,14 @@ type PodDecorationPodInfo struct {
 
 // PodDecorationCondition is part of the Go API, but no field holds one.
 type PodDecorationCondition struct {
-	Type               CollaSetConditionType  `json:"type,omitempty"`
-	Status             corev1.ConditionStatus `json:"status,omitempty"`
-	LastTransitionTime metav1.Time            `json:"lastTransitionTime,omitempty"`
-	Reason             string                 `json:"reason,omitempty"`
-	Message            string                 `json:"message,omitempty"`
+	// Type names the condition.
+	Type CollaSetConditionType `json:"type,omitempty"`
+	// Status is True, False or Unknown.
+	Status corev1.ConditionStatus `json:"status,omitempty"`
+	// LastTransitionTime is when the condition's status last changed.
+	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitempty"`
+	// Reason is the cause of the status, in CamelCase.
+	Reason string `json:"reason,omitempty"`
+	// Message explains the status to people.
+	Message string `json:"message,omitempty"`
 }

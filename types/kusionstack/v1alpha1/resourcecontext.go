@@ -13,6 +13,7 @@ type ResourceContext struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec holds the IDs in use. The CollaSets' controller writes it.
 	Spec ResourceContextSpec `json:"spec,omitempty"`
 }
 
@@ -23,18 +24,21 @@ type ResourceContextList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ResourceContext `json:"items"`
 }
 
 // ResourceContextSpec holds the IDs in use.
 type ResourceContextSpec struct {
-	// Contexts is sorted by ID.
+	// Contexts has an entry for each instance ID, sorted by ID.
 	Contexts []ContextDetail `json:"contexts,omitempty"`
 }
 
 // ContextDetail is one instance ID and what its owner remembers about it.
 type ContextDetail struct {
-	ID   int               `json:"id"`
+	// ID is the instance ID.
+	ID int `json:"id"`
+	// Data is what the ID's set remembers about it, such as Owner, PodName and Revision.
 	Data map[string]string `json:"data,omitempty"`
 }
 

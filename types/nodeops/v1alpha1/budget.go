@@ -19,7 +19,9 @@ type NodeDisruptionBudget struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NodeDisruptionBudgetSpec   `json:"spec,omitempty"`
+	// Spec is a pool of nodes and its limits. An unset limit does not restrict.
+	Spec NodeDisruptionBudgetSpec `json:"spec,omitempty"`
+	// Status is always empty.
 	Status NodeDisruptionBudgetStatus `json:"status,omitempty"`
 }
 
@@ -30,6 +32,7 @@ type NodeDisruptionBudgetList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []NodeDisruptionBudget `json:"items"`
 }
 
@@ -41,8 +44,10 @@ type NodeDisruptionBudgetSpec struct {
 	// Selector lists labels that a node must have, even where the value is empty.
 	// It is required; {} selects every node.
 	Selector map[string]string `json:"selector"`
+	// MaxUnavailable is how many nodes of the pool may be unavailable at once.
 	// +kubebuilder:validation:Minimum=0
 	MaxUnavailable *uint64 `json:"maxUnavailable,omitempty"`
+	// MinAvailable is how many nodes of the pool must stay available.
 	// +kubebuilder:validation:Minimum=0
 	MinAvailable *uint64 `json:"minAvailable,omitempty"`
 	// TaintTargets lists the taints, beside the operating taint, that make a node unavailable.
@@ -51,11 +56,14 @@ type NodeDisruptionBudgetSpec struct {
 
 // TaintTarget matches taints. An empty key or effect matches any.
 type TaintTarget struct {
+	// Key is the taint's key. Empty matches any.
 	Key string `json:"key,omitempty"`
-	// Operator defaults to Equal.
+	// Operator is Equal, the default, to match the value, or Exists to match any.
 	Operator TaintTargetOperator `json:"operator,omitempty"`
-	Value    string              `json:"value,omitempty"`
-	Effect   corev1.TaintEffect  `json:"effect,omitempty"`
+	// Value is the taint's value, under Equal.
+	Value string `json:"value,omitempty"`
+	// Effect is NoSchedule, PreferNoSchedule or NoExecute. Empty matches any.
+	Effect corev1.TaintEffect `json:"effect,omitempty"`
 }
 
 // TaintTargetOperator says how a taint's value is compared.

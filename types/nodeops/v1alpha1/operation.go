@@ -19,7 +19,9 @@ type NodeOperation struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NodeOperationSpec   `json:"spec,omitempty"`
+	// Spec is the work and the node to do it on.
+	Spec NodeOperationSpec `json:"spec,omitempty"`
+	// Status says how far the operation has come.
 	Status NodeOperationStatus `json:"status,omitempty"`
 }
 
@@ -30,19 +32,22 @@ type NodeOperationList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []NodeOperation `json:"items"`
 }
 
 // NodeOperationSpec is the work and the node to do it on.
 type NodeOperationSpec struct {
-	// NodeName cannot change while the operation is active.
+	// NodeName names the node to work on. It cannot change while the operation is active.
 	NodeName                  string `json:"nodeName"`
 	NodeOperationSpecTemplate `json:",inline"`
 }
 
 // NodeOperationSpecTemplate is the work, on any node.
 type NodeOperationSpecTemplate struct {
-	// EvictionStrategy defaults to Evict.
+	// EvictionStrategy says how pods leave the node. Evict, the default, respects
+	// PodDisruptionBudgets. Delete does not. ForceDelete also gives no grace period. None waits
+	// for the pods to finish or go.
 	EvictionStrategy NodeOperationEvictionStrategy `json:"evictionStrategy,omitempty"`
 	// SkipWaitingForEviction removes the pods that may go at once, and then runs
 	// the Job whatever is left.
@@ -50,14 +55,16 @@ type NodeOperationSpecTemplate struct {
 	// NodeDisruptionBudgetSelector picks, by their labels, the budgets that must
 	// agree. Unset, it picks all.
 	NodeDisruptionBudgetSelector map[string]string `json:"nodeDisruptionBudgetSelector,omitempty"`
-	JobTemplate                  JobTemplateSpec   `json:"jobTemplate"`
+	// JobTemplate describes the Job that runs, once, when the node is drained.
+	JobTemplate JobTemplateSpec `json:"jobTemplate"`
 }
 
 // JobTemplateSpec describes an operation's Job.
 type JobTemplateSpec struct {
-	// Metadata must name a namespace.
+	// Metadata is the Job's metadata. It must name a namespace.
 	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     batchv1.JobSpec   `json:"spec"`
+	// Spec is the Job's spec, as in batch/v1.
+	Spec batchv1.JobSpec `json:"spec"`
 }
 
 // NodeOperationEvictionStrategy says how pods leave the node.
@@ -78,13 +85,16 @@ const (
 
 // NodeOperationStatus is how far an operation has come.
 type NodeOperationStatus struct {
+	// Phase goes through Pending, Draining, Drained, JobCreating and Running to Completed or
+	// Failed. Empty means Pending.
 	Phase NodeOperationPhase `json:"phase"`
-	// Reason is for people.
+	// Reason explains the phase to people.
 	Reason string `json:"reason"`
 	// JobNamespace is always empty; see JobReference.
 	JobNamespace string `json:"jobNamespace"`
 	// JobName is always empty; see JobReference.
-	JobName      string                 `json:"jobName"`
+	JobName string `json:"jobName"`
+	// JobReference names the operation's Job, once it exists.
 	JobReference corev1.ObjectReference `json:"jobReference,omitempty"`
 }
 
@@ -134,7 +144,9 @@ type NodeOperationTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NodeOperationTemplateSpec   `json:"spec,omitempty"`
+	// Spec holds the template.
+	Spec NodeOperationTemplateSpec `json:"spec,omitempty"`
+	// Status is always empty.
 	Status NodeOperationTemplateStatus `json:"status,omitempty"`
 }
 
@@ -145,6 +157,7 @@ type NodeOperationTemplateList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []NodeOperationTemplate `json:"items"`
 }
 
@@ -153,12 +166,15 @@ type NodeOperationTemplateStatus struct{}
 
 // NodeOperationTemplateSpec holds the template.
 type NodeOperationTemplateSpec struct {
+	// Template is a NodeOperation without its node.
 	Template NodeOperationTemplateTemplateSpec `json:"template"`
 }
 
 // NodeOperationTemplateTemplateSpec is a NodeOperation without its node.
 type NodeOperationTemplateTemplateSpec struct {
+	// Metadata gives labels and annotations to each operation.
 	// +optional
-	Metadata metav1.ObjectMeta         `json:"metadata"`
-	Spec     NodeOperationSpecTemplate `json:"spec"`
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	// Spec is the work to do on a node.
+	Spec NodeOperationSpecTemplate `json:"spec"`
 }

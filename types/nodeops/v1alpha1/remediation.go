@@ -21,7 +21,9 @@ type NodeRemediation struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NodeRemediationSpec   `json:"spec,omitempty"`
+	// Spec is a rule, a repair and the node to watch.
+	Spec NodeRemediationSpec `json:"spec,omitempty"`
+	// Status is the node's state and the repair under way.
 	Status NodeRemediationStatus `json:"status,omitempty"`
 }
 
@@ -32,19 +34,23 @@ type NodeRemediationList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []NodeRemediation `json:"items"`
 }
 
 // NodeRemediationSpec is a rule, a repair and the node to watch.
 type NodeRemediationSpec struct {
 	NodeRemediationSpecTemplate `json:",inline"`
-	NodeName                    string `json:"nodeName"`
+	// NodeName names the node to watch.
+	NodeName string `json:"nodeName"`
 }
 
 // NodeRemediationSpecTemplate is a rule and a repair, for any node.
 type NodeRemediationSpecTemplate struct {
-	Rule                      NodeRemediationRule `json:"rule"`
-	NodeOperationTemplateName string              `json:"nodeOperationTemplateName"`
+	// Rule describes a node in need of repair.
+	Rule NodeRemediationRule `json:"rule"`
+	// NodeOperationTemplateName names the NodeOperationTemplate that the repair is made from.
+	NodeOperationTemplateName string `json:"nodeOperationTemplateName"`
 }
 
 // NodeRemediationRule describes a node in need of repair.
@@ -55,8 +61,10 @@ type NodeRemediationRule struct {
 
 // NodeConditionMatcher matches a node condition of this type and status.
 type NodeConditionMatcher struct {
-	Type   corev1.NodeConditionType `json:"type"`
-	Status corev1.ConditionStatus   `json:"status"`
+	// Type is the type of a node condition, such as Ready.
+	Type corev1.NodeConditionType `json:"type"`
+	// Status is the status that it must have.
+	Status corev1.ConditionStatus `json:"status"`
 }
 
 // NodeRemediationStatus is the node's state and the repair under way.
@@ -64,8 +72,10 @@ type NodeRemediationStatus struct {
 	// ActiveNodeOperation is the oldest operation that is not final, if any.
 	ActiveNodeOperation corev1.ObjectReference `json:"activeNodeOperation,omitempty"`
 	// OperationsCount is above 0 once a repair was started since the node was last OK.
-	OperationsCount int64      `json:"operationsCount"`
-	NodeStatus      NodeStatus `json:"nodeStatus"`
+	OperationsCount int64 `json:"operationsCount"`
+	// NodeStatus is Bad if all of the rule's conditions match, and OK if one does not. It is empty
+	// if the node is missing or does not know one of them.
+	NodeStatus NodeStatus `json:"nodeStatus"`
 }
 
 // NodeStatus is what a rule says of a node.
@@ -111,7 +121,9 @@ type NodeRemediationTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NodeRemediationTemplateSpec   `json:"spec,omitempty"`
+	// Spec says which nodes get a NodeRemediation, and what it holds.
+	Spec NodeRemediationTemplateSpec `json:"spec,omitempty"`
+	// Status is always empty.
 	Status NodeRemediationTemplateStatus `json:"status,omitempty"`
 }
 
@@ -122,6 +134,7 @@ type NodeRemediationTemplateList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []NodeRemediationTemplate `json:"items"`
 }
 
@@ -131,12 +144,15 @@ type NodeRemediationTemplateStatus struct{}
 // NodeRemediationTemplateSpec is the nodes and what each gets.
 type NodeRemediationTemplateSpec struct {
 	// NodeSelector lists labels that a node must have. It is required; {} selects every node.
-	NodeSelector map[string]string                   `json:"nodeSelector"`
-	Template     NodeRemediationTemplateTemplateSpec `json:"template"`
+	NodeSelector map[string]string `json:"nodeSelector"`
+	// Template is a NodeRemediation without its node.
+	Template NodeRemediationTemplateTemplateSpec `json:"template"`
 }
 
 // NodeRemediationTemplateTemplateSpec is a NodeRemediation without its node.
 type NodeRemediationTemplateTemplateSpec struct {
-	Metadata metav1.ObjectMeta           `json:"metadata,omitempty"`
-	Spec     NodeRemediationSpecTemplate `json:"spec"`
+	// Metadata gives labels and annotations to each NodeRemediation.
+	Metadata metav1.ObjectMeta `json:"metadata,omitempty"`
+	// Spec is the rule and the repair.
+	Spec NodeRemediationSpecTemplate `json:"spec"`
 }

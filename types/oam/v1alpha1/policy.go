@@ -18,7 +18,9 @@ type Policy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Type is a policy type, such as topology or override.
 	Type string `json:"type"`
+	// Properties are the settings that the type takes.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Properties *runtime.RawExtension `json:"properties,omitempty"`
 }
@@ -30,6 +32,7 @@ type PolicyList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []Policy `json:"items"`
 }
 

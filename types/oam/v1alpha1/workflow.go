@@ -17,9 +17,10 @@ type Workflow struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Mode gives way to the Application's.
-	Mode  *v1beta1.WorkflowExecuteMode `json:"mode,omitempty"`
-	Steps []v1beta1.WorkflowStep       `json:"steps,omitempty"`
+	// Mode sets the order of steps and of sub-steps. The Application's own mode wins.
+	Mode *v1beta1.WorkflowExecuteMode `json:"mode,omitempty"`
+	// Steps lists the steps to run.
+	Steps []v1beta1.WorkflowStep `json:"steps,omitempty"`
 }
 
 // WorkflowList is a list of Workflow objects.
@@ -29,6 +30,7 @@ type WorkflowList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []Workflow `json:"items"`
 }
 

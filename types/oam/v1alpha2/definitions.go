@@ -8,7 +8,8 @@ import (
 	"github.com/kubeplan/kubeplan/types/oam/v1beta1"
 )
 
-// ComponentDefinition is as [v1beta1.ComponentDefinition].
+// ComponentDefinition is a type of component: it turns properties into a workload. It has the
+// fields of v1beta1.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=comp
@@ -20,7 +21,9 @@ type ComponentDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   v1beta1.ComponentDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a component is rendered and judged healthy.
+	Spec v1beta1.ComponentDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status v1beta1.ComponentDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -31,6 +34,7 @@ type ComponentDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ComponentDefinition `json:"items"`
 }
 
@@ -39,7 +43,8 @@ func (d *ComponentDefinition) Validate(plan.Object) field.ErrorList {
 	return (*v1beta1.ComponentDefinition)(d).Validate(nil)
 }
 
-// PolicyDefinition is as [v1beta1.PolicyDefinition].
+// PolicyDefinition is a type of policy, rendered like a component. It has the fields of
+// v1beta1.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -49,7 +54,9 @@ type PolicyDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   v1beta1.PolicyDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a policy is rendered.
+	Spec v1beta1.PolicyDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status v1beta1.PolicyDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -60,6 +67,7 @@ type PolicyDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []PolicyDefinition `json:"items"`
 }
 
@@ -68,7 +76,8 @@ func (d *PolicyDefinition) Validate(plan.Object) field.ErrorList {
 	return (*v1beta1.PolicyDefinition)(d).Validate(nil)
 }
 
-// ScopeDefinition is as [v1beta1.ScopeDefinition].
+// ScopeDefinition is a type of scope, to whose instances components may belong. It has the
+// fields of v1beta1.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=scope
@@ -78,6 +87,7 @@ type ScopeDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec names the kind of the scope's instances.
 	Spec v1beta1.ScopeDefinitionSpec `json:"spec,omitempty"`
 }
 
@@ -88,6 +98,7 @@ type ScopeDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ScopeDefinition `json:"items"`
 }
 
@@ -96,7 +107,8 @@ func (d *ScopeDefinition) Validate(plan.Object) field.ErrorList {
 	return (*v1beta1.ScopeDefinition)(d).Validate(nil)
 }
 
-// TraitDefinition is as [v1beta1.TraitDefinition].
+// TraitDefinition is a type of trait: it patches a workload or adds objects beside it. It has
+// the fields of v1beta1.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=trait
@@ -108,7 +120,9 @@ type TraitDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   v1beta1.TraitDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a trait is rendered and judged healthy.
+	Spec v1beta1.TraitDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status v1beta1.TraitDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -119,6 +133,7 @@ type TraitDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []TraitDefinition `json:"items"`
 }
 
@@ -127,7 +142,8 @@ func (d *TraitDefinition) Validate(plan.Object) field.ErrorList {
 	return (*v1beta1.TraitDefinition)(d).Validate(nil)
 }
 
-// WorkflowStepDefinition is as [v1beta1.WorkflowStepDefinition].
+// WorkflowStepDefinition is a type of workflow step, given by a CUE template. It has the
+// fields of v1beta1.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=workflowstep
@@ -138,7 +154,9 @@ type WorkflowStepDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   v1beta1.WorkflowStepDefinitionSpec   `json:"spec,omitempty"`
+	// Spec holds the step type's template.
+	Spec v1beta1.WorkflowStepDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status v1beta1.WorkflowStepDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -149,6 +167,7 @@ type WorkflowStepDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []WorkflowStepDefinition `json:"items"`
 }
 
@@ -157,7 +176,7 @@ func (d *WorkflowStepDefinition) Validate(plan.Object) field.ErrorList {
 	return (*v1beta1.WorkflowStepDefinition)(d).Validate(nil)
 }
 
-// WorkloadDefinition is as [v1beta1.WorkloadDefinition].
+// WorkloadDefinition is the older form of a ComponentDefinition. It has the fields of v1beta1.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=workload
@@ -167,7 +186,9 @@ type WorkloadDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   v1beta1.WorkloadDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a component is rendered and judged healthy.
+	Spec v1beta1.WorkloadDefinitionSpec `json:"spec,omitempty"`
+	// Status holds the definition's conditions.
 	Status v1beta1.WorkloadDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -178,6 +199,7 @@ type WorkloadDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []WorkloadDefinition `json:"items"`
 }
 

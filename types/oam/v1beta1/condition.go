@@ -7,16 +7,22 @@ import (
 
 // ConditionedStatus is the part of a status that holds conditions.
 type ConditionedStatus struct {
+	// Conditions describe the state, with one entry for each aspect.
 	Conditions []Condition `json:"conditions,omitempty"`
 }
 
 // Condition is one aspect of an object's state.
 type Condition struct {
-	Type               ConditionType          `json:"type"`
-	Status             corev1.ConditionStatus `json:"status"`
-	LastTransitionTime metav1.Time            `json:"lastTransitionTime"`
-	Reason             ConditionReason        `json:"reason"`
-	Message            string                 `json:"message,omitempty"`
+	// Type names the aspect, such as Ready or Synced.
+	Type ConditionType `json:"type"`
+	// Status is True, False or Unknown.
+	Status corev1.ConditionStatus `json:"status"`
+	// LastTransitionTime is when the condition's status last changed.
+	LastTransitionTime metav1.Time `json:"lastTransitionTime"`
+	// Reason is the cause of the status, in CamelCase.
+	Reason ConditionReason `json:"reason"`
+	// Message explains the status to people.
+	Message string `json:"message,omitempty"`
 }
 
 // ConditionType names the aspect that a condition describes.

@@ -18,7 +18,9 @@ type ComponentDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   ComponentDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a component is rendered and judged healthy.
+	Spec ComponentDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status ComponentDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -29,19 +31,24 @@ type ComponentDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ComponentDefinition `json:"items"`
 }
 
 // ComponentDefinitionSpec says how a component is rendered and judged healthy.
 type ComponentDefinitionSpec struct {
-	Workload           WorkloadTypeDescriptor `json:"workload"`
-	ChildResourceKinds []ChildResourceKind    `json:"childResourceKinds,omitempty"`
+	// Workload names the kind of the workload.
+	Workload WorkloadTypeDescriptor `json:"workload"`
+	// ChildResourceKinds tells other tools which objects the workload owns.
+	ChildResourceKinds []ChildResourceKind `json:"childResourceKinds,omitempty"`
 	// RevisionLabel names a label of the workload that gets the component's revision name.
 	RevisionLabel string `json:"revisionLabel,omitempty"`
 	// PodSpecPath tells other tools where the workload's pod spec is.
-	PodSpecPath string     `json:"podSpecPath,omitempty"`
-	Status      *Status    `json:"status,omitempty"`
-	Schematic   *Schematic `json:"schematic,omitempty"`
+	PodSpecPath string `json:"podSpecPath,omitempty"`
+	// Status holds the CUE that judges the live objects.
+	Status *Status `json:"status,omitempty"`
+	// Schematic is the template: cue, kube, helm or terraform.
+	Schematic *Schematic `json:"schematic,omitempty"`
 	// Extension may hold a CUE template under "template", used if Schematic is unset.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Extension *runtime.RawExtension `json:"extension,omitempty"`
@@ -53,7 +60,10 @@ type ComponentDefinitionSpec struct {
 type ComponentDefinitionStatus struct {
 	ConditionedStatus `json:",inline"`
 
-	ConfigMapRef   string    `json:"configMapRef,omitempty"`
+	// ConfigMapRef would name a ConfigMap with the parameters' schema. Not supported: it is not
+	// written.
+	ConfigMapRef string `json:"configMapRef,omitempty"`
+	// LatestRevision names the DefinitionRevision of the current spec.
 	LatestRevision *Revision `json:"latestRevision,omitempty"`
 }
 
@@ -61,21 +71,27 @@ type ComponentDefinitionStatus struct {
 // set.
 type WorkloadTypeDescriptor struct {
 	// Type names a WorkloadDefinition or a resource, such as deployments.apps.
-	Type       string      `json:"type,omitempty"`
+	Type string `json:"type,omitempty"`
+	// Definition gives the kind directly. It wins over type.
 	Definition WorkloadGVK `json:"definition,omitempty,omitzero"`
 }
 
 // WorkloadGVK is an API version and a kind.
 type WorkloadGVK struct {
+	// APIVersion is the kind's group and version, such as apps/v1.
 	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
+	// Kind is the kind's name, such as Deployment.
+	Kind string `json:"kind"`
 }
 
 // ChildResourceKind selects objects that a workload owns.
 type ChildResourceKind struct {
-	APIVersion string            `json:"apiVersion"`
-	Kind       string            `json:"kind"`
-	Selector   map[string]string `json:"selector,omitempty"`
+	// APIVersion is the kind's group and version, such as apps/v1.
+	APIVersion string `json:"apiVersion"`
+	// Kind is the kind's name, such as Deployment.
+	Kind string `json:"kind"`
+	// Selector lists labels that the objects must have.
+	Selector map[string]string `json:"selector,omitempty"`
 }
 
 // WorkloadDefinition is the older form of a ComponentDefinition.
@@ -89,7 +105,9 @@ type WorkloadDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   WorkloadDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a component is rendered and judged healthy.
+	Spec WorkloadDefinitionSpec `json:"spec,omitempty"`
+	// Status holds the definition's conditions.
 	Status WorkloadDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -100,18 +118,26 @@ type WorkloadDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []WorkloadDefinition `json:"items"`
 }
 
 // WorkloadDefinitionSpec is as [ComponentDefinitionSpec], with the kind named by its
 // CRD.
 type WorkloadDefinitionSpec struct {
-	Reference          DefinitionReference `json:"definitionRef"`
+	// Reference names the workload's kind by its resource.
+	Reference DefinitionReference `json:"definitionRef"`
+	// ChildResourceKinds tells other tools which objects the workload owns.
 	ChildResourceKinds []ChildResourceKind `json:"childResourceKinds,omitempty"`
-	RevisionLabel      string              `json:"revisionLabel,omitempty"`
-	PodSpecPath        string              `json:"podSpecPath,omitempty"`
-	Status             *Status             `json:"status,omitempty"`
-	Schematic          *Schematic          `json:"schematic,omitempty"`
+	// RevisionLabel names a label of the workload that gets the component's revision name.
+	RevisionLabel string `json:"revisionLabel,omitempty"`
+	// PodSpecPath tells other tools where the workload's pod spec is.
+	PodSpecPath string `json:"podSpecPath,omitempty"`
+	// Status holds the CUE that judges the live objects.
+	Status *Status `json:"status,omitempty"`
+	// Schematic is the template: cue, kube, helm or terraform.
+	Schematic *Schematic `json:"schematic,omitempty"`
+	// Extension may hold a CUE template under "template", used if Schematic is unset.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Extension *runtime.RawExtension `json:"extension,omitempty"`
 }
@@ -142,7 +168,9 @@ type TraitDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   TraitDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a trait is rendered and judged healthy.
+	Spec TraitDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status TraitDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -153,13 +181,15 @@ type TraitDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []TraitDefinition `json:"items"`
 }
 
 // TraitDefinitionSpec says how a trait is rendered and judged healthy.
 type TraitDefinitionSpec struct {
+	// Reference names the resource of the trait's objects, for other traits' conflictsWith.
 	Reference DefinitionReference `json:"definitionRef,omitempty,omitzero"`
-	// RevisionEnabled is reported as unsupported.
+	// RevisionEnabled asks for a workload for each revision. Not supported: it gives a warning.
 	RevisionEnabled bool `json:"revisionEnabled,omitempty"`
 	// WorkloadRefPath is where each of the trait's objects gets a reference to the
 	// workload.
@@ -171,29 +201,36 @@ type TraitDefinitionSpec struct {
 	AppliesToWorkloads []string `json:"appliesToWorkloads,omitempty"`
 	// ConflictsWith lists the traits that may not share a component with this one:
 	// definition names, CRD names, *.GROUP, * or labelSelector:SELECTOR.
-	ConflictsWith []string   `json:"conflictsWith,omitempty"`
-	Schematic     *Schematic `json:"schematic,omitempty"`
-	Status        *Status    `json:"status,omitempty"`
+	ConflictsWith []string `json:"conflictsWith,omitempty"`
+	// Schematic holds the template.
+	Schematic *Schematic `json:"schematic,omitempty"`
+	// Status holds the CUE that judges the live objects.
+	Status *Status `json:"status,omitempty"`
 	// Extension may hold a CUE template under "template", used if Schematic is unset.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Extension *runtime.RawExtension `json:"extension,omitempty"`
 	// ManageWorkload leaves applying the workload to the trait's own controller.
 	ManageWorkload bool `json:"manageWorkload,omitempty"`
-	// SkipRevisionAffect is reported as unsupported.
+	// SkipRevisionAffect would keep the trait out of revisions. Not supported: it gives a warning.
 	SkipRevisionAffect bool `json:"skipRevisionAffect,omitempty"`
 	// ControlPlaneOnly keeps the trait's objects on the host, in the Application's
 	// namespace.
 	ControlPlaneOnly bool `json:"controlPlaneOnly,omitempty"`
-	// Stage defaults to DefaultDispatch.
-	Stage   StageType `json:"stage,omitempty"`
-	Version string    `json:"version,omitempty"`
+	// Stage says when the trait's objects are applied: PreDispatch before the workload,
+	// DefaultDispatch (the default) with it, or PostDispatch once all others are healthy.
+	Stage StageType `json:"stage,omitempty"`
+	// Version names this spec's DefinitionRevision, as in NAME-v1.2.0.
+	Version string `json:"version,omitempty"`
 }
 
 // TraitDefinitionStatus is the observed state of a TraitDefinition.
 type TraitDefinitionStatus struct {
 	ConditionedStatus `json:",inline"`
 
-	ConfigMapRef   string    `json:"configMapRef,omitempty"`
+	// ConfigMapRef would name a ConfigMap with the parameters' schema. Not supported: it is not
+	// written.
+	ConfigMapRef string `json:"configMapRef,omitempty"`
+	// LatestRevision names the DefinitionRevision of the current spec.
 	LatestRevision *Revision `json:"latestRevision,omitempty"`
 }
 
@@ -219,6 +256,7 @@ type ScopeDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec names the kind of the scope's instances.
 	Spec ScopeDefinitionSpec `json:"spec,omitempty"`
 }
 
@@ -229,16 +267,20 @@ type ScopeDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ScopeDefinition `json:"items"`
 }
 
 // ScopeDefinitionSpec names the kind of a scope's instances.
 type ScopeDefinitionSpec struct {
+	// Reference names the CustomResourceDefinition of the instances.
 	Reference DefinitionReference `json:"definitionRef"`
-	// WorkloadRefsPath is reported as unsupported: instances are never written.
+	// WorkloadRefsPath is where an instance would list its workloads. Not supported: it gives a
+	// warning, and instances are never written.
 	WorkloadRefsPath string `json:"workloadRefsPath,omitempty"`
 	// AllowComponentOverlap is for the scope's own controller.
 	AllowComponentOverlap bool `json:"allowComponentOverlap"`
+	// Extension holds data for other tools. It is only kept.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Extension *runtime.RawExtension `json:"extension,omitempty"`
 }
@@ -254,7 +296,9 @@ type PolicyDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   PolicyDefinitionSpec   `json:"spec,omitempty"`
+	// Spec says how a policy is rendered.
+	Spec PolicyDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status PolicyDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -265,21 +309,26 @@ type PolicyDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []PolicyDefinition `json:"items"`
 }
 
 // PolicyDefinitionSpec says how a policy is rendered.
 type PolicyDefinitionSpec struct {
+	// Reference tells other tools of a resource that belongs to this type.
 	Reference DefinitionReference `json:"definitionRef,omitempty,omitzero"`
-	Schematic *Schematic          `json:"schematic,omitempty"`
-	// ManageHealthCheck is reported as unsupported.
-	ManageHealthCheck bool   `json:"manageHealthCheck,omitempty"`
-	Version           string `json:"version,omitempty"`
-	// Scope is reported as unsupported unless it is empty.
+	// Schematic holds the template.
+	Schematic *Schematic `json:"schematic,omitempty"`
+	// ManageHealthCheck would leave health checks to the policy. Not supported: it gives a
+	// warning.
+	ManageHealthCheck bool `json:"manageHealthCheck,omitempty"`
+	// Version names this spec's DefinitionRevision, as in NAME-v1.2.0.
+	Version string `json:"version,omitempty"`
+	// Scope would let the policy change the Application. Not supported: any value gives a warning.
 	Scope PolicyScope `json:"scope,omitempty"`
-	// Global is reported as unsupported.
+	// Global would apply the policy to every Application. Not supported: it gives a warning.
 	Global bool `json:"global,omitempty"`
-	// Priority is reported as unsupported.
+	// Priority would order global policies. Not supported: it gives a warning.
 	Priority int32 `json:"priority,omitempty"`
 }
 
@@ -287,8 +336,11 @@ type PolicyDefinitionSpec struct {
 type PolicyDefinitionStatus struct {
 	ConditionedStatus `json:",inline"`
 
+	// LatestRevision names the DefinitionRevision of the current spec.
 	LatestRevision *Revision `json:"latestRevision,omitempty"`
-	ConfigMapRef   string    `json:"configMapRef,omitempty"`
+	// ConfigMapRef would name a ConfigMap with the parameters' schema. Not supported: it is not
+	// written.
+	ConfigMapRef string `json:"configMapRef,omitempty"`
 }
 
 // PolicyScope says what a policy acts on.
@@ -300,8 +352,7 @@ const (
 	ApplicationScope PolicyScope = "Application"
 )
 
-// WorkflowStepDefinition describes a type of step. It is stored and given revisions,
-// but never run: step types are written in Go.
+// WorkflowStepDefinition is a type of workflow step, given by a CUE template.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=workflowstep
@@ -313,7 +364,9 @@ type WorkflowStepDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   WorkflowStepDefinitionSpec   `json:"spec,omitempty"`
+	// Spec holds the step type's template.
+	Spec WorkflowStepDefinitionSpec `json:"spec,omitempty"`
+	// Status says whether the definition is valid, and names its latest revision.
 	Status WorkflowStepDefinitionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -324,20 +377,27 @@ type WorkflowStepDefinitionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []WorkflowStepDefinition `json:"items"`
 }
 
 // WorkflowStepDefinitionSpec holds a step type's template.
 type WorkflowStepDefinitionSpec struct {
+	// Reference tells other tools of a resource that belongs to this type.
 	Reference DefinitionReference `json:"definitionRef,omitempty,omitzero"`
-	Schematic *Schematic          `json:"schematic,omitempty"`
-	Version   string              `json:"version,omitempty"`
+	// Schematic holds the template.
+	Schematic *Schematic `json:"schematic,omitempty"`
+	// Version names this spec's DefinitionRevision, as in NAME-v1.2.0.
+	Version string `json:"version,omitempty"`
 }
 
 // WorkflowStepDefinitionStatus is the observed state of a WorkflowStepDefinition.
 type WorkflowStepDefinitionStatus struct {
 	ConditionedStatus `json:",inline"`
 
-	ConfigMapRef   string    `json:"configMapRef,omitempty"`
+	// ConfigMapRef would name a ConfigMap with the parameters' schema. Not supported: it is not
+	// written.
+	ConfigMapRef string `json:"configMapRef,omitempty"`
+	// LatestRevision names the DefinitionRevision of the current spec.
 	LatestRevision *Revision `json:"latestRevision,omitempty"`
 }

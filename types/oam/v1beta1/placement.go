@@ -4,12 +4,15 @@ package v1beta1
 type ClusterPlacement struct {
 	// ClusterSelector is unset for the host cluster.
 	ClusterSelector *ClusterSelector `json:"clusterSelector,omitempty"`
-	Distribution    Distribution     `json:"distribution,omitempty,omitzero"`
+	// Distribution says how much each selected cluster gets.
+	Distribution Distribution `json:"distribution,omitempty,omitzero"`
 }
 
 // ClusterSelector picks clusters by name, by labels or by both.
 type ClusterSelector struct {
-	Name   string            `json:"name,omitempty"`
+	// Name is the name that a cluster must have.
+	Name string `json:"name,omitempty"`
+	// Labels are the labels that it must have.
 	Labels map[string]string `json:"labels,omitempty"`
 }
 

@@ -16,7 +16,9 @@ type ApplicationRevision struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   ApplicationRevisionSpec   `json:"spec,omitempty"`
+	// Spec holds the frozen objects. Definitions are keyed by type as the Application writes it.
+	Spec ApplicationRevisionSpec `json:"spec,omitempty"`
+	// Status says how the revision's run ended.
 	Status ApplicationRevisionStatus `json:"status,omitempty,omitzero"`
 }
 
@@ -27,18 +29,26 @@ type ApplicationRevisionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ApplicationRevision `json:"items"`
 }
 
 // ApplicationRevisionSpec holds the frozen objects. Definitions are keyed by type as
 // the Application writes it.
 type ApplicationRevisionSpec struct {
-	Application             Application                       `json:"application"`
-	ComponentDefinitions    map[string]ComponentDefinition    `json:"componentDefinitions,omitempty"`
-	WorkloadDefinitions     map[string]WorkloadDefinition     `json:"workloadDefinitions,omitempty"`
-	TraitDefinitions        map[string]TraitDefinition        `json:"traitDefinitions,omitempty"`
-	ScopeDefinitions        map[string]ScopeDefinition        `json:"scopeDefinitions,omitempty"`
-	PolicyDefinitions       map[string]PolicyDefinition       `json:"policyDefinitions,omitempty"`
+	// Application is the Application as it was.
+	Application Application `json:"application"`
+	// ComponentDefinitions holds the ComponentDefinitions that it uses.
+	ComponentDefinitions map[string]ComponentDefinition `json:"componentDefinitions,omitempty"`
+	// WorkloadDefinitions holds the WorkloadDefinitions that it uses.
+	WorkloadDefinitions map[string]WorkloadDefinition `json:"workloadDefinitions,omitempty"`
+	// TraitDefinitions holds the TraitDefinitions that it uses.
+	TraitDefinitions map[string]TraitDefinition `json:"traitDefinitions,omitempty"`
+	// ScopeDefinitions holds the ScopeDefinitions that it uses.
+	ScopeDefinitions map[string]ScopeDefinition `json:"scopeDefinitions,omitempty"`
+	// PolicyDefinitions holds the PolicyDefinitions that it uses.
+	PolicyDefinitions map[string]PolicyDefinition `json:"policyDefinitions,omitempty"`
+	// WorkflowStepDefinitions holds the WorkflowStepDefinitions that it uses.
 	WorkflowStepDefinitions map[string]WorkflowStepDefinition `json:"workflowStepDefinitions,omitempty"`
 	// Policies holds Policy objects by name.
 	Policies map[string]runtime.RawExtension `json:"policies,omitempty"`
@@ -49,8 +59,10 @@ type ApplicationRevisionSpec struct {
 
 // ApplicationRevisionStatus says how the revision's run ended.
 type ApplicationRevisionStatus struct {
-	Succeeded bool            `json:"succeeded"`
-	Workflow  *WorkflowStatus `json:"workflow,omitempty"`
+	// Succeeded is set once a run of the revision has succeeded.
+	Succeeded bool `json:"succeeded"`
+	// Workflow is written by other controllers only.
+	Workflow *WorkflowStatus `json:"workflow,omitempty"`
 }
 
 // DefinitionRevision freezes one spec of a definition. It is never rewritten.
@@ -65,6 +77,7 @@ type DefinitionRevision struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec holds the one definition that its definitionType names.
 	Spec DefinitionRevisionSpec `json:"spec,omitempty"`
 }
 
@@ -75,17 +88,25 @@ type DefinitionRevisionList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []DefinitionRevision `json:"items"`
 }
 
 // DefinitionRevisionSpec holds the one definition that DefinitionType names.
 type DefinitionRevisionSpec struct {
-	Revision               int64                  `json:"revision"`
-	RevisionHash           string                 `json:"revisionHash"`
-	DefinitionType         DefinitionType         `json:"definitionType"`
-	ComponentDefinition    ComponentDefinition    `json:"componentDefinition,omitempty,omitzero"`
-	TraitDefinition        TraitDefinition        `json:"traitDefinition,omitempty,omitzero"`
-	PolicyDefinition       PolicyDefinition       `json:"policyDefinition,omitempty,omitzero"`
+	// Revision is the revision's number. Numbers only grow.
+	Revision int64 `json:"revision"`
+	// RevisionHash is a hash of the revision's content.
+	RevisionHash string `json:"revisionHash"`
+	// DefinitionType is Component, Trait, Policy or WorkflowStep.
+	DefinitionType DefinitionType `json:"definitionType"`
+	// ComponentDefinition is the frozen definition, for the type Component.
+	ComponentDefinition ComponentDefinition `json:"componentDefinition,omitempty,omitzero"`
+	// TraitDefinition is the frozen definition, for the type Trait.
+	TraitDefinition TraitDefinition `json:"traitDefinition,omitempty,omitzero"`
+	// PolicyDefinition is the frozen definition, for the type Policy.
+	PolicyDefinition PolicyDefinition `json:"policyDefinition,omitempty,omitzero"`
+	// WorkflowStepDefinition is the frozen definition, for the type WorkflowStep.
 	WorkflowStepDefinition WorkflowStepDefinition `json:"workflowStepDefinition,omitempty,omitzero"`
 }
 
@@ -110,6 +131,7 @@ type ResourceTracker struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec lists the tracked objects. The Application's controller writes it.
 	Spec ResourceTrackerSpec `json:"spec,omitempty"`
 }
 
@@ -120,33 +142,42 @@ type ResourceTrackerList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ResourceTracker `json:"items"`
 }
 
 // ResourceTrackerSpec is the content of a ResourceTracker.
 type ResourceTrackerSpec struct {
 	// Type is "versioned" for a revision's tracker.
-	Type                  string            `json:"type,omitempty"`
-	ApplicationGeneration int64             `json:"applicationGeneration"`
-	ManagedResources      []ManagedResource `json:"managedResources,omitempty"`
+	Type string `json:"type,omitempty"`
+	// ApplicationGeneration is the Application's generation when the tracker was made.
+	ApplicationGeneration int64 `json:"applicationGeneration"`
+	// ManagedResources lists the objects, for drift repair and garbage collection.
+	ManagedResources []ManagedResource `json:"managedResources,omitempty"`
 }
 
 // ManagedResource is one tracked object.
 type ManagedResource struct {
 	ClusterObjectReference `json:",inline"`
 
+	// Component names the component that made the object.
 	Component string `json:"component,omitempty"`
-	Trait     string `json:"trait,omitempty"`
-	Env       string `json:"env,omitempty"`
-	// Data is the manifest that was last applied.
+	// Trait is the type of the trait that made it, if one did.
+	Trait string `json:"trait,omitempty"`
+	// Env is its environment, under an env-binding policy.
+	Env string `json:"env,omitempty"`
+	// Data is the manifest that was last applied, without a Secret's values.
 	// +kubebuilder:pruning:PreserveUnknownFields
-	Data    *runtime.RawExtension `json:"raw,omitempty"`
-	Deleted bool                  `json:"deleted,omitempty"`
-	SkipGC  bool                  `json:"skipGC,omitempty"`
+	Data *runtime.RawExtension `json:"raw,omitempty"`
+	// Deleted marks an object that was deleted on purpose, and is not put back.
+	Deleted bool `json:"deleted,omitempty"`
+	// SkipGC has the object released, not deleted, when the Application no longer has it.
+	SkipGC bool `json:"skipGC,omitempty"`
 }
 
 // RawComponent is a component as undecoded JSON.
 type RawComponent struct {
+	// Raw is the component's JSON.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Raw runtime.RawExtension `json:"raw"`
 }

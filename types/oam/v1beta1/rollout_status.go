@@ -16,17 +16,22 @@ type RolloutStatus struct {
 
 	// RolloutOriginalSize is the number of replicas at the start.
 	RolloutOriginalSize int32 `json:"rolloutOriginalSize,omitempty"`
-	RolloutTargetSize   int32 `json:"rolloutTargetSize,omitempty"`
+	// RolloutTargetSize is the number of replicas at the end.
+	RolloutTargetSize int32 `json:"rolloutTargetSize,omitempty"`
 	// NewPodTemplateIdentifier identifies the workload being rolled out.
 	NewPodTemplateIdentifier string `json:"targetGeneration,omitempty"`
 	// LastAppliedPodTemplateIdentifier identifies the one that last succeeded.
-	LastAppliedPodTemplateIdentifier string            `json:"lastAppliedPodTemplateIdentifier,omitempty"`
-	RollingState                     RollingState      `json:"rollingState"`
-	BatchRollingState                BatchRollingState `json:"batchRollingState"`
+	LastAppliedPodTemplateIdentifier string `json:"lastAppliedPodTemplateIdentifier,omitempty"`
+	// RollingState says where the rollout stands, such as rollingInBatches, rolloutSucceed or
+	// rolloutFailed.
+	RollingState RollingState `json:"rollingState"`
+	// BatchRollingState says where the current batch stands, such as batchInRolling or batchReady.
+	BatchRollingState BatchRollingState `json:"batchRollingState"`
 	// CurrentBatch counts from 0.
 	CurrentBatch int32 `json:"currentBatch"`
 	// UpgradedReplicas is the number last asked of the target.
-	UpgradedReplicas      int32 `json:"upgradedReplicas"`
+	UpgradedReplicas int32 `json:"upgradedReplicas"`
+	// UpgradedReadyReplicas counts the new replicas that are ready.
 	UpgradedReadyReplicas int32 `json:"upgradedReadyReplicas"`
 }
 

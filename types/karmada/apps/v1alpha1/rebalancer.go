@@ -19,7 +19,9 @@ type WorkloadRebalancer struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   WorkloadRebalancerSpec   `json:"spec"`
+	// Spec lists the workloads.
+	Spec WorkloadRebalancerSpec `json:"spec"`
+	// Status says what came of each workload.
 	Status WorkloadRebalancerStatus `json:"status,omitempty"`
 }
 
@@ -30,11 +32,13 @@ type WorkloadRebalancerList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []WorkloadRebalancer `json:"items"`
 }
 
 // WorkloadRebalancerSpec lists the workloads.
 type WorkloadRebalancerSpec struct {
+	// Workloads names the objects on the hub to place from scratch. There must be at least one.
 	// +kubebuilder:validation:MinItems=1
 	Workloads []ObjectReference `json:"workloads"`
 	// TTLSecondsAfterFinished, if set, has the rebalancer deleted that long after it has finished.
@@ -43,27 +47,34 @@ type WorkloadRebalancerSpec struct {
 
 // ObjectReference names a template.
 type ObjectReference struct {
+	// APIVersion is the object's group and version, such as apps/v1.
 	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Name       string `json:"name"`
-	// Namespace is empty for a cluster-scoped object.
+	// Kind is the object's kind.
+	Kind string `json:"kind"`
+	// Name is the object's name.
+	Name string `json:"name"`
+	// Namespace is the object's namespace. It is empty for a cluster-scoped object.
 	Namespace string `json:"namespace,omitempty"`
 }
 
 // WorkloadRebalancerStatus says what came of each workload.
 type WorkloadRebalancerStatus struct {
 	// ObservedWorkloads keeps a successful workload even after it has left the spec.
-	ObservedWorkloads  []ObservedWorkload `json:"observedWorkloads,omitempty"`
-	ObservedGeneration int64              `json:"observedGeneration,omitempty"`
+	ObservedWorkloads []ObservedWorkload `json:"observedWorkloads,omitempty"`
+	// ObservedGeneration is the generation of the spec that this status describes.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// FinishTime is when the last workload got its result.
 	FinishTime *metav1.Time `json:"finishTime,omitempty"`
 }
 
 // ObservedWorkload is the result for one workload.
 type ObservedWorkload struct {
-	Workload ObjectReference       `json:"workload"`
-	Result   RebalanceResult       `json:"result,omitempty"`
-	Reason   RebalanceFailedReason `json:"reason,omitempty"`
+	// Workload names the object.
+	Workload ObjectReference `json:"workload"`
+	// Result is Successful once its binding has been asked for a new placement, or Failed.
+	Result RebalanceResult `json:"result,omitempty"`
+	// Reason is ReferencedBindingNotFound if it failed for lack of a binding.
+	Reason RebalanceFailedReason `json:"reason,omitempty"`
 }
 
 // RebalanceResult says whether a workload's binding was asked for a new placement.

@@ -20,8 +20,10 @@ type MemberCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec says where the cluster is and how it is reached.
 	// +optional
-	Spec   MemberClusterSpec   `json:"spec"`
+	Spec MemberClusterSpec `json:"spec"`
+	// Status is what is known of the cluster.
 	Status MemberClusterStatus `json:"status,omitempty"`
 }
 
@@ -32,21 +34,32 @@ type MemberClusterList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []MemberCluster `json:"items"`
 }
 
 // MemberClusterSpec says where a cluster is and how it is reached. The engines read
 // its topology and taints; the caller makes the connection.
 type MemberClusterSpec struct {
+	// ManageMode is Delegation if the hub applies Works, or SelfManagement if an agent in the
+	// cluster does.
 	ManageMode ClusterManageMode `json:"manageMode,omitempty"`
 	// Accepted admits a cluster under SelfManagement to the fleet.
-	Accepted    bool                  `json:"accepted,omitempty"`
-	APIEndpoint string                `json:"apiEndpoint,omitempty"`
-	SecretRef   *LocalSecretReference `json:"secretRef,omitempty"`
-	Provider    string                `json:"provider,omitempty"`
-	Region      string                `json:"region,omitempty"`
-	Zone        string                `json:"zone,omitempty"`
-	Taints      []corev1.Taint        `json:"taints,omitempty"`
+	Accepted bool `json:"accepted,omitempty"`
+	// APIEndpoint is the address of the cluster's API server. Not supported: it is only kept,
+	// since the controller is given its connections.
+	APIEndpoint string `json:"apiEndpoint,omitempty"`
+	// SecretRef names the Secret with the cluster's credentials. Not supported: it is only kept.
+	SecretRef *LocalSecretReference `json:"secretRef,omitempty"`
+	// Provider names the cluster's provider, for field selectors and spread constraints.
+	Provider string `json:"provider,omitempty"`
+	// Region names the cluster's region, for field selectors and spread constraints.
+	Region string `json:"region,omitempty"`
+	// Zone names the cluster's zone, for field selectors and spread constraints.
+	Zone string `json:"zone,omitempty"`
+	// Taints hold off workloads that do not tolerate them. NoSchedule keeps new ones away, and
+	// NoExecute also moves those that are there.
+	Taints []corev1.Taint `json:"taints,omitempty"`
 }
 
 // ClusterManageMode says whether the hub or an agent in the member applies Works.
@@ -63,15 +76,19 @@ type LocalSecretReference = clusterv1alpha1.LocalSecretReference
 
 // MemberClusterStatus is what is known of a cluster.
 type MemberClusterStatus struct {
+	// KubernetesVersion is the version that the cluster reports.
 	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
-	// APIEnablements, if empty, is taken to hold every kind.
-	APIEnablements []APIEnablement    `json:"apiEnablements,omitempty"`
-	Conditions     []metav1.Condition `json:"conditions,omitempty"`
-	NodeSummary    NodeSummary        `json:"nodeSummary,omitempty"`
+	// APIEnablements lists the kinds that the cluster serves. Empty is taken to mean every kind.
+	APIEnablements []APIEnablement `json:"apiEnablements,omitempty"`
+	// Conditions say whether the cluster is Ready. One that is not gets no new workload.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// NodeSummary totals the cluster's nodes. The room is allocatable less used.
+	NodeSummary NodeSummary `json:"nodeSummary,omitempty"`
 }
 
 // APIEnablement lists what a cluster serves in one group and version.
 type APIEnablement struct {
+	// GroupVersion is an API group and version, such as apps/v1.
 	GroupVersion string `json:"groupVersion"`
 	// Resources are lower-case plurals.
 	// +optional
@@ -80,8 +97,12 @@ type APIEnablement struct {
 
 // NodeSummary totals a cluster's nodes. Free is Allocatable less Used.
 type NodeSummary struct {
-	TotalNum    int                 `json:"totalNum,omitempty"`
-	ReadyNum    int                 `json:"readyNum,omitempty"`
+	// TotalNum counts the nodes.
+	TotalNum int `json:"totalNum,omitempty"`
+	// ReadyNum counts the nodes that are Ready.
+	ReadyNum int `json:"readyNum,omitempty"`
+	// Allocatable totals what the nodes offer to pods.
 	Allocatable corev1.ResourceList `json:"allocatable,omitempty"`
-	Used        corev1.ResourceList `json:"used,omitempty"`
+	// Used is the part of that which is taken.
+	Used corev1.ResourceList `json:"used,omitempty"`
 }

@@ -14,6 +14,7 @@ type OverridePolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec says which objects are edited, for which clusters, and how.
 	Spec OverrideSpec `json:"spec"`
 }
 
@@ -24,6 +25,7 @@ type OverridePolicyList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []OverridePolicy `json:"items"`
 }
 
@@ -37,6 +39,7 @@ type ClusterOverridePolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec says which objects are edited, for which clusters, and how.
 	Spec OverrideSpec `json:"spec"`
 }
 
@@ -47,6 +50,7 @@ type ClusterOverridePolicyList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ClusterOverridePolicy `json:"items"`
 }
 
@@ -57,7 +61,9 @@ type OverrideSpec struct {
 	// OverrideRules apply in order. They exclude TargetCluster and Overriders, which
 	// together form a single rule.
 	OverrideRules []RuleWithCluster `json:"overrideRules,omitempty"`
-	TargetCluster *ClusterAffinity  `json:"targetCluster,omitempty"`
+	// TargetCluster picks the clusters for overriders. Unset matches every cluster.
+	TargetCluster *ClusterAffinity `json:"targetCluster,omitempty"`
+	// Overriders are the edits of a policy with a single rule. They exclude overrideRules.
 	// +optional
 	Overriders Overriders `json:"overriders"`
 }
@@ -66,6 +72,8 @@ type OverrideSpec struct {
 type RuleWithCluster struct {
 	// TargetCluster, if unset, matches every cluster.
 	TargetCluster *ClusterAffinity `json:"targetCluster,omitempty"`
+	// Overriders are the edits. They run in the order image, command, args, labels, annotations,
+	// field, plaintext.
 	// +optional
 	Overriders Overriders `json:"overriders"`
 }
@@ -73,13 +81,20 @@ type RuleWithCluster struct {
 // Overriders are edits. They run in this order: image, command, args, labels,
 // annotations, field, plaintext.
 type Overriders struct {
-	Plaintext            []PlaintextOverrider       `json:"plaintext,omitempty"`
-	ImageOverrider       []ImageOverrider           `json:"imageOverrider,omitempty"`
-	CommandOverrider     []CommandArgsOverrider     `json:"commandOverrider,omitempty"`
-	ArgsOverrider        []CommandArgsOverrider     `json:"argsOverrider,omitempty"`
-	LabelsOverrider      []LabelAnnotationOverrider `json:"labelsOverrider,omitempty"`
+	// Plaintext holds JSON Patch operations on the object.
+	Plaintext []PlaintextOverrider `json:"plaintext,omitempty"`
+	// ImageOverrider edits the registry, repository or tag of images.
+	ImageOverrider []ImageOverrider `json:"imageOverrider,omitempty"`
+	// CommandOverrider edits a container's command.
+	CommandOverrider []CommandArgsOverrider `json:"commandOverrider,omitempty"`
+	// ArgsOverrider edits a container's arguments.
+	ArgsOverrider []CommandArgsOverrider `json:"argsOverrider,omitempty"`
+	// LabelsOverrider edits the object's own labels, never a pod template's.
+	LabelsOverrider []LabelAnnotationOverrider `json:"labelsOverrider,omitempty"`
+	// AnnotationsOverrider edits the object's own annotations, never a pod template's.
 	AnnotationsOverrider []LabelAnnotationOverrider `json:"annotationsOverrider,omitempty"`
-	FieldOverrider       []FieldOverrider           `json:"fieldOverrider,omitempty"`
+	// FieldOverrider edits a JSON or YAML document that is held in a string.
+	FieldOverrider []FieldOverrider `json:"fieldOverrider,omitempty"`
 }
 
 // OverriderOperator is what an edit does.
@@ -94,8 +109,10 @@ const (
 
 // PlaintextOverrider is one JSON Patch operation.
 type PlaintextOverrider struct {
-	// Path is a JSON Pointer.
+	// Path is a JSON Pointer into the object, such as /spec/replicas.
 	Path string `json:"path"`
+	// Operator is add to set a key or insert into a list, or replace or remove for a value that
+	// exists.
 	// +kubebuilder:validation:Enum=add;remove;replace
 	Operator OverriderOperator `json:"operator"`
 	// Value is any JSON value.
@@ -108,11 +125,15 @@ type PlaintextOverrider struct {
 type ImageOverrider struct {
 	// Predicate, if unset, means the image of every container.
 	Predicate *ImagePredicate `json:"predicate,omitempty"`
+	// Component is the part of the image to edit: Registry, Repository or Tag. Tag covers the
+	// digest too.
 	// +kubebuilder:validation:Enum=Registry;Repository;Tag
 	Component ImageComponent `json:"component"`
+	// Operator is add to append to the component, replace to set it, or remove to drop it.
 	// +kubebuilder:validation:Enum=add;remove;replace
 	Operator OverriderOperator `json:"operator"`
-	Value    string            `json:"value,omitempty"`
+	// Value is the text to append or set.
+	Value string `json:"value,omitempty"`
 }
 
 // ImagePredicate points at one image reference.
@@ -133,16 +154,21 @@ const (
 
 // CommandArgsOverrider appends to or removes from a container's command or arguments.
 type CommandArgsOverrider struct {
+	// ContainerName names the container to edit.
 	ContainerName string `json:"containerName"`
+	// Operator is add to append the items, or remove to drop every equal item.
 	// +kubebuilder:validation:Enum=add;remove
 	Operator OverriderOperator `json:"operator"`
-	Value    []string          `json:"value,omitempty"`
+	// Value lists the items.
+	Value []string `json:"value,omitempty"`
 }
 
 // LabelAnnotationOverrider edits the object's own labels or annotations.
 type LabelAnnotationOverrider struct {
+	// Operator is add to set each key, replace to set those that exist, or remove to drop each.
 	// +kubebuilder:validation:Enum=add;remove;replace
 	Operator OverriderOperator `json:"operator"`
+	// Value holds the keys and their values.
 	// +optional
 	Value map[string]string `json:"value"`
 }
@@ -151,8 +177,9 @@ type LabelAnnotationOverrider struct {
 type FieldOverrider struct {
 	// FieldPath is a JSON Pointer to the string.
 	FieldPath string `json:"fieldPath"`
-	// JSON excludes YAML.
+	// JSON holds the edits if the string is JSON. It excludes yaml.
 	JSON []JSONPatchOperation `json:"json,omitempty"`
+	// YAML holds the edits if the string is YAML. Its comments are kept.
 	YAML []YAMLPatchOperation `json:"yaml,omitempty"`
 }
 
@@ -160,8 +187,11 @@ type FieldOverrider struct {
 type JSONPatchOperation struct {
 	// SubPath is a JSON Pointer into the document.
 	SubPath string `json:"subPath"`
+	// Operator is add to set a key or insert into a list, or replace or remove for a value that
+	// exists.
 	// +kubebuilder:validation:Enum=add;remove;replace
 	Operator OverriderOperator `json:"operator"`
+	// Value is any JSON value, for add and replace.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Value runtime.RawExtension `json:"value,omitempty,omitzero"`
@@ -171,8 +201,11 @@ type JSONPatchOperation struct {
 type YAMLPatchOperation struct {
 	// SubPath is a JSON Pointer into the document.
 	SubPath string `json:"subPath"`
+	// Operator is add to set a key or insert into a list, or replace or remove for a value that
+	// exists.
 	// +kubebuilder:validation:Enum=add;remove;replace
 	Operator OverriderOperator `json:"operator"`
+	// Value is any JSON value, for add and replace.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Value runtime.RawExtension `json:"value,omitempty,omitzero"`

@@ -20,6 +20,7 @@ type ClusterTaintPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec says which clusters get which taints, and when.
 	Spec ClusterTaintPolicySpec `json:"spec"`
 }
 
@@ -30,6 +31,7 @@ type ClusterTaintPolicyList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ClusterTaintPolicy `json:"items"`
 }
 
@@ -41,15 +43,20 @@ type ClusterTaintPolicySpec struct {
 	AddOnConditions []MatchCondition `json:"addOnConditions,omitempty"`
 	// RemoveOnConditions must all hold for the taints to be removed. An empty list removes none.
 	RemoveOnConditions []MatchCondition `json:"removeOnConditions,omitempty"`
+	// Taints are added and removed together. They stay when the policy is deleted. There must be
+	// at least one.
 	// +kubebuilder:validation:MinItems=1
 	Taints []Taint `json:"taints"`
 }
 
 // MatchCondition tests one condition of a cluster. It never holds for a cluster that lacks it.
 type MatchCondition struct {
+	// ConditionType names a condition, such as Ready. A cluster that lacks it never matches.
 	ConditionType string `json:"conditionType"`
+	// Operator is In or NotIn.
 	// +kubebuilder:validation:Enum=In;NotIn
 	Operator MatchConditionOperator `json:"operator"`
+	// StatusValues lists the statuses to compare with: True, False or Unknown.
 	// +kubebuilder:validation:items:Enum="True";"False";"Unknown"
 	StatusValues []metav1.ConditionStatus `json:"statusValues"`
 }
@@ -65,8 +72,12 @@ const (
 
 // Taint is one that a policy manages. It is known by its key and effect.
 type Taint struct {
-	Key   string `json:"key"`
+	// Key is the taint's key. With the effect, it identifies the taint.
+	Key string `json:"key"`
+	// Value is the taint's value.
 	Value string `json:"value,omitempty"`
+	// Effect is NoSchedule to keep new workloads away, NoExecute to move those that are there too,
+	// or PreferNoSchedule, which holds none off.
 	// +kubebuilder:validation:Enum=NoSchedule;PreferNoSchedule;NoExecute
 	Effect corev1.TaintEffect `json:"effect"`
 }

@@ -16,7 +16,9 @@ type PropagationBinding struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   PropagationBindingSpec   `json:"spec"`
+	// Spec names the object and its clusters.
+	Spec PropagationBindingSpec `json:"spec"`
+	// Status reports on scheduling and on each cluster.
 	Status PropagationBindingStatus `json:"status,omitempty"`
 }
 
@@ -27,52 +29,70 @@ type PropagationBindingList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []PropagationBinding `json:"items"`
 }
 
 // PropagationBindingSpec names the object and its clusters.
 type PropagationBindingSpec struct {
+	// Resource is the template: the object that is propagated.
 	Resource ObjectReference `json:"resource"`
-	// Clusters is sorted by name.
+	// Clusters lists the clusters that get the object, sorted by name.
 	Clusters []TargetCluster `json:"clusters,omitempty"`
 }
 
 // ObjectReference names a template.
 type ObjectReference struct {
-	APIVersion      string `json:"apiVersion"`
-	Kind            string `json:"kind"`
-	Namespace       string `json:"namespace,omitempty"`
-	Name            string `json:"name"`
+	// APIVersion is the object's group and version, such as apps/v1.
+	APIVersion string `json:"apiVersion"`
+	// Kind is the object's kind.
+	Kind string `json:"kind"`
+	// Namespace is the object's namespace. It is empty for a cluster-scoped object.
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the object's name.
+	Name string `json:"name"`
+	// ResourceVersion is a version of the object that was seen on the hub.
 	ResourceVersion string `json:"resourceVersion,omitempty"`
 }
 
 // TargetCluster is a cluster that gets the object.
 type TargetCluster struct {
+	// Name is the cluster's name.
 	Name string `json:"name"`
 }
 
 // PropagationBindingStatus reports on scheduling and on each cluster.
 type PropagationBindingStatus struct {
-	Conditions       []metav1.Condition     `json:"conditions,omitempty"`
+	// Conditions say how the propagation stands.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// AggregatedStatus says how the object fares in each cluster.
 	AggregatedStatus []AggregatedStatusItem `json:"aggregatedStatus,omitempty"`
 }
 
 // AggregatedStatusItem is how the object fares in one cluster.
 type AggregatedStatusItem struct {
-	ClusterName    string         `json:"clusterName"`
+	// ClusterName is the cluster's name.
+	ClusterName string `json:"clusterName"`
+	// ResourceStatus holds the object's status there, if it is a Deployment.
 	ResourceStatus ResourceStatus `json:"resourceStatus,omitempty"`
 }
 
 // ResourceStatus holds the status of the kinds that have one here.
 type ResourceStatus struct {
+	// Deployment holds a Deployment's counters.
 	Deployment *DeploymentStatus `json:"deploymentStatus,omitempty"`
 }
 
 // DeploymentStatus is a Deployment's counters in one cluster.
 type DeploymentStatus struct {
-	Replicas            int32 `json:"replicas,omitempty"`
-	UpdatedReplicas     int32 `json:"updatedReplicas,omitempty"`
-	ReadyReplicas       int32 `json:"readyReplicas,omitempty"`
-	AvailableReplicas   int32 `json:"availableReplicas,omitempty"`
+	// Replicas counts the Deployment's pods in the cluster.
+	Replicas int32 `json:"replicas,omitempty"`
+	// UpdatedReplicas counts those with the newest template.
+	UpdatedReplicas int32 `json:"updatedReplicas,omitempty"`
+	// ReadyReplicas counts those that are Ready.
+	ReadyReplicas int32 `json:"readyReplicas,omitempty"`
+	// AvailableReplicas counts those that are available.
+	AvailableReplicas int32 `json:"availableReplicas,omitempty"`
+	// UnavailableReplicas counts the replicas that are not available yet.
 	UnavailableReplicas int32 `json:"unavailableReplicas,omitempty"`
 }

@@ -13,6 +13,7 @@ type OverridePolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec says which objects are edited, for which clusters, and how.
 	Spec OverrideSpec `json:"spec"`
 }
 
@@ -23,6 +24,7 @@ type OverridePolicyList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []OverridePolicy `json:"items"`
 }
 
@@ -32,19 +34,22 @@ type OverrideSpec struct {
 	ResourceSelectors []ResourceSelector `json:"resourceSelectors,omitempty"`
 	// TargetCluster, if empty, matches every cluster.
 	TargetCluster ClusterAffinity `json:"targetCluster,omitempty"`
+	// Overriders are the edits.
 	// +optional
 	Overriders Overriders `json:"overriders,omitempty"`
 }
 
 // Overriders are edits, which run in order.
 type Overriders struct {
+	// Plaintext holds JSON Patch operations, which run in order.
 	Plaintext []PlaintextOverrider `json:"plaintext,omitempty"`
 }
 
 // PlaintextOverrider is one JSON Patch operation.
 type PlaintextOverrider struct {
-	// Path is a JSON Pointer.
-	Path     string            `json:"path"`
+	// Path is a JSON Pointer into the object, such as /spec/replicas.
+	Path string `json:"path"`
+	// Operator is Add, Remove or Replace. Lower case is accepted too, and Update for Replace.
 	Operator OverriderOperator `json:"operator"`
 	// Value is any JSON value.
 	// +kubebuilder:validation:Schemaless

@@ -16,6 +16,7 @@ type PropagationPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec says which objects the policy claims and where they go.
 	Spec PropagationSpec `json:"spec"`
 }
 
@@ -26,6 +27,7 @@ type PropagationPolicyList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []PropagationPolicy `json:"items"`
 }
 
@@ -35,8 +37,9 @@ type PropagationSpec struct {
 	// have a controller.
 	ResourceSelectors []ResourceSelector `json:"resourceSelectors,omitempty"`
 	// Association sends along what an object refers to, such as its ConfigMaps.
-	Association bool      `json:"association,omitempty"`
-	Placement   Placement `json:"placement,omitempty"`
+	Association bool `json:"association,omitempty"`
+	// Placement says which clusters get the objects.
+	Placement Placement `json:"placement,omitempty"`
 	// SchedulerName leaves the choice of clusters to another program, unless it is empty,
 	// "default" or "default-scheduler".
 	SchedulerName string `json:"schedulerName,omitempty"`
@@ -47,9 +50,13 @@ type ResourceSelector = policyv1alpha1.ResourceSelector
 
 // Placement says which clusters get an object. Each gets all of its replicas.
 type Placement struct {
-	ClusterAffinity    *ClusterAffinity    `json:"clusterAffinity,omitempty"`
+	// ClusterAffinity limits the candidates. Unset means all clusters.
+	ClusterAffinity *ClusterAffinity `json:"clusterAffinity,omitempty"`
+	// ClusterTolerations let the objects go to, and stay on, clusters with these taints.
 	ClusterTolerations []corev1.Toleration `json:"clusterTolerations,omitempty"`
-	SpreadConstraints  []SpreadConstraint  `json:"spreadConstraints,omitempty"`
+	// SpreadConstraints bound how many clusters, regions, zones or other groups are used. All hold
+	// together.
+	SpreadConstraints []SpreadConstraint `json:"spreadConstraints,omitempty"`
 }
 
 // ClusterAffinity matches the clusters that pass every part that is set.
@@ -60,12 +67,13 @@ type FieldSelector = policyv1alpha1.FieldSelector
 
 // SpreadConstraint bounds how many groups the selected clusters span.
 type SpreadConstraint struct {
-	// SpreadByField is cluster, region, zone or provider, and excludes SpreadByLabel. With
-	// neither, each cluster is a group.
+	// SpreadByField groups clusters by cluster, region, zone or provider. It excludes
+	// spreadByLabel. With neither, each cluster is a group.
 	SpreadByField string `json:"spreadByField,omitempty"`
+	// SpreadByLabel groups clusters by their value of this label.
 	SpreadByLabel string `json:"spreadByLabel,omitempty"`
-	// Maximum of 0 means no limit.
+	// Maximum is the most groups to use. 0 means no limit.
 	Maximum int `json:"maximum,omitempty"`
-	// Minimum of 0 means 1.
+	// Minimum is the fewest groups to use. 0 means 1.
 	Minimum int `json:"minimum,omitempty"`
 }

@@ -18,7 +18,9 @@ type PropagationWork struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   PropagationWorkSpec   `json:"spec"`
+	// Spec is what to apply.
+	Spec PropagationWorkSpec `json:"spec"`
+	// Status is what the member side reports.
 	Status PropagationWorkStatus `json:"status,omitempty"`
 }
 
@@ -29,11 +31,13 @@ type PropagationWorkList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []PropagationWork `json:"items"`
 }
 
 // PropagationWorkSpec is what to apply.
 type PropagationWorkSpec struct {
+	// Workload holds the manifests.
 	Workload WorkloadTemplate `json:"workload,omitempty"`
 }
 
@@ -45,14 +49,17 @@ type Manifest = workv1alpha1.Manifest
 
 // PropagationWorkStatus is what the member side reports.
 type PropagationWorkStatus struct {
-	Conditions       []metav1.Condition `json:"conditions,omitempty"`
-	ManifestStatuses []ManifestStatus   `json:"manifestStatuses,omitempty"`
+	// Conditions are Applied, Progressing, Available and Degraded.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// ManifestStatuses says how each manifest fares in the member cluster.
+	ManifestStatuses []ManifestStatus `json:"manifestStatuses,omitempty"`
 }
 
 // ManifestStatus is how one manifest fares in the member.
 //
 // +kubebuilder:pruning:PreserveUnknownFields
 type ManifestStatus struct {
+	// Identifier names the manifest's object.
 	Identifier ResourceIdentifier `json:"identifier"`
 	// Status is that of the member's object. The key "Status" is read as well.
 	// +kubebuilder:pruning:PreserveUnknownFields

@@ -6,7 +6,8 @@ import (
 	workv1alpha2 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha2"
 )
 
-// ResourceBinding is [workv1alpha2.ResourceBinding] under its older version.
+// ResourceBinding records where a namespaced object goes, and how it fares there. It has the
+// fields of v1alpha2.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=rb
@@ -19,7 +20,9 @@ type ResourceBinding struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   workv1alpha2.ResourceBindingSpec   `json:"spec"`
+	// Spec holds what the scheduler needs, much of it copied from the policy, and what it decided.
+	Spec workv1alpha2.ResourceBindingSpec `json:"spec"`
+	// Status reports on scheduling and on each cluster.
 	Status workv1alpha2.ResourceBindingStatus `json:"status,omitempty"`
 }
 
@@ -30,11 +33,12 @@ type ResourceBindingList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ResourceBinding `json:"items"`
 }
 
-// ClusterResourceBinding is [workv1alpha2.ClusterResourceBinding] under its older
-// version.
+// ClusterResourceBinding records where a cluster-scoped object goes, and how it fares there.
+// It has the fields of v1alpha2.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,shortName=crb
@@ -47,7 +51,9 @@ type ClusterResourceBinding struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   workv1alpha2.ResourceBindingSpec   `json:"spec"`
+	// Spec holds what the scheduler needs, much of it copied from the policy, and what it decided.
+	Spec workv1alpha2.ResourceBindingSpec `json:"spec"`
+	// Status reports on scheduling and on each cluster.
 	Status workv1alpha2.ResourceBindingStatus `json:"status,omitempty"`
 }
 
@@ -58,5 +64,6 @@ type ClusterResourceBindingList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []ClusterResourceBinding `json:"items"`
 }

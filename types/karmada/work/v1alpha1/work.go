@@ -19,7 +19,9 @@ type Work struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   WorkSpec   `json:"spec"`
+	// Spec is what to apply, and how.
+	Spec WorkSpec `json:"spec"`
+	// Status is what the member side reports.
 	Status WorkStatus `json:"status,omitempty"`
 }
 
@@ -30,11 +32,13 @@ type WorkList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
+	// Items holds the objects.
 	Items []Work `json:"items"`
 }
 
 // WorkSpec is what to apply, and how.
 type WorkSpec struct {
+	// Workload holds the manifests.
 	Workload WorkloadTemplate `json:"workload,omitempty"`
 	// SuspendDispatching stops all writes to the member.
 	SuspendDispatching *bool `json:"suspendDispatching,omitempty"`
@@ -44,6 +48,8 @@ type WorkSpec struct {
 
 // WorkloadTemplate lists the objects to apply.
 type WorkloadTemplate struct {
+	// Manifests are the whole objects to apply. An object is deleted when its manifest leaves, but
+	// a claim, volume, Namespace or CRD is only released.
 	Manifests []Manifest `json:"manifests,omitempty"`
 }
 
@@ -55,16 +61,20 @@ type Manifest struct {
 
 // WorkStatus is what the member side reports.
 type WorkStatus struct {
-	Conditions       []metav1.Condition `json:"conditions,omitempty"`
-	ManifestStatuses []ManifestStatus   `json:"manifestStatuses,omitempty"`
+	// Conditions are Applied, Progressing, Available and Degraded.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// ManifestStatuses says how each manifest fares in the member cluster.
+	ManifestStatuses []ManifestStatus `json:"manifestStatuses,omitempty"`
 }
 
 // ManifestStatus is how one manifest fares in the member.
 type ManifestStatus struct {
+	// Identifier names the manifest's object.
 	Identifier ResourceIdentifier `json:"identifier"`
 	// Status is that of the member's object.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status *runtime.RawExtension `json:"status,omitempty"`
+	// Health is Healthy, Unhealthy or Unknown.
 	// +kubebuilder:validation:Enum=Healthy;Unhealthy;Unknown
 	Health ResourceHealth `json:"health,omitempty"`
 }
@@ -72,13 +82,19 @@ type ManifestStatus struct {
 // ResourceIdentifier names a manifest's object.
 type ResourceIdentifier struct {
 	// Ordinal is the manifest's index in the Work.
-	Ordinal   int    `json:"ordinal"`
-	Group     string `json:"group,omitempty"`
-	Version   string `json:"version"`
-	Kind      string `json:"kind"`
-	Resource  string `json:"resource"`
+	Ordinal int `json:"ordinal"`
+	// Group is the object's API group.
+	Group string `json:"group,omitempty"`
+	// Version is the object's API version, without the group.
+	Version string `json:"version"`
+	// Kind is the object's kind.
+	Kind string `json:"kind"`
+	// Resource is the kind's lower-case plural.
+	Resource string `json:"resource"`
+	// Namespace is the object's namespace, if it has one.
 	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
+	// Name is the object's name.
+	Name string `json:"name"`
 }
 
 // ResourceHealth says whether a member's object is doing its job.
