@@ -6,6 +6,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
 	memberapi "github.com/kubeplan/kubeplan/types/karmada/membercluster/v1alpha1"
+	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
+	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -17,11 +19,21 @@ func (r freshByName) Read(ctx context.Context, q plan.Query) ([]plan.Object, err
 	return r.Reader.Read(ctx, q)
 }
 
-// freshButClusters is [plan.Fresh] for all but clusters and their namespaces, of which a plan
-// may read hundreds.
-type freshButClusters struct{ plan.Reader }
+// freshInputs is [plan.Fresh] for what Works are made from, but for clusters and their
+// namespaces, of which a plan may read hundreds.
+type freshInputs struct {
+	plan.Reader
+	// works includes the Works, which the server has to look for in every namespace.
+	works bool
+}
 
-func (r freshButClusters) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
-	q.Fresh = q.Fresh || q.GVK != clusterapi.ClusterKind.GVK && q.GVK != memberapi.MemberClusterKind.GVK && q.GVK != kube.NamespaceKind.GVK
+func (r freshInputs) Read(ctx context.Context, q plan.Query) ([]plan.Object, error) {
+	switch q.GVK {
+	case clusterapi.ClusterKind.GVK, memberapi.MemberClusterKind.GVK, kube.NamespaceKind.GVK:
+	case workapi.WorkKind.GVK, legacyapi.PropagationWorkKind.GVK:
+		q.Fresh = q.Fresh || r.works
+	default:
+		q.Fresh = true
+	}
 	return r.Reader.Read(ctx, q)
 }

@@ -24,10 +24,6 @@ func (d *dispatch) pace(ctx context.Context, r plan.Reader, x *renderer, deliver
 		return nil
 	}
 	p, err := readPolicy(ctx, r, d.binding.claim())
-	if p != nil && !isPaced(p) {
-		// The edit that asks for a pace may have come together with the change.
-		p, err = readPolicy(ctx, plan.Fresh(r), d.binding.claim())
-	}
 	if p == nil || !isPaced(p) {
 		return err
 	}

@@ -52,16 +52,17 @@ func (p WorkPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request) 
 		return d.out, err
 	}
 	// Works have no owner, so one made for a binding that is gone would stay for ever.
-	// And an old view of the binding could lift a suspension.
+	// An old view of the binding could lift a suspension, and one of the template or its
+	// overrides would roll a workload back.
 	latest, err := readBinding(ctx, plan.Fresh(r), req.Ref)
 	if latest == nil {
 		return plan.Plan{}, err
 	}
-	if latest.ResourceVersion != b.ResourceVersion && !d.needsFreshRead {
-		d, err = p.planBinding(ctx, r, latest, req)
+	if !d.needsFreshRead {
+		d, err = p.planBinding(ctx, freshInputs{Reader: r}, latest, req)
 	}
 	if err == nil && d.needsFreshRead {
-		d, err = p.planBinding(ctx, freshButClusters{r}, latest, req)
+		d, err = p.planBinding(ctx, freshInputs{Reader: r, works: true}, latest, req)
 	}
 	return d.out, err
 }
