@@ -115,6 +115,8 @@ func operate(ctx context.Context, in Input, v view, all members, set setPlan, st
 	if volumes.grown && set.settled {
 		status.OtherFields = otherFieldsOf(v.set, in)
 		p.Append(recreate(in, v, status, p))
+	} else if !in.Paused {
+		p.Append(disownPods(in, v, p))
 	}
 	return p, status
 }

@@ -12,7 +12,8 @@ const (
 	ReasonNodeCordoned plan.Reason = "NodeCordoned"
 	// ReasonScaling changes the set's replicas, and holds one change until the last is complete.
 	ReasonScaling plan.Reason = "Scaling"
-	// ReasonRecreating deletes the set, but not its pods, to give it larger claim templates.
+	// ReasonRecreating deletes the set, but not its pods, to give it larger claim
+	// templates. It also goes with the owner reference that the pods have meanwhile.
 	ReasonRecreating plan.Reason = "Recreating"
 )
 

@@ -51,8 +51,14 @@ func TestVolumesGrowAndNoPodRestarts(t *testing.T) {
 		uids := w.podUIDs()
 		w.edit(storage("2Gi")).settle().requireCurrent()
 		assert.Equal(t, []string{
-			"patch data-db-0 ClaimGrowing", "patch data-db-1 ClaimGrowing", "patch data-db-2 ClaimGrowing", "delete db Recreating", "create db Applied",
+			"patch data-db-0 ClaimGrowing", "patch data-db-1 ClaimGrowing", "patch data-db-2 ClaimGrowing",
+			"patch db-0 Recreating", "patch db-1 Recreating", "patch db-2 Recreating", "delete db Recreating", "create db Applied",
+			"patch db-0 Recreating", "patch db-1 Recreating", "patch db-2 Recreating",
 		}, w.acts, name)
+		for _, pod := range podsOf(w.Cluster) {
+			assert.Len(t, pod.OwnerReferences, 1, name)
+			assert.True(t, metav1.IsControlledBy(pod, w.set()), name)
+		}
 		assert.Equal(t, []string{"2Gi", "2Gi", "2Gi"}, w.capacities(), name)
 		assert.Equal(t, "2Gi", w.templateSize(), name)
 		assert.Equal(t, uids, w.podUIDs(), name)
@@ -121,6 +127,21 @@ func TestEditsWhileTheSetIsGone(t *testing.T) {
 			assert.Equal(t, "2Gi", w.templateSize())
 		})
 	}
+}
+
+func TestAnOwnerThatIsDeletedWhileTheSetIsGoneLeavesOnlyTheClaims(t *testing.T) {
+	w := running(t, database())
+	w.refuse = func(step plan.Step) error {
+		if step.Verb == plan.Create {
+			return apierrors.NewBadRequest("denied")
+		}
+		return nil
+	}
+	require.Nil(t, w.edit(storage("2Gi")).after(time.Minute).set())
+	require.Len(t, podsOf(w.Cluster), 3)
+	require.NoError(t, w.Delete(w.db()))
+	assert.Empty(t, podsOf(w.settle().Cluster))
+	assert.Len(t, w.capacities(), 3)
 }
 
 func TestAKeptClaimGrowsWhenItsMemberReturns(t *testing.T) {
