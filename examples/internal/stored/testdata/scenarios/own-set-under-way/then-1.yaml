@@ -33,3 +33,9 @@ apiVersion: example.com/v1
 kind: Database
 metadata: {name: restarting, namespace: shop}
 spec: {replicas: 1, image: example.com/db:1}
+---
+# The last member that serves would be left to a drain.
+apiVersion: example.com/v1
+kind: Database
+metadata: {name: moving, namespace: shop}
+spec: {replicas: 2}
