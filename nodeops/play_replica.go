@@ -129,7 +129,7 @@ func (p *play) change(r *replica, edit func(*replicaState)) {
 }
 
 // waits reports whether it is a replacement, or a Pending pod, that has no node.
-func (r *replica) waits() bool { return !r.Bound() && !(r.final && r.replaced) }
+func (r *replica) waits() bool { return !r.Bound() && (!r.final || !r.replaced) }
 
 // mustLeave reports whether it is still on a node of the wave.
 func (r *replica) mustLeave() bool { return r.asked && r.Draining() }

@@ -39,7 +39,8 @@ func TestTheTutorialQuotesTheCode(t *testing.T) {
 	for _, block := range strings.Split(read(t, "../../docs/tutorial.md"), "```") {
 		if language, code, _ := strings.Cut(block, "\n"); language == "go" || language == "yaml" {
 			quoted++
-			assert.True(t, strings.Contains(sources, bare(code)), "not in the code:\n%s", code)
+			found := strings.Contains(sources, bare(code))
+			assert.True(t, found, "not in the code:\n%s", code)
 		}
 	}
 	assert.Positive(t, quoted)

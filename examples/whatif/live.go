@@ -232,15 +232,14 @@ func (l *liveCluster) keep(item *unstructured.Unstructured) error {
 	}
 	// A newer server has fields that the engines do not know, which is no one's slip.
 	l.decoder.warnings = nil
-	object, err := l.decoder.object(data, ref)
-	if err != nil {
-		l.unusable[ref] = err
-		return nil
-	}
 	if l.objects[ref.GVK] == nil {
 		l.objects[ref.GVK] = map[plan.Ref]plan.Object{}
 	}
-	l.objects[ref.GVK][ref] = object
+	if object, fault := l.decoder.object(data, ref); fault != nil {
+		l.unusable[ref] = fault
+	} else {
+		l.objects[ref.GVK][ref] = object
+	}
 	l.decoder.work.objects.Add(1)
 	return nil
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -34,7 +32,7 @@ func standInKinds() []schema.GroupVersionKind {
 		kube.NodeKind.GVK, kube.PodKind.GVK, kube.PodDisruptionBudgetKind.GVK,
 		kube.DeploymentKind.GVK, kube.ReplicaSetKind.GVK, kube.StatefulSetKind.GVK, kube.ControllerRevisionKind.GVK,
 		kube.PersistentVolumeClaimKind.GVK, kube.StorageClassKind.GVK,
-		corev1.SchemeGroupVersion.WithKind("PersistentVolume"), storagev1.SchemeGroupVersion.WithKind("CSINode"),
+		kube.PersistentVolumeKind.GVK, kube.CSINodeKind.GVK,
 	}
 }
 
@@ -150,7 +148,7 @@ func (l *liveCluster) waits() (waits []plantest.Wait) {
 }
 
 // checkForDrain fails if an object was left out without which a forecast would be too
-// hopeful. It knows when it lacks a pod's owner.
+// hopeful. It warns by itself of a pod whose controller it lacks.
 func (l *liveCluster) checkForDrain() error {
 	for _, wait := range l.waits() {
 		if kind := wait.Ref.GVK; !strings.Contains(kind.Group, ".") || kind == nodeapi.NodeDisruptionBudgetKind.GVK {

@@ -90,7 +90,7 @@ type variableParams struct {
 // variable keeps what is put until the step succeeds, so that each look starts from the same values.
 func (t *templateRun) variable(op *render.Operation, params variableParams) (outcome, error) {
 	path, err := tree.ParsePath(params.Path)
-	if err != nil || path[0].IsIndex {
+	if valid := err == nil && len(path) > 0 && !path[0].IsIndex; !valid {
 		return faulty(op, "path must be like a or a.b, not %q", params.Path), nil
 	}
 	name := path[0].Key

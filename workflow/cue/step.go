@@ -40,7 +40,7 @@ func (e *Evaluator) CheckStep(source string) (unserved []render.Unserved, err er
 // EvaluateStep implements [render.StepEvaluator].
 func (e *Evaluator) EvaluateStep(t render.Template, results []render.OperationResult) (evaluation render.StepEvaluation, err error) {
 	err = e.run(t.Source, stepTemplate, inputsOf(t), func(p *program, root cuelang.Value) error {
-		root, err := withResults(root, results)
+		root, err := withResults(p.context, root, results)
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (p *program) buildStep() cuelang.Value {
 }
 
 // withResults writes the results out as one source. Filling them in one by one would evaluate all again for each.
-func withResults(root cuelang.Value, results []render.OperationResult) (cuelang.Value, error) {
+func withResults(context *cuelang.Context, root cuelang.Value, results []render.OperationResult) (cuelang.Value, error) {
 	var source strings.Builder
 	for _, result := range results {
 		if err := checkInputs(map[string]any{result.Path.String(): result.Fields}); err != nil {
@@ -104,7 +104,7 @@ func withResults(root cuelang.Value, results []render.OperationResult) (cuelang.
 		}
 		source.WriteString(value + "\n")
 	}
-	return root.Unify(root.Context().CompileString(source.String())), nil
+	return root.Unify(context.CompileString(source.String())), nil
 }
 
 func selectorOf(label string) cuelang.Selector {

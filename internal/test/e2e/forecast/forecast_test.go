@@ -125,7 +125,8 @@ func TestForecastAgreesWithRealDrains(t *testing.T) {
 			defer func() { <-slots }()
 			c := &cluster{scenario: newScenario(seed), api: cp.Client, cached: cached, written: map[types.UID]string{}, preempted: sets.New[types.UID]()}
 			r, err := c.run(ctx)
-			if !assert.NoError(t, errors.Join(err, c.remove(ctx)), "%s", c.scenario) {
+			if err := errors.Join(err, c.remove(ctx)); err != nil {
+				t.Errorf("%s: %v", c.scenario, err)
 				return
 			}
 			outcome := fmt.Sprintf("%s, finished %t, tight %t", r.verdict.Answer, r.finished, c.tight)

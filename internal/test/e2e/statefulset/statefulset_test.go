@@ -100,7 +100,7 @@ func (o *operator) until(t *testing.T, reason plan.Reason) {
 		require.EqualValues(c, reason, progressing.Reason, progressing.Message)
 		if reason != plan.ReasonWriteFailed {
 			require.Empty(c, o.result.Plan.Steps)
-			require.EqualValues(c, *o.in.Desired.Spec.Replicas, o.result.Status.ReadyReplicas)
+			require.Equal(c, *o.in.Desired.Spec.Replicas, o.result.Status.ReadyReplicas)
 			require.Equal(c, reason == rollout.ReasonNeedsApproval, o.result.Status.UpdatedReplicas < o.result.Status.Replicas)
 		}
 	})

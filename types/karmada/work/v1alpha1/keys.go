@@ -45,6 +45,6 @@ const TemplateDeletedAnnotation = "kubeplan.io/template-deleted"
 // Under "Never" they stay in the member, for a later Work of the same name to take back.
 const PurgeModeAnnotation = "kubeplan.io/purge-mode"
 
-// RetainReplicasLabel, while it is "true" on a template, leaves the replica count of
-// an object that exists to the member.
+// RetainReplicasLabel leaves the replica count of an object that exists to the member,
+// while it is "true" on the template.
 const RetainReplicasLabel = "resourcetemplate.karmada.io/retain-replicas"
