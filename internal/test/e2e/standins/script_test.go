@@ -151,7 +151,8 @@ func (s *script) pod() edit {
 	case draw < 4:
 		return edit{verb: oneOf(s, plan.Delete, plan.Delete, plan.Evict), kind: kind, name: name}
 	case draw == 4:
-		return edit{verb: plan.Status, kind: kind, name: name, text: s.pick(`status: {phase: <Failed|Succeeded>}`)}
+		// A kubelet never reports an ended pod as Ready.
+		return edit{verb: plan.Status, kind: kind, name: name, text: s.pick(`status: {phase: <Failed|Succeeded>, conditions: [{type: Ready, status: "False"}]}`)}
 	}
 	return s.patch(kind, name,
 		`metadata: {labels: {app: <db|other>}}`,
