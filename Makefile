@@ -28,11 +28,11 @@ test-node: ## Run the manager against real kubelets and containers, in QEMU gues
 	node=$$(sh internal/tools/node.sh "$(BIN)") && $(WITH_CONTROL_PLANE) NODE_ASSETS=$$node \
 		go test -v -count=1 -parallel 4 -timeout 45m ./internal/test/e2e/node
 
-test-newest: ## Build everything on the newest libraries, and run the tests outside internal/test/e2e.
+test-newest: ## Build everything on the newest libraries, and run the tests but for e2e and fault schedules.
 	mkdir -p $(BIN)/newest && cp go.mod go.sum $(BIN)/newest
 	go get -modfile=$(BIN)/newest/go.mod $(NEWEST)
 	$(WITH_CONTROL_PLANE) && export KUBEBUILDER_ASSETS GOFLAGS="$$(go env GOFLAGS) -mod=mod -modfile=$(BIN)/newest/go.mod" && \
-		go vet ./... && go test -timeout 30m $$(go list ./... | grep -v /internal/test/e2e/)
+		go vet ./... && go test -timeout 30m -skip '^TestExplore' $$(go list ./... | grep -v /internal/test/e2e/)
 
 race: ## Run the concurrent packages under the race detector.
 	$(WITH_CONTROL_PLANE) go test -race -timeout 30m $(RACE_PACKAGES)

@@ -125,7 +125,7 @@ func TestFromOutsideTheCheckout(t *testing.T) {
 			user.dir = t.TempDir()
 			user.run("go", "install", module+"/examples/whatif@"+version)
 			assert.Equal(t, strings.TrimSpace(string(files["examples/samples/rollout/output.txt"])),
-				user.run(filepath.Join(bin, "whatif"), "--sample", "rollout", "--now", "2026-01-01T00:00:00Z"))
+				user.run(filepath.Join(bin, "whatif"), "--sample", "rollout", "--writes", "--now", "2026-01-01T00:00:00Z"))
 		})
 	}
 }
