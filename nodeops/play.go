@@ -21,8 +21,8 @@ import (
 type play struct {
 	*view
 	options DrainOptions
-	// replicas has an entry for each of the cluster's pods, once that is asked for.
-	replicas []*replica
+	// replicas has an entry for each of the cluster's pods, which is filled once it is asked for.
+	replicas []replica
 	// counted holds a copy of each budget, whose status follows the play.
 	counted map[*policyv1.PodDisruptionBudget]*budgetCount
 	// ordinals holds the pods of each controller that creates them in order, in that order.
@@ -45,7 +45,7 @@ func (v *view) play(options DrainOptions) *play {
 	}
 	p := &play{
 		view: v, options: options, effort: totalEffort, terminating: map[string][]*corev1.Pod{},
-		replicas: make([]*replica, len(v.Pods)), counted: map[*policyv1.PodDisruptionBudget]*budgetCount{}, ordinals: map[*eviction.Owner][]*replica{},
+		replicas: make([]replica, len(v.Pods)), counted: map[*policyv1.PodDisruptionBudget]*budgetCount{}, ordinals: map[*eviction.Owner][]*replica{},
 	}
 	p.unreadyPod.Status.Phase = corev1.PodRunning
 	p.readyPod.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
@@ -243,17 +243,21 @@ func (p *play) likely(r *replica) nodefit.Preemption {
 // finish evicts all that the budgets allow and places the replacements, until nothing moves.
 func (p *play) finish(choose func(*replica) nodefit.Preemption) {
 	active := slices.Clone(p.cast)
+	var held []bool
 	for moved := true; moved; {
 		moved = false
-		for _, r := range active {
-			if r.mustLeave() && p.released(r) {
+		// A pod that its budget holds keeps its node in this round, unless it is preempted.
+		held = slices.Grow(held[:0], len(active))[:len(active)]
+		for i, r := range active {
+			held[i] = r.mustLeave()
+			if held[i] && p.released(r) {
 				p.evict(r)
-				moved = true
+				moved, held[i] = true, false
 			}
 		}
 		preempted := false
-		for _, r := range active {
-			if !p.schedulable(r) {
+		for i, r := range active {
+			if held[i] && !preempted || !p.schedulable(r) {
 				continue
 			}
 			if way := choose(r); way.Node != "" {
@@ -264,7 +268,13 @@ func (p *play) finish(choose func(*replica) nodefit.Preemption) {
 		if preempted {
 			active = slices.Clone(p.cast)
 		}
-		active = slices.DeleteFunc(active, func(r *replica) bool { return !r.mustLeave() && !r.waits() })
+		left := active[:0]
+		for i, r := range active {
+			if !preempted && held[i] || r.mustLeave() || r.waits() {
+				left = append(left, r)
+			}
+		}
+		active = left
 	}
 }
 
@@ -282,7 +292,7 @@ func (p *play) stuck() (stuck []*replica) {
 func (p *play) room() (room Room) {
 	for _, r := range p.cast {
 		if r.asked && !r.final && !r.mustLeave() {
-			room.Landings = append(room.Landings, p.landing(r.Pod, r.from))
+			room.Landings = append(slices.Grow(room.Landings, len(p.cast)-len(room.Landings)), p.landing(r.Pod, r.from))
 		}
 	}
 	return room

@@ -52,11 +52,12 @@ type budgetCount struct {
 
 // replica returns the play's one replica for a pod. That must be as in the snapshot when first asked for.
 func (p *play) replica(fit *nodefit.Pod) *replica {
-	if r := p.replicas[fit.Index]; r != nil {
+	r := &p.replicas[fit.Index]
+	if r.Pod != nil {
 		return r
 	}
 	pod := fit.Pod
-	r := &replica{Pod: p.renewed(pod), owner: p.owners.Of(pod)}
+	r.Pod, r.owner = p.renewed(pod), p.owners.Of(pod)
 	class := p.classOf(pod, Target{})
 	pinned := r.owner != nil && r.owner.Pinned
 	r.leaves = (class == ClassOrdinary || class == ClassTerminating) && p.ruleFor(pod, p.options.Rules).Action == "" &&
@@ -66,11 +67,10 @@ func (p *play) replica(fit *nodefit.Pod) *replica {
 	r.final = r.elsewhere || !controlled || class == ClassMirror || eviction.NamespaceClosed(p.namespaces[pod.Namespace])
 	r.ready = pods.Ready(pod) && pod.DeletionTimestamp == nil
 	// A pod that is not Ready on a node that is not Ready need not be at fault.
-	nodeReady := nodefit.Readiness(p.nodes[pod.Spec.NodeName])
-	r.recovers = pods.Ready(pod) || pod.Status.Phase == corev1.PodRunning && nodeReady != "" && nodeReady != corev1.ConditionTrue ||
+	r.recovers = pods.Ready(pod) || pod.Status.Phase == corev1.PodRunning && isNotReady(p.nodes[pod.Spec.NodeName]) ||
 		isNew(pod) && len(r.Unjudged()) == 0
 
-	covering := p.budgets.Covering(pod)
+	covering := p.budgetsOver(pod)
 	r.started = eviction.Judge(pod, covering) != eviction.Exempt
 	for _, budget := range covering {
 		r.budgets = append(r.budgets, p.count(budget))
@@ -81,8 +81,12 @@ func (p *play) replica(fit *nodefit.Pod) *replica {
 	// Preflight reports the budgets that never allow an eviction. The play shows what would come next.
 	r.unbudgeted = r.unbudgeted || len(covering) == 0 || p.options.replaces(pod) || eviction.NamespaceClosed(p.namespaces[pod.Namespace]) ||
 		!eviction.Judge(pod, covering).Accepted() && (len(covering) > 1 || eviction.SyncFailure(covering[0]) != nil || p.limitOf(covering[0]).capacity <= 0)
-	p.replicas[fit.Index] = r
 	return r
+}
+
+func isNotReady(node *corev1.Node) bool {
+	ready := nodefit.Readiness(node)
+	return ready != "" && ready != corev1.ConditionTrue
 }
 
 func (p *play) count(budget *policyv1.PodDisruptionBudget) *budgetCount {
@@ -107,25 +111,30 @@ func (b *budgetCount) addHealthy(pods int32) {
 	status.DisruptionsAllowed = max(0, status.CurrentHealthy-status.DesiredHealthy)
 }
 
-func (r *replica) enter(state replicaState) {
-	if state.ready != r.ready {
-		change := int32(-1)
-		if state.ready {
-			change = 1
-		}
-		for _, budget := range r.budgets {
-			budget.addHealthy(change)
-		}
-	}
-	r.replicaState = state
-}
-
 // change edits the state of a replica, and the budgets with it.
 func (p *play) change(r *replica, edit func(*replicaState)) {
-	before, after := r.replicaState, r.replicaState
-	edit(&after)
-	r.enter(after)
-	p.fit.Note(func() { r.enter(before) })
+	before := r.replicaState
+	edit(&r.replicaState)
+	r.recount(before.ready)
+	p.fit.Note(func() {
+		wasReady := r.ready
+		r.replicaState = before
+		r.recount(wasReady)
+	})
+}
+
+// recount tells its budgets if it has turned Ready, or is so no longer.
+func (r *replica) recount(wasReady bool) {
+	if r.ready == wasReady {
+		return
+	}
+	change := int32(-1)
+	if r.ready {
+		change = 1
+	}
+	for _, budget := range r.budgets {
+		budget.addHealthy(change)
+	}
 }
 
 // waits reports whether it is a replacement, or a Pending pod, that has no node.

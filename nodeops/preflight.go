@@ -88,7 +88,7 @@ func (v *view) removals(node string, options DrainOptions) []removal {
 	for i, pod := range leaving {
 		removals[i].pod = pod
 		if !options.replaces(pod) {
-			removals[i].covering = v.budgets.Covering(pod)
+			removals[i].covering = v.budgetsOver(pod)
 		}
 	}
 	return removals

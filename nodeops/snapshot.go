@@ -50,11 +50,12 @@ type view struct {
 	owners     eviction.Owners
 
 	// The rest is worked out on first use.
-	onNode  map[string][]*corev1.Pod
-	covered map[*policyv1.PodDisruptionBudget][]*corev1.Pod
-	limits  map[*policyv1.PodDisruptionBudget]limit
-	fit     *nodefit.Cluster
-	played  *play
+	onNode   map[string][]*corev1.Pod
+	covered  map[*policyv1.PodDisruptionBudget][]*corev1.Pod
+	covering map[*corev1.Pod][]*policyv1.PodDisruptionBudget
+	limits   map[*policyv1.PodDisruptionBudget]limit
+	fit      *nodefit.Cluster
+	played   *play
 }
 
 func newView(s Snapshot) (*view, error) {
@@ -131,18 +132,32 @@ func (v *view) podsOn(node string) []*corev1.Pod {
 	return v.onNode[node]
 }
 
+// budgetsOver returns the budgets that cover a pod of the snapshot. Do not change the list.
+func (v *view) budgetsOver(pod *corev1.Pod) []*policyv1.PodDisruptionBudget {
+	v.matchBudgets()
+	return v.covering[pod]
+}
+
 // podsUnder returns the pods that a budget covers, sorted by name.
 func (v *view) podsUnder(budget *policyv1.PodDisruptionBudget) []*corev1.Pod {
-	if v.covered == nil {
-		v.covered = make(map[*policyv1.PodDisruptionBudget][]*corev1.Pod, len(v.PodBudgets))
-		for _, pod := range v.Pods {
-			for _, covering := range v.budgets.Covering(pod) {
-				v.covered[covering] = append(v.covered[covering], pod)
-			}
-		}
-		for _, covered := range v.covered {
-			sortByName(covered)
+	v.matchBudgets()
+	return v.covered[budget]
+}
+
+func (v *view) matchBudgets() {
+	if v.covered != nil {
+		return
+	}
+	v.covered = make(map[*policyv1.PodDisruptionBudget][]*corev1.Pod, len(v.PodBudgets))
+	v.covering = make(map[*corev1.Pod][]*policyv1.PodDisruptionBudget, len(v.Pods))
+	for _, pod := range v.Pods {
+		covering := v.budgets.Covering(pod)
+		v.covering[pod] = covering
+		for _, budget := range covering {
+			v.covered[budget] = append(v.covered[budget], pod)
 		}
 	}
-	return v.covered[budget]
+	for _, covered := range v.covered {
+		sortByName(covered)
+	}
 }

@@ -45,6 +45,7 @@ type Cluster struct {
 	classes    map[string]*class
 	scopes     map[scopeKey]*scope
 	shapes     map[shapeKey]*shape
+	footprints map[string]*footprint
 
 	// version names the present state, and layout that of the nodes alone. Both are
 	// drawn from changes, so no two states share a name.
@@ -56,6 +57,7 @@ type Cluster struct {
 
 	scratch filter
 	amounts corev1.ResourceList
+	key     []byte
 }
 
 // face is a node's object, and the index of what is cached about it.
@@ -103,7 +105,7 @@ func New(o Objects) *Cluster {
 		selections: newSelections(o.Namespaces),
 		topologies: map[string]*topology{}, classes: map[string]*class{}, scopes: map[scopeKey]*scope{}, shapes: map[shapeKey]*shape{},
 		version: 1, layout: 1, changes: 1,
-		amounts: corev1.ResourceList{},
+		amounts: corev1.ResourceList{}, footprints: map[string]*footprint{},
 	}
 	for _, given := range slices.SortedFunc(slices.Values(o.Nodes), func(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) }) {
 		n := c.newNode(given)

@@ -80,14 +80,10 @@ func (p *Pod) Identity() (shape, node int) {
 func (p *Pod) Unjudged() []string { return p.needs.unjudged }
 
 func (c *Cluster) prepare(pod *corev1.Pod) *Pod {
-	both := &struct {
-		Pod
-		footprint
-	}{footprint: c.footprintOf(pod)}
-	p := &both.Pod
-	*p = Pod{
-		Pod: pod, Index: len(c.selections.all), holds: &both.footprint,
-		priority: corev1helpers.PodPriority(pod), cpu: both.footprint.cpu, memory: both.footprint.memory, terminating: pod.DeletionTimestamp != nil,
+	holds := shared(c, c.footprintOf(pod))
+	p := &Pod{
+		Pod: pod, Index: len(c.selections.all), holds: holds,
+		priority: corev1helpers.PodPriority(pod), cpu: holds.cpu, memory: holds.memory, terminating: pod.DeletionTimestamp != nil,
 	}
 	for _, t := range p.holds.repels {
 		t.holders = append(t.holders, p)
@@ -96,6 +92,21 @@ func (c *Cluster) prepare(pod *corev1.Pod) *Pod {
 	c.pods[pod], c.selections.all = p, append(c.selections.all, p)
 	return p
 }
+
+// shared returns one footprint for all pods that only request the same, as most do.
+func shared(c *Cluster, f footprint) *footprint {
+	c.key = appendRequests(c.key[:0], f.requests)
+	if same := c.footprints[string(c.key)]; same != nil && f.onlyRequests() {
+		return same
+	}
+	own := f
+	if f.onlyRequests() {
+		c.footprints[string(c.key)] = &own
+	}
+	return &own
+}
+
+func (f *footprint) onlyRequests() bool { return len(f.ports)+len(f.repels)+len(f.attachments) == 0 }
 
 func (c *Cluster) footprintOf(pod *corev1.Pod) footprint {
 	// During a resize a pod takes the larger of its old and new size, unless the new one is infeasible.

@@ -46,11 +46,13 @@ func (c *Cluster) Renew(p *Pod, template *corev1.PodSpec) {
 	if p.needs != nil {
 		return
 	}
-	key := shapeKey{keyOf(p), template}
-	if c.shapes[key] == nil {
-		c.shapes[key] = newShape(c, replacement(p.Pod, template))
+	c.key = appendKey(c.key[:0], p)
+	p.needs = c.shapes[shapeKey{string(c.key), template}]
+	if p.needs == nil {
+		key := shapeKey{string(c.key), template}
+		made := newShape(c, replacement(p.Pod, template))
+		c.shapes[key], p.needs = made, made
 	}
-	p.needs = c.shapes[key]
 	for _, t := range p.needs.repels {
 		if !slices.Contains(p.holds.repels, t) {
 			t.holders = append(t.holders, p)
@@ -69,7 +71,8 @@ func encoded(value interface{ Marshal() ([]byte, error) }) []byte {
 	return data
 }
 
-func keyOf(p *Pod) string {
+// appendKey adds bytes that are equal for pods of one shape.
+func appendKey(key []byte, p *Pod) []byte {
 	spec := &p.Spec
 	trimmed := corev1.PodTemplateSpec{Spec: corev1.PodSpec{
 		NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations, TopologySpreadConstraints: spec.TopologySpreadConstraints,
@@ -84,7 +87,10 @@ func keyOf(p *Pod) string {
 			trimmed.Spec.Volumes = append(trimmed.Spec.Volumes, *volume)
 		}
 	}
-	return string(appendRequests(encoded(&trimmed), p.holds.requests))
+	size := trimmed.Size()
+	key = append(key, make([]byte, size)...)
+	_, _ = trimmed.MarshalToSizedBuffer(key[len(key)-size:]) // Encoding into memory cannot fail.
+	return appendRequests(key, p.holds.requests)
 }
 
 func appendRequests(key []byte, requests []request) []byte {
