@@ -82,7 +82,7 @@ func ForecastDrain(in FleetInput) (Forecast, error) {
 	v.play(in.Options).rank(all)
 	together := v.played.judge(all)
 	f.AtOnce = together.Verdict
-	if len(fleet.Waves) == 1 && len(fleet.Waves[0].Nodes) == len(all) && (len(all) == 1 || !together.troubled()) {
+	if len(fleet.Waves) == 1 && len(fleet.Waves[0].Nodes) == len(all) && (len(all) == 1 || !together.hasStuckPods()) {
 		f.InWaves.add(together.Verdict)
 		f.Rooms = []Room{v.played.room()}
 	} else {

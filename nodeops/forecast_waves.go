@@ -30,9 +30,9 @@ func (f *Forecast) playWaves(p *play, packed packer) {
 		waves, f.Rooms = append(waves, nodes), append(f.Rooms, p.room())
 		f.InWaves.add(result.given)
 		played.add(result.played)
-		p.forgive()
+		p.disregardUnplaced()
 		p.reopen(nodes)
-		p.dismiss()
+		p.keepOnlyWaiting()
 		p.finish(p.likely)
 		if evictions > maxRetraced {
 			p.fit.Keep()
@@ -69,7 +69,7 @@ type waveOrder struct {
 	left [][]string
 	// small says that there are few enough nodes to try each by itself.
 	small bool
-	// hopeless holds the controllers whose pods are in trouble even when their node goes alone.
+	// hopeless holds the controllers whose pods are stuck even when their node goes alone.
 	hopeless  sets.Set[types.UID]
 	postponed sets.Set[string]
 }
@@ -80,13 +80,13 @@ func (o *waveOrder) next() ([]string, waveResult) {
 		nodes := o.left[0]
 		o.left = o.left[1:]
 		result := o.judge(nodes)
-		troubles := slices.DeleteFunc(result.troubles, func(t trouble) bool { return o.hopeless.Has(t.controller) })
+		stuckPods := slices.DeleteFunc(result.stuckPods, func(t stuckPod) bool { return o.hopeless.Has(t.controller) })
 		switch {
-		case len(troubles) == 0:
+		case len(stuckPods) == 0:
 			return nodes, result
 		case len(nodes) > 1:
 			o.fit.Undo(start)
-			if !slices.ContainsFunc(troubles, o.splitHelps) {
+			if !slices.ContainsFunc(stuckPods, o.splitHelps) {
 				return nodes, o.judge(nodes)
 			}
 			half := len(nodes) / 2
@@ -103,7 +103,7 @@ func (o *waveOrder) next() ([]string, waveResult) {
 }
 
 // splitHelps reports whether the pod may fare better if its node goes without the others.
-func (o *waveOrder) splitHelps(t trouble) bool {
+func (o *waveOrder) splitHelps(t stuckPod) bool {
 	if o.hopeless.Has(t.controller) {
 		return false
 	}
@@ -113,20 +113,20 @@ func (o *waveOrder) splitHelps(t trouble) bool {
 	if o.small && !alone.confined {
 		return true
 	}
-	for _, other := range alone.troubles {
+	for _, other := range alone.stuckPods {
 		o.hopeless.Insert(other.controller)
 	}
 	return !o.hopeless.Has(t.controller)
 }
 
-// trouble is a pod that does not, or may not, come through a wave.
-type trouble struct {
+// stuckPod is a pod that does not, or may not, come through a wave.
+type stuckPod struct {
 	node       string
 	controller types.UID
 }
 
-func troubleOf(r *replica) trouble {
-	t := trouble{node: r.from, controller: r.UID}
+func stuckPodOf(r *replica) stuckPod {
+	t := stuckPod{node: r.from, controller: r.UID}
 	if controller := metav1.GetControllerOfNoCopy(r.Pod.Pod); controller != nil {
 		t.controller = controller.UID
 	}
@@ -138,12 +138,12 @@ type waveResult struct {
 	// Verdict joins what is given, whatever happens, and what the play came to. It has no answer yet.
 	Verdict
 	given, played Verdict
-	troubles      []trouble
+	stuckPods     []stuckPod
 	// confined is set if some pod would fit on no open node even if that were empty.
 	confined bool
 }
 
-func (r waveResult) troubled() bool { return len(r.troubles) > 0 }
+func (r waveResult) hasStuckPods() bool { return len(r.stuckPods) > 0 }
 
 // judge closes the nodes and plays their drain to its end.
 func (p *play) judge(nodes []string) (result waveResult) {
@@ -171,7 +171,7 @@ func (p *play) judge(nodes []string) (result waveResult) {
 	}
 	for _, r := range stuck {
 		if r.from != "" {
-			result.troubles = append(result.troubles, troubleOf(r))
+			result.stuckPods = append(result.stuckPods, stuckPodOf(r))
 		}
 	}
 	result.add(result.given)

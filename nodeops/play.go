@@ -29,8 +29,8 @@ type play struct {
 	ordinals map[*eviction.Owner][]*replica
 	// terminating holds, by node, the pods that were on their way out already.
 	terminating map[string][]*corev1.Pod
-	// cast holds the replicas that have had to leave a node, or that wait for one.
-	cast []*replica
+	// affected holds the replicas that have had to leave a node, or that wait for one.
+	affected []*replica
 	// readyPod and unreadyPod stand for any running pod before the Eviction API.
 	readyPod, unreadyPod corev1.Pod
 	// effort is what is left for searches.
@@ -69,7 +69,7 @@ func (v *view) play(options DrainOptions) *play {
 	}
 	sortByName(waiting)
 	for _, pod := range waiting {
-		p.enlist(p.replica(v.fit.Pod(pod)))
+		p.markAffected(p.replica(v.fit.Pod(pod)))
 	}
 	v.fit.Keep()
 	v.played = p
@@ -94,16 +94,16 @@ func ordinal(pod *corev1.Pod) int {
 	return number
 }
 
-func (p *play) setCast(cast []*replica) {
-	before := p.cast
-	p.cast = cast
-	p.fit.Note(func() { p.cast = before })
+func (p *play) setAffected(affected []*replica) {
+	before := p.affected
+	p.affected = affected
+	p.fit.Note(func() { p.affected = before })
 }
 
-func (p *play) enlist(r *replica) {
-	if !r.cast {
-		p.change(r, func(s *replicaState) { s.cast = true })
-		p.setCast(append(p.cast, r))
+func (p *play) markAffected(r *replica) {
+	if !r.affected {
+		p.change(r, func(s *replicaState) { s.affected = true })
+		p.setAffected(append(p.affected, r))
 	}
 }
 
@@ -129,22 +129,22 @@ func (p *play) rank(nodes []string) {
 	}
 }
 
-// begin closes the nodes, and puts the pods that must leave them in the cast.
+// begin closes the nodes, and marks the pods that must leave them as affected.
 func (p *play) begin(nodes []string) {
 	p.close(nodes)
-	cast := slices.Clone(p.cast)
+	affected := slices.Clone(p.affected)
 	for _, node := range nodes {
 		for _, pod := range p.fit.PodsOn(node) {
 			if r := p.replica(pod); r.leaves {
-				if !r.cast {
-					cast = append(cast, r)
+				if !r.affected {
+					affected = append(affected, r)
 				}
-				p.change(r, func(s *replicaState) { s.from, s.asked, s.cast = node, true, true })
+				p.change(r, func(s *replicaState) { s.from, s.asked, s.affected = node, true, true })
 			}
 		}
 	}
-	slices.SortFunc(cast, queueOrder)
-	p.setCast(cast)
+	slices.SortFunc(affected, queueOrder)
+	p.setAffected(affected)
 }
 
 // reopen brings the nodes back after their wave.
@@ -154,25 +154,25 @@ func (p *play) reopen(nodes []string) {
 	}
 }
 
-// forgive lets the next wave be judged apart from the pods that this one left without a node.
-func (p *play) forgive() {
-	for _, r := range p.cast {
+// disregardUnplaced lets the next wave be judged apart from the pods that this one left without a node.
+func (p *play) disregardUnplaced() {
+	for _, r := range p.affected {
 		if r.owed && r.waits() {
 			p.change(r, func(s *replicaState) { s.owed = false })
 		}
 	}
 }
 
-// dismiss takes all pods out of the cast but those that wait for a node.
-func (p *play) dismiss() {
+// keepOnlyWaiting leaves only the pods that wait for a node among the affected.
+func (p *play) keepOnlyWaiting() {
 	var waiting []*replica
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if r.waits() {
 			waiting = append(waiting, r)
 		}
-		p.change(r, func(s *replicaState) { s.cast, s.asked, s.preemptor = r.waits(), false, nil })
+		p.change(r, func(s *replicaState) { s.affected, s.asked, s.preemptor = r.waits(), false, nil })
 	}
-	p.setCast(waiting)
+	p.setAffected(waiting)
 }
 
 // released reports whether the Eviction API would let the pod go now.
@@ -214,7 +214,7 @@ func (p *play) schedulable(r *replica) bool { return r.waits() && p.awaited(r, i
 func (p *play) place(r *replica, way nodefit.Preemption) {
 	for _, pod := range way.Victims {
 		victim := p.replica(pod)
-		p.enlist(victim)
+		p.markAffected(victim)
 		p.fit.Lift(pod)
 		p.change(victim, func(s *replicaState) { s.ready, s.replaced, s.preemptor = false, true, r })
 	}
@@ -242,7 +242,7 @@ func (p *play) likely(r *replica) nodefit.Preemption {
 
 // finish evicts all that the budgets allow and places the replacements, until nothing moves.
 func (p *play) finish(choose func(*replica) nodefit.Preemption) {
-	active := slices.Clone(p.cast)
+	active := slices.Clone(p.affected)
 	var held []bool
 	for moved := true; moved; {
 		moved = false
@@ -266,7 +266,7 @@ func (p *play) finish(choose func(*replica) nodefit.Preemption) {
 			}
 		}
 		if preempted {
-			active = slices.Clone(p.cast)
+			active = slices.Clone(p.affected)
 		}
 		left := active[:0]
 		for i, r := range active {
@@ -280,7 +280,7 @@ func (p *play) finish(choose func(*replica) nodefit.Preemption) {
 
 // stuck returns the pods that have not left their nodes, or that were evicted and have no new one.
 func (p *play) stuck() (stuck []*replica) {
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if r.mustLeave() || r.owed && r.waits() {
 			stuck = append(stuck, r)
 		}
@@ -290,9 +290,9 @@ func (p *play) stuck() (stuck []*replica) {
 
 // room tells where the pods that this wave evicted have landed.
 func (p *play) room() (room Room) {
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if r.asked && !r.final && !r.mustLeave() {
-			room.Landings = append(slices.Grow(room.Landings, len(p.cast)-len(room.Landings)), p.landing(r.Pod, r.from))
+			room.Landings = append(slices.Grow(room.Landings, len(p.affected)-len(room.Landings)), p.landing(r.Pod, r.from))
 		}
 	}
 	return room

@@ -41,7 +41,7 @@ func (p *play) inspect(nodes []string) (v Verdict) {
 		}
 	}
 	evicted := map[*eviction.Owner]int32{}
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if !r.mustLeave() || r.final && eviction.NamespaceClosed(p.namespaces[r.Namespace]) {
 			continue
 		}
@@ -122,7 +122,7 @@ func (p *play) inspectLeaving(v *Verdict, r *replica) {
 
 // explain words the end of a play, in which these pods are stuck. It changes nothing.
 func (p *play) explain(stuck []*replica) (v Verdict) {
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if r.preemptor != nil && !r.owed {
 			message := "it is preempted by the replacement of pod " + r.preemptor.Name
 			if r.Node() == "" {
@@ -132,7 +132,7 @@ func (p *play) explain(stuck []*replica) (v Verdict) {
 		}
 	}
 	var (
-		homeless []*replica
+		unplaced []*replica
 		held     []*replica
 		fixes    = map[*replica]string{}
 	)
@@ -151,13 +151,13 @@ func (p *play) explain(stuck []*replica) (v Verdict) {
 			report(r, r.finding(ReasonWaitsForNode, refusal.Constraint, fmt.Sprintf("it can run only on node %s, and is Pending until that returns (%s)", r.from, refusal.Nodes),
 				either("accept that it waits", refusal.Change)))
 		default:
-			homeless = append(homeless, r)
+			unplaced = append(unplaced, r)
 		}
 	}
 	var helped map[*replica]bool
-	v.MoreNodes, helped = p.moreNodes(homeless)
+	v.MoreNodes, helped = p.moreNodes(unplaced)
 	addNodes := wordMoreNodes(v.MoreNodes)
-	for _, r := range homeless {
+	for _, r := range unplaced {
 		refusal := p.fit.Explain(r.Pod)
 		fix := refusal.Change
 		if helped[r] {
@@ -185,7 +185,7 @@ func (p *play) explainHeld(v *Verdict, r *replica, fixes map[*replica]string) {
 	on, status := kube.PodDisruptionBudgetKind.RefOf(budget.given), budget.status()
 	f := r.finding(ReasonBudgetExhausted, on.String(), "", "")
 	f.On = on
-	var homeless, starting, unready []string
+	var unplaced, starting, unready []string
 	for _, pod := range p.podsUnder(budget.given) {
 		if !pods.Live(pod) {
 			continue
@@ -193,7 +193,7 @@ func (p *play) explainHeld(v *Verdict, r *replica, fixes map[*replica]string) {
 		switch other := p.replica(p.fit.Pod(pod)); {
 		case other.ready, other.final && other.replaced:
 		case other.waits():
-			homeless = append(homeless, pod.Name)
+			unplaced = append(unplaced, pod.Name)
 			if f.Fix = cmp.Or(f.Fix, fixes[other]); f.Fix == "" && p.schedulable(other) {
 				f.Fix = p.fit.Explain(other.Pod).Change
 			}
@@ -204,8 +204,8 @@ func (p *play) explainHeld(v *Verdict, r *replica, fixes map[*replica]string) {
 		}
 	}
 	f.Message = fmt.Sprintf("%s needs %d healthy pods and has %d", on, status.DesiredHealthy, status.CurrentHealthy)
-	if len(homeless) > 0 {
-		f.Message += "; no node admits " + brief.List(homeless)
+	if len(unplaced) > 0 {
+		f.Message += "; no node admits " + brief.List(unplaced)
 	}
 	if all := slices.Concat(unready, starting); len(all) > 0 {
 		f.Message += "; not Ready: " + brief.List(all)
@@ -213,7 +213,7 @@ func (p *play) explainHeld(v *Verdict, r *replica, fixes map[*replica]string) {
 	}
 	if !r.ready {
 		f.Fix = either(f.Fix, "set unhealthyPodEvictionPolicy to AlwaysAllow")
-	} else if len(homeless) == 0 && status.CurrentHealthy > 0 {
+	} else if len(unplaced) == 0 && status.CurrentHealthy > 0 {
 		f.Fix = either(f.Fix, fmt.Sprintf("loosen the budget so that it needs %d", status.CurrentHealthy-1))
 	}
 	// Pods that were Pending, and for which the snapshot has a node, may be about to refill it.

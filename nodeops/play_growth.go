@@ -55,8 +55,8 @@ type grower struct {
 }
 
 // moreNodes returns the nodes with which the play would go on, and which of the pods would then run. It changes nothing.
-func (p *play) moreNodes(homeless []*replica) (more []MoreNodes, helped map[*replica]bool) {
-	if len(homeless) == 0 {
+func (p *play) moreNodes(unplaced []*replica) (more []MoreNodes, helped map[*replica]bool) {
+	if len(unplaced) == 0 {
 		return nil, nil
 	}
 	defer p.fit.Undo(p.fit.Mark())
@@ -71,8 +71,8 @@ func (p *play) moreNodes(homeless []*replica) (more []MoreNodes, helped map[*rep
 		m.open = m.open || !p.fit.Closed(node.Name)
 	}
 	p.finish(g.choose)
-	helped = make(map[*replica]bool, len(homeless))
-	for _, r := range homeless {
+	helped = make(map[*replica]bool, len(unplaced))
+	for _, r := range unplaced {
 		helped[r] = r.Node() != ""
 	}
 	slices.SortFunc(g.more, func(a, b MoreNodes) int {
@@ -93,7 +93,7 @@ func (g *grower) choose(r *replica) nodefit.Preemption {
 	if way := g.likely(r); way.Node != "" {
 		return way
 	}
-	controller := troubleOf(r).controller
+	controller := stuckPodOf(r).controller
 	if g.hopeless.Has(controller) || g.fit.TiedTo(r.Pod, r.from) {
 		return nodefit.Preemption{}
 	}

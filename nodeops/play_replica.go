@@ -37,8 +37,8 @@ type replicaState struct {
 	owed bool
 	// asked is set while its node is in the wave.
 	asked bool
-	// cast is set while it is in the play's cast.
-	cast bool
+	// affected is set while it is among the play's affected replicas.
+	affected bool
 	// preemptor is the pod that it made way for, if any.
 	preemptor *replica
 }

@@ -26,7 +26,7 @@ func (p *play) doubtful() (doubtful []*replica) {
 	var movers []*nodefit.Pod
 	// atRest is the least by which each budget's healthy pods differ from now, once no replacement waits.
 	atRest := map[*budgetCount]int32{}
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if r.willMove() || r.waits() {
 			movers = append(movers, r.Pod)
 		}
@@ -42,7 +42,7 @@ func (p *play) doubtful() (doubtful []*replica) {
 		budget.addHealthy(change)
 	}
 	willBeReady := func(r *replica) bool { return r.ready || r.owed && r.recovers }
-	for _, r := range p.cast {
+	for _, r := range p.affected {
 		if r.mustLeave() && !p.released(r) || r.willMove() && p.awaited(r, willBeReady) != nil {
 			doubtful = append(doubtful, r)
 		}
@@ -84,7 +84,7 @@ type searcher struct {
 func (p *play) search(waves [][]string) endings {
 	s := searcher{play: p, waves: waves, seen: map[uint64]bool{}, left: min(p.effort, searchEffort)}
 	// One play has two moves for each pod.
-	if s.left/s.cost() < 2*len(p.cast) {
+	if s.left/s.cost() < 2*len(p.affected) {
 		return endings{}
 	}
 	p.effort -= s.left
@@ -97,7 +97,7 @@ func (p *play) search(waves [][]string) endings {
 	return s.endings
 }
 
-func (s *searcher) cost() int { return (len(s.cast) + 4) * (len(s.Nodes) + 4) }
+func (s *searcher) cost() int { return (len(s.affected) + 4) * (len(s.Nodes) + 4) }
 
 func (s *searcher) done() bool { return s.left <= 0 || s.finishes && s.failure != nil }
 
@@ -163,7 +163,7 @@ func (s *searcher) nextWave(wave int) bool {
 func (s *searcher) moves() (moves []move) {
 	s.left -= s.cost()
 	var tried []uint64
-	for _, r := range s.cast {
+	for _, r := range s.affected {
 		evictable := r.mustLeave() && s.released(r)
 		// Replicas that are alike and in the same state lead to the same plays.
 		if !evictable && !s.schedulable(r) || slices.Contains(tried, r.hash()) {
@@ -195,10 +195,10 @@ func (s *searcher) make(m move) {
 	}
 }
 
-// state is a hash of where the cast is, in which replicas that are alike can trade places.
+// state is a hash of where the affected replicas are, in which replicas that are alike can trade places.
 func (s *searcher) state(wave int) uint64 {
 	sum := uint64(wave)
-	for _, r := range s.cast {
+	for _, r := range s.affected {
 		sum += r.hash()
 	}
 	return sum

@@ -42,7 +42,8 @@ func writeMarkdown(ctx context.Context, w io.Writer, result *outcome) error {
 	}
 	size := 0
 	for i, part := range parts {
-		if size += len(part); size > maxCommentBytes {
+		size += len(part)
+		if size > maxCommentBytes {
 			parts = append(parts[:i], "The rest is too long for a comment.")
 			break
 		}

@@ -70,16 +70,20 @@ func (s statefulSets) Plan(ctx context.Context, r plan.Reader, req plan.Request)
 	if stored.DeletionTimestamp != nil {
 		return v.whileDeleted(ctx, r, stored)
 	}
-	if v.pods, p.Steps, err = claimPods(ctx, r, v.set); err != nil || len(p.Steps) > 0 {
+	v.pods, p.Steps, err = claimPods(ctx, r, v.set)
+	if err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
-	if v.history, p.Steps, err = claimRevisions(ctx, r, v.set); err != nil || len(p.Steps) > 0 {
+	v.history, p.Steps, err = claimRevisions(ctx, r, v.set)
+	if err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
-	if p.Steps, err = v.completeSnapshot(); err != nil || len(p.Steps) > 0 {
+	p.Steps, err = v.completeSnapshot()
+	if err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
-	if v.update, p.Steps, err = updateRevision(ctx, r, v); err != nil || len(p.Steps) > 0 {
+	v.update, p.Steps, err = updateRevision(ctx, r, v)
+	if err != nil || len(p.Steps) > 0 {
 		return p, err
 	}
 	v.current = v.update
@@ -246,7 +250,8 @@ func (v setView) report(ctx context.Context, r plan.Reader, stored *appsv1.State
 
 // whileDeleted only counts the pods that are left.
 func (v setView) whileDeleted(ctx context.Context, r plan.Reader, stored *appsv1.StatefulSet) (p plan.Plan, err error) {
-	if v.pods, _, err = claimPods(ctx, r, v.set); err != nil {
+	v.pods, _, err = claimPods(ctx, r, v.set)
+	if err != nil {
 		return p, err
 	}
 	v.current, v.update = &appsv1.ControllerRevision{}, &appsv1.ControllerRevision{}

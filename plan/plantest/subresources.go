@@ -36,7 +36,8 @@ func (c *Cluster) updateSubresource(e *entry, step plan.Step) (plan.Object, erro
 	if err != nil {
 		return nil, err
 	}
-	if next, err = c.revise(e, next); err != nil {
+	next, err = c.revise(e, next)
+	if err != nil {
 		return nil, err
 	}
 	return c.replace(e, next), nil

@@ -84,7 +84,8 @@ func defaultClass(ctx context.Context, r plan.Reader) (*string, error) {
 func bindClaim(ctx context.Context, r plan.Reader, claim *corev1.PersistentVolumeClaim) (p plan.Plan, err error) {
 	next := claim.DeepCopy()
 	if next.Spec.StorageClassName == nil && next.Spec.VolumeName == "" && !metav1.HasAnnotation(claim.ObjectMeta, corev1.BetaStorageClassAnnotation) {
-		if next.Spec.StorageClassName, err = defaultClass(ctx, r); err != nil {
+		next.Spec.StorageClassName, err = defaultClass(ctx, r)
+		if err != nil {
 			return p, err
 		}
 	}

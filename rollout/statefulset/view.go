@@ -42,7 +42,8 @@ type view struct {
 func readView(ctx context.Context, r, cached plan.Reader, in Input) (v view, err error) {
 	namespace := in.Desired.Namespace
 	v.name = in.Desired.Name
-	if v.set, _, err = kube.StatefulSetKind.Get(ctx, r, namespace, v.name); err != nil {
+	v.set, _, err = kube.StatefulSetKind.Get(ctx, r, namespace, v.name)
+	if err != nil {
 		return v, err
 	}
 	spec := &in.Desired.Spec

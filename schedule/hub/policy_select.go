@@ -23,7 +23,8 @@ func selected(ctx context.Context, r plan.Reader, p *policy) (refs []plan.Ref, u
 	}
 	hasSelectors := len(queries) > 0
 	if !hasSelectors {
-		if queries, err = wholeNamespace(ctx, r, p.ref.Namespace); err != nil {
+		queries, err = wholeNamespace(ctx, r, p.ref.Namespace)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -40,7 +40,8 @@ func (d *dispatch) finalize(ctx context.Context, r plan.Reader) error {
 	}
 	d.binding = b
 	how := removal{reason: ReasonBindingDeleted, why: "its binding is being deleted"}
-	if how.mistyped, err = lostToTypo(ctx, r, b); err != nil {
+	how.mistyped, err = lostToTypo(ctx, r, b)
+	if err != nil {
 		return err
 	}
 	held, err := d.removeWorksExcept(ctx, r, nil, how)
