@@ -9,21 +9,21 @@ import (
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
-// Answer says whether a drain will finish with every evicted pod running again.
-type Answer string
+// Verdict says whether a drain will finish with every evicted pod running again.
+type Verdict string
 
 const (
 	// Yes holds whichever nodes the scheduler picks.
-	Yes Answer = "Yes"
+	Yes Verdict = "Yes"
 	// No means that the drain hangs, or that an evicted pod does not run again.
-	No Answer = "No"
+	No Verdict = "No"
 	// Unknown means that nothing is known to fail, but that something was not judged.
-	Unknown Answer = "Unknown"
+	Unknown Verdict = "Unknown"
 )
 
-// Verdict is an answer and its grounds. Each finding names a pod, or else a node.
-type Verdict struct {
-	Answer Answer
+// Assessment is a verdict and its grounds. Each finding names a pod, or else a node.
+type Assessment struct {
+	Answer Verdict
 	// Obstacles make the answer No. Each has the least change that would clear it as its Fix.
 	Obstacles []Finding
 	// Unknowns name what was not judged. With no obstacle, they make the answer Unknown.
@@ -52,9 +52,9 @@ type Forecast struct {
 	// Rooms has an entry for each wave, with one way in which its pods may land.
 	Rooms []Room
 	// InWaves is for the nodes going wave by wave, each coming back before the next.
-	InWaves Verdict
+	InWaves Assessment
 	// AtOnce is for all of the nodes being out together, as when a zone is emptied.
-	AtOnce Verdict
+	AtOnce Assessment
 }
 
 // Drainable reports whether the answer for a drain in waves is [Yes].
@@ -81,9 +81,9 @@ func ForecastDrain(in FleetInput) (Forecast, error) {
 	all := slices.Sorted(slices.Values(in.Nodes))
 	v.play(in.Options).rank(all)
 	together := v.played.judge(all)
-	f.AtOnce = together.Verdict
+	f.AtOnce = together.Assessment
 	if len(fleet.Waves) == 1 && len(fleet.Waves[0].Nodes) == len(all) && (len(all) == 1 || !together.hasStuckPods()) {
-		f.InWaves.add(together.Verdict)
+		f.InWaves.add(together.Assessment)
 		f.Rooms = []Room{v.played.room()}
 	} else {
 		f.playWaves(v.play(in.Options), packed)
@@ -127,7 +127,7 @@ func refusedNode(node string, refusal Admission) Finding {
 }
 
 // addOutlook takes in what preflight found to last. The play leaves that out.
-func (v *Verdict) addOutlook(o Outlook) {
+func (v *Assessment) addOutlook(o Outlook) {
 	for _, f := range o.Findings {
 		f.Node, f.Constraint = o.Node, cmp.Or(f.Constraint, string(f.Reason))
 		if f.On.Name != "" {
@@ -142,7 +142,7 @@ func (v *Verdict) addOutlook(o Outlook) {
 }
 
 // add takes in the verdict on one more wave. Nodes that were added would serve every wave.
-func (v *Verdict) add(wave Verdict) {
+func (v *Assessment) add(wave Assessment) {
 	v.Obstacles, v.Unknowns, v.Warnings = append(v.Obstacles, wave.Obstacles...), append(v.Unknowns, wave.Unknowns...), append(v.Warnings, wave.Warnings...)
 	for _, more := range wave.MoreNodes {
 		if i := slices.IndexFunc(v.MoreNodes, func(m MoreNodes) bool { return m.Pool == more.Pool && m.Zone == more.Zone }); i < 0 {
@@ -154,7 +154,7 @@ func (v *Verdict) add(wave Verdict) {
 }
 
 // settle sorts the findings by node and pod, keeps the first of each pod and reason, and gives the answer.
-func (v *Verdict) settle() {
+func (v *Assessment) settle() {
 	type subject struct {
 		ref        plan.Ref
 		reason     plan.Reason

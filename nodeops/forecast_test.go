@@ -77,7 +77,7 @@ func snapshotOf(lists ...objects) (s nodeops.Snapshot) {
 
 // told is the answer, and then each finding's pod, reason, constraint and fix.
 // Most cases have no need of their pods' controllers, and leave them out.
-func told(v nodeops.Verdict) []string {
+func told(v nodeops.Assessment) []string {
 	lines := []string{string(v.Answer)}
 	for _, f := range slices.Concat(v.Obstacles, v.Unknowns, v.Warnings) {
 		if f.Reason == nodeops.ReasonControllerNotFound {
@@ -333,7 +333,7 @@ func TestForecastOfSeveralNodes(t *testing.T) {
 		in              []objects
 		drain           string
 		waves           []string
-		inWaves, atOnce nodeops.Answer
+		inWaves, atOnce nodeops.Verdict
 		more            string
 	}{
 		"room for all": {
@@ -402,7 +402,7 @@ func TestForecastOfACrowdedNode(t *testing.T) {
 		}
 		return snapshotOf(zoned("a"), list)
 	}
-	for cpus, want := range map[string]nodeops.Answer{"2": nodeops.Yes, "920m": nodeops.Yes, "900m": nodeops.No} {
+	for cpus, want := range map[string]nodeops.Verdict{"2": nodeops.Yes, "920m": nodeops.Yes, "900m": nodeops.No} {
 		got, err := nodeops.ForecastDrain(nodeops.FleetInput{Snapshot: crowd(cpus), Nodes: []string{"a"}})
 		require.NoError(t, err)
 		assert.Equal(t, want, got.InWaves.Answer, "nodes of %s CPUs", cpus)

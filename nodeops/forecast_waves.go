@@ -23,7 +23,7 @@ func (f *Forecast) playWaves(p *play, packed packer) {
 	}
 	var (
 		waves  [][]string
-		played Verdict
+		played Assessment
 	)
 	for len(order.left) > 0 {
 		nodes, result := order.next()
@@ -135,9 +135,9 @@ func stuckPodOf(r *replica) stuckPod {
 
 // waveResult is what became of one wave.
 type waveResult struct {
-	// Verdict joins what is given, whatever happens, and what the play came to. It has no answer yet.
-	Verdict
-	given, played Verdict
+	// Assessment joins what is given, whatever happens, and what the play came to. It has no answer yet.
+	Assessment
+	given, played Assessment
 	stuckPods     []stuckPod
 	// confined is set if some pod would fit on no open node even if that were empty.
 	confined bool
@@ -180,7 +180,7 @@ func (p *play) judge(nodes []string) (result waveResult) {
 }
 
 // weigh turns the verdict on one play into Unknown if another play ends otherwise.
-func (v *Verdict) weigh(others endings) {
+func (v *Assessment) weigh(others endings) {
 	var uncertain []Finding
 	switch {
 	case len(v.Obstacles) > 0 && others.finishes:

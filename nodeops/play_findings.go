@@ -29,7 +29,7 @@ func (r *replica) finding(reason plan.Reason, constraint, message, fix string) F
 }
 
 // inspect returns what holds for the pods of a wave that has begun, however it is played.
-func (p *play) inspect(nodes []string) (v Verdict) {
+func (p *play) inspect(nodes []string) (v Assessment) {
 	for _, node := range nodes {
 		for _, pod := range p.terminating[node] {
 			p.inspectStaying(&v, pod)
@@ -59,7 +59,7 @@ func (p *play) inspect(nodes []string) (v Verdict) {
 }
 
 // inspectStaying reports a pod that is not evicted, and that a drain cannot leave behind either.
-func (p *play) inspectStaying(v *Verdict, pod *corev1.Pod) {
+func (p *play) inspectStaying(v *Assessment, pod *corev1.Pod) {
 	node, owner := pod.Spec.NodeName, p.owners.Of(pod)
 	switch class := p.classOf(pod, Target{}); {
 	case class == ClassTerminating && len(pod.Finalizers) > 0:
@@ -83,7 +83,7 @@ func unconfirmed(node *corev1.Node) bool {
 		!slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeOutOfService })
 }
 
-func (p *play) inspectLeaving(v *Verdict, r *replica) {
+func (p *play) inspectLeaving(v *Assessment, r *replica) {
 	pod := r.Pod.Pod
 	if r.owner == nil && metav1.GetControllerOfNoCopy(pod) == nil {
 		for _, flag := range flagsOf(pod, nil) {
@@ -121,7 +121,7 @@ func (p *play) inspectLeaving(v *Verdict, r *replica) {
 }
 
 // explain words the end of a play, in which these pods are stuck. It changes nothing.
-func (p *play) explain(stuck []*replica) (v Verdict) {
+func (p *play) explain(stuck []*replica) (v Assessment) {
 	for _, r := range p.affected {
 		if r.preemptor != nil && !r.owed {
 			message := "it is preempted by the replacement of pod " + r.preemptor.Name
@@ -180,7 +180,7 @@ func either(fixes ...string) string {
 }
 
 // explainHeld names what keeps the pod's budget at zero.
-func (p *play) explainHeld(v *Verdict, r *replica, fixes map[*replica]string) {
+func (p *play) explainHeld(v *Assessment, r *replica, fixes map[*replica]string) {
 	budget := r.budgets[0]
 	on, status := kube.PodDisruptionBudgetKind.RefOf(budget.given), budget.status()
 	f := r.finding(ReasonBudgetExhausted, on.String(), "", "")

@@ -60,7 +60,7 @@ func (p *play) doubtful() (doubtful []*replica) {
 type endings struct {
 	// finishes is set if one succeeded, and failure explains one that did not.
 	finishes bool
-	failure  *Verdict
+	failure  *Assessment
 	// complete is set if every play was tried.
 	complete bool
 }

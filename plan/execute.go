@@ -6,6 +6,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/kubeplan/kubeplan/internal/base"
 )
 
 // Writer carries out steps.
@@ -79,6 +81,10 @@ func ResultOf(step Step, stored Object, err error) Result {
 // is Stale, since it would undo that change.
 func Execute(ctx context.Context, w Writer, p Plan) []Result {
 	x := newExecution(w, p)
+	if o, ok := w.(base.Overlapper); ok {
+		x.carryOutInWaves(ctx, o)
+		return x.results
+	}
 	for i := range x.results {
 		x.carryOut(ctx, i)
 	}

@@ -23,8 +23,8 @@ type Probe[T any] struct{ info ProbeInfo }
 // ProbeInfo describes a probe to whatever serves it.
 type ProbeInfo struct {
 	Name string
-	// Answer is the Go type of its answers.
-	Answer reflect.Type
+	// Type is the Go type of its answers.
+	Type reflect.Type
 	// Timeout bounds each asking, and Interval is the time between two polls.
 	Timeout, Interval time.Duration
 }
@@ -32,7 +32,7 @@ type ProbeInfo struct {
 // NewProbe returns the probe of this name, whose answers are of type T. It has 5 seconds
 // to answer, and is polled every 30.
 func NewProbe[T any](name string) Probe[T] {
-	return Probe[T]{ProbeInfo{Name: name, Answer: reflect.TypeFor[T](), Timeout: defaultProbeTimeout, Interval: defaultPollInterval}}
+	return Probe[T]{ProbeInfo{Name: name, Type: reflect.TypeFor[T](), Timeout: defaultProbeTimeout, Interval: defaultPollInterval}}
 }
 
 // Within returns the same probe with another time limit, which must be positive.
@@ -92,14 +92,14 @@ func ask(ctx context.Context, r Reader, probe ProbeInfo, refs []Ref) []Reading[a
 // By returns the Prober that answers this probe with a function, which must return when
 // its context ends. The driver calls it concurrently.
 func (p Probe[T]) By(ask func(context.Context, Ref) (T, error)) Prober {
-	return Prober{Name: p.info.Name, Answer: p.info.Answer, Ask: func(ctx context.Context, ref Ref) (any, error) { return ask(ctx, ref) }}
+	return Prober{Name: p.info.Name, Type: p.info.Type, Ask: func(ctx context.Context, ref Ref) (any, error) { return ask(ctx, ref) }}
 }
 
 // Prober answers the probe of its name and type. Make one with [Probe.By].
 type Prober struct {
-	Name   string
-	Answer reflect.Type
-	Ask    func(context.Context, Ref) (any, error)
+	Name string
+	Type reflect.Type
+	Ask  func(context.Context, Ref) (any, error)
 }
 
 // Asker is a [Reader] that also serves probes, as those of driver and plantest do.

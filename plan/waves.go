@@ -1,24 +1,22 @@
 package plan
 
-import "context"
+import (
+	"context"
 
-// ExecuteSideBySide is [Execute] for a Writer that is safe for concurrent use. It hands
-// work that may overlap to each, which must call do with every number below n, in any
-// order or at once, and return when all have returned.
-//
-// Steps overlap only if they stand together in the plan, are on different objects of one
-// kind, and are in different lanes or [Step.Unordered]. So a ConfigMap is still written
-// before the Deployment that follows it, whatever their lanes.
-func ExecuteSideBySide(ctx context.Context, w Writer, p Plan, each func(n int, do func(i int))) []Result {
-	x := newExecution(w, p)
+	"github.com/kubeplan/kubeplan/internal/base"
+)
+
+// carryOutInWaves lets steps overlap if they stand together in the plan, are on different
+// objects of one kind, and are in different lanes or [Step.Unordered]. So a ConfigMap is
+// still written before the Deployment that follows it, whatever their lanes.
+func (x *execution) carryOutInWaves(ctx context.Context, o base.Overlapper) {
 	for _, chains := range wavesOf(x.results) {
-		each(len(chains), func(chain int) {
+		o.Overlap(len(chains), func(chain int) {
 			for _, i := range chains[chain] {
 				x.carryOut(ctx, i)
 			}
 		})
 	}
-	return x.results
 }
 
 // wave holds chains that may run side by side. A chain numbers steps that run in order.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +35,14 @@ func failIfMarked(_ context.Context, step plan.Step) plan.Result {
 	return plan.ResultOf(step, nil, nil)
 }
 
+// overlapping is a Writer such as the driver's.
+type overlapping struct {
+	plan.Writer
+	each func(n int, do func(int))
+}
+
+func (o overlapping) Overlap(n int, do func(int)) { o.each(n, do) }
+
 func TestWhichStepsOverlap(t *testing.T) {
 	// Brackets hold what may overlap. Steps that are written together run in order.
 	tests := map[string]struct{ steps, want string }{
@@ -52,10 +59,10 @@ func TestWhichStepsOverlap(t *testing.T) {
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
 			var got strings.Builder
-			plan.ExecuteSideBySide(t.Context(), plan.WriterFunc(func(ctx context.Context, step plan.Step) plan.Result {
+			plan.Execute(t.Context(), overlapping{plan.WriterFunc(func(ctx context.Context, step plan.Step) plan.Result {
 				got.WriteString(step.Message)
 				return failIfMarked(ctx, step)
-			}), stepsOf(strings.Fields(tc.steps)...), func(n int, do func(int)) {
+			}), func(n int, do func(int)) {
 				separator := "["
 				for i := range n {
 					got.WriteString(separator)
@@ -63,7 +70,7 @@ func TestWhichStepsOverlap(t *testing.T) {
 					separator = " "
 				}
 				got.WriteString("]")
-			})
+			}}, stepsOf(strings.Fields(tc.steps)...))
 			assert.Equal(t, tc.want, got.String())
 		})
 	}
@@ -87,36 +94,13 @@ func TestOverlappingChangesNoResult(t *testing.T) {
 		}
 		want, wantWritten := run(func(w plan.Writer) []plan.Result { return plan.Execute(t.Context(), w, stepsOf(words...)) })
 		got, written := run(func(w plan.Writer) []plan.Result {
-			return plan.ExecuteSideBySide(t.Context(), w, stepsOf(words...), func(n int, do func(int)) {
+			return plan.Execute(t.Context(), overlapping{w, func(n int, do func(int)) {
 				for _, i := range random.Perm(n) {
 					do(i)
 				}
-			})
+			}}, stepsOf(words...))
 		})
 		require.Equal(t, want, got, words)
 		require.Equal(t, wantWritten, written, words)
 	}
-}
-
-func ExampleExecuteSideBySide() {
-	var p plan.Plan
-	for _, name := range []string{"a", "b", "c"} {
-		p.Add(kube.PodKind.Delete(pod("shop", name)).InLane(name))
-	}
-	writer := plan.WriterFunc(func(_ context.Context, step plan.Step) plan.Result { return plan.ResultOf(step, nil, nil) })
-
-	results := plan.ExecuteSideBySide(context.Background(), writer, p, func(n int, do func(int)) {
-		var running sync.WaitGroup
-		for i := range n {
-			running.Go(func() { do(i) })
-		}
-		running.Wait()
-	})
-	for _, result := range results {
-		fmt.Println(result.Step.Ref.Name, result.Outcome)
-	}
-	// Output:
-	// a Done
-	// b Done
-	// c Done
 }

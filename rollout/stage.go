@@ -21,27 +21,29 @@ type Stage struct {
 	Soak time.Duration
 	// Check judges the updated members. It is asked while they are all ready, so it can
 	// fail the stage in mid-soak, and it must pass at the moment when the stage ends.
-	Check func(updated []Member) Verdict
+	Check func(updated []Member) CheckResult
 	// NeedsApproval holds the stage, after its soak and check, until the caller passes
 	// the text of [Progress.Approval] as approved.
 	NeedsApproval bool
 }
 
-// Verdict is the answer of a stage's check. Its zero value is undecided.
-type Verdict struct {
+// CheckResult is the answer of a stage's check. Its zero value is undecided.
+type CheckResult struct {
 	passed, failed bool
 	why            string
 }
 
 // Pass lets a stage end.
-func Pass() Verdict { return Verdict{passed: true} }
+func Pass() CheckResult { return CheckResult{passed: true} }
 
 // Undecided holds a stage until the check is asked again. Use it when the check cannot be made.
-func Undecided(format string, args ...any) Verdict { return Verdict{why: fmt.Sprintf(format, args...)} }
+func Undecided(format string, args ...any) CheckResult {
+	return CheckResult{why: fmt.Sprintf(format, args...)}
+}
 
 // Fail stops the rollout.
-func Fail(format string, args ...any) Verdict {
-	return Verdict{failed: true, why: fmt.Sprintf(format, args...)}
+func Fail(format string, args ...any) CheckResult {
+	return CheckResult{failed: true, why: fmt.Sprintf(format, args...)}
 }
 
 // Progress is the state of a rollout in stages. It fits the status of a custom resource.

@@ -19,7 +19,7 @@ func ExampleAdvanceStages() {
 		{Name: "east", Revision: "v1", Ready: true}, {Name: "north", Revision: "v1", Ready: true}, {Name: "west", Revision: "v1", Ready: true},
 	}
 	in := rollout.StagesInput{Revision: "v2", Members: clusters, Rollback: true, Now: time.Date(2026, 1, 1, 9, 0, 0, 0, time.UTC)}
-	errorRate := func([]rollout.Member) rollout.Verdict {
+	errorRate := func([]rollout.Member) rollout.CheckResult {
 		if in.Now.Minute() >= 40 {
 			return rollout.Fail("5%% of requests fail")
 		}

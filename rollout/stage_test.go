@@ -47,9 +47,9 @@ func TestAdvanceStages(t *testing.T) {
 	approve := func(text string) func(*rollout.StagesInput) {
 		return func(in *rollout.StagesInput) { in.Approved = text }
 	}
-	check := func(verdict rollout.Verdict) func(*rollout.StagesInput) {
+	check := func(verdict rollout.CheckResult) func(*rollout.StagesInput) {
 		return func(in *rollout.StagesInput) {
-			in.Stages = []rollout.Stage{{Members: one, Soak: 30 * time.Minute, Check: func([]rollout.Member) rollout.Verdict { return verdict }}}
+			in.Stages = []rollout.Stage{{Members: one, Soak: 30 * time.Minute, Check: func([]rollout.Member) rollout.CheckResult { return verdict }}}
 		}
 	}
 	restartedAt := func(minute time.Duration) func(*rollout.StagesInput) {
@@ -93,7 +93,7 @@ func TestAdvanceStages(t *testing.T) {
 			{41, "b a", func(in *rollout.StagesInput) { in.Retry = "again" }, 1, soaking, 42},
 		}},
 		"an undecided check meets the deadline": {nil, []moment{
-			{0, "b a", check(rollout.Verdict{}), 1, soaking, 1}, {30, "b a", nil, 1, rollout.ReasonCheckPending, 31},
+			{0, "b a", check(rollout.CheckResult{}), 1, soaking, 1}, {30, "b a", nil, 1, rollout.ReasonCheckPending, 31},
 			{39, "b a", nil, 1, rollout.ReasonCheckPending, 40}, {40, "b a", nil, 2, late, 0},
 		}},
 		"an approval is for one revision, and covers earlier stages": {[]rollout.Stage{{NeedsApproval: true}, {Members: one, NeedsApproval: true}}, []moment{

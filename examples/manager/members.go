@@ -64,10 +64,10 @@ func (m *memberOptions) connect(mgr ctrl.Manager, options *driver.Options) error
 		return nil, fmt.Errorf("%w: the manager was started with no --member for it", clusters.ErrNoConnection)
 	}
 	options.Members = lookUp
-	options.Probes = append(options.Probes, clusters.Health.By(func(ctx context.Context, ref plan.Ref) (clusters.Answer, error) {
+	options.Probes = append(options.Probes, clusters.Health.By(func(ctx context.Context, ref plan.Ref) (clusters.HealthReport, error) {
 		member, err := lookUp(ctx, ref.Name)
 		if err != nil {
-			return clusters.Answer{}, err
+			return clusters.HealthReport{}, err
 		}
 		return askMember(ctx, member)
 	}))
@@ -83,10 +83,10 @@ func (m *memberOptions) planners() []plan.Planner {
 }
 
 // askMember takes any reply to /readyz but 200 for "not ready", as long as /version answers.
-func askMember(ctx context.Context, member cluster.Cluster) (clusters.Answer, error) {
+func askMember(ctx context.Context, member cluster.Cluster) (clusters.HealthReport, error) {
 	client, err := discovery.NewDiscoveryClientForConfigAndClient(member.GetConfig(), member.GetHTTPClient())
 	if err != nil {
-		return clusters.Answer{}, err
+		return clusters.HealthReport{}, err
 	}
 	var info version.Info
 	data, err := client.RESTClient().Get().AbsPath("/version").DoRaw(ctx)
@@ -94,9 +94,9 @@ func askMember(ctx context.Context, member cluster.Cluster) (clusters.Answer, er
 		err = json.Unmarshal(data, &info)
 	}
 	if err != nil {
-		return clusters.Answer{}, err
+		return clusters.HealthReport{}, err
 	}
-	return clusters.Answer{Version: info.GitVersion, Ready: client.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error() == nil}, nil
+	return clusters.HealthReport{Version: info.GitVersion, Ready: client.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error() == nil}, nil
 }
 
 func newMember(mgr ctrl.Manager, path string) (cluster.Cluster, error) {

@@ -49,10 +49,10 @@ func TestBadMemberFlags(t *testing.T) {
 func TestAskMember(t *testing.T) {
 	tests := map[string]struct {
 		version, readyz int
-		want            clusters.Answer
+		want            clusters.HealthReport
 	}{
-		"ready":     {http.StatusOK, http.StatusOK, clusters.Answer{Ready: true, Version: "v1.34.1"}},
-		"not ready": {http.StatusOK, http.StatusInternalServerError, clusters.Answer{Version: "v1.34.1"}},
+		"ready":     {http.StatusOK, http.StatusOK, clusters.HealthReport{Ready: true, Version: "v1.34.1"}},
+		"not ready": {http.StatusOK, http.StatusInternalServerError, clusters.HealthReport{Version: "v1.34.1"}},
 		"no answer": {version: http.StatusBadGateway, readyz: http.StatusBadGateway},
 	}
 	for name, tc := range tests {

@@ -23,11 +23,11 @@ type drainDocument struct {
 }
 
 type verdictRow struct {
-	Answer    nodeops.Answer `json:"answer"`
-	Obstacles []findingRow   `json:"obstacles"`
-	Unknowns  []findingRow   `json:"unknowns"`
-	Warnings  []findingRow   `json:"warnings"`
-	MoreNodes []moreNodesRow `json:"moreNodes"`
+	Answer    nodeops.Verdict `json:"answer"`
+	Obstacles []findingRow    `json:"obstacles"`
+	Unknowns  []findingRow    `json:"unknowns"`
+	Warnings  []findingRow    `json:"warnings"`
+	MoreNodes []moreNodesRow  `json:"moreNodes"`
 }
 
 type moreNodesRow struct {
@@ -91,7 +91,7 @@ func findingRows(findings []nodeops.Finding) []findingRow {
 	return rows
 }
 
-func newVerdictRow(v nodeops.Verdict) verdictRow {
+func newVerdictRow(v nodeops.Assessment) verdictRow {
 	row := verdictRow{v.Answer, findingRows(v.Obstacles), findingRows(v.Unknowns), findingRows(v.Warnings), []moreNodesRow{}}
 	for _, more := range v.MoreNodes {
 		row.MoreNodes = append(row.MoreNodes, moreNodesRow{more.Count, more.Like, more.Pool, more.Zone})

@@ -56,8 +56,9 @@ type Options struct {
 	PlanTimeout time.Duration
 	// Workers is how many requests Register plans at once. It defaults to 4.
 	Workers int
-	// StepsAtOnce is how many steps of one plan Register and Run may have under way, as
-	// [plan.ExecuteSideBySide] allows. It defaults to 16.
+	// StepsAtOnce is how many steps of one plan Register and Run may have under way. Steps overlap
+	// only if they stand together in the plan, are on different objects of one kind, and are
+	// in different lanes or [plan.Step.Unordered]. It defaults to 16.
 	StepsAtOnce int
 	// Now defaults to [time.Now].
 	Now func() time.Time

@@ -70,7 +70,7 @@ func withRing(ctx context.Context, r plan.Reader, in *statefulset.Input) {
 		}),
 	}
 	slow := strings.HasSuffix(in.Desired.Spec.Template.Spec.Containers[0].Image, "slow")
-	in.Stages = []rollout.Stage{{Members: intstr.FromInt32(1), Soak: 20 * time.Second, Check: func([]rollout.Member) rollout.Verdict {
+	in.Stages = []rollout.Stage{{Members: intstr.FromInt32(1), Soak: 20 * time.Second, Check: func([]rollout.Member) rollout.CheckResult {
 		if slow {
 			return rollout.Fail("it is slow")
 		}

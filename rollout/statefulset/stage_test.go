@@ -27,7 +27,7 @@ func withDeadline(in *statefulset.Input) { in.ProgressDeadline = 10 * time.Minut
 
 func approve(text string) edit { return func(s *DatabaseSpec) { s.Approved = text } }
 
-func failing([]rollout.Member) rollout.Verdict { return rollout.Fail("errors are up") }
+func failing([]rollout.Member) rollout.CheckResult { return rollout.Fail("errors are up") }
 
 // restartByKubectl edits the set's template behind the operator's back.
 func (w *world) restartByKubectl() *world {

@@ -20,8 +20,8 @@ func Example() {
 		Taints:          []policyapi.Taint{{Key: "example.com/down", Effect: "NoExecute"}},
 	}}
 	// In a controller, the prober asks the member's /readyz and /version.
-	prober := clusters.Health.By(func(_ context.Context, cluster plan.Ref) (clusters.Answer, error) {
-		return clusters.Answer{Ready: cluster.Name != "east"}, nil
+	prober := clusters.Health.By(func(_ context.Context, cluster plan.Ref) (clusters.HealthReport, error) {
+		return clusters.HealthReport{Ready: cluster.Name != "east"}, nil
 	})
 	c := plantest.New(plantest.Options{Planners: []plan.Planner{clusters.StatusPlanner{}, clusters.TaintPlanner{}}, Probes: []plan.Prober{prober}})
 	_ = c.Load(unready, &clusterapi.Cluster{ObjectMeta: metav1.ObjectMeta{Name: "east"}}, &clusterapi.Cluster{ObjectMeta: metav1.ObjectMeta{Name: "west"}})

@@ -22,11 +22,11 @@ const defaultThreshold = 30 * time.Second
 
 // Health asks a member's API server how it is, every 10 seconds. The reference is that of its
 // Cluster. An error means that the member cannot be reached.
-var Health = plan.NewProbe[Answer]("cluster-health").Every(10 * time.Second)
+var Health = plan.NewProbe[HealthReport]("cluster-health").Every(10 * time.Second)
 
-// Answer is what a member says of itself.
-type Answer struct {
-	// Ready is the verdict of its /readyz.
+// HealthReport is what a member says of itself.
+type HealthReport struct {
+	// Ready is what its /readyz says.
 	Ready bool
 	// Version is its Kubernetes version. If empty, the last one stands.
 	Version string
@@ -89,7 +89,7 @@ func (p StatusPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request
 }
 
 // conditionOf words an answer, or the lack of one.
-func conditionOf(answer Answer, failed *plan.ProbeError, old []metav1.Condition) metav1.Condition {
+func conditionOf(answer HealthReport, failed *plan.ProbeError, old []metav1.Condition) metav1.Condition {
 	c := metav1.Condition{Type: clusterapi.ClusterConditionAnswering, Status: metav1.ConditionFalse}
 	switch {
 	case failed != nil:

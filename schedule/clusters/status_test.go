@@ -29,12 +29,12 @@ var errNotReady, errRefused = errors.New("not ready"), errors.New("connection re
 
 func (m members) options(planners ...plan.Planner) plantest.Options {
 	tries := 0
-	return plantest.Options{Planners: planners, Probes: []plan.Prober{clusters.Health.By(func(_ context.Context, ref plan.Ref) (clusters.Answer, error) {
+	return plantest.Options{Planners: planners, Probes: []plan.Prober{clusters.Health.By(func(_ context.Context, ref plan.Ref) (clusters.HealthReport, error) {
 		if err := m[ref.Name]; err != nil && !errors.Is(err, errNotReady) {
 			tries++
-			return clusters.Answer{}, fmt.Errorf("try %d: %w", tries, err)
+			return clusters.HealthReport{}, fmt.Errorf("try %d: %w", tries, err)
 		}
-		return clusters.Answer{Ready: m[ref.Name] == nil, Version: "v1.34.1"}, nil
+		return clusters.HealthReport{Ready: m[ref.Name] == nil, Version: "v1.34.1"}, nil
 	})}}
 }
 

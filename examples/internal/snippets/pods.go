@@ -35,7 +35,7 @@ func _(members []rollout.Member) {
 }
 
 // rollout.md
-func _(members []rollout.Member, stored rollout.Progress, now time.Time, errorRate func([]rollout.Member) rollout.Verdict) {
+func _(members []rollout.Member, stored rollout.Progress, now time.Time, errorRate func([]rollout.Member) rollout.CheckResult) {
 	staged, err := rollout.AdvanceStages(rollout.StagesInput{
 		Members: members, Revision: "v2", Progress: stored, Now: now,
 		Stages: []rollout.Stage{{Members: intstr.FromInt32(1), Soak: time.Hour, Check: errorRate}},

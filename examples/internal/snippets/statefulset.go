@@ -58,7 +58,7 @@ func handOver(_ context.Context, in statefulset.HookInput) (statefulset.HookResu
 }
 
 // statefulset.md
-func _(db *database, errorRateIsLow func([]rollout.Member) rollout.Verdict) statefulset.Input {
+func _(db *database, errorRateIsLow func([]rollout.Member) rollout.CheckResult) statefulset.Input {
 	return statefulset.Input{
 		Stages: []rollout.Stage{
 			{Members: intstr.FromInt32(1), Soak: 10 * time.Minute, Check: errorRateIsLow},

@@ -64,7 +64,7 @@ func (databasePlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request
 		}
 		return statefulset.Done(), nil
 	}
-	check := func([]rollout.Member) rollout.Verdict {
+	check := func([]rollout.Member) rollout.CheckResult {
 		if db.Spec.Faulty {
 			return rollout.Fail("it is faulty")
 		}

@@ -46,14 +46,14 @@ func (a *Answers) Ask(ctx context.Context, probe plan.ProbeInfo, refs []plan.Ref
 		a.readings = map[question]plan.Reading[any]{}
 	}
 	for _, reading := range asked {
-		a.readings[question{probe.Name, probe.Answer, reading.Ref}] = reading
+		a.readings[question{probe.Name, probe.Type, reading.Ref}] = reading
 		if failed := (*plan.ProbeError)(nil); !errors.As(reading.Err, &failed) {
 			a.fault = cmp.Or(a.fault, reading.Err)
 		}
 	}
 	readings := make([]plan.Reading[any], len(refs))
 	for i, ref := range refs {
-		readings[i] = a.readings[question{probe.Name, probe.Answer, ref}]
+		readings[i] = a.readings[question{probe.Name, probe.Type, ref}]
 		interval := max(probe.Interval, shortDelay)
 		a.interval = min(cmp.Or(a.interval, interval), interval)
 	}
@@ -64,7 +64,7 @@ func (a *Answers) unasked(probe plan.ProbeInfo, refs []plan.Ref) []plan.Ref {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return slices.DeleteFunc(slices.Compact(slices.SortedFunc(slices.Values(refs), plan.Ref.Compare)), func(ref plan.Ref) bool {
-		_, asked := a.readings[question{probe.Name, probe.Answer, ref}]
+		_, asked := a.readings[question{probe.Name, probe.Type, ref}]
 		return asked
 	})
 }

@@ -49,14 +49,14 @@ func (o Outside) Ask(ctx context.Context, probe plan.ProbeInfo, ref plan.Ref) pl
 func (o Outside) proberOf(probe plan.ProbeInfo) (plan.Prober, error) {
 	prober, err := theOne(o.Probes, "Probes", func(p plan.Prober) bool { return p.Name == probe.Name })
 	switch {
-	case probe.Answer == nil:
+	case probe.Type == nil:
 		err = errors.New("make it with plan.NewProbe")
 	case probe.Timeout <= 0:
 		err = fmt.Errorf("its time limit is %s, and must be positive", probe.Timeout)
 	case probe.Interval < shortDelay:
 		err = fmt.Errorf("its interval is %s, and must be at least %s", probe.Interval, shortDelay)
-	case err == nil && prober.Answer != probe.Answer:
-		err = fmt.Errorf("it is read as %v, but Options.Probes answers with %v; use one plan.Probe for both", probe.Answer, prober.Answer)
+	case err == nil && prober.Type != probe.Type:
+		err = fmt.Errorf("it is read as %v, but Options.Probes answers with %v; use one plan.Probe for both", probe.Type, prober.Type)
 	}
 	return prober, err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -31,7 +32,7 @@ type Pass struct {
 	Now     func() time.Time
 	// Backoff is kept by the caller from one pass of the request to the next.
 	Backoff *Backoff
-	// SideBySide, if set, overlaps steps, as for [plan.ExecuteSideBySide].
+	// SideBySide, if set, overlaps steps, as [base.Overlapper] says. The Writer must then be safe for concurrent use.
 	SideBySide func(n int, do func(i int))
 	// Executed, if set, sees the results of each round, but for writes that Backoff held.
 	Executed func([]plan.Result)
@@ -115,8 +116,17 @@ func (p Pass) execute(ctx context.Context, w plan.Writer, planned plan.Plan) []p
 	if p.SideBySide == nil {
 		return plan.Execute(ctx, w, planned)
 	}
-	return plan.ExecuteSideBySide(ctx, w, planned, p.SideBySide)
+	return plan.Execute(ctx, overlapping{w, p.SideBySide}, planned)
 }
+
+type overlapping struct {
+	plan.Writer
+	each func(n int, do func(i int))
+}
+
+var _ base.Overlapper = overlapping{}
+
+func (o overlapping) Overlap(n int, do func(i int)) { o.each(n, do) }
 
 // retryOf returns the RetryAfter of a wait from [WaitFor]. A failed probe needs none: it is polled.
 func retryOf(wait plan.Wait) time.Duration {

@@ -37,7 +37,7 @@ const (
 
 // result is a forecast, and what the real drain came to.
 type result struct {
-	verdict  nodeops.Verdict
+	verdict  nodeops.Assessment
 	finished bool
 	// story is for the reader of a failure.
 	story string
@@ -117,7 +117,7 @@ func TestForecastAgreesWithRealDrains(t *testing.T) {
 		group sync.WaitGroup
 		mu    sync.Mutex
 	)
-	counts, answers := map[string]int{}, map[nodeops.Answer]int{}
+	counts, answers := map[string]int{}, map[nodeops.Verdict]int{}
 	slots := make(chan struct{}, sideBySide)
 	for seed := *firstSeed; seed < *firstSeed+*clusters; seed++ {
 		slots <- struct{}{}
