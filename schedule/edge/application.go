@@ -3,6 +3,7 @@ package edge
 import (
 	"context"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -54,7 +55,7 @@ func (a ApplicationPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Re
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	p, err := a.planFor(ctx, r, app)
+	p, err := a.planFor(ctx, r, app, req.Now)
 	if err != nil || !slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Ref != req.Ref }) {
 		return p, err
 	}
@@ -66,7 +67,7 @@ func (a ApplicationPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Re
 	if found && fresh.UID == app.UID && fresh.ResourceVersion == app.ResourceVersion {
 		return p, nil
 	}
-	return a.planFor(ctx, r, fresh)
+	return a.planFor(ctx, r, fresh, req.Now)
 }
 
 // applicationPass is the state of one plan.
@@ -74,6 +75,7 @@ type applicationPass struct {
 	ApplicationPlanner
 	reader plan.Reader
 	app    *kubeedge.EdgeApplication
+	now    time.Time
 	served servedKinds
 	plan   plan.Plan
 	// contents and statuses are what the application's annotation and status should hold.
@@ -81,6 +83,8 @@ type applicationPass struct {
 	statuses []kubeedge.ManifestStatus
 	// storedRuns and runs are the record of its Jobs and Pods, as it is and should be.
 	storedRuns, runs apply.Runs
+	// created is what replaces pending runs once the steps are done.
+	created apply.Runs
 	// starting says that one of those has, or is about to have, [apply.RunFinalizer].
 	starting bool
 	// unserved is an output of a kind that the cluster lacks. It may be a slip for an
@@ -89,11 +93,11 @@ type applicationPass struct {
 }
 
 // planFor takes a nil app for one that is gone.
-func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kubeedge.EdgeApplication) (plan.Plan, error) {
+func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kubeedge.EdgeApplication, now time.Time) (plan.Plan, error) {
 	if app == nil {
 		return plan.Plan{}, nil
 	}
-	pass := &applicationPass{ApplicationPlanner: a, reader: r, app: app, storedRuns: apply.RunsOf(app), runs: apply.Runs{}}
+	pass := &applicationPass{ApplicationPlanner: a, reader: r, app: app, now: now, storedRuns: apply.RunsOf(app), runs: apply.Runs{}, created: apply.Runs{}}
 	// The finalizer may go only once no object has it, which a cache cannot tell.
 	if slices.Contains(app.Finalizers, apply.RunFinalizer) {
 		pass.reader = plan.Fresh(r)
@@ -140,10 +144,15 @@ func (a *applicationPass) run(ctx context.Context) (err error) {
 	if err := a.prune(ctx, outputs); err != nil {
 		return err
 	}
-	if fits, err := a.recordContents(); err != nil || !fits {
+	recorded, err := a.recordContents()
+	if err != nil || recorded == nil {
 		return err
 	}
-	return a.report(ctx)
+	if err := a.report(ctx); err != nil {
+		return err
+	}
+	a.recordCreated(recorded)
+	return nil
 }
 
 // owns reports whether obj is this application's to change.
@@ -160,11 +169,15 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 		a.plan.WaitOn(o.ref, a.ref(), ReasonClusterScoped, "an application cannot own a cluster-scoped object; take it out of manifests[%d] and apply it yourself", o.ordinal)
 		return false, nil
 	}
-	live, exists, err := plan.Unstructured(o.ref.GVK).Get(ctx, a.reader, o.ref.Namespace, o.ref.Name)
+	kind, run := plan.Unstructured(o.ref.GVK), a.storedRuns.Of(o.ref)
+	live, exists, err := kind.Get(ctx, a.reader, o.ref.Namespace, o.ref.Name)
+	if err == nil && run.Pending() {
+		live, exists, err = kind.GetFresh(ctx, a.reader, o.ref.Namespace, o.ref.Name)
+	}
 	if err != nil {
 		return false, err
 	}
-	in := apply.Input{Live: live, Mode: threeway.ChangesOnly, Record: lastApplied, Run: a.storedRuns.Of(o.ref)}
+	in := apply.Input{Live: live, Mode: threeway.ChangesOnly, Record: lastApplied, Run: run, Now: a.now}
 	if exists && a.owns(live) {
 		in.Claim = apply.Owned
 	}
@@ -179,13 +192,16 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 		}
 		if refusal != "" {
 			a.plan.WaitOn(o.ref, a.ref(), ReasonOutOfReach, "%s", refusal)
-			result = apply.Result{Run: in.Run}
+			result = apply.Result{Run: result.Known}
 		}
 	}
-	if in.Claim == apply.Owned || result.Step != nil || result.Outcome == apply.Finished {
+	if in.Claim == apply.Owned || result.Step != nil || result.Outcome == apply.Finished || result.Outcome == apply.Unconfirmed {
 		a.contents = append(a.contents, contentOf(o.ordinal, o.ref))
 	}
 	a.runs.Set(o.ref, result.Run)
+	if result.Run.Pending() {
+		a.created.Set(o.ref, result.Run.Created())
+	}
 	a.addWrite(o, result)
 	if result.Outcome == apply.InSync && o.target != nil {
 		available, _ = workload.Health(live)
@@ -205,7 +221,7 @@ func (a *applicationPass) addWrite(o output, result apply.Result) {
 	case apply.Replace:
 		a.plan.Add(result.Step.Because(ReasonReplaced, "manifest %d of %s asks for a new run", o.ordinal, a.app.Name))
 	case apply.Create:
-		a.starting = a.starting || workload.RunsOnce(o.ref.GVK.GroupKind())
+		a.starting = a.starting || slices.Contains(result.Step.After.GetFinalizers(), apply.RunFinalizer)
 		a.plan.Add(result.Step.Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, o.purpose()))
 	case apply.Update:
 		a.plan.Add(result.Step.Because(ReasonRenderingChanged, "manifest %d of %s has changed for %s", o.ordinal, a.app.Name, o.purpose()))
@@ -213,6 +229,8 @@ func (a *applicationPass) addWrite(o output, result apply.Result) {
 		a.plan.WaitOn(o.ref, a.ref(), ReasonNotOwned, "it exists and is not controlled by %s; delete it, or rename manifests[%d]", a.ref(), o.ordinal)
 	case apply.Terminating:
 		a.plan.WaitOn(o.ref, a.ref(), ReasonTerminating, "it %s", result.Why)
+	case apply.Unconfirmed:
+		a.plan.WaitOn(o.ref, a.ref(), ReasonRunUnconfirmed, "it %s", result.Why)
 	case apply.TooLarge:
 		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonTooLarge, "it %s; make manifests[%d] smaller", result.Why, o.ordinal)
 	}

@@ -88,7 +88,7 @@ func (a *applicationPass) prune(ctx context.Context, outputs []output) error {
 		}
 		// A Job that is gone must not run again once the slip in its kind is corrected.
 		ref := plan.Ref{GVK: c.gvk(), Namespace: a.app.Namespace, Name: c.Name}
-		keepsRun := a.unserved != nil && a.storedRuns.Of(ref) != ""
+		keepsRun := a.unserved != nil && a.storedRuns.Of(ref) != apply.Run{}
 		if keepsRun {
 			a.runs.Set(ref, a.storedRuns.Of(ref))
 		}
@@ -190,20 +190,21 @@ func (a *applicationPass) finalize(ctx context.Context) error {
 	return nil
 }
 
-// recordContents puts the patch of the annotations before all other steps, as a barrier.
-// If the annotation would not fit it leaves only the deletions, which make room.
-func (a *applicationPass) recordContents() (fits bool, err error) {
+// recordContents puts the patch of the annotations before all other steps, as a barrier, and
+// returns the application after it. If the annotation would not fit it returns nil, and leaves
+// only the deletions, which make room.
+func (a *applicationPass) recordContents() (*kubeedge.EdgeApplication, error) {
 	slices.SortFunc(a.contents, func(x, y content) int {
 		return cmp.Or(cmp.Compare(x.Ordinal, y.Ordinal), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Group, y.Group))
 	})
 	recorded, readable := a.recordedContents()
 	hasFinalizer := slices.Contains(a.app.Finalizers, apply.RunFinalizer)
 	if readable && slices.Equal(recorded, a.contents) && maps.Equal(a.runs, a.storedRuns) && hasFinalizer == a.starting {
-		return true, nil
+		return a.app, nil
 	}
 	text, err := json.Marshal(append([]content{}, a.contents...))
 	if err != nil {
-		return false, fmt.Errorf("encode the contents of %s: %w", a.ref(), err)
+		return nil, fmt.Errorf("encode the contents of %s: %w", a.ref(), err)
 	}
 	after := a.app.DeepCopy()
 	metav1.SetMetaDataAnnotation(&after.ObjectMeta, kubeedge.LastContainedResourcesAnnotation, string(text))
@@ -213,13 +214,23 @@ func (a *applicationPass) recordContents() (fits bool, err error) {
 	if a.starting {
 		after.Finalizers = append(after.Finalizers, apply.RunFinalizer)
 	}
-	fits = validation.ValidateAnnotationsSize(after.Annotations) == nil
-	if !fits {
+	if validation.ValidateAnnotationsSize(after.Annotations) != nil {
 		a.plan.Steps = slices.DeleteFunc(a.plan.Steps, func(step plan.Step) bool { return step.Verb != plan.Delete })
 		a.plan.Wait(a.ref(), plan.ReasonTooLarge, "the list of its %d objects does not fit in the 256 KiB of its annotations; split it in two", len(a.contents))
-		return false, nil
+		return nil, nil
 	}
 	a.plan.Steps = slices.Insert(a.plan.Steps, 0,
 		kubeedge.EdgeApplicationKind.Patch(a.app, after).Because(ReasonContentsRecorded, "record the list of its objects (%d)", len(a.contents)))
-	return true, nil
+	return after, nil
+}
+
+// recordCreated adds the barrier that records the Jobs which the steps have created.
+func (a *applicationPass) recordCreated(before *kubeedge.EdgeApplication) {
+	if len(a.created) == 0 {
+		return
+	}
+	after := before.DeepCopy()
+	maps.Copy(a.runs, a.created)
+	a.runs.Store(after)
+	a.plan.Add(kubeedge.EdgeApplicationKind.Patch(before, after).Because(ReasonContentsRecorded, "so that no Job runs twice"))
 }

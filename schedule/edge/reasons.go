@@ -47,6 +47,8 @@ const (
 	ReasonNotOwned plan.Reason = "NotOwned"
 	// ReasonTerminating holds an object until its deleted predecessor is gone.
 	ReasonTerminating plan.Reason = "Terminating"
+	// ReasonRunUnconfirmed holds a Job that is not there, and may or may not have run.
+	ReasonRunUnconfirmed = apply.ReasonRunUnconfirmed
 	// ReasonClusterScoped holds an object of a cluster-scoped kind.
 	ReasonClusterScoped plan.Reason = "ClusterScoped"
 	// ReasonNoTarget holds a Deployment of an application that has no target.

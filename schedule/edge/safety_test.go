@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/schedule/edge"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
 )
@@ -34,13 +37,24 @@ func TestAJobRunsOnce(t *testing.T) {
 	assert.Equal(t, []string{"0 migrate Available"}, states(c))
 	assert.Empty(t, theApp(c).Finalizers)
 
-	assert.Equal(t, []string{"create migrate", "patch migrate"}, writes(settle(t, c, application("", migration("m:2")))))
-	assert.Equal(t, []string{"delete migrate", "create migrate", "patch migrate"}, writes(settle(t, c, application("", migration("m:3")))))
+	assert.Equal(t, []string{"create migrate"}, writes(settle(t, c, application("", migration("m:2")))))
+	assert.Equal(t, []string{"delete migrate", "create migrate"}, writes(settle(t, c, application("", migration("m:3")))))
 }
 
 func TestAStopAtAnyWriteOfAJob(t *testing.T) {
+	for _, ttl := range []time.Duration{0, time.Minute} {
+		t.Run(fmt.Sprint("with a TTL of ", ttl), func(t *testing.T) { stopAtAnyWrite(t, ttl) })
+	}
+}
+
+func stopAtAnyWrite(t *testing.T, ttl time.Duration) {
+	manifest := strings.Replace(migration("m:1"), "spec: {", fmt.Sprintf("spec: {ttlSecondsAfterFinished: %v, ", ttl.Seconds()), 1)
 	meanwhile := map[string]func(*plantest.Cluster){
-		"the Job is cleaned up":      func(c *plantest.Cluster) { cleanUpJobs(t, c) },
+		"nothing happens": func(*plantest.Cluster) {},
+		"the Job is cleaned up": func(c *plantest.Cluster) {
+			_, _ = c.Advance(t.Context(), ttl) // The planner is still stopped.
+			cleanUpJobs(t, c)
+		},
 		"the application is deleted": func(c *plantest.Cluster) { require.NoError(t, c.Delete(theApp(c))) },
 		"the manifest is taken out":  func(c *plantest.Cluster) { require.NoError(t, c.Apply(objects(t, application(""))...)) },
 	}
@@ -59,15 +73,18 @@ func TestAStopAtAnyWriteOfAJob(t *testing.T) {
 					created++
 				}
 				return nil
-			}}, application("", migration("m:1")))
+			}}, application("", manifest))
 			_, _ = c.Advance(t.Context(), 0) // It fails unless all of its writes were allowed.
 			happen(c)
 
 			left = 1000
-			_, err := c.Settle(t.Context())
+			report, err := c.Settle(t.Context())
 			require.NoError(t, err)
+			held := slices.ContainsFunc(report.Waiting, func(wait plantest.Wait) bool { return wait.Reason == edge.ReasonRunUnconfirmed })
+			betweenRecords := allowed >= 1 && allowed <= 3
+			assert.Equal(t, ttl > 0 && name == "the Job is cleaned up" && betweenRecords, held, "%s after %d writes", name, allowed)
 			assert.LessOrEqual(t, created, 1, "%s after %d writes", name, allowed)
-			assert.True(t, created == 1 || name != "the Job is cleaned up", "%s after %d writes", name, allowed)
+			assert.True(t, created == 1 || held || strings.HasSuffix(name, "deleted") || strings.HasSuffix(name, "taken out"), "%s after %d writes", name, allowed)
 			assert.False(t, slices.ContainsFunc(c.Objects(""), func(obj plan.Object) bool { return len(obj.GetFinalizers()) > 0 }), "%s after %d writes", name, allowed)
 		}
 	}

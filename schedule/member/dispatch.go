@@ -41,7 +41,8 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	}
 
 	s.work.addFinalizer(&s.plan)
-	s.recordRuns(objects, runs, unserved != nil)
+	runs = runsToKeep(objects, runs, unserved != nil)
+	s.recordRuns(runs)
 	// The status is the list of what to remove later, so it names an object before
 	// that is written. Otherwise it comes last, and is written only if all else was.
 	if failure := s.lastFailure(objects); failure != nil {
@@ -52,6 +53,12 @@ func (s *pass) dispatch(ctx context.Context, objects []*object) error {
 	s.plan.Add(namespaces...)
 	s.addSteps(objects)
 	s.writeStatus(s.status(objects, nil))
+	for _, o := range objects {
+		if o.run.Pending() {
+			runs.Set(o.ref, o.run.Created())
+		}
+	}
+	s.recordRuns(runs)
 	return nil
 }
 
@@ -89,9 +96,8 @@ func (s *pass) holdIfSuspended(objects []*object) {
 	}
 }
 
-// recordRuns notes on the Work which of its Jobs and Pods have been created. It
-// forgets those that have left, unless keepDeparted is set.
-func (s *pass) recordRuns(objects []*object, stored apply.Runs, keepDeparted bool) {
+// runsToKeep forgets the Jobs and Pods that have left, unless keepDeparted is set.
+func runsToKeep(objects []*object, stored apply.Runs, keepDeparted bool) apply.Runs {
 	runs := apply.Runs{}
 	if keepDeparted {
 		maps.Copy(runs, stored)
@@ -101,7 +107,12 @@ func (s *pass) recordRuns(objects []*object, stored apply.Runs, keepDeparted boo
 			runs.Set(o.ref, o.run)
 		}
 	}
-	if !maps.Equal(runs, stored) {
+	return runs
+}
+
+// recordRuns notes on the Work which of its Jobs and Pods have been created.
+func (s *pass) recordRuns(runs apply.Runs) {
+	if !maps.Equal(runs, apply.RunsOf(s.work)) {
 		s.plan.Add(s.work.write(plan.Patch, func() { runs.Store(s.work) }).Because(ReasonRunRecorded, "so that no Job or Pod runs twice"))
 	}
 }
@@ -141,11 +152,8 @@ func (s *pass) writesUnlisted(objects []*object) bool {
 // apply decides what one manifest needs.
 func (s *pass) apply(ctx context.Context, o *object) error {
 	live, err := s.read(ctx, o, false)
-	// On this report the hub deletes other copies, and a cache may still show an earlier object.
-	if live != nil && !s.work.reportsHealthy(o) {
-		if health, _ := s.judge(live); health == workv1alpha1.ResourceHealthy {
-			live, err = s.read(ctx, o, true)
-		}
+	if err == nil && s.doubtsCache(o, live) {
+		live, err = s.read(ctx, o, true)
 	}
 	if err != nil {
 		return err
@@ -162,13 +170,12 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 		return err
 	}
 	result, err := decideRetaining(retained, apply.Input{
-		Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record, Run: o.run,
+		Cluster: s.cluster, Manifest: o.manifest, Live: live, Claim: claim, Record: record, Run: o.run, Now: s.request.Now,
 		Changed: s.appliedNow().Type == "",
 	})
-	o.upkeep = result.Upkeep
-	// A run that suspension keeps from being replaced stays on record.
-	if result.Step == nil || !s.work.suspended() {
-		o.run = result.Run
+	o.upkeep, o.run = result.Upkeep, result.Run
+	if result.Step != nil && s.work.suspended() {
+		o.run = result.Known
 	}
 	o.renewed = result.Step != nil && result.Outcome != apply.Repair
 	switch result.Outcome {
@@ -182,6 +189,8 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 		s.holdFor(o, ReasonTerminating, "has a new manifest, which runs once the old one is gone")
 	case apply.Finished:
 		o.finished = true
+	case apply.Unconfirmed:
+		s.holdFor(o, ReasonRunUnconfirmed, "%s", result.Why)
 	case apply.Overruled:
 		s.plan.WaitOn(s.work.ref(), o.ref, ReasonOverruled, "%s %s", o, result.Why)
 	case apply.Update, apply.Repair:
@@ -194,6 +203,22 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 		s.holdFor(o, plan.ReasonTooLarge, "%s", result.Why)
 	}
 	return err
+}
+
+// doubtsCache reports whether too much depends on an object to take it from a cache.
+func (s *pass) doubtsCache(o *object, cached *unstructured.Unstructured) bool {
+	switch {
+	case o.run.Pending():
+		return true
+	case cached == nil:
+		// A Job is on record as soon as it is created, and would be reported as gone.
+		return o.run.Spec != ""
+	case s.work.reportsHealthy(o):
+		return false
+	}
+	// On this report the hub deletes other copies, and a cache may still show an earlier object.
+	health, _ := s.judge(cached)
+	return health == workv1alpha1.ResourceHealthy
 }
 
 // claim returns the Work's right to the member's object, and why if it has none.

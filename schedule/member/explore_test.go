@@ -53,14 +53,18 @@ func TestExplore(t *testing.T) {
 	}
 }
 
-// The Job is deleted as soon as it exists, as ttlSecondsAfterFinished: 0 may do.
 func TestExploreJobRunsOnce(t *testing.T) {
+	t.Run("with the finalizer", func(t *testing.T) { exploreJob(t, expiringJob(0)) })
+	t.Run("without", func(t *testing.T) { exploreJob(t, expiringJob(3600)) })
+}
+
+func exploreJob(t *testing.T, manifest string) {
 	exploretest.Run(t, plantest.Scenario{
 		Options: plantest.Options{Planners: []plan.Planner{member.Planner{}}},
 		Stages: []exploretest.Stage{
-			func(c *plantest.Cluster) error { return c.Apply(newCluster("east"), newWork("w", job("m:1"))) },
+			func(c *plantest.Cluster) error { return c.Apply(newCluster("east"), newWork("w", manifest)) },
 			cleanUpJob,
-			func(c *plantest.Cluster) error { return c.Apply(newWork("w", job("m:1"), configMap("conf", ""))) },
+			func(c *plantest.Cluster) error { return c.Apply(newWork("w", manifest, configMap("conf", ""))) },
 			cleanUpJob,
 		},
 		Watch: func(*plantest.Cluster) exploretest.Check {

@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
@@ -42,7 +43,7 @@ type object struct {
 	released bool
 
 	// run is what the Work has on record for a Job or Pod, and finished says that this has run and is gone.
-	run      string
+	run      apply.Run
 	finished bool
 }
 

@@ -38,6 +38,8 @@ const (
 	ReasonSuspended plan.Reason = "Suspended"
 	// ReasonTerminating waits for an object to finish being deleted.
 	ReasonTerminating plan.Reason = "Terminating"
+	// ReasonRunUnconfirmed holds a Job that is not there, and may or may not have run.
+	ReasonRunUnconfirmed = apply.ReasonRunUnconfirmed
 	// ReasonHandingOver waits for a Work of the other API to adopt an object.
 	ReasonHandingOver plan.Reason = "HandingOver"
 	// ReasonClusterMissing holds a Work whose namespace names no known cluster.

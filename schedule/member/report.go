@@ -56,6 +56,7 @@ func (s *pass) report(o *object, done bool) (entry workv1alpha1.ManifestStatus, 
 // lastReport fills in the entry of a Job or Pod that is gone. How it ended is known
 // only if that was reported in time.
 func (s *pass) lastReport(o *object, entry workv1alpha1.ManifestStatus) (_ workv1alpha1.ManifestStatus, why string) {
+	why = "it is gone, and was not seen to finish"
 	for _, last := range s.work.Status.ManifestStatuses {
 		var status map[string]any
 		if last.Status == nil || s.recorded(last).identity() != o.identity() || utiljson.Unmarshal(last.Status.Raw, &status) != nil || !workload.HasFinished(status) {

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -25,6 +28,10 @@ var jobs = kube.JobKind.In("east")
 func job(image string) string {
 	return fmt.Sprintf(`{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: migrate},
   spec: {template: {spec: {restartPolicy: Never, containers: [{name: m, image: %q}]}}}}`, image)
+}
+
+func expiringJob(ttl int) string {
+	return strings.Replace(job("m:1"), "spec: {", fmt.Sprintf("spec: {ttlSecondsAfterFinished: %d, ", ttl), 1)
 }
 
 // cleanUpJob deletes the Job, if there is one.
@@ -44,9 +51,9 @@ func TestAJobRunsOnce(t *testing.T) {
 	assert.Equal(t, "True Unhealthy", h.condition("w", "Degraded"), "a failure outlives the Job")
 
 	h.setManifests("w", job("m:1"))
-	assert.Equal(t, []string{"Created Job migrate", "Upkeep Job migrate"}, memberSteps(h.settle()))
+	assert.Equal(t, []string{"Created Job migrate"}, memberSteps(h.settle()))
 	h.setManifests("w", job("m:2"))
-	assert.Equal(t, []string{"Replaced Job migrate", "Created Job migrate", "Upkeep Job migrate"}, memberSteps(h.settle()))
+	assert.Equal(t, []string{"Replaced Job migrate", "Created Job migrate"}, memberSteps(h.settle()))
 
 	require.NoError(t, cleanUpJob(h.Cluster))
 	assert.Empty(t, memberSteps(h.settle()))
@@ -56,32 +63,90 @@ func TestAJobRunsOnce(t *testing.T) {
 	assert.Contains(t, string(h.work("w").Status.ManifestStatuses[0].Status.Raw), `"succeeded":1`)
 }
 
-func TestAJobRunsOnceAfterAStopAtAnyWrite(t *testing.T) {
-	for allowed := range 8 {
-		left, created := allowed, 0
-		h := newHub(t, plantest.Options{Intercept: func(planner string, step plan.Step) error {
-			if planner != "member" {
-				return nil
-			}
-			if left == 0 {
-				return errors.New("stopped")
-			}
-			left--
-			if step.Verb == plan.Create && step.Ref.GVK == kube.JobKind.GVK {
-				created++
-			}
+// stoppedAfter returns a hub whose planner has stopped after some writes for a new Work, a
+// function that starts it again, and the number of Jobs that it has created.
+func stoppedAfter(t *testing.T, writes int, manifest string) (h hub, resume func(), created *int) {
+	created = new(int)
+	h = newHub(t, plantest.Options{Intercept: func(planner string, step plan.Step) error {
+		if planner != "member" {
 			return nil
-		}}, newWork("w", job("m:1")))
-		_, _ = h.Advance(t.Context(), 0) // It fails unless all of its writes were allowed.
-		require.NoError(t, cleanUpJob(h.Cluster))
+		}
+		if writes == 0 {
+			return errors.New("stopped")
+		}
+		writes--
+		if step.Verb == plan.Create && step.Ref.GVK == kube.JobKind.GVK {
+			*created++
+		}
+		return nil
+	}}, newWork("w", manifest))
+	_, _ = h.Advance(t.Context(), 0) // It fails unless all of its writes were allowed.
+	return h, func() { writes = 1000 }, created
+}
 
-		left = 1000
-		h.settle()
-		require.NoError(t, cleanUpJob(h.Cluster))
-		h.settle()
-		assert.Equal(t, 1, created, "stopped after %d writes", allowed)
-		assert.Nil(t, plantest.Get(h.Cluster, jobs, "shop", "migrate"))
+func TestAJobRunsOnceAfterAStopAtAnyWrite(t *testing.T) {
+	tests := map[string]struct {
+		manifest string
+		outage   time.Duration
+		// expires says that Kubernetes removes the Job during the outage.
+		expires bool
+		// mayWait allows the Job to be held, for a person to decide.
+		mayWait bool
+	}{
+		"it is cleaned up at once":     {manifest: expiringJob(0), expires: true},
+		"it is never cleaned up":       {manifest: job("m:1"), outage: time.Hour},
+		"the outage is within its TTL": {manifest: expiringJob(600), outage: time.Minute},
+		"the outage is longer":         {manifest: expiringJob(600), outage: time.Hour, expires: true, mayWait: true},
 	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			waited := false
+			for allowed := range 9 {
+				h, resume, created := stoppedAfter(t, allowed, tc.manifest)
+				_, _ = h.Advance(t.Context(), tc.outage)
+				if tc.expires {
+					require.NoError(t, cleanUpJob(h.Cluster))
+				}
+				resume()
+				h.Restart()
+				h.settle()
+				require.NoError(t, cleanUpJob(h.Cluster))
+				h.settle()
+				assert.Nil(t, plantest.Get(h.Cluster, jobs, "shop", "migrate"))
+				if h.condition("w", "Applied") != "False RunUnconfirmed" {
+					assert.Equal(t, 1, *created, "stopped after %d writes", allowed)
+					continue
+				}
+				waited = true
+				assert.LessOrEqual(t, *created, 1, "stopped after %d writes", allowed)
+				h.setManifests("w", strings.Replace(tc.manifest, "template: {", "template: {metadata: {annotations: {try: again}}, ", 1))
+				assert.Contains(t, memberSteps(h.settle()), "Created Job migrate")
+			}
+			assert.Equal(t, tc.mayWait, waited)
+		})
+	}
+}
+
+func TestAJobThatIsRefusedForLongerThanItsTTLStillRuns(t *testing.T) {
+	refusal := error(apierrors.NewForbidden(schema.GroupResource{Resource: "jobs"}, "migrate", errors.New("exceeded quota")))
+	h := newHub(t, plantest.Options{Intercept: func(_ string, step plan.Step) error {
+		if step.Ref.GVK == kube.JobKind.GVK {
+			return refusal
+		}
+		return nil
+	}}, newWork("w", expiringJob(60)))
+	_, _ = h.Advance(t.Context(), time.Hour) // It reports the refusals.
+	refusal = nil
+	h.Restart()
+	assert.Equal(t, []string{"Created Job migrate", "Upkeep Job migrate"}, memberSteps(h.settle()))
+}
+
+func TestAJobThatWentUnseenIsNotHealthy(t *testing.T) {
+	h := newHub(t, plantest.Options{}, newWork("w", strings.Replace(expiringJob(60), "spec: {", "spec: {suspend: true, ", 1)))
+	h.settle()
+	require.NoError(t, cleanUpJob(h.Cluster))
+	assert.Empty(t, memberSteps(h.settle()))
+	assert.Equal(t, "True Unhealthy", h.condition("w", "Degraded"))
 }
 
 func TestAnEditThatIsUndoneUnderSuspensionIsNoNewRun(t *testing.T) {

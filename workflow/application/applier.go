@@ -82,6 +82,8 @@ type change struct {
 	postponed bool
 	// gone says that a Job or Pod was created from this manifest, and is there no more.
 	gone bool
+	// run is what must be on record before write, for a Job or Pod.
+	run apply.Run
 	// untracked says that the object is only read, and was never the Application's.
 	untracked bool
 	// shared says that the object was applied earlier in this pass.
@@ -119,8 +121,8 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 	if refused, err := a.view.checkReach(ref); err != nil || refused != nil {
 		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
 	}
-	if from.once {
-		if err := a.view.refresh(ref); err != nil {
+	if from.once || a.trackers.runs.Of(ref).Pending() {
+		if _, err := a.view.fresh(ref); err != nil {
 			return c, err
 		}
 	}
@@ -189,12 +191,13 @@ func (a *applier) onlyRead(c change, live *unstructured.Unstructured) change {
 // settle completes the change of an object that the Application means to write.
 func (a *applier) settle(c change, from origin, in apply.Input, onRecord bool) (change, error) {
 	// A Job that is being cleaned up still shows its outcome.
-	ending := onRecord && in.Claim == apply.Owned && a.hasRun(c.ref)
+	ending := onRecord && in.Claim == apply.Owned && a.hasRun(c.ref, in.Manifest)
 	policies := a.release.policies
 	if from.inBatches || onRecord && from.repairs {
 		policies = nil
 	}
 	result, err := decideUpdate(policies, in, !onRecord)
+	c.run = result.Run
 	switch {
 	case err != nil:
 		return c, err
@@ -204,8 +207,14 @@ func (a *applier) settle(c change, from origin, in apply.Input, onRecord bool) (
 		return c.blockedBy(workflow.Retry("%s exists and belongs to no Application; delete it, or add a take-over policy", c.ref)), nil
 	case result.Outcome == apply.NotOwned:
 		return c.blockedBy(workflow.Retry("%s belongs to %s; to share it, give both a shared-resource policy", c.ref, ownerOf(in.Live))), nil
+	case result.Outcome == apply.Unconfirmed:
+		// It has had its turn in this run, so that a restart gives it another.
+		a.out.noteApplied(c.entry)
+		held := workflow.Wait("%s %s, or remove status.workflow", c.ref, result.Why)
+		held.Reason = ReasonRunUnconfirmed
+		return c.blockedBy(held), nil
 	case result.Outcome == apply.Finished:
-		c.settled, c.gone = standIn(in.Manifest), true
+		c.settled, c.gone = standIn(in.Manifest, result.Run), true
 		return c, nil
 	case onRecord && from.repairs:
 		c.settled = in.Live
@@ -235,9 +244,7 @@ func (a *applier) inputFor(c change, about subject) (in apply.Input, onRecord bo
 	id := identity(c.ref)
 	record, current := a.trackers.lastApplied(id)
 	in = apply.Input{Cluster: c.ref.Cluster, Manifest: manifestOf(c.entry.Data), Last: manifestOf(record).Object, Live: live, Claim: a.claimTo(live, about)}
-	if live != nil || a.hasRun(c.ref) {
-		in.Run, _ = a.trackers.runOf(c.ref)
-	}
+	in.Run, in.Now = a.runInput(c.ref, in.Manifest, live), a.out.now
 	if isSecret(c.entry) {
 		err = a.trackers.secrets.read(a.view)
 		last := a.trackers.secrets.manifest(oam.ManagedResource{ClusterObjectReference: c.entry.ClusterObjectReference, Data: record})
@@ -245,13 +252,6 @@ func (a *applier) inputFor(c change, about subject) (in apply.Input, onRecord bo
 		return in, current && !in.Changed, err
 	}
 	return in, current && threeway.Equal(in.Last, in.Manifest.Object), nil
-}
-
-// hasRun reports whether a Job or Pod has had its turn. One that did not succeed gets
-// another in each new run of the workflow.
-func (a *applier) hasRun(ref plan.Ref) bool {
-	run, succeeded := a.trackers.runOf(ref)
-	return run != "" && (succeeded || a.out.appliedInRun().Has(identity(ref)))
 }
 
 func (a *applier) claimTo(live *unstructured.Unstructured, about subject) apply.Claim {
@@ -304,7 +304,8 @@ func (a *applier) track(c change) {
 		t.secrets.data[secretKey(c.ref)] = c.manifest
 	}
 	if c.write != nil && c.write.Verb == plan.Create {
-		t.runs.Set(c.ref, "")
+		t.runs.Set(c.ref, apply.Run{Creating: c.run.Creating, Until: c.run.Until, Retry: c.run.Retry})
+		t.starting.Insert(identity(c.ref))
 	}
 }
 

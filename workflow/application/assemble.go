@@ -34,7 +34,7 @@ func (w *writes) addUnlessWritten(steps []plan.Step) {
 // writes that it rests on, while a rollout's announces them. Deletes and repairs
 // come after the status that allows them.
 func (w writes) assemble(out *report) (plan.Plan, error) {
-	intent, record := w.trackers.steps(&out.status)
+	intent, record, final := w.trackers.steps(&out.status)
 	stored, err := w.context.steps(out.app)
 	if err != nil {
 		return plan.Plan{}, err
@@ -49,9 +49,9 @@ func (w writes) assemble(out *report) (plan.Plan, error) {
 		planned = plan.Plan{}
 		planned.Add(w.only...)
 	case out.app.Spec.RolloutPlan != nil:
-		planned.Add(slices.Concat(w.first, out.steps(), intent, w.applies, record, w.last)...)
+		planned.Add(slices.Concat(w.first, out.steps(), intent, w.applies, record, final, w.last)...)
 	default:
-		planned.Add(slices.Concat(w.first, intent, w.applies, record, stored, out.steps(), w.last)...)
+		planned.Add(slices.Concat(w.first, intent, w.applies, record, stored, out.steps(), final, w.last)...)
 	}
 	for _, step := range planned.Steps {
 		if err := status.CheckSize(step); err != nil {

@@ -46,7 +46,7 @@ func (d *deployer) assess(in render.RenderInput, find lookup) (assessment, error
 		}
 		before := excused.Len()
 		for _, obj := range a.gone {
-			if _, succeeded := d.applier.trackers.runOf(obj.Ref); !succeeded {
+			if d.applier.trackers.runs.Of(obj.Ref).Ended != endedSucceeded {
 				a.unfinished = obj.Ref
 				d.out.warn(ReasonNotRepaired, "%s", whyGone(obj.Ref))
 			} else if !excused.Has(obj.Ref) {
@@ -107,7 +107,7 @@ func (d *deployer) assessOnce(in render.RenderInput, find lookup) (assessment, e
 }
 
 func whyGone(ref plan.Ref) string {
-	return fmt.Sprintf("%s is gone and was not seen to succeed; it is created again only by a new run of the Application", ref)
+	return fmt.Sprintf("%s is gone and was not seen to succeed; to run it again, remove status.workflow", ref)
 }
 
 // whyUnhealthy leads from the component to the object that keeps it from being healthy.

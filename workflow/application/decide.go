@@ -64,7 +64,7 @@ func (p Planner) decide(v *view, out *report, cue *limitedCUE, previous []plan.R
 		return writes{}, err
 	}
 	w := writes{first: h.creates, trackers: t, applies: a.writes, context: result.context, last: slices.Concat(pruned, result.last, closing)}
-	upkeep, err := recordRuns(v, t)
+	upkeep, err := recordRuns(v, out, t)
 	if err != nil {
 		return writes{}, err
 	}

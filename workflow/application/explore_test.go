@@ -44,7 +44,7 @@ func TestExploreMemberClusters(t *testing.T) {
 // A Job is created once for each spec, though it is cleaned up, and whatever write is lost.
 func TestExploreJobs(t *testing.T) {
 	put := func(image string) string {
-		return spec("", steps("{name: put, type: apply-object, properties: {value: "+job(image, "")+"}}"))
+		return spec("", steps("{name: put, type: apply-object, properties: {value: "+job(image, "ttlSecondsAfterFinished: 3600")+"}}"))
 	}
 	scenario := scenarioOf(t, put("a"), put("b"), remove(job("b", "")))
 	scenario.Watch = func(c *plantest.Cluster) exploretest.Check {

@@ -77,9 +77,16 @@ func (d *deployer) observe(component oam.ApplicationComponent, at placement, ref
 	}
 	return d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
 		live, err := d.view.cached(obj.Ref)
-		if live == nil && workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
-			return standIn(obj.Manifest), true, err
+		if err != nil || live != nil || !workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
+			return live, false, err
 		}
-		return live, false, err
+		// A Job is on record as soon as it is created, which a cache may not show yet.
+		run := d.applier.trackers.runs.Of(obj.Ref)
+		if run.Ended == "" {
+			if live, err := d.view.live(obj.Ref); err != nil || live != nil {
+				return live, false, err
+			}
+		}
+		return standIn(obj.Manifest, run), true, nil
 	})
 }

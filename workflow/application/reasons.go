@@ -1,6 +1,7 @@
 package application
 
 import (
+	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/workflow/render"
@@ -49,6 +50,8 @@ const (
 	ReasonDeletionHeld plan.Reason = "DeletionHeld"
 	// ReasonOverruled names an object that admission changes back after each repair.
 	ReasonOverruled plan.Reason = "Overruled"
+	// ReasonRunUnconfirmed holds a step whose Job is not there, and may or may not have run.
+	ReasonRunUnconfirmed = apply.ReasonRunUnconfirmed
 	// ReasonCollecting waits for a deleted object to go.
 	ReasonCollecting plan.Reason = "Collecting"
 )

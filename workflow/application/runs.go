@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -19,75 +20,135 @@ import (
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
 
-// succeededMark follows a run in the record once its Job or Pod has been seen to succeed.
-const succeededMark = " succeeded"
+// These are the values of [apply.Run.Ended], which is empty until a Job or Pod has been seen to end.
+const (
+	endedSucceeded = "Succeeded"
+	endedFailed    = "Failed"
+)
 
-// runOf returns what is on record of the last run of a Job or Pod.
-func (t *trackers) runOf(ref plan.Ref) (run string, succeeded bool) {
-	return strings.CutSuffix(t.runs.Of(ref), succeededMark)
+// runInput returns the [apply.Input.Run] of an object. It lacks the last run of one that is due another.
+func (a *applier) runInput(ref plan.Ref, manifest, live *unstructured.Unstructured) apply.Run {
+	run := a.trackers.runs.Of(ref)
+	if live == nil && !run.Pending() && !a.hasRun(ref, manifest) {
+		return apply.Run{Retry: run.Retry}
+	}
+	return run
+}
+
+// hasRun reports whether a Job or Pod has had its turn. One that did not succeed gets
+// another in each new run of the workflow. But a Job whose TTL passed unseen may well have
+// succeeded, so only a restart runs it again, and no new revision.
+func (a *applier) hasRun(ref plan.Ref, manifest *unstructured.Unstructured) bool {
+	run := a.trackers.runs.Of(ref)
+	switch {
+	case run.Spec == "":
+		return false
+	// Revision is set once the status lists the object. Until then, that it does not is no sign of a restart.
+	case run.Ended == endedSucceeded, run.Revision == "", a.out.appliedInRun().Has(identity(ref)):
+		return true
+	}
+	return run.Revision != a.release.Name && run.Ended == "" && hasTTL(manifest)
 }
 
 // recordRuns notes the runs of all tracked Jobs and Pods, whatever the workflow is doing.
-// It returns the writes that then let those objects go.
-func recordRuns(v *view, t *trackers) (upkeep []plan.Step, err error) {
+// It returns the writes that then take the finalizer off those that have it.
+func recordRuns(v *view, out *report, t *trackers) (upkeep []plan.Step, err error) {
 	runs := apply.Runs{}
+	t.finalRuns = apply.Runs{}
 	for entry := range t.newestEntries(func(entry oam.ManagedResource) bool { return workload.RunsOnce(entry.GroupVersionKind().GroupKind()) }) {
 		if entry.Deleted {
 			continue
 		}
 		ref := refOf(entry.ClusterObjectReference)
-		runs.Set(ref, t.runs.Of(ref))
-		_, known, err := v.cluster(ref.Cluster)
-		if err != nil {
-			return nil, err
+		run, step := t.runs.Of(ref), (*plan.Step)(nil)
+		if !t.starting.Has(identity(ref)) {
+			if run, step, err = observeRun(v, entry, run, out.now); err != nil {
+				return nil, err
+			}
 		}
-		manifest := manifestOf(entry.Data)
-		if !known || manifest.Object == nil {
-			continue
+		runs.Set(ref, run)
+		if t.starting.Has(identity(ref)) {
+			run = run.Created()
 		}
-		live, err := v.cached(ref)
-		if err != nil {
-			return nil, err
+		if run.Spec != "" && run.Ended != endedSucceeded && out.appliedInRun().Has(identity(ref)) {
+			run.Revision = t.revision
 		}
-		if live == nil || ownerOf(live) != v.ref {
-			continue
-		}
-		run, _ := t.runOf(ref)
-		result, err := apply.Decide(apply.Input{Cluster: ref.Cluster, Manifest: manifest, Last: manifest.Object, Live: live, Claim: apply.Owned, Run: run})
-		if err != nil {
-			return nil, err
-		}
-		if result.Run != "" && hasSucceeded(live) {
-			result.Run += succeededMark
-		}
-		runs.Set(ref, result.Run)
-		if result.Outcome == apply.Starting && result.Upkeep != nil && !mayEndUnseen(live) {
-			upkeep = append(upkeep, *result.Upkeep)
+		t.finalRuns.Set(ref, run)
+		if step != nil {
+			upkeep = append(upkeep, *step)
 		}
 	}
 	t.runs = runs
 	return upkeep, nil
 }
 
-func hasSucceeded(live *unstructured.Unstructured) bool {
+// observeRun brings the record of one Job or Pod up to date.
+func observeRun(v *view, entry oam.ManagedResource, run apply.Run, now time.Time) (_ apply.Run, upkeep *plan.Step, err error) {
+	ref, manifest := refOf(entry.ClusterObjectReference), manifestOf(entry.Data)
+	if _, known, err := v.cluster(ref.Cluster); err != nil || !known || manifest.Object == nil {
+		return run, nil, err
+	}
+	if refused, err := v.checkReach(ref); err != nil || refused != nil {
+		return run, nil, err
+	}
+	read := v.cached
+	if run.Pending() {
+		read = v.fresh
+	}
+	live, err := read(ref)
+	if err != nil {
+		return run, nil, err
+	}
+	in := apply.Input{Cluster: ref.Cluster, Manifest: manifest, Last: manifest.Object, Live: live, Run: run, Now: now}
+	if live != nil && ownerOf(live) == v.ref {
+		in.Claim = apply.Owned
+	}
+	result, err := apply.Decide(in)
+	if err != nil || in.Claim != apply.Owned {
+		return result.Known, nil, err
+	}
+	if result.Run.Spec != "" {
+		result.Run.Ended = endOf(live)
+	}
+	if result.Outcome == apply.Starting && !mayEndUnseen(live) {
+		upkeep = result.Upkeep
+	}
+	return result.Run, upkeep, nil
+}
+
+func endOf(live *unstructured.Unstructured) string {
 	complete := func(condition map[string]any) bool {
 		return condition["type"] == string(batchv1.JobComplete) && condition["status"] == string(corev1.ConditionTrue)
 	}
-	return tree.TextAt(live.Object, "status", "phase") == string(corev1.PodSucceeded) || slices.ContainsFunc(tree.MapsAt(live.Object, "status", "conditions"), complete)
+	status := tree.MapAt(live.Object, "status")
+	switch {
+	case status["phase"] == string(corev1.PodSucceeded) || slices.ContainsFunc(tree.MapsAt(status, "conditions"), complete):
+		return endedSucceeded
+	case workload.HasFinished(status):
+		return endedFailed
+	}
+	return ""
+}
+
+func hasTTL(job *unstructured.Unstructured) bool {
+	return tree.At(job.Object, "spec", "ttlSecondsAfterFinished") != nil
 }
 
 // mayEndUnseen reports whether a Job could finish and be cleaned up between two passes.
-// Its finalizer stays on until then, so that its outcome is always known.
+// If it has the finalizer, that stays on until then.
 func mayEndUnseen(live *unstructured.Unstructured) bool {
-	return tree.At(live.Object, "spec", "ttlSecondsAfterFinished") != nil && live.GetDeletionTimestamp() == nil &&
-		!workload.HasFinished(tree.MapAt(live.Object, "status"))
+	return hasTTL(live) && live.GetDeletionTimestamp() == nil && endOf(live) == ""
 }
 
-// standIn is what counts as live for a Job or Pod that was created and is gone. A Pod
-// that was to run for ever has none.
-func standIn(manifest *unstructured.Unstructured) *unstructured.Unstructured {
-	policy := cmp.Or(tree.TextAt(manifest.Object, "spec", "restartPolicy"), string(corev1.RestartPolicyAlways))
-	if manifest.GetKind() == kube.PodKind.GVK.Kind && policy == string(corev1.RestartPolicyAlways) {
+// standIn is what counts as live for a Job or Pod that is gone, or nil if that cannot be healthy:
+// one that failed, a Job that may have, and a Pod that was to run for ever.
+func standIn(manifest *unstructured.Unstructured, run apply.Run) *unstructured.Unstructured {
+	unhealthy := run.Spec != "" && run.Ended != endedSucceeded
+	if manifest.GetKind() == kube.PodKind.GVK.Kind {
+		policy := cmp.Or(tree.TextAt(manifest.Object, "spec", "restartPolicy"), string(corev1.RestartPolicyAlways))
+		unhealthy = run.Ended == endedFailed || policy == string(corev1.RestartPolicyAlways)
+	}
+	if unhealthy {
 		return nil
 	}
 	return manifest

@@ -367,6 +367,6 @@ func (a *applier) forget(ref plan.Ref) {
 	}
 	entry.Deleted = true
 	a.trackers.track(entry, false)
-	a.trackers.runs.Set(ref, "")
+	a.trackers.runs.Set(ref, apply.Run{})
 	a.out.noteDeleted(ref)
 }

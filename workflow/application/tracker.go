@@ -50,6 +50,10 @@ type trackers struct {
 	inherited map[plan.Ref]*runtime.RawExtension
 	// runs is the record of Jobs and Pods, which the newest tracker holds for all.
 	runs apply.Runs
+	// finalRuns replaces it once the objects and the status are written.
+	finalRuns apply.Runs
+	// starting holds the objects that this pass creates.
+	starting sets.Set[plan.Ref]
 	// secrets has been read if a tracker has a Secret.
 	secrets secretStore
 }
@@ -114,7 +118,7 @@ func (t *trackers) chooseName(v *view) error {
 }
 
 func (t *trackers) creates() bool {
-	return t.current == nil && (len(t.entries) > 0 || !maps.Equal(t.runs, t.storedRuns()))
+	return t.current == nil && (len(t.entries) > 0 || !maps.Equal(t.runs, t.storedRuns()) || !maps.Equal(t.finalRuns, t.runs))
 }
 
 // readTrackers counts all trackers as older if latest is nil.
@@ -152,7 +156,7 @@ func readTrackers(v *view, latest *release, fresh bool) (*trackers, error) {
 // reset forgets what this pass has added.
 func (t *trackers) reset() {
 	t.entries, t.index, t.applied = nil, map[plan.Ref]int{}, map[int]*runtime.RawExtension{}
-	t.runs = t.storedRuns()
+	t.runs, t.starting = t.storedRuns(), sets.New[plan.Ref]()
 	if t.current != nil {
 		t.entries = slices.Clone(t.current.Spec.ManagedResources)
 	}
@@ -223,15 +227,15 @@ func (t *trackers) track(entry oam.ManagedResource, awaitWrite bool) {
 	}
 }
 
-// steps returns the writes of the current tracker before and after those of its
-// objects, and names it in the status.
-func (t *trackers) steps(status *oam.AppStatus) (intent, record []plan.Step) {
+// steps returns the writes of the current tracker before its objects', after them, and after
+// the status. It names the tracker in the status.
+func (t *trackers) steps(status *oam.AppStatus) (intent, record, final []plan.Step) {
 	if t == nil || t.revision == "" {
-		return nil, nil
+		return nil, nil, nil
 	}
 	status.ResourceTracker = nil
 	if t.current == nil && !t.creates() {
-		return nil, nil
+		return nil, nil, nil
 	}
 	var tracker *oam.ResourceTracker
 	if t.current == nil {
@@ -250,9 +254,16 @@ func (t *trackers) steps(status *oam.AppStatus) (intent, record []plan.Step) {
 			entries[i].Data = manifest
 		}
 		entries = slices.DeleteFunc(entries, func(entry oam.ManagedResource) bool { return slices.Contains(t.dropped, entry.ClusterObjectReference) })
-		record = append(record, oam.ResourceTrackerKind.Patch(tracker, withEntries(tracker, entries)).Because(ReasonTracked, "record the manifests that were applied"))
+		before := tracker
+		tracker = withEntries(before, entries)
+		record = append(record, oam.ResourceTrackerKind.Patch(before, tracker).Because(ReasonTracked, "record the manifests that were applied"))
 	}
-	return intent, record
+	if !maps.Equal(t.finalRuns, t.runs) {
+		after := *tracker
+		t.finalRuns.Store(&after)
+		final = append(final, oam.ResourceTrackerKind.Patch(tracker, &after).Because(ReasonTracked, "so that no Job or Pod runs twice"))
+	}
+	return intent, record, final
 }
 
 func (t *trackers) newTracker() *oam.ResourceTracker {

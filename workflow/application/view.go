@@ -124,12 +124,12 @@ func (v *view) live(ref plan.Ref) (*unstructured.Unstructured, error) {
 	return obj, err
 }
 
-// refresh has later reads of an object give it as it is now. The cached read has a change wake the Application.
-func (v *view) refresh(ref plan.Ref) (err error) {
+// fresh reads an object as it is now, and has [view.live] give the same. The cached read has a change wake the Application.
+func (v *view) fresh(ref plan.Ref) (_ *unstructured.Unstructured, err error) {
 	if _, err = v.cached(ref); err == nil {
 		v.objects[ref], err = v.get(plan.Fresh(v.reader), ref)
 	}
-	return err
+	return v.objects[ref], err
 }
 
 // owned is nil unless the object is the Application's, alone or shared. An old view may
@@ -138,8 +138,7 @@ func (v *view) owned(ref plan.Ref) (*unstructured.Unstructured, error) {
 	live, err := v.live(ref)
 	isAnothers := func() bool { return live != nil && ownerOf(live) != v.ref && !shares(v.ref, live) }
 	if err == nil && isAnothers() {
-		err = v.refresh(ref)
-		live = v.objects[ref]
+		live, err = v.fresh(ref)
 	}
 	if err != nil || isAnothers() {
 		return nil, err

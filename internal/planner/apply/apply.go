@@ -3,6 +3,7 @@ package apply
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -43,8 +44,11 @@ type Input struct {
 	// Changed says that the owner knows the manifest to be new. Decide cannot see
 	// that if only values have changed which the record leaves out.
 	Changed bool
-	// Run is the [Result.Run] that the owner has stored for this object.
-	Run string
+	// Run is the [Result.Run] that the owner has stored for this object. While that is
+	// [Run.Pending], Live must come from a fresh read.
+	Run Run
+	// Now is needed for a Job.
+	Now time.Time
 }
 
 // Outcome says how a manifest stands.
@@ -64,12 +68,14 @@ const (
 	// Overruled means that the object has been given its manifest, but that the server
 	// keeps it otherwise. It counts as applied; report Why as a wait.
 	Overruled Outcome = "Overruled"
-	// Starting means that a Job or Pod has been created, and its run is being recorded.
+	// Starting means that a Job or Pod has [RunFinalizer], and its run is being recorded.
 	// The owner's write or the step wakes the next pass, which looks at the manifest.
 	Starting Outcome = "Starting"
 	// Finished means that a Job or Pod was created from this manifest, and is gone.
 	// It counts as applied.
 	Finished Outcome = "Finished"
+	// Unconfirmed holds the manifest of a Job that is not there, and may or may not have run.
+	Unconfirmed Outcome = "Unconfirmed"
 	// Replace deletes a Job or Pod, so that a later pass can create its new run.
 	Replace Outcome = "Replace"
 	// NotOwned holds the manifest of a [Foreign] object.
@@ -88,9 +94,11 @@ type Result struct {
 	// Upkeep is a write of this package's own marks, or nil. It is worded already, and
 	// never comes with a Step.
 	Upkeep *plan.Step
-	// Run is what the owner must have on record for this object. Store it if it
-	// differs from [Input.Run].
-	Run string
+	// Run is what the owner must have on record for this object before Step. If it is
+	// [Run.Pending], store [Run.Created] once Step is done.
+	Run Run
+	// Known takes the place of Run for an owner that holds Step back.
+	Known Run
 	// Why explains an outcome that holds the manifest. It reads on from the object's name.
 	Why string
 }

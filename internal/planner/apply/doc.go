@@ -24,8 +24,8 @@
 //
 // These run once for each spec. The owner keeps [Runs] in an annotation of its own,
 // which must outlive its revisions: pass [Runs.Of] as [Input.Run], give [Result.Run]
-// to [Runs.Set], and write the owner if that changed anything. Until it has, the
-// object keeps [RunFinalizer]. Drop the entry when the manifest leaves. After
+// to [Runs.Set], and write the owner before the steps if that changed anything. Write it
+// again after them for [Run.Created]. Drop the entry when the manifest leaves. After
 // [Replace] and [Starting] the object does not have the new manifest yet, so Last stays.
 //
 // # Letting go

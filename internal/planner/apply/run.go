@@ -1,11 +1,9 @@
 package apply
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
+	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
@@ -14,65 +12,29 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 )
 
-// A Job or Pod may finish and be deleted at any moment, also while no planner runs.
-// A note made before the create could then not be told from a create that never
-// happened, and one made after it might come too late. So the object is created
-// with a finalizer, which comes off once its owner has the run on record.
+// A Job or Pod may finish and be removed while no planner runs. So its absence does not
+// say whether a create whose result was lost took place. There are two ways to know.
+//
+// Kubernetes removes a Job no sooner than ttlSecondsAfterFinished after it was created.
+// The owner records the create before it is made, with a time that is safely before
+// that, and the run right after. Until that time, an absence proves that the create
+// was not made. Later it proves nothing, and a person must decide.
+//
+// Where time proves too little, the object is created with a finalizer, which comes off
+// once the run is on record. That goes for Pods, which an eviction removes at any moment,
+// for short TTLs, and for a second try, which may be refused for longer than any TTL.
 
 const (
 	// RunFinalizer keeps a new Job or Pod until its run is on record. For as long, an
 	// annotation of the same key names that run.
 	RunFinalizer = "kubeplan.io/unrecorded-run"
-	// runsAnnotation holds an owner's [Runs] as JSON.
-	runsAnnotation = "kubeplan.io/runs"
+	// shortestTTL is the least with which a Job needs no finalizer. Only the first half of a
+	// TTL counts as proof. The rest is for clocks that differ, and for the time that a plan takes.
+	shortestTTL = 30 * time.Second
 )
 
-// Runs is an owner's record of the last run of each of its Jobs and Pods.
-type Runs map[string]string
-
-// RunsOf returns the record in an owner's annotation. It is never nil.
-func RunsOf(owner metav1.Object) Runs {
-	var runs Runs
-	if text := owner.GetAnnotations()[runsAnnotation]; text == "" || json.Unmarshal([]byte(text), &runs) != nil || runs == nil {
-		return Runs{}
-	}
-	return runs
-}
-
-// Of returns the [Input.Run] of an object.
-func (r Runs) Of(ref plan.Ref) string {
-	if !workload.RunsOnce(ref.GVK.GroupKind()) {
-		return ""
-	}
-	return r[runKey(ref)]
-}
-
-// Set records the [Result.Run] of an object.
-func (r Runs) Set(ref plan.Ref, run string) {
-	switch {
-	case !workload.RunsOnce(ref.GVK.GroupKind()):
-	case run == "":
-		delete(r, runKey(ref))
-	default:
-		r[runKey(ref)] = run
-	}
-}
-
-// Store gives the owner new annotations, which hold the record. It does not change the old map.
-func (r Runs) Store(owner metav1.Object) {
-	annotations := map[string]string{}
-	maps.Copy(annotations, owner.GetAnnotations())
-	delete(annotations, runsAnnotation)
-	if len(r) > 0 {
-		text, _ := json.Marshal(r) // It has only strings.
-		annotations[runsAnnotation] = string(text)
-	}
-	owner.SetAnnotations(annotations)
-}
-
-func runKey(ref plan.Ref) string {
-	return ref.Cluster + "/" + ref.GVK.Kind + "/" + ref.Namespace + "/" + ref.Name
-}
+// ReasonRunUnconfirmed is the reason of the wait for the outcome [Unconfirmed].
+const ReasonRunUnconfirmed plan.Reason = "RunUnconfirmed"
 
 // runOf names the run that a manifest asks for. Metadata is no part of it, as owners
 // put revision numbers there.
@@ -104,10 +66,35 @@ func immutablePart(manifest map[string]any) string {
 
 // decideRun is [Decide] for a Job or Pod.
 func (in Input) decideRun() (Result, error) {
-	run := runOf(in.Manifest.Object)
+	in.Run = in.knownRun()
+	result, err := in.nextRun()
+	result.Known = in.Run
+	return result, err
+}
+
+// knownRun returns the record with what has become of a pending create.
+func (in Input) knownRun() Run {
+	run := in.Run
 	switch {
-	case in.Live == nil && in.Run == run:
-		return Result{Outcome: Finished, Run: run}, nil
+	case !run.Pending():
+		return run
+	case in.Live != nil && in.Claim == Owned && (in.last() == nil || runOf(in.last()) == run.Creating):
+		return run.Created()
+	case in.Live == nil && run.Until != 0 && in.Now.Unix() >= run.Until:
+		return Run{Spec: run.Creating, Unconfirmed: true}
+	}
+	run.Creating, run.Until, run.Retry = "", 0, true
+	return run
+}
+
+func (in Input) nextRun() (Result, error) {
+	spec := runOf(in.Manifest.Object)
+	switch {
+	case in.Live == nil && in.Run.Spec == spec && in.Run.Unconfirmed:
+		return Result{Outcome: Unconfirmed, Run: in.Run, Why: "is not there, and the result of its create was lost for so long that it may have run and been cleaned up; " +
+			"to run it, change an annotation of its pod template"}, nil
+	case in.Live == nil && in.Run.Spec == spec:
+		return Result{Outcome: Finished, Run: in.Run}, nil
 	case in.Live != nil && in.Claim != Foreign && isUnrecorded(in.Live):
 		return in.recordRun(), nil
 	}
@@ -115,26 +102,50 @@ func (in Input) decideRun() (Result, error) {
 	result.Run = in.Run
 	switch result.Outcome {
 	case Create:
-		created := annotated(result.Step.After.(*unstructured.Unstructured), RunFinalizer, run)
-		created.SetFinalizers(append(created.GetFinalizers(), RunFinalizer))
-		result.Step.After = created
+		return in.start(result, spec), nil
 	case InSync, Repair, Overruled:
-		result.Run = run
+		result.Run = in.Run.seen(spec)
 	case Update:
 		last := in.last()
-		if last != nil && runOf(last) != run && (workload.HasFinished(tree.MapAt(in.Live.Object, "status")) || immutablePart(last) != immutablePart(in.Manifest.Object)) {
+		if last != nil && runOf(last) != spec && (workload.HasFinished(tree.MapAt(in.Live.Object, "status")) || immutablePart(last) != immutablePart(in.Manifest.Object)) {
 			return Result{Outcome: Replace, Step: Delete(in.Cluster, in.Live)}, nil
 		}
 	}
 	return result, err
 }
 
+// start completes a create with what keeps it from being made twice.
+func (in Input) start(result Result, spec string) Result {
+	seconds, expires, _ := unstructured.NestedNumberAsFloat64(in.Manifest.Object, "spec", "ttlSecondsAfterFinished") // The server refuses any other type.
+	ttl := time.Duration(seconds) * time.Second
+	if in.Manifest.GetKind() != "Job" || in.Run.Retry || expires && ttl < shortestTTL {
+		created := annotated(result.Step.After.(*unstructured.Unstructured), RunFinalizer, spec)
+		created.SetFinalizers(append(created.GetFinalizers(), RunFinalizer))
+		result.Step.After = created
+		return result
+	}
+	result.Run.Creating = spec
+	if expires {
+		result.Run.Until = in.Now.Add(ttl / 2).Unix()
+	}
+	return result
+}
+
+// seen returns the record of an object that exists with this spec.
+func (r Run) seen(spec string) Run {
+	if r.Spec != spec {
+		return Run{Spec: spec}
+	}
+	return Run{Spec: spec, Ended: r.Ended, Revision: r.Revision}
+}
+
 // recordRun has the owner record the run, and after that takes the finalizer off.
 func (in Input) recordRun() Result {
-	result := Result{Outcome: Starting, Run: annotation(in.Live, RunFinalizer)}
-	if result.Run == "" {
-		result.Run = runOf(in.last())
+	spec := annotation(in.Live, RunFinalizer)
+	if spec == "" {
+		spec = runOf(in.last())
 	}
+	result := Result{Outcome: Starting, Run: in.Run.seen(spec)}
 	if in.Run == result.Run {
 		result.Upkeep = Unblock(in.Cluster, in.Live)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,7 +22,7 @@ type server struct {
 	mode  threeway.Mode
 	admit func(spec map[string]any, write int)
 	live  *unstructured.Unstructured
-	run   string
+	run   apply.Run
 	count int
 }
 
@@ -40,7 +41,7 @@ func (s *server) settle(manifest *unstructured.Unstructured) string {
 		case result.Run == s.run:
 			return strings.Join(append(outcomes, string(result.Outcome)), " ")
 		}
-		s.run = result.Run
+		s.run = result.Run.Created()
 	}
 	require.FailNow(s.t, "it does not come to rest", "%v", outcomes)
 	return ""
@@ -171,11 +172,63 @@ func TestARunStaysUntilItIsOnRecord(t *testing.T) {
 	assert.Equal(t, []string{apply.RunFinalizer}, in.Live.GetFinalizers())
 
 	result := decide(t, in)
-	assert.Equal(t, apply.Result{Outcome: apply.Starting, Run: "44136fa355b3678a"}, result, "the hash is stored in clusters")
+	assert.Equal(t, apply.Result{Outcome: apply.Starting, Run: apply.Run{Spec: "44136fa355b3678a"}}, result, "the hash is stored in clusters")
 	in.Run = result.Run
 	for _, step := range []*plan.Step{decide(t, in).Upkeep, apply.Delete("", in.Live), apply.Release("", in.Live, apply.Marks{})} {
 		assert.Empty(t, step.After.GetFinalizers())
 		assert.Empty(t, step.After.GetAnnotations())
+	}
+}
+
+func jobWithTTL(t *testing.T, seconds string) *unstructured.Unstructured {
+	return object(t, "apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {ttlSecondsAfterFinished: "+seconds+"}")
+}
+
+func TestOnlyAShortLivedJobGetsTheFinalizer(t *testing.T) {
+	for ttl, want := range map[string]bool{"null": false, "3600": false, "30": false, "29": true, "0": true} {
+		t.Run(ttl, func(t *testing.T) {
+			result := decide(t, apply.Input{Manifest: jobWithTTL(t, ttl)})
+			assert.Equal(t, want, len(written(result).GetFinalizers()) > 0)
+			assert.Equal(t, want, len(written(result).GetAnnotations()) > 0)
+			assert.Equal(t, !want, result.Run.Pending())
+		})
+	}
+}
+
+func TestACreateWhoseResultIsLost(t *testing.T) {
+	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	tests := map[string]struct {
+		ttl    string
+		after  time.Duration
+		exists bool
+		claim  apply.Claim
+		// want is the outcome then, and later that of a day after, when there is no Job.
+		want, later apply.Outcome
+	}{
+		"the Job is there":       {"60", time.Hour, true, apply.Owned, apply.InSync, apply.Finished},
+		"another's is there":     {"60", time.Hour, true, apply.Foreign, apply.NotOwned, apply.Create},
+		"it cannot be gone yet":  {"60", 29 * time.Second, false, apply.Owned, apply.Create, apply.Create},
+		"it may be gone":         {"60", 30 * time.Second, false, apply.Owned, apply.Unconfirmed, apply.Unconfirmed},
+		"it is never cleaned up": {"null", 1000 * time.Hour, false, apply.Owned, apply.Create, apply.Create},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			in := apply.Input{Manifest: jobWithTTL(t, tc.ttl), Record: record, Claim: tc.claim, Now: start}
+			first := decide(t, in)
+			in.Run, in.Now = first.Run, start.Add(tc.after)
+			if tc.exists {
+				in.Live = written(first)
+			}
+			second := decide(t, in)
+			assert.Equal(t, tc.want, second.Outcome)
+
+			in.Run, in.Live, in.Now = second.Run, nil, in.Now.Add(24*time.Hour)
+			third := decide(t, in)
+			require.Equal(t, tc.later, third.Outcome)
+			if third.Outcome == apply.Create {
+				assert.Equal(t, []string{apply.RunFinalizer}, written(third).GetFinalizers(), "a second try does not rely on time")
+			}
+		})
 	}
 }
 

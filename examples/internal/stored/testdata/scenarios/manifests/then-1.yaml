@@ -20,5 +20,6 @@ spec:
       kind: Job
       metadata: {name: migrate}
       spec:
+        ttlSecondsAfterFinished: 0
         template:
           spec: {restartPolicy: Never, containers: [{name: migrate, image: "example.com/migrate:1"}]}
