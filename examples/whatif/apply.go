@@ -49,7 +49,7 @@ func (a *applier) loaded(manifests []manifest) {
 	for _, m := range manifests {
 		if tree, ok := m.object.(*unstructured.Unstructured); ok && tree.GetResourceVersion() == "" {
 			ref := anyVersion(refOf("", tree))
-			a.last[ref] = tree
+			a.last[ref] = tree.DeepCopy() // The cluster takes the object itself, and fills in defaults.
 			// These only set the scene: no one applies a Node, or what a controller made.
 			if tree.GroupVersionKind() != kube.NodeKind.GVK && len(tree.GetOwnerReferences()) == 0 {
 				a.folder[ref] = tree

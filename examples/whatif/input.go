@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -27,6 +28,9 @@ const (
 	maxDepth       = 256
 )
 
+// readBytes is how much is asked of the system at once.
+const readBytes = 64 << 10
+
 var (
 	errFileTooLarge   = fmt.Errorf("it is larger than %d GiB; split it", maxFileBytes>>30)
 	errObjectTooLarge = fmt.Errorf("it is larger than %d MiB, which no cluster stores", maxObjectBytes>>20)
@@ -51,6 +55,8 @@ type loader struct {
 	namespace string
 	// served holds a live cluster's kinds that the engines do not know.
 	served []plan.KindInfo
+	// onlyTyped is set if no object is shown or applied, so that none need stay as it was written.
+	onlyTyped bool
 	// generated counts the objects that were given a name.
 	generated int
 	change    changeKind
@@ -168,17 +174,22 @@ func (l *loader) read(r io.Reader, size int64) ([]plan.Object, error) {
 	if size > maxFileBytes {
 		return nil, errFileTooLarge
 	}
-	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if n, err := text.ReadFrom(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileBytes+1)); err != nil {
+	decoded := transform.NewReader(bufio.NewReaderSize(r, readBytes), unicode.BOMOverride(transform.Nop))
+	limited := &io.LimitedReader{R: decoded, N: maxFileBytes + 1}
+	text, err := l.readText(limited, int(size))
+	if err != nil {
 		return nil, err
-	} else if n > maxFileBytes {
+	} else if limited.N == 0 {
 		return nil, errFileTooLarge
 	}
-	documents, err := splitDocuments(text.Bytes())
+	documents, err := text.documents()
 	if err != nil {
 		return nil, err
 	}
-	var objects []plan.Object
+	objects := text.pods
+	for _, pod := range objects {
+		l.accept(pod, refOf("", pod))
+	}
 	for i, document := range documents {
 		objects, err = l.appendObjects(objects, document, schema.GroupVersionKind{}, 0)
 		if err != nil && len(documents) > 1 {

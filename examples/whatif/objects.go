@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/kubernetes/scheme"
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/plan"
@@ -72,9 +73,7 @@ func (l *loader) appendObjects(objects []plan.Object, data []byte, implied schem
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", describe(ref), err)
 		}
-		l.identify(object, ref)
-		l.warnOfIdentity(ref)
-		l.work.objects.Add(1)
+		l.accept(object, ref)
 		return append(objects, object), nil
 	}
 	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
@@ -106,8 +105,10 @@ func (l *loader) generateName(ref plan.Ref, prefix string) string {
 	return ref.Name
 }
 
-// identify gives an object the name and namespace under which it will be stored.
-func (l *loader) identify(object plan.Object, ref plan.Ref) {
+// accept counts an object, and gives it the name and namespace under which it will be stored.
+func (l *loader) accept(object plan.Object, ref plan.Ref) {
+	l.warnOfIdentity(ref)
+	l.work.objects.Add(1)
 	object.SetName(ref.Name)
 	if info, known := l.kinds[ref.GVK]; known && info.ClusterScoped {
 		object.SetNamespace("")
@@ -144,11 +145,8 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 	}
 	typed := newTyped()
 	unknown, typeErr := plan.Decode(data, typed)
-	if pod, ok := typed.(*corev1.Pod); ok && l.whole && typeErr == nil && len(unknown) == 0 && pod.Status.Phase != "" {
-		// A server wrote this pod, so its Go type loses nothing, in a fraction of the memory.
-		pod.ManagedFields = nil
-		pod.SetGroupVersionKind(ref.GVK)
-		return pod, nil
+	if typeErr == nil && len(unknown) == 0 && l.staysTyped(typed, ref.GVK) {
+		return tidy(typed, ref.GVK), nil
 	}
 
 	tree := &unstructured.Unstructured{}
@@ -174,9 +172,24 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 		}
 		l.warnOfManifests(ref, "spec", tree.Object["spec"])
 	}
-	tree.SetGroupVersionKind(ref.GVK)
-	tree.SetManagedFields(nil)
-	return tree, nil
+	return tidy(tree, ref.GVK), nil
+}
+
+// staysTyped reports whether an object's Go type loses nothing that matters. It takes a fraction of a tree's memory.
+func (l *loader) staysTyped(typed plan.Object, gvk schema.GroupVersionKind) bool {
+	if pod, ok := typed.(*corev1.Pod); ok {
+		return l.whole && isFromServer(pod)
+	}
+	return l.whole && l.onlyTyped && l.kinds[gvk].New != nil && scheme.Scheme.Recognizes(gvk)
+}
+
+func isFromServer(pod *corev1.Pod) bool { return pod.Status.Phase != "" }
+
+// tidy states an object's kind, and drops what no engine reads.
+func tidy(object plan.Object, gvk schema.GroupVersionKind) plan.Object {
+	object.GetObjectKind().SetGroupVersionKind(gvk)
+	object.SetManagedFields(nil)
+	return object
 }
 
 func deeperThan(value any, depth int) bool {

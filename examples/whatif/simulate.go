@@ -35,6 +35,7 @@ func simulate(ctx context.Context, options options, stdin io.Reader, work *progr
 	}
 	s.files = newLoader(kinds, stdin, work)
 	s.files.namespace = options.cluster.namespace
+	s.files.onlyTyped = options.drain.asked() && !options.applies()
 	if options.cluster.asked {
 		return simulateLive(ctx, s)
 	}
@@ -49,6 +50,8 @@ func (s simulation) run(ctx context.Context) (result *outcome, err error) {
 		Kinds:     slices.Concat(s.files.served, engines.Kinds()),
 		Now:       s.options.now,
 		FailImage: s.options.failImage,
+		// A question about a drain runs nothing.
+		NoBuiltInStandIns: s.options.drain.asked(),
 		Observe: func(record plantest.Record) {
 			s.work.writes.Add(1)
 			result.observe(ctx, record)
@@ -115,7 +118,7 @@ func (s simulation) change(ctx context.Context, i int, result *outcome, applier 
 		if s.options.applies() {
 			applier.loaded(manifests)
 		}
-		return inFiles(manifests, result.cluster.Load)
+		return inFiles(manifests, result.cluster.LoadShared)
 	case thenApply:
 		return applier.apply(ctx, manifests, s.options.prune)
 	case thenDelete:

@@ -38,13 +38,26 @@ func (c *Cluster) Load(objects ...plan.Object) error { return c.LoadInto("", obj
 
 // LoadInto is Load for a member cluster.
 func (c *Cluster) LoadInto(cluster string, objects ...plan.Object) error {
+	return load(c, cluster, objects, copyOf)
+}
+
+// LoadShared is Load without the copies, for a large snapshot. The cluster keeps the objects
+// themselves, and fills them in even if it refuses one, so the caller must never change them
+// afterwards. Objects of a Go type may share maps and lists with each other.
+func (c *Cluster) LoadShared(objects ...plan.Object) error {
+	return load(c, "", objects, func(obj plan.Object) plan.Object { return obj })
+}
+
+func load(c *Cluster, cluster string, objects []plan.Object, own func(plan.Object) plan.Object) error {
 	return c.take(cluster, objects, func(ref plan.Ref, obj plan.Object, old *entry) (func(), error) {
 		if old != nil {
 			return nil, errors.New("it is loaded already")
 		}
-		return c.prepareLoad(ref, obj)
+		return c.prepareLoad(ref, own(obj))
 	})
 }
+
+func copyOf(obj plan.Object) plan.Object { return obj.DeepCopyObject().(plan.Object) }
 
 // Apply loads each new object, and gives each existing one a JSON merge patch,
 // status included: all of them or, if a result is invalid, none. A patch cannot
@@ -52,7 +65,7 @@ func (c *Cluster) LoadInto(cluster string, objects ...plan.Object) error {
 func (c *Cluster) Apply(objects ...plan.Object) error {
 	return c.take("", objects, func(ref plan.Ref, obj plan.Object, old *entry) (func(), error) {
 		if old == nil {
-			return c.prepareLoad(ref, obj)
+			return c.prepareLoad(ref, copyOf(obj))
 		}
 		data, err := json.Marshal(obj)
 		if err != nil {
@@ -130,9 +143,9 @@ func (c *Cluster) take(cluster string, objects []plan.Object, prepare func(plan.
 		ref    plan.Ref
 		commit func()
 	}
-	var changes []change
+	changes := make([]change, 0, len(objects))
 	var errs []error
-	seen := sets.New[plan.Ref]()
+	seen := make(sets.Set[plan.Ref], len(objects))
 	for i, obj := range objects {
 		ref := c.kinds.refOf(cluster, obj)
 		var commit func()
@@ -172,9 +185,9 @@ func checkIdentity(ref plan.Ref, seen sets.Set[plan.Ref]) error {
 	return nil
 }
 
-func (c *Cluster) prepareLoad(ref plan.Ref, given plan.Object) (commit func(), err error) {
+// prepareLoad changes obj, and stores it.
+func (c *Cluster) prepareLoad(ref plan.Ref, obj plan.Object) (commit func(), err error) {
 	s := c.stores[ref.Cluster]
-	obj := given.DeepCopyObject().(plan.Object)
 	obj.GetObjectKind().SetGroupVersionKind(ref.GVK)
 	// A malformed field of a tree would be lost to the setters below.
 	if _, err := c.kinds.typed(&entry{ref: ref, obj: obj}); err != nil {
@@ -249,5 +262,12 @@ func (c *Cluster) validate(next, old *entry) error {
 	if err := admit(c, next, old); err != nil {
 		return err
 	}
-	return plan.Validate(next.ref.GVK, obj, was, c.options.Planners...).ToAggregate()
+	// Given all planners, Validate would ask each for its Info, for every object.
+	var planners []plan.Planner
+	for _, target := range c.byKind[next.ref.GVK.GroupKind()] {
+		if p := c.planners[target.planner]; !p.standIn {
+			planners = append(planners, p.Planner)
+		}
+	}
+	return plan.Validate(next.ref.GVK, obj, was, planners...).ToAggregate()
 }
