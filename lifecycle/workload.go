@@ -31,5 +31,5 @@ func optIn(meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
 // Busy reports whether the pod is terminating, marked for deletion, or in anyone's
 // operation. A budget should count it as unavailable, though it may still serve.
 func Busy(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp != nil || MarkedForDeletion(pod) || len(Operations(pod)) > 0
+	return pod.DeletionTimestamp != nil || MarkedForDeletion(pod) || len(readTracks(make([]track, 0, usualTracks), pod.Labels)) > 0
 }

@@ -107,7 +107,12 @@ func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", k.In(q.Cluster).Ref(q.Namespace, q.Name), err)
 	}
-	list := make([]T, 0, len(objects))
+	// The keys are copied out, since a sort that visits each object many times is slow.
+	type keyed struct {
+		namespace, name string
+		obj             T
+	}
+	found := make([]keyed, 0, len(objects))
 	var undecodable []*DecodeError
 	for _, obj := range objects {
 		if !q.Matches(obj) {
@@ -118,14 +123,18 @@ func (k Kind[T]) List(ctx context.Context, r Reader, q Query) ([]T, error) {
 			ref := k.In(q.Cluster).Ref(obj.GetNamespace(), obj.GetName())
 			undecodable = append(undecodable, &DecodeError{Ref: ref, Err: errors.Unwrap(err)})
 		}
-		list = append(list, typed)
+		found = append(found, keyed{obj.GetNamespace(), obj.GetName(), typed})
 	}
 	if len(undecodable) > 0 {
 		return nil, slices.MinFunc(undecodable, func(a, b *DecodeError) int { return a.Ref.Compare(b.Ref) })
 	}
-	slices.SortFunc(list, func(a, b T) int {
-		return cmp.Or(strings.Compare(a.GetNamespace(), b.GetNamespace()), strings.Compare(a.GetName(), b.GetName()))
+	slices.SortFunc(found, func(a, b keyed) int {
+		return cmp.Or(strings.Compare(a.namespace, b.namespace), strings.Compare(a.name, b.name))
 	})
+	list := make([]T, len(found))
+	for i := range found {
+		list[i] = found[i].obj
+	}
 	return list, nil
 }
 

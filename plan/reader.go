@@ -56,6 +56,13 @@ type Query struct {
 	As Object
 }
 
+// SpecChanges is a [Query.Wakes] for a planner that reads no more than an object's spec,
+// and whether it is being deleted. It goes by the generation, which some built-in kinds lack.
+func SpecChanges(old, obj Object) bool {
+	return old == nil || obj == nil || old.GetUID() != obj.GetUID() || old.GetGeneration() != obj.GetGeneration() ||
+		!old.GetDeletionTimestamp().Equal(obj.GetDeletionTimestamp())
+}
+
 // Matches reports whether the query selects obj, which must be of the query's
 // cluster and kind.
 func (q Query) Matches(obj Object) bool {

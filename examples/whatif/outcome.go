@@ -40,6 +40,7 @@ type stage struct {
 func (o *outcome) last() stage { return o.stages[len(o.stages)-1] }
 
 func (o *outcome) observe(ctx context.Context, record plantest.Record) {
+	o.secrets.noteStep(record.Step)
 	ref := record.Step.Ref
 	if ref.Cluster != "" {
 		o.members.Insert(ref.Cluster)

@@ -66,6 +66,14 @@ func (f *secretFinder) note(obj plan.Object) {
 	}
 }
 
+func (f *secretFinder) noteStep(step plan.Step) {
+	for _, obj := range []plan.Object{step.Before, step.After} {
+		if obj != nil {
+			f.note(obj)
+		}
+	}
+}
+
 func (f *secretFinder) noteProperties(at property, value any) {
 	switch value := value.(type) {
 	case map[string]any:
@@ -124,13 +132,10 @@ func secretsOf(result *outcome) hider {
 			result.secrets.note(obj)
 		}
 	}
-	for _, s := range result.stages {
-		for _, record := range s.Steps {
-			for _, obj := range []plan.Object{record.Step.Before, record.Step.After} {
-				if obj != nil {
-					result.secrets.note(obj)
-				}
-			}
+	if result.options.once && len(result.stages) > 0 {
+		// These steps were not carried out, so nothing has observed them.
+		for _, record := range result.last().Steps {
+			result.secrets.noteStep(record.Step)
 		}
 	}
 	return result.secrets.hider()

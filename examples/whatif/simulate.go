@@ -52,6 +52,8 @@ func (s simulation) run(ctx context.Context) (result *outcome, err error) {
 		FailImage: s.options.failImage,
 		// A question about a drain runs nothing.
 		NoBuiltInStandIns: s.options.drain.asked(),
+		// Only a list of the writes shows their objects.
+		OmitObjects: !s.options.writes && !s.options.diff,
 		Observe: func(record plantest.Record) {
 			s.work.writes.Add(1)
 			result.observe(ctx, record)

@@ -31,7 +31,7 @@ type verdicts struct {
 // or show a slot that was given back. Only versions are compared: a status lists every
 // pod, so to fetch it for each would be quadratic. A newer one wakes the request when it arrives.
 func readVerdicts(ctx context.Context, r plan.Reader, pod *corev1.Pod) (verdicts, error) {
-	cached, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace})
+	cached, err := v1alpha1.PodTransitionRuleKind.List(ctx, r, plan.Query{Namespace: pod.Namespace, Wakes: verdictChanges(pod)})
 	if err != nil {
 		return verdicts{}, err
 	}
@@ -46,6 +46,19 @@ func readVerdicts(ctx context.Context, r plan.Reader, pod *corev1.Pod) (verdicts
 		}
 	}
 	return result, err
+}
+
+// verdictChanges keeps a held pod from being planned again for the verdicts on all others.
+func verdictChanges(pod *corev1.Pod) func(old, obj plan.Object) bool {
+	name := pod.Name
+	at, _ := lifecycle.WaitingAt(pod)
+	return v1alpha1.PodTransitionRuleKind.WakesOn(func(old, obj *v1alpha1.PodTransitionRule) bool {
+		if plan.SpecChanges(old, obj) {
+			return true
+		}
+		before, after := old.VerdictOn(name, at.Stage, at.Last), obj.VerdictOn(name, at.Stage, at.Last)
+		return (before == nil) != (after == nil) || before != nil && before.Passed != after.Passed
+	})
 }
 
 // rulesAlike reports whether an object as it was seen says of the pod what it does now.

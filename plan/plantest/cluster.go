@@ -60,6 +60,9 @@ type Options struct {
 	// Observe is called after each step that is done, the stand-ins' too. It may
 	// read the cluster, to check an invariant.
 	Observe func(Record)
+	// OmitObjects leaves Before and After out of the steps that Settle and Advance report,
+	// which would keep every version of every object in memory. Observe still gets them.
+	OmitObjects bool
 }
 
 // Cluster is an API server and its members. It is a [plan.Reader] and a

@@ -59,8 +59,10 @@ type runner struct {
 
 	engineQueue, standInQueue []request
 	queued                    sets.Set[request]
-	timers                    map[request]time.Time
-	standings                 map[request]standing
+	// wide holds the requests whose last pass read many objects at once.
+	wide      sets.Set[request]
+	timers    map[request]time.Time
+	standings map[request]standing
 
 	polls map[request]poll
 	// lastEvent is the time of the latest step, fault or start of a run: probes may answer otherwise since.
@@ -71,6 +73,7 @@ func newRunner(engines, standIns []plan.Planner) runner {
 	r := runner{
 		byKind:    map[schema.GroupKind][]plannerFor{},
 		queued:    sets.New[request](),
+		wide:      sets.New[request](),
 		timers:    map[request]time.Time{},
 		standings: map[request]standing{},
 		polls:     map[request]poll{},
@@ -112,6 +115,12 @@ func (r *runner) enqueue(requests ...request) {
 			r.engineQueue = append(r.engineQueue, req)
 		}
 	}
+}
+
+// yields reports whether a request lets the rest of its queue go first. A costly one does,
+// since their writes would only wake it again.
+func (r *runner) yields(req request, rest []request) bool {
+	return r.wide.Has(req) && slices.ContainsFunc(rest, func(other request) bool { return !r.wide.Has(other) })
 }
 
 // dequeue takes a request out of its queue, wherever it stands.

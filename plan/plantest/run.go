@@ -23,6 +23,8 @@ const (
 	maxWrites = 5_000_000
 	// maxBackoff caps the doublings of a retry's delay.
 	maxBackoff = 10
+	// wideRead is how many objects make a read costly.
+	wideRead = 200
 )
 
 // ErrNoRest is returned, wrapped, when planners keep writing without end.
@@ -183,6 +185,10 @@ func (r *run) drain(ctx context.Context, queue *[]request) error {
 		}
 		req := (*from)[0]
 		*from = (*from)[1:]
+		if r.yields(req, *from) {
+			*from = append(*from, req)
+			continue
+		}
 		r.queued.Delete(req)
 		if r.faults != nil {
 			r.planWithFaults(ctx, req, false)
@@ -200,6 +206,7 @@ func (r *run) plan(ctx context.Context, req request) {
 		access.shared = sharedObjects{}
 	}
 	r.reads.Forget(req)
+	r.wide.Delete(req)
 	if req.ref.Name != "" {
 		r.reads.Add(req, plan.Query{Cluster: cmp.Or(req.ref.Cluster, req.home), GVK: req.ref.GVK, Namespace: req.ref.Namespace, Name: req.ref.Name})
 	}
@@ -243,7 +250,11 @@ func (r *run) plan(ctx context.Context, req request) {
 func (r *run) record(p planner, step plan.Step) {
 	record := Record{Time: r.now, Planner: p.info.Name, StandIn: p.standIn, Step: step}
 	if !p.standIn {
-		r.report.Steps = append(r.report.Steps, record)
+		reported := record
+		if r.options.OmitObjects {
+			reported.Step.Before, reported.Step.After = nil, nil
+		}
+		r.report.Steps = append(r.report.Steps, reported)
 	}
 	r.lastEvent = r.now
 	r.total++
@@ -300,7 +311,11 @@ func (a requestAccess) Read(ctx context.Context, q plan.Query) ([]plan.Object, e
 		}
 		return objects, err
 	}
-	return a.run.Read(ctx, q)
+	objects, err := a.run.Read(ctx, q)
+	if len(objects) >= wideRead {
+		a.run.wide.Insert(a.request)
+	}
+	return objects, err
 }
 
 func (a requestAccess) Kinds(ctx context.Context, cluster string) ([]plan.KindInfo, error) {

@@ -5,14 +5,18 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/semantic"
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/internal/pass"
 	"github.com/kubeplan/kubeplan/plan/internal/patch"
@@ -152,15 +156,25 @@ func patched(e *entry, step plan.Step) (plan.Object, error) {
 		// The patch would only rebuild After, at many times the cost.
 		return step.After.DeepCopyObject().(plan.Object), nil
 	}
+	if isTree(e.obj) && !isTree(step.After) && slices.Contains(e.views, step.Before) && hasSameFields(e.obj, step.Before) {
+		// From here on the object has its Go type, and needs no conversion.
+		return step.After.DeepCopyObject().(plan.Object), nil
+	}
 	data, err := patch.For(step)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := patch.Apply(e.obj, data, step.Before)
+	applied, err := patch.Apply(e.obj, data, step.Before)
 	if err != nil || !typed {
-		return tree, err
+		return applied, err
 	}
-	return (&entry{ref: e.ref, obj: tree}).view(e.ref.GVK, e.obj)
+	return (&entry{ref: e.ref, obj: applied}).view(e.ref.GVK, e.obj)
+}
+
+// hasSameFields reports whether a stored tree and its typed view have the very same fields.
+func hasSameFields(stored, view plan.Object) bool {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(view)
+	return err == nil && reflect.DeepEqual(tree.WithoutNulls(fields), stored.(*unstructured.Unstructured).Object)
 }
 
 // agreesOnPart reports whether the step starts from the stored state of the part that it writes.

@@ -63,10 +63,9 @@ func applyBudget(in budgetInput) budgetResult {
 	result := budgetResult{held: sets.New[*unit]()}
 	var begun, waiting []*unit
 	for _, u := range in.due {
-		applied, _ := rollout.InPlaceProgress(u.pod)
 		updating := u.updating()
 		switch {
-		case !u.ready(), updating && applied:
+		case !u.ready(), updating && u.state().applied:
 		case in.pacedByRule(u):
 			result.defers = result.defers || !updating
 			if in.replaces {
@@ -77,6 +76,9 @@ func applyBudget(in budgetInput) budgetResult {
 		default:
 			waiting = append(waiting, u)
 		}
+	}
+	if len(begun)+len(waiting) == 0 {
+		return result
 	}
 	result.budget = newBudget(in.units, sets.New(begun...), in.checks)
 	result.surge = surgeBudgets(in)
@@ -167,7 +169,7 @@ func newBudget(units []*unit, undecided sets.Set[*unit], checks preChecks) budge
 		switch {
 		case undecided.Has(u):
 		// A replace pair counts, so that the budget also bounds the extra pods.
-		case u.pod == nil, u.replacement != nil, u.toReplace(), !u.ready(), lifecycle.Busy(u.pod):
+		case u.pod == nil, u.replacement != nil, u.toReplace(), !u.ready(), u.state().busy:
 			b.spend(u.podName())
 		case !u.available():
 			b.unavailable.Insert(u.podName())
@@ -209,7 +211,7 @@ func (p *updater) heldByBudget(units, due []*unit, targets map[*unit]version) se
 	if replaces {
 		operationType = deleteType
 	}
-	rules, err := kusion.PodTransitionRuleKind.List(p.ctx, p.reader, plan.Query{Namespace: p.set.Namespace})
+	rules, err := kusion.PodTransitionRuleKind.List(p.ctx, p.reader, plan.Query{Namespace: p.set.Namespace, Wakes: plan.SpecChanges})
 	// An unreadable rule holds the updates, and nothing else: lost pods must still come back.
 	if undecodable := new(*plan.DecodeError); errors.As(err, undecodable) {
 		p.out.fail(kusion.CollaSetUpdate, (*undecodable).Ref, plan.ReasonUndecodable, "no pod is updated until the rule is mended: %v", err)
@@ -220,7 +222,7 @@ func (p *updater) heldByBudget(units, due []*unit, targets map[*unit]version) se
 	in.selectsUpdated = func(c preCheck, u *unit) bool { return p.selectsUpdated(c, u, targets[u]) }
 	result := applyBudget(in)
 	if result.defers {
-		current := list(p.snapshot, kusion.PodTransitionRuleKind, plan.Query{Fresh: true, MetadataOnly: true})
+		current := list(p.snapshot, kusion.PodTransitionRuleKind, plan.Query{Fresh: true, MetadataOnly: true, Wakes: plan.SpecChanges})
 		in.checks = preChecksOf(slices.DeleteFunc(rules, func(seen *kusion.PodTransitionRule) bool {
 			return !slices.ContainsFunc(current, func(now *kusion.PodTransitionRule) bool {
 				return now.UID == seen.UID && now.Generation == seen.Generation && now.DeletionTimestamp == nil

@@ -46,7 +46,8 @@ func readDecorations(s *snapshot, ids *idTable, revisions *revisionCache, partit
 	set.Status.UpdatedRevision = revisions.history.Updated
 	instances := make([]*decorate.Instance, len(units))
 	for i, u := range units {
-		u.instance = decorate.Instance{Set: &set, ID: u.id, Pod: u.pod, Entry: u.data}
+		running := u.running()
+		u.instance = decorate.Instance{Set: &set, ID: u.id, Pod: u.pod, Entry: u.data, Revision: running.revision, Decorations: running.decorations}
 		if u.replacement != nil {
 			u.instance.Replacement = u.replacement.data
 		}

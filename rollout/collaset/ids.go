@@ -54,7 +54,8 @@ func readIDs(s *snapshot) *idTable {
 		entries = t.context.Spec.Contexts
 	}
 	t.byID = make(map[int]*unit, len(entries))
-	for _, entry := range entries {
+	units := make([]unit, len(entries))
+	for i, entry := range entries {
 		if _, repeated := t.byID[entry.ID]; entry.Data[keyOwner] != s.set.Name || entry.ID < 0 || repeated {
 			t.others = append(t.others, entry)
 			if !repeated {
@@ -62,7 +63,8 @@ func readIDs(s *snapshot) *idTable {
 			}
 			continue
 		}
-		u := &unit{id: entry.ID, data: entry.Data, spellings: t.spellings}
+		u := &units[i]
+		u.id, u.data, u.spellings = entry.ID, entry.Data, t.spellings
 		t.units, t.byID[u.id] = append(t.units, u), u
 	}
 	slices.SortFunc(t.units, byID)

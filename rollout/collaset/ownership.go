@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -31,10 +30,10 @@ func assignPods(snapshot *snapshot, ids *idTable) *work {
 		byName[u.data[keyPodName]] = u
 	}
 	var unnamed []*corev1.Pod
-	for _, pod := range p.pods {
+	for i, pod := range p.pods {
 		named, selected := byName[pod.Name], p.selector.Matches(labels.Set(pod.Labels))
 		switch {
-		case !pods.Live(pod):
+		case !p.states[i].live:
 			p.assignDying(cmp.Or(named, p.ids.labelledUnit(pod)), pod)
 		case !selected && named != nil && named.awaitsPod():
 			// To release it would make another like it, without end.
@@ -43,7 +42,7 @@ func assignPods(snapshot *snapshot, ids *idTable) *work {
 		case !selected:
 			p.letGo(cmp.Or(named, p.ids.labelledUnit(pod)), pod)
 		case named != nil:
-			named.pod = pod
+			named.pod, named.lastState = pod, p.states[i]
 			p.checkStamps(named)
 		default:
 			unnamed = append(unnamed, pod)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
 
@@ -59,8 +58,7 @@ func (p *updater) recallRefusal(targets map[*unit]version) (message string) {
 // lostDecorationRecord reports whether a due pod has taken its update in place but for the
 // record of its decorations. The labels tell, since every change of version changes one.
 func (p *updater) lostDecorationRecord(u *unit, wanted version) bool {
-	applied, _ := rollout.InPlaceProgress(u.pod)
-	return applied && u.updating() && u.recorded() == wanted && p.keepsPod(u, wanted) && u.running().decorations != wanted.decorations &&
+	return u.state().applied && u.updating() && u.recorded() == wanted && p.keepsPod(u, wanted) && u.running().decorations != wanted.decorations &&
 		maps.Equal(u.pod.Labels, p.renderer.inPlace(u, u.running(), wanted).Rest.Apply(u.pod).Labels)
 }
 

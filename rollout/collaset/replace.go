@@ -16,6 +16,9 @@ var (
 	replaceUpdateLabels = []string{kusion.PodReplaceByReplaceUpdateLabelKey, kusion.CollaSetReplaceByReplaceUpdateLabel}
 )
 
+// pairLabels name the other half on the two pods of a pair.
+var pairLabels = []string{kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName}
+
 func wantsReplacing(pod *corev1.Pod) bool { return hasLabel(pod, replaceLabels...) }
 
 // committed reports whether the origin of a pair is going, so that there is no way back.
@@ -62,7 +65,7 @@ func linkPairs(ids *idTable) {
 		if text := u.data[keyOriginID]; text != "" {
 			link(ids.named(text), u)
 		}
-		if hasLabel(u.pod, kusion.PodReplacePairOriginName) && !lifecycle.MarkedForDeletion(u.pod) {
+		if u.state().inPair && hasLabel(u.pod, kusion.PodReplacePairOriginName) && !u.toDelete() {
 			link(replaced[u.pod.Labels[kusion.PodReplacePairOriginName]], u)
 		}
 	}
@@ -78,8 +81,8 @@ func linkPairs(ids *idTable) {
 func clearEndedPairs(s *snapshot, units []*unit) *work {
 	out := newWork(s, ReasonUpdateFailed)
 	for _, u := range units {
-		if u.pod != nil && !u.paired() {
-			out.patchPod(u, withoutLabels(u.pod, kusion.PodReplacePairNewId, kusion.PodReplacePairOriginName), ReasonRelabelled, "its replace pair has ended")
+		if u.state().inPair && !u.paired() {
+			out.patchPod(u, withoutLabels(u.pod, pairLabels...), ReasonRelabelled, "its replace pair has ended")
 		}
 	}
 	return out
@@ -89,6 +92,9 @@ func clearEndedPairs(s *snapshot, units []*unit) *work {
 // or someone asked for it. The to-replace label comes a plan before the pair, because
 // a pair without it is cancelled.
 func (p *updater) beginReplace(u *unit, wanted version, due bool) {
+	if !due && !u.toReplace() && !u.state().replacedForUpdate {
+		return
+	}
 	// Containers that cannot start their new image, or take their new size, would hold the replace for good.
 	_, restarting := rollout.InPlaceProgress(u.pod)
 	switch {

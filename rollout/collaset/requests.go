@@ -116,7 +116,7 @@ func (p requests) unitFor(pod *corev1.Pod) *unit {
 func (p requests) exclude() {
 	listed := sets.New(p.set.Spec.ScaleStrategy.PodToExclude...)
 	for _, u := range p.ids.units {
-		if u.pod == nil || !listed.Has(u.pod.Name) && !hasLabel(u.pod, kusion.PodExcludeIndicationLabelKey) {
+		if u.pod == nil || !u.state().toExclude && !listed.Has(u.pod.Name) {
 			continue
 		}
 		ref := kube.PodKind.RefOf(u.pod)

@@ -13,7 +13,7 @@ import (
 // amounts, and tendResizes makes the second. So a pod can have its wanted version and still be due.
 
 func (s *snapshot) resizeOf(u *unit) rollout.ResizeProgress {
-	if u.pod == nil || !rollout.Resizing(u.pod) {
+	if !u.state().resizing {
 		return rollout.ResizeProgress{}
 	}
 	if s.previousResizes == nil {
@@ -66,7 +66,7 @@ type limitPace struct {
 func newLimitPace(units []*unit) *limitPace {
 	pace := &limitPace{limit: max(len(units)/defaultBudgetShare, 1), unproven: map[version][]string{}}
 	for _, u := range units {
-		if u.pod == nil && !u.marked(keyJustCreated) || u.pod != nil && (!u.ready() || rollout.Resizing(u.pod)) {
+		if u.pod == nil && !u.marked(keyJustCreated) || u.pod != nil && (!u.ready() || u.state().resizing) {
 			pace.unproven[u.running()] = append(pace.unproven[u.running()], u.podName())
 		}
 	}
@@ -98,7 +98,7 @@ func (p *updater) resizeInService(u *unit, wanted version, pace *limitPace) (wai
 	if change.LowersLimit && !pace.admit(u, wanted) {
 		return true
 	}
-	applied, _ := rollout.InPlaceProgress(u.pod)
+	applied := u.state().applied
 	after := p.takeInPlace(u, change, wanted)
 	if !applied {
 		after = rollout.FinishInPlace(after)
@@ -144,7 +144,6 @@ func tendResizes(s *snapshot, ids *idTable, revisions *revisionCache) *work {
 
 // drainedForUpdate reports whether the pod is out of service, and stays so until its update in place has ended.
 func drainedForUpdate(s *snapshot, u *unit) bool {
-	applied, _ := rollout.InPlaceProgress(u.pod)
 	allowed, _ := updateOp.Allowed(u.pod, 0, s.now)
-	return applied && allowed && !u.marked(keyRecreating)
+	return u.state().applied && allowed && !u.marked(keyRecreating)
 }

@@ -46,7 +46,7 @@ func readRevisions(s *snapshot, units []*unit) *revisionCache {
 	in.Content.Spec.Template.Patch = "replace"
 	in.Content.Spec.Template.PodTemplateSpec = s.set.Spec.Template
 	in.Content.Spec.VolumeClaimTemplates = s.set.Spec.VolumeClaimTemplates
-	history, err := rollout.ReadHistory(s.ctx, s.reader, in, revisionsInUse(s.set.Status.CurrentRevision, s.pods, units)...)
+	history, err := rollout.ReadHistory(s.ctx, s.reader, in, revisionsInUse(s.set.Status.CurrentRevision, s.states, units)...)
 	s.err = cmp.Or(s.err, err)
 
 	r := &revisionCache{history: history, contents: map[string]*content{}, templates: map[string][]claimTemplate{}, samePods: map[[2]string]bool{}}
@@ -57,10 +57,10 @@ func readRevisions(s *snapshot, units []*unit) *revisionCache {
 	return r
 }
 
-func revisionsInUse(current string, own []*corev1.Pod, units []*unit) []string {
+func revisionsInUse(current string, own []podState, units []*unit) []string {
 	names := sets.New(current)
 	for _, pod := range own {
-		names.Insert(revisionOf(pod))
+		names.Insert(pod.revision)
 	}
 	for _, u := range units {
 		names.Insert(u.data[keyRevision])

@@ -2,7 +2,6 @@ package collaset
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,11 +32,19 @@ type snapshot struct {
 	stored, set *kusion.CollaSet
 	selector    labels.Selector
 	pods        []*corev1.Pod
+	// states lines up with pods.
+	states []podState
 }
 
 func (s *snapshot) readPods(q plan.Query) {
 	q.Owner = s.set.UID
-	s.pods = slices.DeleteFunc(list(s, kube.PodKind, q), func(pod *corev1.Pod) bool { return !s.controls(pod) })
+	owned := list(s, kube.PodKind, q)
+	s.pods, s.states = make([]*corev1.Pod, 0, len(owned)), make([]podState, 0, len(owned))
+	for _, pod := range owned {
+		if s.controls(pod) {
+			s.pods, s.states = append(s.pods, pod), append(s.states, stateOf(pod))
+		}
+	}
 }
 
 func (s *snapshot) controls(obj metav1.Object) bool { return metav1.IsControlledBy(obj, s.set) }

@@ -10,11 +10,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
-	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/status"
-	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -33,7 +30,7 @@ func refuse(s *snapshot, err error) (p plan.Plan) {
 // report returns the status write, with what is to be said of the pods that are not Ready.
 func report(s *snapshot, revisions *revisionCache, d decision) (p plan.Plan) {
 	updated := revisions.history.Updated
-	next, settled, unready := count(s.pods, updated)
+	next, settled, unready := count(s.states, updated)
 	next.ObservedGeneration, next.Selector = s.set.Generation, s.selector.String()
 	next.CurrentRevision, next.UpdatedRevision = revisions.currentRevision, updated
 	if settled >= *s.set.Spec.Replicas {
@@ -46,10 +43,14 @@ func report(s *snapshot, revisions *revisionCache, d decision) (p plan.Plan) {
 		p.Wait(s.ref, ReasonUpdatedPodNotReady, "revision %s becomes current once its pods are Ready; not Ready: %s", updated, brief.List(unready))
 	}
 
-	stuck := findStuck(slices.DeleteFunc(slices.Clone(s.pods), func(pod *corev1.Pod) bool {
-		untouched := revisionOf(pod) != updated && revisionOf(pod) == revisions.currentRevision
-		return !pods.Live(pod) || pods.Ready(pod) || scaleInOp.InProgress(pod) || lifecycle.MarkedForDeletion(pod) || !d.heldUp && untouched
-	}), s.now)
+	var awaited []*corev1.Pod
+	for _, state := range s.states {
+		untouched := state.revision != updated && state.revision == revisions.currentRevision
+		if state.live && !state.ready && !state.scalingIn && !state.toDelete && (d.heldUp || !untouched) {
+			awaited = append(awaited, state.pod)
+		}
+	}
+	stuck := findStuck(awaited, s.now)
 	p.WakeBy(stuck.wakeAt)
 	noFailure := condition(kusion.CollaSetUpdate, ReasonUpdated, "")
 	if d.cannotGrow != "" {
@@ -79,22 +80,22 @@ func report(s *snapshot, revisions *revisionCache, d decision) (p plan.Plan) {
 
 // count returns the counters. Of the updated pods that are left alone, it counts those that
 // are Ready and names the others.
-func count(own []*corev1.Pod, updatedRevision string) (counts kusion.CollaSetStatus, settled int32, unready []string) {
+func count(own []podState, updatedRevision string) (counts kusion.CollaSetStatus, settled int32, unready []string) {
 	tally := func(counter *int32, holds bool) {
 		if holds {
 			*counter++
 		}
 	}
-	for _, pod := range own {
-		tally(&counts.TerminatingReplicas, pod.DeletionTimestamp != nil)
-		if !pods.Live(pod) {
+	for _, state := range own {
+		tally(&counts.TerminatingReplicas, state.terminating)
+		if !state.live {
 			continue
 		}
-		updated, ready := revisionOf(pod) == updatedRevision && !rollout.Resizing(pod), pods.Ready(pod)
-		available, busy := lifecycle.Available(pod), updateOp.InProgress(pod) || scaleInOp.InProgress(pod)
+		updated, ready := state.revision == updatedRevision && !state.resizing, state.ready
+		available, busy := state.available, state.updating || state.scalingIn
 		counts.Replicas++
 		tally(&counts.UpdatedReplicas, updated)
-		tally(&counts.ScheduledReplicas, pods.Status(pod, corev1.PodScheduled) == corev1.ConditionTrue)
+		tally(&counts.ScheduledReplicas, state.scheduled)
 		tally(&counts.ReadyReplicas, ready)
 		tally(&counts.AvailableReplicas, available)
 		tally(&counts.UpdatedReadyReplicas, updated && ready)
@@ -102,7 +103,7 @@ func count(own []*corev1.Pod, updatedRevision string) (counts kusion.CollaSetSta
 		tally(&counts.OperatingReplicas, busy)
 		tally(&settled, updated && ready && !busy)
 		if updated && !ready && !busy {
-			unready = append(unready, pod.Name)
+			unready = append(unready, state.pod.Name)
 		}
 	}
 	return counts, settled, unready

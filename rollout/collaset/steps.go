@@ -58,7 +58,7 @@ func assemble(s *snapshot, ids *idTable, revisions *revisionCache, d decision) p
 		p.Add(contextFence(s, ids.context)...)
 	}
 	p.Append(all)
-	p.Add(revisions.history.Prune(int(s.set.Spec.HistoryLimit), revisionsInUse(revisions.currentRevision, s.pods, ids.units)...)...)
+	p.Add(revisions.history.Prune(int(s.set.Spec.HistoryLimit), revisionsInUse(revisions.currentRevision, s.states, ids.units)...)...)
 	return p
 }
 

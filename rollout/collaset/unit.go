@@ -13,9 +13,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/bridge/decorate"
-	"github.com/kubeplan/kubeplan/internal/kube/pods"
 	"github.com/kubeplan/kubeplan/internal/planner/podrecord"
-	"github.com/kubeplan/kubeplan/lifecycle"
 	"github.com/kubeplan/kubeplan/rollout"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
 )
@@ -48,6 +46,8 @@ type unit struct {
 
 	// pod is the live pod, with this plan's patches applied. It may be nil.
 	pod *corev1.Pod
+	// lastState is for state to keep.
+	lastState podState
 	// dying holds the ID's terminating and finished pods.
 	dying []*corev1.Pod
 	// unsettled is set if the view of the ID's pods is behind, or this plan takes its
@@ -102,7 +102,8 @@ func (u *unit) running() version {
 	if u.pod == nil {
 		return u.recorded()
 	}
-	return u.versionOf(u.pod)
+	state := u.state()
+	return version{state.revision, u.spellings.Canonical(state.decorations)}
 }
 
 // made is like running, but does not go by a pod that admission has changed.
@@ -112,14 +113,6 @@ func (u *unit) made() version {
 	}
 	return u.running()
 }
-
-// Each of these is false for a unit with no live pod.
-func (u *unit) ready() bool     { return u.pod != nil && pods.Ready(u.pod) }
-func (u *unit) available() bool { return u.pod != nil && lifecycle.Available(u.pod) }
-func (u *unit) updating() bool  { return u.pod != nil && updateOp.InProgress(u.pod) }
-func (u *unit) scalingIn() bool { return u.pod != nil && scaleInOp.InProgress(u.pod) }
-func (u *unit) toDelete() bool  { return u.pod != nil && lifecycle.MarkedForDeletion(u.pod) }
-func (u *unit) toReplace() bool { return wantsReplacing(u.pod) }
 
 // put sets a key of the entry, or removes it if the value is empty.
 func (u *unit) put(key, value string) {

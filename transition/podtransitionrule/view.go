@@ -94,10 +94,11 @@ func (v *view) readOwner(ctx context.Context, ref *metav1.OwnerReference) (*owne
 	if ref.Kind != v1alpha1.CollaSetKind.GVK.Kind {
 		return nil, nil
 	}
-	set, found, err := v1alpha1.CollaSetKind.Get(ctx, v.reader, v.namespace, ref.Name)
-	if !found || set.UID != ref.UID {
+	found, err := v1alpha1.CollaSetKind.List(ctx, v.reader, plan.Query{Namespace: v.namespace, Name: ref.Name, Wakes: plan.SpecChanges})
+	if len(found) == 0 || found[0].UID != ref.UID {
 		return nil, err
 	}
+	set := found[0]
 	o := &owner{set: set}
 	if set.Spec.Replicas != nil && set.DeletionTimestamp == nil {
 		o.missing = int(*set.Spec.Replicas)

@@ -43,7 +43,7 @@ type Instance struct {
 	Extra bool
 
 	// Revision is the CollaSet revision of the pod, or else of the next one, and Decorations
-	// the record of its decorations. The view fills them in.
+	// the record of its decorations, in canonical form.
 	Revision, Decorations string
 }
 

@@ -64,7 +64,6 @@ func Open(ctx context.Context, r plan.Reader, options Options) *View {
 // those of one set.
 func (v *View) ForSet(own []*Instance) *View {
 	v.own = own
-	v.readVersions(own)
 	for _, object := range list(v, kusion.PodDecorationKind, plan.Query{Fresh: v.options.Fresh}) {
 		v.decorations = append(v.decorations, NewDecoration(object))
 	}

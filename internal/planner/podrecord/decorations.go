@@ -73,6 +73,9 @@ type Spellings map[string]string
 
 // Canonical returns the one spelling of a record, which is "" for none.
 func (s Spellings) Canonical(text string) string {
+	if text == "" {
+		return ""
+	}
 	canonical, known := s[text]
 	if !known {
 		if set := ParseDecorations(text); len(set) > 0 {
