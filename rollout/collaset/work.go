@@ -84,6 +84,9 @@ func (w *work) patchPod(u *unit, after *corev1.Pod, reason plan.Reason, format s
 
 // cancelReplace takes the labels of a replace off its origin.
 func (w *work) cancelReplace(origin *unit, why string) {
+	if state := origin.state(); !state.toReplace && !state.replacedForUpdate && !state.inPair {
+		return
+	}
 	after := withoutLabels(withoutLabels(origin.pod, replaceLabels...), replaceUpdateLabels...)
 	w.patchOperation(origin, withoutLabels(after, kusion.PodReplacePairNewId), ReasonCancelled, "cancel its replacement: %s", why)
 }

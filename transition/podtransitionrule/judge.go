@@ -99,6 +99,7 @@ func (s *snapshot) report(verdicts []transition.Decision) {
 	// Most of a queue is held for the same cause, which is worded once.
 	var last transition.Wait
 	var message string
+	s.plan.Waiting = slices.Grow(s.plan.Waiting, len(verdicts))
 	for _, verdict := range verdicts {
 		target := s.byName[verdict.Name]
 		for _, rejection := range verdict.Waiting {
