@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -59,8 +60,9 @@ type Query struct {
 // SpecChanges is a [Query.Wakes] for a planner that reads no more than an object's spec,
 // and whether it is being deleted. It goes by the generation, which some built-in kinds lack.
 func SpecChanges(old, obj Object) bool {
-	return old == nil || obj == nil || old.GetUID() != obj.GetUID() || old.GetGeneration() != obj.GetGeneration() ||
-		!old.GetDeletionTimestamp().Equal(obj.GetDeletionTimestamp())
+	// The types differ if one version is missing, or cannot be decoded.
+	return reflect.TypeOf(old) != reflect.TypeOf(obj) || old.GetUID() != obj.GetUID() ||
+		old.GetGeneration() != obj.GetGeneration() || !old.GetDeletionTimestamp().Equal(obj.GetDeletionTimestamp())
 }
 
 // Matches reports whether the query selects obj, which must be of the query's

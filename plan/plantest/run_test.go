@@ -3,6 +3,7 @@ package plantest_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"testing"
 	"time"
 
@@ -62,6 +63,47 @@ func TestAChangeWakesOnlyThoseWhoReadIt(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAPassThatReadsManyObjectsWaitsForTheOthers(t *testing.T) {
+	for secrets, want := range map[int][]string{199: {"a", "b"}, 200: {"b", "a"}} {
+		var order []string
+		cluster := scriptedCluster(t, plantest.Options{}, func(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
+			order = append(order, req.Ref.Name)
+			if req.Ref.Name == "a" {
+				_, err = kube.SecretKind.List(ctx, r, plan.Query{})
+			}
+			return p, err
+		})
+		for i := range secrets {
+			require.NoError(t, cluster.Load(manifest(t, fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: s%d}}`, i))))
+		}
+		atRest(t, cluster)
+		order = nil
+		for _, name := range []string{"a", "b"} {
+			require.NoError(t, cluster.Apply(manifest(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: `+name+`}, data: {new: ""}}`)))
+		}
+		atRest(t, cluster)
+		assert.Equal(t, want, order)
+	}
+}
+
+func TestOmitObjectsKeepsThemForObserve(t *testing.T) {
+	var observed plan.Step
+	options := plantest.Options{OmitObjects: true, Observe: func(record plantest.Record) { observed = record.Step }}
+	cluster := scriptedCluster(t, options, func(ctx context.Context, r plan.Reader, req plan.Request) (p plan.Plan, err error) {
+		stored, found, err := kube.ConfigMapKind.Get(ctx, r, req.Ref.Namespace, req.Ref.Name)
+		if found {
+			p.Add(kube.ConfigMapKind.Delete(stored))
+		}
+		return p, err
+	})
+	report, err := cluster.Settle(t.Context())
+	require.NoError(t, err)
+	require.NotNil(t, observed.Before)
+	observed.Before = nil
+	require.Len(t, report.Steps, 1)
+	assert.Equal(t, observed, report.Steps[0].Step)
 }
 
 func TestTheClockJumpsForADayAtMost(t *testing.T) {

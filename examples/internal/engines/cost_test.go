@@ -135,3 +135,22 @@ func TestAPodWakesOnlyWhatItCouldAffect(t *testing.T) {
 		})
 	}
 }
+
+func TestAVerdictWakesOnlyItsPod(t *testing.T) {
+	woken := sets.New[string]()
+	options := plantest.Options{Kinds: engines.Kinds()}
+	for _, planner := range engines.Planners() {
+		options.Planners = append(options.Planners, watched{planner, woken})
+	}
+	c := plantest.New(options)
+	approval := `{apiVersion: apps.kusionstack.io/v1alpha1, kind: PodTransitionRule, metadata: {namespace: here, name: approval},
+  spec: {selector: {matchLabels: {app: web}}, rules: [{name: approved, labelCheck: {requires: {matchLabels: {approved: "yes"}}}}]}}`
+	applyAndSettle(t, c, collaSet("here", "web", "app:1", 3), tenthAtATime("here", "web"), approval)
+	applyAndSettle(t, c, collaSet("here", "web", "app:2", 3))
+
+	clear(woken)
+	require.NoError(t, plantest.Edit(c, kube.PodKind, "here", "web-0", func(pod *corev1.Pod) { pod.Labels["approved"] = "yes" }))
+	applyAndSettle(t, c)
+	assert.Equal(t, "app:2", plantest.Get(c, kube.PodKind, "here", "web-0").Spec.Containers[0].Image)
+	assert.ElementsMatch(t, []string{"collaset here/web", "lifecycle here/web-0", "transition here"}, sets.List(woken))
+}
