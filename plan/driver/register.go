@@ -19,7 +19,8 @@ import (
 	"github.com/kubeplan/kubeplan/plan/internal/wake"
 )
 
-const defaultWorkers = 4
+// defaultWorkers is well above the number of cores, since a pass mostly waits for the API server.
+const defaultWorkers = 16
 
 // Register adds a controller for the planner to a manager, under the planner's name.
 //
