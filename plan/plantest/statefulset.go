@@ -186,17 +186,13 @@ func runningAndReady(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodRunning && pods.Ready(pod)
 }
 
-// availableAt returns when a pod that is ready has been so for long enough.
-func (v setView) availableAt(pod *corev1.Pod) time.Time {
-	if v.set.Spec.MinReadySeconds == 0 {
-		return v.now
-	}
-	return pods.Condition(pod, corev1.PodReady).LastTransitionTime.Add(time.Duration(v.set.Spec.MinReadySeconds) * time.Second)
-}
-
 // healthy reports whether a pod exists, is available and is not terminating.
 func (v setView) healthy(pod *corev1.Pod) bool {
-	return pod != nil && pod.DeletionTimestamp == nil && runningAndReady(pod) && !v.availableAt(pod).After(v.now)
+	if pod == nil || pod.DeletionTimestamp != nil || !runningAndReady(pod) {
+		return false
+	}
+	available, _ := pods.Available(pod, v.set.Spec.MinReadySeconds, v.now)
+	return available
 }
 
 // status also returns when the next pod turns available.
@@ -213,11 +209,11 @@ func (v setView) status() (appsv1.StatefulSetStatus, time.Time) {
 	for _, pod := range v.pods {
 		if runningAndReady(pod) {
 			status.ReadyReplicas++
-			if at := v.availableAt(pod); at.After(v.now) {
-				wakeAt = base.Earliest(wakeAt, at)
-			} else {
+			available, at := pods.Available(pod, v.set.Spec.MinReadySeconds, v.now)
+			if available {
 				status.AvailableReplicas++
 			}
+			wakeAt = base.Earliest(wakeAt, at)
 		}
 		if pod.DeletionTimestamp == nil && revisionOf(pod) == v.current.Name {
 			status.CurrentReplicas++

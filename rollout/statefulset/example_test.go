@@ -91,6 +91,7 @@ func ExampleInfo() {
 	// pods [patch delete]
 	// pods/resize [patch]
 	// persistentvolumeclaims [patch]
+	// controllerrevisions [patch delete]
 	// poddisruptionbudgets [create patch delete]
 }
 

@@ -244,6 +244,22 @@ func TestExploreGrowthAndResizeRestartNoPod(t *testing.T) {
 	s.run(t, database(), together(edited(storage("2Gi")), s.at(plan.Delete, "db", edited(cpu("200m"), storage("3Gi")))))
 }
 
+func TestExploreAnOwnerThatIsDeletedWithItsOldSet(t *testing.T) {
+	t.Parallel()
+	s := &story{}
+	deleteOwner := func(c *plantest.Cluster) error { return c.Delete(plantest.Get(c, databaseKind, ns, "db")) }
+	exploretest.Run(t, plantest.Scenario{Options: s.options(), Watch: s.watch, State: left, Stages: []exploretest.Stage{
+		exploretest.Load(append(infrastructure(), database(whenDeleted("Delete")))...),
+		together(edited(storage("2Gi")), s.at(plan.Delete, "db", deleteOwner)),
+		func(c *plantest.Cluster) error {
+			if got := left(c); got != "0 pods, 0 revisions, 0 claims" {
+				return errors.New("it has left " + got)
+			}
+			return nil
+		},
+	}})
+}
+
 func TestExploreARestartingResizeAmongOtherWork(t *testing.T) {
 	s := &story{}
 	s.run(t, database(restartsOnResize), together(edited(cpu("200m")), s.at(plan.Patch, "db-1", together(edited(replicas(2), cpu("300m")), cordoned("db-0")))))

@@ -96,6 +96,8 @@ func Info(info plan.Info) plan.Info {
 		kube.PodKind.Allow(plan.Patch, plan.Delete),
 		kube.PodKind.Allow(plan.Patch).On("resize"),
 		kube.PersistentVolumeClaimKind.Allow(plan.Patch),
+		// Some clusters let only those change an object's owners who may delete it.
+		kube.ControllerRevisionKind.Allow(plan.Patch, plan.Delete),
 		kube.PodDisruptionBudgetKind.Allow(plan.Create, plan.Patch, plan.Delete),
 	})
 	return info

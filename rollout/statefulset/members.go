@@ -13,10 +13,10 @@ import (
 	"github.com/kubeplan/kubeplan/rollout"
 )
 
-// probeLag is how long a pod must be Ready before Healthy is believed. The application may
+// probeLagSeconds is how long a pod must be Ready before Healthy is believed. The application may
 // have been asked before the pods were read, and so have answered for this pod's
 // predecessor. A pod's times are in whole seconds, by its node's clock.
-const probeLag = 2 * time.Second
+const probeLagSeconds = 2
 
 // member is a [Member], and what is behind its flags.
 type member struct {
@@ -96,13 +96,11 @@ func describe(in Input, v view, ordinal int) member {
 	if !v.history.alike[plain.Revision] {
 		m.Revision, m.Updated = plain.Revision, false
 	}
-	warmUp := time.Duration(v.set.Spec.MinReadySeconds) * time.Second
+	warmUp := v.set.Spec.MinReadySeconds
 	if in.Hooks.Healthy != nil {
-		warmUp = max(warmUp, probeLag)
+		warmUp = max(warmUp, probeLagSeconds)
 	}
-	if at := m.readySince.Add(warmUp); m.podReady && warmUp > 0 && in.Now.Before(at) {
-		m.Ready, m.warmAt = false, at
-	}
+	m.Ready, m.warmAt = pods.Available(pod, warmUp, in.Now)
 	_, annotated := pod.Annotations[RestartAnnotation]
 	m.requested = annotated || in.Restart != nil && in.Restart(pod)
 	m.moving = !in.IgnoreDrains && v.cordoned(pod) && !v.pinned(pod)

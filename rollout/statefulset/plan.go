@@ -80,6 +80,9 @@ func decide(ctx context.Context, r, cached plan.Reader, in Input, faults field.E
 	if v.running() {
 		p.Append(guardDrains(in, v, members))
 	}
+	if v.set == nil || v.set.DeletionTimestamp != nil {
+		p.Append(retainClaims(in, v))
+	}
 	if v.observed() {
 		var more plan.Plan
 		more, status = operate(ctx, in, v, members, set, status)
@@ -116,7 +119,7 @@ func operate(ctx context.Context, in Input, v view, all members, set setPlan, st
 		status.OtherFields = otherFieldsOf(v.set, in)
 		p.Append(recreate(in, v, status, p))
 	} else if !in.Paused {
-		p.Append(disownPods(in, v, p))
+		p.Append(disownDependents(in, v, p))
 	}
 	return p, status
 }

@@ -13,7 +13,7 @@ const (
 	// ReasonScaling changes the set's replicas, and holds one change until the last is complete.
 	ReasonScaling plan.Reason = "Scaling"
 	// ReasonRecreating deletes the set, but not its pods, to give it larger claim
-	// templates. It also goes with the owner reference that the pods have meanwhile.
+	// templates. It also goes with the owner reference that its dependents have meanwhile.
 	ReasonRecreating plan.Reason = "Recreating"
 )
 

@@ -89,7 +89,7 @@ func (s *setPlan) create(in Input, v view, manifest *appsv1.StatefulSet, exact *
 		set := step.After.(*appsv1.StatefulSet)
 		set.Spec.Replicas, set.Spec.VolumeClaimTemplates = ptr.To(int32(v.replicas)), in.Desired.Spec.VolumeClaimTemplates
 		set.Spec.Template = *cmp.Or(exact, &set.Spec.Template)
-		restoreOtherFields(set, in.Status.OtherFields)
+		restoreOtherFields(set, storedOtherFields(in.Status))
 	}
 	s.plan.Add(step.InLane(lane(step.Ref)))
 }

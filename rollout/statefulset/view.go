@@ -30,10 +30,12 @@ type view struct {
 	name                    string
 	first, replicas, wanted int
 
-	history history
-	pods    map[int]*corev1.Pod
+	revisions []*appsv1.ControllerRevision
+	history   history
+	pods      map[int]*corev1.Pod
 	// nodes holds those of the pods' nodes that are cordoned or give a group.
-	nodes   map[string]*corev1.Node
+	nodes map[string]*corev1.Node
+	// claims holds those of the members, and those that the set owns or owned.
 	claims  map[string]*corev1.PersistentVolumeClaim
 	classes []*storagev1.StorageClass
 	budgets []*policyv1.PodDisruptionBudget
@@ -68,15 +70,23 @@ func readView(ctx context.Context, r, cached plan.Reader, in Input) (v view, err
 	if err != nil {
 		return v, err
 	}
-	v.history = newHistory(slices.DeleteFunc(revisions, func(revision *appsv1.ControllerRevision) bool { return !v.mayOwn(revision) }), v.set, in.Status)
-	if !v.running() {
-		return v, nil
+	v.revisions = slices.DeleteFunc(revisions, func(revision *appsv1.ControllerRevision) bool { return !v.mayOwn(revision) })
+	v.history = newHistory(v.revisions, v.set, in.Status)
+	claimReader := cached
+	if in.Status.OtherFields != "" {
+		// The set may be deleted once its claims have their owner.
+		claimReader = r
+	}
+	if err := v.readClaims(ctx, claimReader, namespace, spec); err != nil || !v.running() {
+		return v, err
 	}
 	if err := v.readNodes(ctx, cached, in); err != nil {
 		return v, err
 	}
-	if err := v.readClaims(ctx, cached); err != nil {
-		return v, err
+	if len(v.claims) > 0 {
+		if v.classes, err = kube.StorageClassKind.List(ctx, cached, plan.Query{}); err != nil {
+			return v, err
+		}
 	}
 	name, podLabels := budgetName(v.name), labels.Set(spec.Template.Labels)
 	v.budgets, err = kube.PodDisruptionBudgetKind.List(ctx, cached, plan.Query{
@@ -115,24 +125,21 @@ func (v *view) readNodes(ctx context.Context, r plan.Reader, in Input) error {
 	return err
 }
 
-func (v *view) readClaims(ctx context.Context, r plan.Reader) error {
+func (v *view) readClaims(ctx context.Context, r plan.Reader, namespace string, spec *appsv1.StatefulSetSpec) error {
+	if len(spec.VolumeClaimTemplates) == 0 {
+		return nil
+	}
 	names := sets.New[string]()
-	for _, template := range v.set.Spec.VolumeClaimTemplates {
+	for _, template := range spec.VolumeClaimTemplates {
 		for i := range v.replicas {
 			names.Insert(claimName(template.Name, v.memberName(v.first+i)))
 		}
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	claims, err := kube.PersistentVolumeClaimKind.List(ctx, r, plan.Query{
-		Namespace: v.set.Namespace, Where: func(claim plan.Object) bool { return names.Has(claim.GetName()) },
-	})
-	if err != nil {
-		return err
-	}
+	set, name := v.set, v.name
+	claims, err := kube.PersistentVolumeClaimKind.List(ctx, r, plan.Query{Namespace: namespace, Where: func(claim plan.Object) bool {
+		return names.Has(claim.GetName()) || ownedFor(claim, name) || set != nil && ownedBy(claim, set)
+	}})
 	v.claims = byName(claims)
-	v.classes, err = kube.StorageClassKind.List(ctx, r, plan.Query{})
 	return err
 }
 

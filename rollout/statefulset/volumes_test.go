@@ -2,6 +2,8 @@ package statefulset_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,22 +41,40 @@ func (w *world) podUIDs() (uids []string) {
 	return uids
 }
 
-func TestVolumesGrowAndNoPodRestarts(t *testing.T) {
-	deleteWithSet := func(s *DatabaseSpec) {
-		s.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenDeleted: "Delete", WhenScaled: "Retain"}
+func whenDeleted(policy appsv1.PersistentVolumeClaimRetentionPolicyType) edit {
+	return func(s *DatabaseSpec) {
+		s.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenDeleted: policy, WhenScaled: "Retain"}
 	}
+}
+
+// ownedByDatabase names what the database owns and does not control.
+func (w *world) ownedByDatabase() (names []string) {
+	for _, obj := range w.Objects("") {
+		if slices.ContainsFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.Kind == "Database" && ref.Controller == nil }) {
+			names = append(names, obj.GetName())
+		}
+	}
+	return names
+}
+
+// left counts what a set has made.
+func left(c *plantest.Cluster) string {
+	return fmt.Sprintf("%d pods, %d revisions, %d claims", len(podsOf(c)),
+		len(plantest.List(c, kube.ControllerRevisionKind, plan.Query{})), len(plantest.List(c, kube.PersistentVolumeClaimKind, plan.Query{})))
+}
+
+func TestVolumesGrowAndNoPodRestarts(t *testing.T) {
 	for name, w := range map[string]*world{
 		"a plain set":                 running(t, database()),
-		"one that owns its claims":    running(t, database(deleteWithSet)),
+		"one that owns its claims":    running(t, database(whenDeleted("Delete"))),
 		"one that kubectl has edited": running(t, database()).restartByKubectl().settle(),
 	} {
 		uids := w.podUIDs()
 		w.edit(storage("2Gi")).settle().requireCurrent()
 		assert.Equal(t, []string{
-			"patch data-db-0 ClaimGrowing", "patch data-db-1 ClaimGrowing", "patch data-db-2 ClaimGrowing",
-			"patch db-0 Recreating", "patch db-1 Recreating", "patch db-2 Recreating", "delete db Recreating", "create db Applied",
-			"patch db-0 Recreating", "patch db-1 Recreating", "patch db-2 Recreating",
-		}, w.acts, name)
+			"patch data-db-0 ClaimGrowing", "patch data-db-1 ClaimGrowing", "patch data-db-2 ClaimGrowing", "delete db Recreating", "create db Applied",
+		}, slices.DeleteFunc(w.acts, func(act string) bool { return strings.HasPrefix(act, "patch") && strings.HasSuffix(act, "Recreating") }), name)
+		assert.Empty(t, w.ownedByDatabase(), name)
 		for _, pod := range podsOf(w.Cluster) {
 			assert.Len(t, pod.OwnerReferences, 1, name)
 			assert.True(t, metav1.IsControlledBy(pod, w.set()), name)
@@ -129,19 +149,50 @@ func TestEditsWhileTheSetIsGone(t *testing.T) {
 	}
 }
 
-func TestAnOwnerThatIsDeletedWhileTheSetIsGoneLeavesOnlyTheClaims(t *testing.T) {
-	w := running(t, database())
-	w.refuse = func(step plan.Step) error {
-		if step.Verb == plan.Create {
-			return apierrors.NewBadRequest("denied")
-		}
-		return nil
+func TestAnOwnerThatIsDeletedTakesWhatTheOldSetWouldHave(t *testing.T) {
+	tests := map[string]struct {
+		policy appsv1.PersistentVolumeClaimRetentionPolicyType
+		// edits are made while the set is gone. It stays so unless it returns.
+		edits   []edit
+		returns bool
+		claims  int
+	}{
+		"Retain, with no set":                {policy: "Retain", claims: 3},
+		"Delete, with no set":                {policy: "Delete"},
+		"Delete, with the new set":           {policy: "Delete", returns: true},
+		"a turn to Retain, with no set":      {policy: "Delete", edits: []edit{whenDeleted("Retain")}, claims: 3},
+		"a turn to Retain, with the new set": {policy: "Delete", edits: []edit{whenDeleted("Retain")}, returns: true, claims: 3},
 	}
-	require.Nil(t, w.edit(storage("2Gi")).after(time.Minute).set())
-	require.Len(t, podsOf(w.Cluster), 3)
-	require.NoError(t, w.Delete(w.db()))
-	assert.Empty(t, podsOf(w.settle().Cluster))
-	assert.Len(t, w.capacities(), 3)
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			// The third claim has no pod.
+			w := running(t, database(whenDeleted(tc.policy))).edit(replicas(2)).settle()
+			w.refuse = func(step plan.Step) error {
+				if step.Verb == plan.Create {
+					return apierrors.NewBadRequest("denied")
+				}
+				return nil
+			}
+			require.Nil(t, w.edit(storage("2Gi")).after(time.Minute).set())
+			require.Equal(t, "2 pods, 1 revisions, 3 claims", left(w.Cluster))
+			if tc.returns {
+				w.refuse = nil
+			}
+			require.Equal(t, tc.returns, w.edit(tc.edits...).after(time.Minute).set() != nil)
+			require.NoError(t, w.Delete(w.db()))
+			assert.Equal(t, fmt.Sprintf("0 pods, 0 revisions, %d claims", tc.claims), left(w.settle().Cluster))
+		})
+	}
+}
+
+func TestAnOwnerReferenceOfTheAuthorsStays(t *testing.T) {
+	w := running(t, database(whenDeleted("Delete")))
+	ref := metav1.OwnerReference{APIVersion: "example.com/v1", Kind: "Database", Name: "db", UID: w.db().UID}
+	require.NoError(t, plantest.Edit(w.Cluster, kube.PersistentVolumeClaimKind, ns, "data-db-0", func(claim *corev1.PersistentVolumeClaim) {
+		claim.OwnerReferences = append(claim.OwnerReferences, ref)
+	}))
+	w.editPod("db-0", func(pod *corev1.Pod) { pod.OwnerReferences = append(pod.OwnerReferences, ref) })
+	assert.ElementsMatch(t, []string{"data-db-0", "db-0"}, w.edit(storage("2Gi")).settle().requireCurrent().ownedByDatabase())
 }
 
 func TestAKeptClaimGrowsWhenItsMemberReturns(t *testing.T) {

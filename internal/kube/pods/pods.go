@@ -1,7 +1,11 @@
 // Package pods answers the questions about a pod's state that every engine asks.
 package pods
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
 
 // Condition returns the pod's condition of this type, or nil.
 func Condition(pod *corev1.Pod, kind corev1.PodConditionType) *corev1.PodCondition {
@@ -23,6 +27,20 @@ func Status(pod *corev1.Pod, kind corev1.PodConditionType) corev1.ConditionStatu
 
 // Ready reports whether the Ready condition is True.
 func Ready(pod *corev1.Pod) bool { return Status(pod, corev1.PodReady) == corev1.ConditionTrue }
+
+// Available reports whether the pod has been Ready for minReadySeconds. If it is Ready and
+// has not, at is when it will have.
+func Available(pod *corev1.Pod, minReadySeconds int32, now time.Time) (available bool, at time.Time) {
+	if !Ready(pod) {
+		return false, time.Time{}
+	}
+	at = Condition(pod, corev1.PodReady).LastTransitionTime.Add(time.Duration(minReadySeconds) * time.Second)
+	// With no time to wait, it does not matter if the node's clock is ahead.
+	if minReadySeconds > 0 && now.Before(at) {
+		return false, at
+	}
+	return true, time.Time{}
+}
 
 // Finished reports whether the pod has Succeeded or Failed.
 func Finished(pod *corev1.Pod) bool {

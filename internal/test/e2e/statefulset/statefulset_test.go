@@ -196,12 +196,20 @@ func takesOverAndGrows(t *testing.T, cp *controlplane.ControlPlane, o *operator)
 	assert.Equal(t, "2Gi", o.set(t).Spec.VolumeClaimTemplates[0].Spec.Resources.Requests.Storage().String())
 	assert.EqualValues(t, 3, o.set(t).Status.UpdatedReplicas)
 	assert.Equal(t, before, uids(o.pods(t)))
+	revisions, err := kube.ControllerRevisionKind.List(t.Context(), o.cluster, plan.Query{Owner: o.set(t).UID})
+	require.NoError(t, err)
+	require.NotEmpty(t, revisions)
+	for _, revision := range revisions {
+		assert.Len(t, revision.OwnerReferences, 1)
+	}
 	claims, err := kube.PersistentVolumeClaimKind.List(t.Context(), o.cluster, plan.Query{})
 	require.NoError(t, err)
 	require.Len(t, claims, 3)
 	for _, claim := range claims {
 		assert.Equal(t, "2Gi", claim.Status.Capacity.Storage().String())
 		assert.Nil(t, claim.DeletionTimestamp)
+		assert.Len(t, claim.OwnerReferences, 1)
+		assert.True(t, metav1.IsControlledBy(claim, o.set(t)))
 	}
 }
 
