@@ -6,19 +6,25 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	nt "github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops"
 	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
+	"github.com/kubeplan/kubeplan/types/kube"
 	api "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 )
 
 func TestAnOperationIsToldItsForecast(t *testing.T) {
 	claim, volume := nt.Volume("data", nt.Reaching(corev1.LabelHostname, "a"))
 	local := objects{claim, volume, nt.Pod("db", "a", nt.Mounting("data"))}
+	job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: nt.Namespace, Name: "batch", UID: "batch"}}
+	job.Spec.BackoffLimit, job.Spec.Template.Spec = ptr.To[int32](0), nt.Pod("batch", "").Spec
 	var crowd objects
 	for i := range 12 {
 		crowd = append(crowd, nt.Pod(fmt.Sprint("web-", i), "a", nt.Requesting("5")))
@@ -42,6 +48,10 @@ func TestAnOperationIsToldItsForecast(t *testing.T) {
 		"preemption counts as room": {
 			objects:     objects{nt.Pod("web", "a", nt.Requesting("3")), nt.Pod("balloon", "b", nt.Requesting("3"), nt.Priority(-1))},
 			requireRoom: true, phase: api.NodeOperationPhaseCompleted,
+		},
+		"a Job that has no retry left": {
+			objects: objects{job, nt.Pod("batch", "a", func(pod *corev1.Pod) { pod.OwnerReferences = []metav1.OwnerReference{kube.JobKind.ControllerRef(job)} })},
+			phase:   api.NodeOperationPhaseCompleted, warnings: 1, last: "NotRecreated: forecast for Pod shop/batch",
 		},
 		"many findings are counted": {objects: crowd, phase: api.NodeOperationPhaseCompleted, warnings: 11, last: "the forecast has 2 more findings"},
 	}

@@ -25,6 +25,9 @@ const jobPatience = time.Minute
 
 // runJob takes an operation from Drained to its end.
 func (ps *pass) runJob(ctx context.Context, op *operation) error {
+	if op.jobCompleted() {
+		return ps.complete(ctx, op, op.Status.JobReference, false)
+	}
 	owned, err := dependents.Jobs(ctx, ps.reader, op.NodeOperation)
 	if err != nil {
 		return err
@@ -48,9 +51,13 @@ func (ps *pass) runJob(ctx context.Context, op *operation) error {
 }
 
 func withJob(phase api.NodeOperationPhase, job *batchv1.Job) api.NodeOperationStatus {
-	return api.NodeOperationStatus{Phase: phase, JobReference: corev1.ObjectReference{
+	return api.NodeOperationStatus{Phase: phase, JobReference: referenceTo(job)}
+}
+
+func referenceTo(job *batchv1.Job) corev1.ObjectReference {
+	return corev1.ObjectReference{
 		APIVersion: kube.JobKind.GVK.GroupVersion().String(), Kind: kube.JobKind.GVK.Kind, Namespace: job.Namespace, Name: job.Name, UID: job.UID,
-	}}
+	}
 }
 
 func (ps *pass) createJob(ctx context.Context, op *operation) error {
@@ -120,7 +127,7 @@ func (ps *pass) releaseJobs(ctx context.Context) error {
 // needs reports whether the operation, which may be nil, has yet to record that its
 // Job exists, or how it ended.
 func (op *operation) needs(job *batchv1.Job) bool {
-	if op == nil || op.DeletionTimestamp != nil {
+	if op == nil || op.DeletionTimestamp != nil || op.jobCompleted() {
 		return false
 	}
 	// Only the end of the deletion stops such a Job's pods.
@@ -142,15 +149,33 @@ func (ps *pass) awaitJob(ctx context.Context, op *operation, owned []*batchv1.Jo
 		ps.fail(op, textJobFailed, "its Job has failed")
 		return nil
 	}
-	if uncured, err := ps.uncured(ctx, op); err != nil || uncured {
-		ref := api.NodeRemediationKind.Ref("", op.NodeRemediationName())
-		ps.out.WaitOn(op.ref(), ref, nodeops.ReasonNotRemediated, "its Job has completed, but node %s stays out until %s finds it OK", op.Spec.NodeName, ref)
+	return ps.complete(ctx, op, referenceTo(owned[0]), hasFinalizer(owned[0]))
+}
+
+// complete ends an operation whose Job has completed, once its node is cured. That may take
+// weeks, so if the Job is kept for the operation, its end is recorded, which lets it go.
+func (ps *pass) complete(ctx context.Context, op *operation, job corev1.ObjectReference, kept bool) error {
+	uncured, err := ps.uncured(ctx, op)
+	if err != nil {
 		return err
 	}
-	completed := withJob(api.NodeOperationPhaseCompleted, owned[0])
-	completed.Reason = textJobCompleted
-	ps.enter(op, completed, ReasonCompleted, "its Job has completed")
+	if !uncured {
+		completed := api.NodeOperationStatus{Phase: api.NodeOperationPhaseCompleted, Reason: textJobCompleted, JobReference: job}
+		ps.enter(op, completed, ReasonCompleted, "its Job has completed")
+		return nil
+	}
+	if kept {
+		after := op.DeepCopy()
+		metav1.SetMetaDataAnnotation(&after.ObjectMeta, jobCompletedAnnotation, "true")
+		ps.out.Add(api.NodeOperationKind.Patch(op.NodeOperation, after).Because(plan.ReasonStatusChanged, "its Job has completed").InLane(op.lane()))
+	}
+	ref := api.NodeRemediationKind.Ref("", op.NodeRemediationName())
+	ps.out.WaitOn(op.ref(), ref, nodeops.ReasonNotRemediated, "its Job has completed, but node %s stays out until %s finds it OK", op.Spec.NodeName, ref)
 	return nil
+}
+
+func (op *operation) jobCompleted() bool {
+	return op.Status.Phase == api.NodeOperationPhaseRunning && metav1.HasAnnotation(op.ObjectMeta, jobCompletedAnnotation)
 }
 
 // uncured reports whether a remediation owns the operation and does not find its

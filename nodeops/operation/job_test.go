@@ -3,6 +3,7 @@ package operation_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -85,14 +86,41 @@ func TestExploreJobDeletion(t *testing.T) {
 	}
 }
 
-func TestJobFinalizer(t *testing.T) {
-	const finalizer = "kubeplan.io/node-operation"
-	uncured := func(op *api.NodeOperation) {
-		op.OwnerReferences = []metav1.OwnerReference{{APIVersion: api.GroupVersion.String(), Kind: "NodeRemediation", Name: "fix", UID: "fix"}}
-	}
+func uncured(op *api.NodeOperation) {
+	op.OwnerReferences = []metav1.OwnerReference{{APIVersion: api.GroupVersion.String(), Kind: "NodeRemediation", Name: "fix", UID: "fix"}}
+}
+
+func repair() *api.NodeRemediation {
 	remediation := &api.NodeRemediation{ObjectMeta: metav1.ObjectMeta{Name: "fix", UID: "fix"}}
 	remediation.Spec.NodeName, remediation.Spec.NodeOperationTemplateName = "a", "reboot"
 	remediation.Spec.Rule.Conditions = []api.NodeConditionMatcher{{Type: "Broken", Status: corev1.ConditionTrue}}
+	return remediation
+}
+
+func TestExploreACureAfterTheJobIsGone(t *testing.T) {
+	options := plantest.Options{Planners: []plan.Planner{operation.Planner{}, jobDeletions()["by its TTL"].deleter}}
+	then := func(want string) exploretest.Stage {
+		return func(c *plantest.Cluster) error {
+			if got := state(c); got != want {
+				return fmt.Errorf("the state is %q, not %q", got, want)
+			}
+			return nil
+		}
+	}
+	exploretest.RunNodeOperations(t, options, state,
+		exploretest.Load(nt.Node("a", nt.Condition("Broken", corev1.ConditionTrue)), repair(), nt.Operation("op", "a", uncured)),
+		then("op Running, a tainted, jobs 0"),
+		func(c *plantest.Cluster) error {
+			return plantest.Edit(c, kube.NodeKind, "", "a", func(node *corev1.Node) {
+				node.Status = nt.Node("a", nt.Condition("Broken", corev1.ConditionFalse)).Status
+			})
+		},
+		then("op Completed, jobs 0"),
+	)
+}
+
+func TestJobFinalizer(t *testing.T) {
+	const finalizer = "kubeplan.io/node-operation"
 	tests := map[string]struct {
 		operation *api.NodeOperation
 		delete    plan.Object
@@ -106,13 +134,14 @@ func TestJobFinalizer(t *testing.T) {
 			operation: nt.Operation("op", "a", suspended, func(op *api.NodeOperation) { op.Finalizers = []string{"example.com/hold"} }),
 			delete:    nt.Operation("op", "a"), want: "op Running, a tainted, jobs 1",
 		},
-		"keeps a node out that the Job has not cured, past the Job's deletion": {
-			operation: nt.Operation("op", "a", uncured), delete: jobOf("nodeops-op-ba006822c6", false), want: "op Running, a tainted, jobs 1", kept: true,
+		"goes when the Job has completed, though the node is not cured": {operation: nt.Operation("op", "a", uncured), want: "op Running, a tainted, jobs 1"},
+		"is not needed to keep that node out": {
+			operation: nt.Operation("op", "a", uncured), delete: jobOf("nodeops-op-ba006822c6", false), want: "op Running, a tainted, jobs 0",
 		},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
-			cluster := load(t, plantest.Options{}, nt.Node("a", nt.Condition("Broken", corev1.ConditionTrue)), remediation, tc.operation)
+			cluster := load(t, plantest.Options{}, nt.Node("a", nt.Condition("Broken", corev1.ConditionTrue)), repair(), tc.operation)
 			settle(t, cluster)
 			if tc.delete != nil {
 				require.NoError(t, cluster.Delete(tc.delete))

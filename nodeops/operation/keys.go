@@ -10,7 +10,9 @@ const (
 	// refusedAnnotation holds the pods that a NodeOperation put back in service
 	// because their removal was refused, as a JSON object from UID to "count" and "until".
 	refusedAnnotation = "kubeplan.io/refused"
-	// jobFinalizer keeps a Job until its operation has ended. Without it, a Job that ran and
+	// jobCompletedAnnotation marks a Running operation whose Job has completed, and that waits for its node's cure.
+	jobCompletedAnnotation = "kubeplan.io/job-completed"
+	// jobFinalizer keeps a Job until its operation has recorded its end. Without it, a Job that ran and
 	// was deleted while the planner was stopped would pass for one that was never created.
 	jobFinalizer = "kubeplan.io/node-operation"
 	// replacingLabel marks a pod whose to-replace label a drain has added.

@@ -149,6 +149,7 @@ func (ps *pass) enter(op *operation, status api.NodeOperationStatus, reason plan
 	after := before.DeepCopy()
 	after.Status = status
 	metav1.SetMetaDataAnnotation(&after.ObjectMeta, phaseTimeAnnotation, ps.now.UTC().Format(time.RFC3339))
+	delete(after.Annotations, jobCompletedAnnotation)
 	op.active = status.Phase.Active()
 	ps.out.Add(api.NodeOperationKind.Patch(before, after).Because(reason, "%s", message).InLane(op.lane()))
 }

@@ -26,7 +26,7 @@ type Planner struct {
 	Replace bool
 	// Surge moves a Deployment's pod that its budget can never release, such as the one
 	// replica under minAvailable 1, by having its ReplicaSet start a successor first. The
-	// Deployment is not written. With it the planner also reads Services.
+	// Deployment is not written. With it the planner also reads Services and NetworkPolicies.
 	Surge bool
 	// IgnoreLifecycle removes pods under the operations lifecycle like any other. Set
 	// it if nothing runs that lifecycle, or a drain waits for them without end.
@@ -57,7 +57,7 @@ func (p Planner) Info() plan.Info {
 		},
 	}
 	if p.Surge {
-		info.Reads = append(info.Reads, kube.ServiceKind.KindInfo)
+		info.Reads = append(info.Reads, kube.ServiceKind.KindInfo, networkPolicyKind.KindInfo)
 	}
 	return info
 }

@@ -109,7 +109,9 @@ func (ps *pass) budgetsOver(ctx context.Context, list []*corev1.Pod, fresh bool)
 
 // readableOwner keeps to the kinds in Info, so that the planner needs no wildcard right.
 func readableOwner(gvk schema.GroupVersionKind) (plan.Object, bool) {
-	for _, kind := range []plan.KindInfo{kube.ReplicaSetKind.KindInfo, kube.StatefulSetKind.KindInfo, kube.DeploymentKind.KindInfo, kusion.CollaSetKind.KindInfo} {
+	for _, kind := range []plan.KindInfo{
+		kube.ReplicaSetKind.KindInfo, kube.StatefulSetKind.KindInfo, kube.DeploymentKind.KindInfo, kube.JobKind.KindInfo, kusion.CollaSetKind.KindInfo,
+	} {
 		if kind.GVK == gvk {
 			return kind.New(), true
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -94,54 +95,60 @@ func (s *surges) await(ctx context.Context, decision nodeops.Decision) (nodeops.
 	if set == nil {
 		return decision, nil, err
 	}
-	wanted := ptr.Deref(set.Spec.Replicas, 1)
-	if wanted == 0 {
-		stored, _, err := kube.PodKind.Get(ctx, s.reader, pod.Namespace, pod.Name)
-		if stored == nil || reattached(stored) == stored {
-			return decision, nil, err
-		}
-		step := patchPod(stored, reattached(stored), ReasonReleased, "ReplicaSet "+set.Name+" is scaled to zero, and is to remove it")
-		return surging(decision, "its ReplicaSet removes it"), &step, nil
+	if ptr.Deref(set.Spec.Replicas, 1) == 0 {
+		return s.end(ctx, decision, "ReplicaSet "+set.Name+" is scaled to zero, and is to remove it")
 	}
-	owned, err := kube.PodKind.List(ctx, s.reader, plan.Query{Namespace: pod.Namespace, Owner: set.UID})
-	if err != nil {
+	shortfall, err := s.shortfall(ctx, set, pod)
+	if shortfall == "" {
 		return decision, nil, err
 	}
-	available, late := int32(0), ""
-	for _, other := range owned {
-		switch {
-		case isDetached(other) || other.UID == pod.UID || !pods.Live(other):
-		case s.available(other, set):
-			available++
-		case late == "":
-			late = "; " + other.Name + " is not" + unschedulable(other)
+	if s.enabled {
+		// Such a selector may have come since the pod was detached.
+		obstacle, err := trafficObstacle(ctx, s.reader, reattached(pod))
+		if err != nil {
+			return decision, nil, err
+		}
+		if obstacle != "" {
+			return s.end(ctx, decision, obstacle)
 		}
 	}
-	if available < wanted {
-		message := fmt.Sprintf("it leaves once ReplicaSet %s has %d available without it, and it has %d%s", set.Name, wanted, available, late)
-		return surging(decision, message), nil, nil
-	}
-	return decision, nil, nil
+	return surging(decision, shortfall), nil, nil
 }
 
-func (s *surges) available(pod *corev1.Pod, set *appsv1.ReplicaSet) bool {
-	if !pods.Ready(pod) {
-		return false
+// end returns the pod to its ReplicaSet.
+func (s *surges) end(ctx context.Context, decision nodeops.Decision, why string) (nodeops.Decision, *plan.Step, error) {
+	stored, _, err := kube.PodKind.Get(ctx, s.reader, decision.Pod.Namespace, decision.Pod.Name)
+	if stored == nil || reattached(stored) == stored {
+		return decision, nil, err
 	}
-	from := pods.Condition(pod, corev1.PodReady).LastTransitionTime.Add(time.Duration(set.Spec.MinReadySeconds) * time.Second)
-	if set.Spec.MinReadySeconds > 0 && s.now.Before(from) {
-		s.out.WakeBy(from)
-		return false
-	}
-	return true
+	step := patchPod(stored, reattached(stored), ReasonReleased, why)
+	return surging(decision, "it returns to its ReplicaSet"), &step, nil
 }
 
-// unschedulable quotes the scheduler on a pod that it cannot place, or is empty.
-func unschedulable(pod *corev1.Pod) string {
-	if condition := pods.Condition(pod, corev1.PodScheduled); condition != nil && condition.Status == corev1.ConditionFalse {
-		return ": " + condition.Message
+// shortfall says what the ReplicaSet lacks without the pod, or is empty.
+func (s *surges) shortfall(ctx context.Context, set *appsv1.ReplicaSet, without *corev1.Pod) (string, error) {
+	owned, err := kube.PodKind.List(ctx, s.reader, plan.Query{Namespace: set.Namespace, Owner: set.UID})
+	if err != nil {
+		return "", err
 	}
-	return ""
+	wanted, count, late := ptr.Deref(set.Spec.Replicas, 1), int32(0), ""
+	for _, pod := range owned {
+		if isDetached(pod) || pod.UID == without.UID || !pods.Live(pod) {
+			continue
+		}
+		available, at := pods.Available(pod, set.Spec.MinReadySeconds, s.now)
+		s.out.WakeBy(at)
+		if available {
+			count++
+		} else if late == "" {
+			cause, _ := pods.WhyUnready(pod)
+			late = strings.TrimSuffix("; "+pod.Name+" is not: "+cause, ": ")
+		}
+	}
+	if count >= wanted {
+		return "", nil
+	}
+	return fmt.Sprintf("it leaves once ReplicaSet %s has %d available without it, and it has %d%s", set.Name, wanted, count, late), nil
 }
 
 // surging returns the decision as a wait, without the budget's finding that the surge clears.

@@ -2,12 +2,10 @@ package operation
 
 import (
 	"context"
-	"maps"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
@@ -85,8 +83,7 @@ func strategyObstacle(deployment *appsv1.Deployment) string {
 
 // podObstacle says why detaching the pod would not free it, or would harm it, or is empty.
 func podObstacle(ctx context.Context, r plan.Reader, pod *corev1.Pod, set *appsv1.ReplicaSet, budgetRef plan.Ref) (string, error) {
-	left := labels.Set(maps.Clone(pod.Labels))
-	delete(left, appsv1.DefaultDeploymentUniqueLabelKey)
+	left := withoutHash(pod)
 	if match.Selector(set.Spec.Selector).Matches(left) {
 		return "ReplicaSet " + set.Name + " does not select by pod-template-hash", nil
 	}
@@ -99,14 +96,8 @@ func podObstacle(ctx context.Context, r plan.Reader, pod *corev1.Pod, set *appsv
 	case ptr.Deref(budget.Spec.MinAvailable, intstr.IntOrString{}).IntVal > max(budget.Status.ExpectedPods, ptr.Deref(set.Spec.Replicas, 1)):
 		return "one more pod would not meet its budget", nil
 	}
-	services, err := kube.ServiceKind.List(ctx, r, plan.Query{Namespace: pod.Namespace})
-	if err != nil {
-		return "", err
-	}
-	for _, service := range services {
-		if selector := labels.SelectorFromValidatedSet(service.Spec.Selector); selector.Matches(labels.Set(pod.Labels)) && !selector.Matches(left) {
-			return "Service " + service.Name + " selects by pod-template-hash", nil
-		}
+	if obstacle, err := trafficObstacle(ctx, r, pod); obstacle != "" || err != nil {
+		return obstacle, err
 	}
 	return claimObstacle(ctx, r, pod)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -55,6 +56,25 @@ func mounting(mode corev1.PersistentVolumeAccessMode) func(*pinned) {
 			Spec:       corev1.PersistentVolumeClaimSpec{AccessModes: []corev1.PersistentVolumeAccessMode{mode}, VolumeName: "data"},
 		}, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "data"}})
 	}
+}
+
+var byHash = &metav1.LabelSelector{MatchLabels: map[string]string{"pod-template-hash": "v1"}}
+
+func networkPolicy(namespace string, spec networkingv1.NetworkPolicySpec) *networkingv1.NetworkPolicy {
+	return &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "guard"}, Spec: spec}
+}
+
+func guarded(namespace string, spec networkingv1.NetworkPolicySpec) func(*pinned) {
+	return func(w *pinned) { w.others = append(w.others, networkPolicy(namespace, spec)) }
+}
+
+// admitting lets in the pods of this hash, from the namespace if one is named.
+func admitting(namespace string) networkingv1.NetworkPolicySpec {
+	peer := networkingv1.NetworkPolicyPeer{PodSelector: byHash}
+	if namespace != "" {
+		peer.NamespaceSelector = &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}}
+	}
+	return networkingv1.NetworkPolicySpec{Ingress: []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{peer}}}}
 }
 
 func neverReady(w *pinned) { w.set.Spec.Template.Spec.Containers[0].Image = "broken" }
@@ -124,7 +144,26 @@ func TestSurge(t *testing.T) {
 			},
 			blockedBy: "Service blue selects by pod-template-hash",
 		},
-		"not a bare ReplicaSet's": {change: func(w *pinned) { w.set.OwnerReferences = nil }, blockedBy: "can never allow an eviction"},
+		"not if it would leave a NetworkPolicy": {
+			change: guarded(nt.Namespace, networkingv1.NetworkPolicySpec{PodSelector: *byHash}), blockedBy: "NetworkPolicy shop/guard selects by pod-template-hash",
+		},
+		"not if it would come under one": {
+			change: guarded(nt.Namespace, networkingv1.NetworkPolicySpec{PodSelector: metav1.LabelSelector{
+				MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "pod-template-hash", Operator: metav1.LabelSelectorOpNotIn, Values: []string{"v1"}}},
+			}}),
+			blockedBy: "NetworkPolicy shop/guard",
+		},
+		"not if others could no longer reach it": {
+			change: guarded(nt.Namespace, networkingv1.NetworkPolicySpec{
+				Egress: []networkingv1.NetworkPolicyEgressRule{{To: []networkingv1.NetworkPolicyPeer{{PodSelector: byHash}}}},
+			}),
+			blockedBy: "NetworkPolicy shop/guard",
+		},
+		"not if another namespace would shut it out":      {change: guarded("db", admitting(nt.Namespace)), blockedBy: "NetworkPolicy db/guard"},
+		"under a NetworkPolicy that goes on selecting it": {change: guarded(nt.Namespace, networkingv1.NetworkPolicySpec{})},
+		"beside one for another namespace's own pods":     {change: guarded("db", admitting(""))},
+		"beside one for a third namespace's pods":         {change: guarded(nt.Namespace, admitting("db"))},
+		"not a bare ReplicaSet's":                         {change: func(w *pinned) { w.set.OwnerReferences = nil }, blockedBy: "can never allow an eviction"},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -161,7 +200,8 @@ func TestSurge(t *testing.T) {
 
 func TestSurgeKeepsThePodWhileItsSuccessorIsNotReady(t *testing.T) {
 	tests := map[string]func(*plantest.Cluster) error{
-		"until the operation is deleted": func(c *plantest.Cluster) error { return c.Delete(nt.Operation("op", "a")) },
+		"until the operation is deleted":            func(c *plantest.Cluster) error { return c.Delete(nt.Operation("op", "a")) },
+		"until a NetworkPolicy selects by its hash": func(c *plantest.Cluster) error { return c.Load(networkPolicy(nt.Namespace, admitting(""))) },
 		"until the ReplicaSet is scaled to zero": func(c *plantest.Cluster) error {
 			set := plantest.List(c, kube.ReplicaSetKind, plan.Query{})[0].DeepCopy()
 			set.Spec.Replicas = ptr.To[int32](0)
@@ -173,7 +213,7 @@ func TestSurgeKeepsThePodWhileItsSuccessorIsNotReady(t *testing.T) {
 			cluster := load(t, surgeOptions(operation.Planner{}), append(newPinned(1, neverReady), nt.Operation("op", "a"))...)
 			report := settle(t, cluster)
 			require.Equal(t, []string{"web-1 Surging", "op Draining"}, waits(report))
-			assert.Regexp(t, `ReplicaSet web has 1 available without it, and it has 0; web-\w+ is not`, report.Waiting[0].Message)
+			assert.Regexp(t, `ReplicaSet web has 1 available without it, and it has 0; web-\w+ is not: container \w+: ImagePullBackOff`, report.Waiting[0].Message)
 
 			require.NoError(t, end(cluster))
 			report = settle(t, cluster)
@@ -191,6 +231,9 @@ func TestExploreSurge(t *testing.T) {
 		stages   []exploretest.Stage
 	}{
 		"two pods move": {2, []exploretest.Stage{exploretest.Load(newPinned(2)...), operate}},
+		"a NetworkPolicy comes in mid-way": {1, []exploretest.Stage{
+			exploretest.Load(newPinned(1, neverReady)...), operate, exploretest.Load(networkPolicy(nt.Namespace, admitting(""))),
+		}},
 		"the operation is deleted in mid-way": {1, []exploretest.Stage{
 			exploretest.Load(newPinned(1, neverReady)...), operate,
 			func(c *plantest.Cluster) error { return c.Delete(nt.Operation("op", "a")) },
