@@ -49,7 +49,7 @@ type folder struct {
 
 // process is one run of a container.
 type process struct {
-	container string
+	container, image string
 	// id is 0 while it cannot start, or after it was removed.
 	id                uint64
 	upAt              time.Time
@@ -100,7 +100,7 @@ func (f *fakeEtcd) follow() (stopped []string) {
 		if statuses := pod.Status.ContainerStatuses; len(statuses) > 0 && statuses[0].State.Running != nil {
 			p := before[pod.Name]
 			if p == nil || p.container != statuses[0].ContainerID {
-				p = &process{container: statuses[0].ContainerID}
+				p = &process{container: statuses[0].ContainerID, image: pod.Spec.Containers[0].Image}
 			}
 			if p.terminating = pod.DeletionTimestamp != nil; p.id == 0 && !p.terminating {
 				p.id, p.upAt = f.start(pod), f.cluster.Now().Add(startUp)
@@ -201,6 +201,7 @@ func (f *fakeEtcd) report(pod string) (r report, err error) {
 		return r, errSilent
 	}
 	r.Header.ID, r.Leader, r.Term = f.processes[pod].id, f.members[f.leader].ID, f.term
+	r.Version = f.processes[pod].image
 	if pod == f.leader {
 		r.Members = slices.Collect(maps.Values(f.members))
 	}

@@ -29,6 +29,7 @@ type report struct {
 	} `json:"header"`
 	Leader  uint64   `json:"leader,string"`
 	Term    uint64   `json:"raftTerm,string"`
+	Version string   `json:"version"`
 	Members []member `json:"members"`
 }
 

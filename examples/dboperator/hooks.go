@@ -18,6 +18,7 @@ type etcd struct {
 	leader  plan.Ref
 	members map[string]member
 	serving map[string]bool // follows the leader, or is it
+	version string          // set if all members report the same
 	unknown error           // set if no leader has answered
 }
 
@@ -37,13 +38,16 @@ func ask(ctx context.Context, r plan.Reader, db *api.EtcdCluster) etcd {
 	if lead.Ref.Name == "" {
 		return etcd{unknown: errors.Join(errors.New("no member answers as the leader"), readings[0].Err)}
 	}
-	e := etcd{leader: lead.Ref, members: map[string]member{}, serving: map[string]bool{}}
+	e := etcd{leader: lead.Ref, version: lead.Value.Version, members: map[string]member{}, serving: map[string]bool{}}
 	for _, m := range lead.Value.Members {
 		name, _, _ := strings.Cut(strings.TrimPrefix(m.PeerURLs[0], "http://"), ".")
 		e.members[name] = m
 	}
 	for _, reading := range readings {
 		e.serving[reading.Ref.Name] = reading.Value.Leader == lead.Value.Leader && reading.Value.Header.ID == e.members[reading.Ref.Name].ID
+		if reading.Value.Version != e.version {
+			e.version = ""
+		}
 	}
 	return e
 }

@@ -6,11 +6,14 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/examples/dboperator/api"
+	"github.com/kubeplan/kubeplan/plan"
 )
 
 const clientPort, peerPort = 2379, 2380
@@ -24,15 +27,36 @@ func urlOf(namespace, pod string, port int) string {
 	return fmt.Sprintf("http://%s.%s.%s.svc:%d", pod, pod[:strings.LastIndex(pod, "-")], namespace, port)
 }
 
+func ownedMeta(db *api.EtcdCluster, name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: db.Namespace, Name: name, Labels: labelsOf(db), OwnerReferences: []metav1.OwnerReference{api.EtcdClusterKind.ControllerRef(db)}}
+}
+
 // services returns the one that gives members their names, ready or not, and the clients'.
 func services(db *api.EtcdCluster) []*corev1.Service {
-	peers := &corev1.Service{Spec: corev1.ServiceSpec{Selector: labelsOf(db), Ports: []corev1.ServicePort{{Name: "client", Port: clientPort}}}}
-	peers.Namespace, peers.Labels = db.Namespace, labelsOf(db)
-	peers.OwnerReferences = []metav1.OwnerReference{api.EtcdClusterKind.ControllerRef(db)}
-	clients := peers.DeepCopy()
-	peers.Name, clients.Name = db.Name, db.Name+"-client"
+	spec := corev1.ServiceSpec{Selector: labelsOf(db), Ports: []corev1.ServicePort{{Name: "client", Port: clientPort}}}
+	peers, clients := &corev1.Service{ObjectMeta: ownedMeta(db, db.Name), Spec: spec}, &corev1.Service{ObjectMeta: ownedMeta(db, db.Name+"-client"), Spec: spec}
 	peers.Spec.ClusterIP, peers.Spec.PublishNotReadyAddresses = corev1.ClusterIPNone, true
 	return []*corev1.Service{peers, clients}
+}
+
+var policyKind = plan.NewKind[*networkingv1.NetworkPolicy](plan.KindInfo{GVK: networkingv1.SchemeGroupVersion.WithKind("NetworkPolicy"), Resource: "networkpolicies"})
+
+// networkPolicy admits the members, the operator, and the pods of db's namespace that are labelled as its clients.
+func networkPolicy(db *api.EtcdCluster) *networkingv1.NetworkPolicy {
+	having := func(key, value string) *metav1.LabelSelector {
+		return metav1.SetAsLabelSelector(labels.Set{key: value})
+	}
+	members := metav1.SetAsLabelSelector(labelsOf(db))
+	return &networkingv1.NetworkPolicy{ObjectMeta: ownedMeta(db, configName(db)), Spec: networkingv1.NetworkPolicySpec{
+		PodSelector: *members,
+		Ingress: []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{{PodSelector: members}}}, {
+			Ports: []networkingv1.NetworkPolicyPort{{Port: ptr.To(intstr.FromInt32(clientPort))}},
+			From: []networkingv1.NetworkPolicyPeer{
+				{PodSelector: having("client.db.example.com/"+db.Name, "true")},
+				{PodSelector: having("app", "dboperator"), NamespaceSelector: having(corev1.LabelMetadataName, "dboperator")},
+			},
+		}},
+	}}
 }
 
 const configFile = `name: %s

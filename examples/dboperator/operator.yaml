@@ -18,11 +18,12 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [delete, get, list, patch, watch]}
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
   - {apiGroups: [""], resources: [services], verbs: [create, get, list, patch, watch]}
-  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get, list, watch]}
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [delete, get, list, patch, watch]}
   - {apiGroups: [apps], resources: [statefulsets], verbs: [create, delete, get, list, patch, watch]}
   - {apiGroups: [db.example.com], resources: [etcdclusters], verbs: [get, list, watch]}
   - {apiGroups: [db.example.com], resources: [etcdclusters/finalizers], verbs: [update]}
   - {apiGroups: [db.example.com], resources: [etcdclusters/status], verbs: [patch]}
+  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [create, get, list, patch, watch]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [create, delete, get, list, patch, watch]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list, watch]}
 ---

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -20,8 +21,11 @@ type planner struct{}
 func (planner) Info() plan.Info {
 	return statefulset.Info(plan.Info{
 		Name: "etcd", For: []plan.KindInfo{api.EtcdClusterKind.KindInfo},
-		Reads:  []plan.KindInfo{kube.ServiceKind.KindInfo, kube.ConfigMapKind.KindInfo},
-		Writes: []plan.Access{api.EtcdClusterKind.Allow(plan.Status), kube.ServiceKind.Allow(plan.Create, plan.Patch), kube.ConfigMapKind.Allow(plan.Create, plan.Patch)},
+		Reads: []plan.KindInfo{kube.ServiceKind.KindInfo, kube.ConfigMapKind.KindInfo, policyKind.KindInfo},
+		Writes: []plan.Access{
+			api.EtcdClusterKind.Allow(plan.Status), policyKind.Allow(plan.Create, plan.Patch),
+			kube.ServiceKind.Allow(plan.Create, plan.Patch), kube.ConfigMapKind.Allow(plan.Create, plan.Patch),
+		},
 	})
 }
 
@@ -54,6 +58,7 @@ func (planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pla
 	}
 	after := db.DeepCopy()
 	after.Status = api.EtcdClusterStatus{ObservedGeneration: db.Generation, Conditions: result.Conditions, Leader: e.leader.Name, Rollout: result.Status}
+	after.Status.Version = cmp.Or(e.version, db.Status.Version)
 	p.Add(api.EtcdClusterKind.Status(db, after).Because(plan.ReasonStatusChanged, "%d members are ready", result.Status.ReadyReplicas))
 	p.Append(objects)
 	p.Append(result.Plan)
@@ -68,6 +73,11 @@ func (planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (p pla
 
 // prepare plans what the pods need before they start, and counts the members that have a file.
 func prepare(ctx context.Context, r plan.Reader, db *api.EtcdCluster, e etcd) (p plan.Plan, replicas int32, err error) {
+	policy, _, err := policyKind.Get(ctx, r, db.Namespace, configName(db))
+	if err != nil {
+		return p, 0, err
+	}
+	p.Add(policyKind.Apply(policy, networkPolicy(db)))
 	for _, service := range services(db) {
 		live, _, err := kube.ServiceKind.Get(ctx, r, db.Namespace, service.Name)
 		if err != nil {

@@ -8,9 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeplan/kubeplan/examples/dboperator/api"
+	"github.com/kubeplan/kubeplan/internal/kube/match"
 	"github.com/kubeplan/kubeplan/internal/test/apitest"
 	"github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/nodeops/operation"
@@ -133,6 +137,53 @@ func TestPlanner(t *testing.T) {
 				assert.True(t, slices.ContainsFunc(waiting, func(wait plantest.Wait) bool { return strings.Contains(wait.Message, tc.waits) }), "%v", waiting)
 			}
 		})
+	}
+}
+
+func TestTheVersionIsTheLastThatAllMembersRan(t *testing.T) {
+	for want, stages := range map[string][]stage{
+		"etcd:v1": {three, together(image("v2"), edit(func(s *api.EtcdClusterSpec) { s.CanarySeconds = 3600 }))},
+		"etcd:v2": {three, image("v2"), hang("1")},
+	} {
+		w, _, _ := play(t, stages...)
+		assert.Equal(t, want, plantest.Get(w.cluster, api.EtcdClusterKind, namespace, name).Status.Version)
+	}
+}
+
+func TestWhoReachesEtcd(t *testing.T) {
+	w, _, _ := play(t, three)
+	policy := plantest.Get(w.cluster, policyKind, namespace, "orders-etcd-members").Spec
+	member := labels.Set(w.podOf("1").Labels)
+	require.True(t, match.Selector(&policy.PodSelector).Matches(member))
+	client, operator := labels.Set{"client.db.example.com/orders": "true"}, labels.Set{"app": "dboperator"}
+	tests := map[string]struct {
+		namespace string
+		labels    labels.Set
+		ports     []int
+	}{
+		"a member":                   {namespace, member, []int{clientPort, peerPort}},
+		"a client":                   {namespace, client, []int{clientPort}},
+		"the operator":               {"dboperator", operator, []int{clientPort}},
+		"a neighbour":                {namespace, nil, nil},
+		"a client's label elsewhere": {"other", client, nil},
+		"a member's label elsewhere": {"other", member, nil},
+		"the operator's label, but not its namespace": {namespace, operator, nil},
+	}
+	for name, tc := range tests {
+		admits := func(peer networkingv1.NetworkPolicyPeer) bool {
+			own := peer.NamespaceSelector == nil && tc.namespace == namespace
+			named := match.Selector(peer.NamespaceSelector).Matches(labels.Set{corev1.LabelMetadataName: tc.namespace})
+			return (own || named) && match.Selector(peer.PodSelector).Matches(tc.labels)
+		}
+		var open []int
+		for _, port := range []int{clientPort, peerPort} {
+			if slices.ContainsFunc(policy.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool {
+				return (len(rule.Ports) == 0 || rule.Ports[0].Port.IntValue() == port) && (len(rule.From) == 0 || slices.ContainsFunc(rule.From, admits))
+			}) {
+				open = append(open, port)
+			}
+		}
+		assert.Equal(t, tc.ports, open, name)
 	}
 }
 

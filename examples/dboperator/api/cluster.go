@@ -29,10 +29,12 @@ var EtcdClusterKind = plan.NewKind[*EtcdCluster](plan.KindInfo{
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z][-a-z0-9]{0,51}$')",message="metadata.name also names a Service and a StatefulSet: it must start with a letter, and have no dot and at most 52 characters"
+// +kubebuilder:validation:XValidation:rule="self.spec.image == oldSelf.spec.image || !has(self.status) || !has(self.status.version) || !self.spec.image.matches(':v?3[.][0-9]') || int(self.spec.image.find(':v?3[.][0-9]+').split('.')[1]) - int(self.status.version.split('.')[1]) in [0, 1]",fieldPath=".spec.image",message="etcd goes up by one minor version at a time, and never down: give the minor version of status.version, or the next"
 // +kubebuilder:printcolumn:name="Members",type=integer,JSONPath=`.spec.members`
 // +kubebuilder:printcolumn:name="Ready",type=integer,JSONPath=`.status.rollout.readyReplicas`
 // +kubebuilder:printcolumn:name="Updated",type=integer,JSONPath=`.status.rollout.updatedReplicas`
 // +kubebuilder:printcolumn:name="Leader",type=string,JSONPath=`.status.leader`
+// +kubebuilder:printcolumn:name="Version",type=string,JSONPath=`.status.version`
 type EtcdCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -46,6 +48,7 @@ type EtcdCluster struct {
 type EtcdClusterSpec struct {
 	// Image has etcd 3.4 or later at /usr/local/bin/etcd.
 	// +kubebuilder:validation:Pattern=`^\S+$`
+	// +kubebuilder:validation:MaxLength=512
 	Image string `json:"image"`
 	// Members is how many members vote.
 	// +kubebuilder:validation:Minimum=3
@@ -75,6 +78,9 @@ type EtcdClusterStatus struct {
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// Leader is the pod that led when etcd was last asked.
 	Leader string `json:"leader,omitempty"`
+	// Version is the last one that all members ran.
+	// +kubebuilder:validation:MaxLength=64
+	Version string `json:"version,omitempty"`
 	// +optional
 	Rollout statefulset.Status `json:"rollout,omitzero"`
 }

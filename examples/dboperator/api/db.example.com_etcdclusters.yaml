@@ -27,6 +27,9 @@ spec:
     - jsonPath: .status.leader
       name: Leader
       type: string
+    - jsonPath: .status.version
+      name: Version
+      type: string
     name: v1
     schema:
       openAPIV3Schema:
@@ -44,6 +47,7 @@ spec:
                 minimum: 0
                 type: integer
               image:
+                maxLength: 512
                 pattern: ^\S+$
                 type: string
               members:
@@ -215,6 +219,9 @@ spec:
                     format: int32
                     type: integer
                 type: object
+              version:
+                maxLength: 64
+                type: string
             type: object
         required:
         - spec
@@ -223,6 +230,12 @@ spec:
         - message: 'metadata.name also names a Service and a StatefulSet: it must
             start with a letter, and have no dot and at most 52 characters'
           rule: self.metadata.name.matches('^[a-z][-a-z0-9]{0,51}$')
+        - fieldPath: .spec.image
+          message: 'etcd goes up by one minor version at a time, and never down: give
+            the minor version of status.version, or the next'
+          rule: self.spec.image == oldSelf.spec.image || !has(self.status) || !has(self.status.version)
+            || !self.spec.image.matches(':v?3[.][0-9]') || int(self.spec.image.find(':v?3[.][0-9]+').split('.')[1])
+            - int(self.status.version.split('.')[1]) in [0, 1]
     served: true
     storage: true
     subresources:

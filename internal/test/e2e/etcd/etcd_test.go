@@ -16,6 +16,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -60,8 +62,30 @@ func (w *world) refusesTypos(t *testing.T) {
 	}
 }
 
+// keepsToTheNextVersion tries images against the version that the real etcd has reported.
+func (c *cluster) keepsToTheNextVersion(t *testing.T) {
+	var running *version.Version
+	controlplane.Eventually(t, func(collect *assert.CollectT) {
+		var err error
+		running, err = version.ParseGeneric(c.get(collect).Status.Version)
+		require.NoError(collect, err)
+	})
+	for minors, allowed := range map[int]bool{-1: false, 0: true, 1: true, 2: false, 10: false} {
+		for _, form := range []string{"example.com/etcd:v3.%d.1", "example.com:5000/etcd:3.%d-0@sha256:3a"} {
+			image := fmt.Sprintf(form, int(running.Minor())+minors)
+			err := c.Client.Patch(t.Context(), c.object(), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"image":%q}}`, image)), client.DryRunAll)
+			if allowed {
+				require.NoError(t, err, image)
+			} else {
+				require.ErrorContains(t, err, "one minor version at a time", image)
+			}
+		}
+	}
+}
+
 func (c *cluster) scales(t *testing.T) {
 	c.await(t, nil)
+	c.keepsToTheNextVersion(t)
 	c.edit(t, `{"members":5}`)
 	c.await(t, nil)
 	first := c.id(t, "scaled-3")
