@@ -67,6 +67,18 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:       "own-set-growing",
+		planner:    databasePlanner{},
+		held:       refuseLargerSets,
+		stopsAfter: time.Second,
+		effects:    []string{"1s: create StatefulSet shop/db"},
+		ends: map[string]string{
+			"PersistentVolumeClaim shop/data-db-0 .metadata.ownerReferences[0].kind": "StatefulSet",
+			"PersistentVolumeClaim shop/data-db-0 .metadata.ownerReferences[1].kind": "",
+			"Pod shop/db-0 .metadata.annotations.kubeplan.io/owned-for":              "",
+		},
+	},
+	{
 		name:    "drain-surging",
 		planner: operation.Planner{Surge: true},
 		effects: []string{"1s: evict Pod shop/web-1", "1s: create Job shop/patch"},
