@@ -1,6 +1,7 @@
 package poddecoration_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -51,6 +52,29 @@ func TestExplore(t *testing.T) {
 				},
 			}
 			exploretest.Run(t, scenario)
+		})
+	}
+}
+
+func TestExploreALostPodUnderAMistake(t *testing.T) {
+	for name, mistake := range mistakes {
+		t.Run(name, func(t *testing.T) {
+			exploretest.Run(t, plantest.Scenario{
+				Options: plantest.Options{Planners: planners(false)},
+				Stages: []func(*plantest.Cluster) error{
+					func(c *plantest.Cluster) error { return c.Load(set("web", 2), decor("mesh", proxy("v1"))) },
+					func(c *plantest.Cluster) error {
+						return errors.Join(world{c, t}.spoilMesh(mistake), c.Delete(plantest.List(c, kube.PodKind, plan.Query{})[0]))
+					},
+					func(c *plantest.Cluster) error {
+						if proxies := (world{c, t}).proxies(); proxies != "v1 v1" {
+							return fmt.Errorf("the pods have %q", proxies)
+						}
+						return world{c, t}.changeMesh(`historyLimit: 1`, `template: {metadata: []}`)
+					},
+				},
+				State: func(c *plantest.Cluster) string { return world{c, t}.proxies() },
+			})
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package poddecoration_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -232,6 +233,43 @@ func TestARenderErrorHoldsPodsUntilItIsMended(t *testing.T) {
 
 	w.editMesh(`template: {metadata: []}`)
 	assert.Equal(t, "v2 v2", w.proxies())
+}
+
+// mistakes are edits of a decoration that no pod can take.
+var mistakes = map[string]string{
+	"invalid":          `historyLimit: -1`,
+	"cannot be merged": `template: {metadata: [{patchPolicy: Overwrite, labels: {app: db}}]}`,
+}
+
+// spoilMesh stores a new image and a mistake, as a cluster with no validating webhook would.
+func (w world) spoilMesh(mistake string) error {
+	mesh := w.mesh().DeepCopy()
+	overlay(&mesh.Spec, proxy("v2"), mistake)
+	return w.Write(context.Background(), kusion.PodDecorationKind.Patch(w.mesh(), mesh)).Err
+}
+
+func TestALostPodReturnsAsItWasWhileADecorationHasAMistake(t *testing.T) {
+	for name, mistake := range mistakes {
+		for way, lose := range map[string]func(world, *corev1.Pod) plantest.Report{
+			"deleted": func(w world, pod *corev1.Pod) plantest.Report { return w.remove(pod) },
+			"labelled to-delete": func(w world, pod *corev1.Pod) plantest.Report {
+				return w.editPod(pod.Name, `metadata: {labels: {podopslifecycle.kusionstack.io/to-delete: "true"}}`)
+			},
+		} {
+			t.Run(name+", "+way, func(t *testing.T) {
+				w := newWorld(t, set("web", 2), decor("mesh", proxy("v1")))
+				w.settle(w.spoilMesh(mistake))
+				w.editWeb(`replicas: 3`)
+				report := lose(w, plantest.List(w.Cluster, kube.PodKind, plan.Query{})[0])
+				assert.Equal(t, 1, created(report))
+				assert.Equal(t, "v1 v1", w.proxies(), "a new ID waits")
+				assert.NotEmpty(t, report.Waiting)
+
+				w.editMesh(`historyLimit: 1`, `template: {metadata: []}`)
+				assert.Equal(t, "v2 v2 v2", w.proxies())
+			})
+		}
+	}
 }
 
 func TestPodsWaitForADecorationsRevision(t *testing.T) {

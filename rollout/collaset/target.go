@@ -22,6 +22,12 @@ func (p *updater) wantedVersion(u *unit, revision string) (version, bool) {
 		return version{}, false
 	}
 	wanted := p.chooseDecorations(u, revision, want)
+	if wanted != have && (lostItsPod(u) || u.replacement == nil && u.toDelete()) {
+		// A decoration that cannot be merged must not keep the next pod away.
+		if _, err := p.renderer.render(have); err == nil && !p.renderer.renders(wanted, p.out, kusion.CollaSetUpdate) {
+			wanted = have
+		}
+	}
 	if p.renderer.crowded && len(wanted.decorations) > len(have.decorations) {
 		p.out.fail(kusion.CollaSetUpdate, plan.Ref{}, plan.ReasonTooLarge,
 			"ResourceContext %s could not be stored with the decorations of every instance ID; use fewer decorations or smaller sets", p.set.ContextName())
@@ -32,6 +38,11 @@ func (p *updater) wantedVersion(u *unit, revision string) (version, bool) {
 		}
 	}
 	return wanted, true
+}
+
+// lostItsPod reports whether the ID has had a pod, and is to get another.
+func lostItsPod(u *unit) bool {
+	return u.pod == nil && u.replacement == nil && !u.marked(keyJustCreated)
 }
 
 // successorID returns the ID that a new pod in the unit's place would have.
@@ -77,17 +88,18 @@ func (p *updater) keepsPod(u *unit, v version) bool {
 }
 
 // awaitDecoration holds a unit. A pod that still serves keeps its place in the queue,
-// since the wait is usually a moment; one that is drained is handed back.
+// since the wait is usually a moment; one that is drained is handed back. A mistake may
+// last, so meanwhile a lost pod returns as it was.
 func (p *updater) awaitDecoration(u *unit, d *decorate.Decoration) {
 	wait := plan.Wait{
 		Ref: p.ref, On: kusion.PodDecorationKind.RefOf(d.PodDecoration), Reason: ReasonDecorationPending,
-		Message: "no pod that decoration " + d.Name + " selects is created or updated until its spec is valid and has a revision",
+		Message: "no pod that decoration " + d.Name + " selects is added or updated until its spec is valid and has a revision",
 	}
 	if !slices.Contains(p.out.Waiting, wait) {
 		p.out.Waiting = append(p.out.Waiting, wait)
 	}
 	for _, half := range []*unit{u, u.replacement} {
-		if half != nil && half.pod == nil {
+		if half != nil && half.pod == nil && (!d.Invalid() || !lostItsPod(u)) {
 			half.unsettled = true
 		}
 	}

@@ -98,6 +98,9 @@ type Decoration struct {
 	instances []*Instance
 }
 
+// Invalid reports whether its spec is.
+func (d *Decoration) Invalid() bool { return d.invalid }
+
 // NewDecoration prepares a decoration for use with one view.
 func NewDecoration(object *kusion.PodDecoration) *Decoration {
 	d := &Decoration{PodDecoration: object, selector: labels.Nothing()}
