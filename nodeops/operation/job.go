@@ -64,7 +64,7 @@ func (ps *pass) createJob(ctx context.Context, op *operation) error {
 	if node, err := ps.nodeOf(ctx, op); node == nil || !ps.valid(op) {
 		return err
 	}
-	job := ps.newJob(op.NodeOperation)
+	job := newJob(op.NodeOperation, ps.PinJob)
 	if _, taken, err := kube.JobKind.Get(ctx, ps.reader, job.Namespace, job.Name); err != nil || taken {
 		ref := kube.JobKind.RefOf(job)
 		ps.out.WaitOn(op.ref(), ref, ReasonJobNameTaken, "%s is not this operation's; delete it, or change the name in jobTemplate", ref)
@@ -81,7 +81,7 @@ func (ps *pass) createJob(ctx context.Context, op *operation) error {
 	return nil
 }
 
-func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
+func newJob(op *api.NodeOperation, pinned bool) *batchv1.Job {
 	template := &op.Spec.JobTemplate
 	name := cmp.Or(template.Metadata.Name, dependents.Name(cmp.Or(template.Metadata.GenerateName, "nodeops-"+op.Name+"-"), brief.MaxLabel, string(op.UID)))
 	job := &batchv1.Job{ObjectMeta: dependents.Metadata(&template.Metadata, name, api.NodeOperationKind.ControllerRef(op)), Spec: *template.Spec.DeepCopy()}
@@ -91,7 +91,7 @@ func (ps *pass) newJob(op *api.NodeOperation) *batchv1.Job {
 	}
 	pod := &job.Spec.Template
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, api.NodeNameAnnotation, op.Spec.NodeName)
-	if ps.PinJob {
+	if pinned {
 		pod.Spec.NodeName = op.Spec.NodeName
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, corev1.Toleration{
 			Key: api.OperatingTaintKey, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule,
