@@ -83,7 +83,7 @@ func TestAPullRequest(t *testing.T) {
 		},
 		"a bad image": {
 			before: []string{webSet}, after: []string{edit(webSet, "web:1", "web:typo")}, flags: []string{"--fail-image", "typo"},
-			headline: "1 restarted, 1 changed, 1 unhealthy", has: []string{"container app waits with ImagePullBackOff", "3 at the fewest, 3 at the end"}, found: "held, unhealthy",
+			headline: "1 restarted, 1 changed, 1 unhealthy", has: []string{"container app: ImagePullBackOff", "3 at the fewest, 3 at the end"}, found: "held, unhealthy",
 		},
 		"a Deployment that is recreated has an outage": {
 			before: []string{apiDeployment}, after: []string{edit(apiDeployment, "api:1", "api:2", "replicas: 4", "replicas: 4\n  strategy: {type: Recreate}")},

@@ -54,9 +54,9 @@ func (f failures) foundIn(ctx context.Context, result *outcome) (found []string)
 	}
 	met := map[failure]bool{}
 	if result.drain != nil {
-		met[failDrain] = !result.drain.document().Drain.Drainable
+		met[failDrain] = !result.drain.Drainable()
 	} else {
-		s, waiting := summarise(ctx, result), result.last().Waiting
+		s, waiting := result.summary(ctx), result.last().Waiting
 		met = map[failure]bool{
 			failHeld: len(waiting) > 0, failUnhealthy: len(s.unhealthy) > 0, failDataLoss: len(s.effect.deletedData) > 0, failOutage: s.outage,
 			failDrain: slices.ContainsFunc(waiting, func(w plantest.Wait) bool {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/rollout"
 	"github.com/kubeplan/kubeplan/types/kube"
 	nodeapi "github.com/kubeplan/kubeplan/types/nodeops/v1alpha1"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
@@ -73,17 +74,7 @@ func podFault(pod *corev1.Pod) string {
 	if phase := pod.Status.Phase; phase == "" || phase == corev1.PodSucceeded || phase == corev1.PodFailed || inService(pod) {
 		return ""
 	}
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if waiting := status.State.Waiting; waiting != nil && waiting.Reason != "PodInitializing" {
-			return withDetail("container "+status.Name+" waits with "+waiting.Reason, waiting.Message)
-		}
-	}
-	for _, c := range pod.Status.Conditions {
-		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
-			return withDetail("it has no node", c.Message)
-		}
-	}
-	return "it is not in service"
+	return cmp.Or(rollout.WhyUnready(pod), "it is not in service")
 }
 
 func applicationFault(app *oam.Application) string {

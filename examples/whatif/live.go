@@ -9,7 +9,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
@@ -18,11 +17,11 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/restmapper"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/pager"
 
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/plan/driver"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -75,7 +74,6 @@ func (e forbiddenError) Error() string {
 // liveCluster is a [plan.Reader] that fetches what it is asked for, once, and keeps it.
 type liveCluster struct {
 	client dynamic.Interface
-	mapper meta.RESTMapper
 	// server and defaultNamespace come from the kubeconfig.
 	server, defaultNamespace string
 	// namespace is the one to look at, or empty for all.
@@ -92,7 +90,7 @@ type liveCluster struct {
 	requests int
 }
 
-func connect(o clusterOptions, known []plan.KindInfo, work *progress) (*liveCluster, error) {
+func connect(ctx context.Context, o clusterOptions, known []plan.KindInfo, work *progress) (*liveCluster, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = o.kubeconfig
 	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: o.context})
@@ -113,7 +111,7 @@ func connect(o clusterOptions, known []plan.KindInfo, work *progress) (*liveClus
 		l.client, err = dynamic.NewForConfig(config)
 	}
 	if err == nil {
-		err = l.discover(config)
+		l.served, err = servedBy(ctx, config)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--cluster: %w", err)
@@ -121,27 +119,13 @@ func connect(o clusterOptions, known []plan.KindInfo, work *progress) (*liveClus
 	return l, nil
 }
 
-func (l *liveCluster) discover(config *rest.Config) error {
-	client, err := discovery.NewDiscoveryClientForConfig(config)
+func servedBy(ctx context.Context, config *rest.Config) ([]plan.KindInfo, error) {
+	kinds, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	groups, err := restmapper.GetAPIGroupResources(client)
-	l.mapper = restmapper.NewDiscoveryRESTMapper(groups)
-	for _, group := range groups {
-		for version, resources := range group.VersionedResources {
-			for _, resource := range resources {
-				if slices.Contains(resource.Verbs, "list") {
-					l.served = append(l.served, plan.KindInfo{
-						GVK:      schema.GroupVersionKind{Group: group.Group.Name, Version: version, Kind: resource.Kind},
-						Resource: resource.Name, ClusterScoped: !resource.Namespaced,
-						StatusSubresource: slices.ContainsFunc(resources, func(r metav1.APIResource) bool { return r.Name == resource.Name+"/status" }),
-					})
-				}
-			}
-		}
-	}
-	return err
+	// Listing kinds takes no client.
+	return driver.Connect(nil, driver.Options{Discovery: kinds, Timeout: requestTimeout}).Kinds(ctx, "")
 }
 
 // Kinds implements [plan.Reader].
@@ -197,14 +181,13 @@ func (l *liveCluster) need(ctx context.Context, q plan.Query) error {
 }
 
 func (l *liveCluster) fetch(ctx context.Context, s selection) error {
-	mapping, err := l.mapper.RESTMapping(s.gvk.GroupKind(), s.gvk.Version)
-	if meta.IsNoMatchError(err) {
+	i := slices.IndexFunc(l.served, func(kind plan.KindInfo) bool { return kind.GVK == s.gvk })
+	if i < 0 {
 		l.fetched = append(l.fetched, selection{gvk: s.gvk})
 		return nil
-	} else if err != nil {
-		return err
 	}
-	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
+	resource := s.gvk.GroupVersion().WithResource(l.served[i].Resource)
+	if l.served[i].ClusterScoped {
 		s.namespace = ""
 	}
 	options := metav1.ListOptions{LabelSelector: s.labels}
@@ -212,12 +195,12 @@ func (l *liveCluster) fetch(ctx context.Context, s selection) error {
 		options.FieldSelector = fields.OneTermEqualSelector("metadata.name", s.name).String()
 	}
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return l.client.Resource(mapping.Resource).Namespace(s.namespace).List(ctx, options)
+		return l.client.Resource(resource).Namespace(s.namespace).List(ctx, options)
 	})
 	pages.PageSize, pages.PageBufferSize = pageSize, 1
 	l.requests++
 	if err := pages.EachListItem(ctx, options, func(item runtime.Object) error { return l.keep(item.(*unstructured.Unstructured)) }); err != nil {
-		return fmt.Errorf("list %s: %w", mapping.Resource.GroupResource(), err)
+		return fmt.Errorf("list %s: %w", resource.GroupResource(), err)
 	}
 	l.fetched = append(l.fetched, s)
 	return nil

@@ -37,7 +37,7 @@ func standInKinds() []schema.GroupVersionKind {
 }
 
 func simulateLive(ctx context.Context, s simulation) (*outcome, error) {
-	live, err := connect(s.options.cluster, slices.Collect(maps.Values(s.files.kinds)), s.work)
+	live, err := connect(ctx, s.options.cluster, slices.Collect(maps.Values(s.files.kinds)), s.work)
 	if err != nil {
 		return &outcome{}, err
 	}

@@ -23,7 +23,7 @@ func writeMarkdown(ctx context.Context, w io.Writer, result *outcome) error {
 		printer{w: &text, secrets: secrets}.drain(result.drain)
 		parts = append(parts, "### Drain", codeBlock(strings.Split(strings.TrimSpace(text.String()), "\n")))
 	} else {
-		s := summarise(ctx, result)
+		s := result.summary(ctx)
 		parts = append(parts, fmt.Sprintf("### %s: %s", codeSpan(safe(s.subject)), s.headline))
 		for _, section := range s.sections {
 			lines := make([]string, len(section.lines))

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
@@ -29,6 +30,8 @@ type outcome struct {
 	// before and service are set once the last change has begun, unless it is not carried out.
 	before  map[plan.Ref]plan.Object
 	service *serviceLog
+	// summarised is set on first use.
+	summarised *summary
 }
 
 // stage is one change to the cluster, and what the engines made of it.
@@ -38,6 +41,13 @@ type stage struct {
 }
 
 func (o *outcome) last() stage { return o.stages[len(o.stages)-1] }
+
+func (o *outcome) summary(ctx context.Context) summary {
+	if o.summarised == nil {
+		o.summarised = ptr.To(summarise(ctx, o))
+	}
+	return *o.summarised
+}
 
 func (o *outcome) observe(ctx context.Context, record plantest.Record) {
 	o.secrets.noteStep(record.Step)

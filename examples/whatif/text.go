@@ -48,7 +48,7 @@ func printableLines(text string) string {
 
 func writeText(ctx context.Context, w io.Writer, result *outcome) error {
 	p := printer{w, secretsOf(result)}
-	s := summarise(ctx, result)
+	s := result.summary(ctx)
 	if !result.options.once {
 		p.line("%s: %s.", s.subject, s.headline)
 		p.line("")
