@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -49,6 +50,9 @@ type loader struct {
 	stdin    io.Reader
 	work     *progress
 	warnings []string
+	// refusals end the run, once all of a change's files are read.
+	refusals    []error
+	servedKinds *servedKinds
 	// unknownKinds holds those that were met.
 	unknownKinds sets.Set[schema.GroupVersionKind]
 	// namespace is that of the manifests that name none, if not "default".
@@ -67,6 +71,7 @@ type loader struct {
 
 func newLoader(kinds []plan.KindInfo, stdin io.Reader, work *progress) *loader {
 	l := &loader{kinds: map[schema.GroupVersionKind]plan.KindInfo{}, stdin: stdin, work: work, unknownKinds: sets.New[schema.GroupVersionKind]()}
+	l.servedKinds = newServedKinds(kinds)
 	for _, kind := range kinds {
 		l.kinds[kind.GVK] = kind
 	}
@@ -76,6 +81,7 @@ func newLoader(kinds []plan.KindInfo, stdin io.Reader, work *progress) *loader {
 // useCluster takes in the kinds that a live cluster serves, and its context's namespace.
 func (l *loader) useCluster(served []plan.KindInfo, namespace string) {
 	l.namespace = cmp.Or(l.namespace, namespace)
+	l.servedKinds.live = gvksOf(served)
 	known := sets.New[schema.GroupKind]()
 	for gvk := range l.kinds {
 		known.Insert(gvk.GroupKind())
@@ -121,7 +127,8 @@ func (l *loader) load(c change) ([]manifest, error) {
 			l.warnings = append(l.warnings, root+": it holds no object")
 		}
 	}
-	return manifests, nil
+	l.checkKinds(manifests)
+	return manifests, errors.Join(l.refusals...)
 }
 
 func eachFile(root string, read func(path string, r io.Reader, size int64) error) error {

@@ -139,7 +139,11 @@ func TestOnALiveCluster(t *testing.T) {
 			as: few, args: []string{"-n", "shop"},
 			stdout: []string{": no object changes", "CollaSet shop/web: it cannot be judged, as you may not read"}, stderr: []string{"you may not read Pod objects in namespace shop"},
 		},
-		"nor in a drain":     {as: few, args: []string{"--drain", "node-a"}, status: exitInvalid, stderr: []string{"a drain cannot be judged", "you may not read Node objects"}},
+		"nor in a drain": {as: few, args: []string{"--drain", "node-a"}, status: exitInvalid, stderr: []string{"a drain cannot be judged", "you may not read Node objects"}},
+		"a kind that it does not serve": {
+			as: all, args: []string{"--then-apply", folderOf(t, objectOf("example.com/v1 Widget", "web"))},
+			status: exitInvalid, stderr: []string{`kubectl apply would refuse it: the cluster has no kind "Widget"`},
+		},
 		"a mistyped context": {as: all, args: []string{"--context", "tset"}, status: exitInvalid, stderr: []string{`context "tset" does not exist`}},
 	}
 	for name, tc := range tests {

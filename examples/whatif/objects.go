@@ -107,7 +107,7 @@ func (l *loader) generateName(ref plan.Ref, prefix string) string {
 
 // accept counts an object, and gives it the name and namespace under which it will be stored.
 func (l *loader) accept(object plan.Object, ref plan.Ref) {
-	l.warnOfIdentity(ref)
+	l.checkName(ref)
 	l.work.objects.Add(1)
 	object.SetName(ref.Name)
 	if info, known := l.kinds[ref.GVK]; known && info.ClusterScoped {
@@ -166,10 +166,8 @@ func (l *loader) object(data []byte, ref plan.Ref) (plan.Object, error) {
 		}
 		return l.object(respelt, ref)
 	}
+	l.checkKeys(ref, unknown)
 	if known {
-		for _, key := range unknown {
-			l.warn(ref, "%v, which no engine reads", key)
-		}
 		l.warnOfManifests(ref, "spec", tree.Object["spec"])
 	}
 	return tidy(tree, ref.GVK), nil

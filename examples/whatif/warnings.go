@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,30 +12,56 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
+	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubeplan/kubeplan/examples/internal/engines"
 	"github.com/kubeplan/kubeplan/plan"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 func (l *loader) warn(ref plan.Ref, format string, args ...any) {
 	l.warnings = append(l.warnings, fmt.Sprintf("%s: %s: %s", l.source, ref, fmt.Sprintf(format, args...)))
 }
 
-// warnOfIdentity tells of a name that a cluster would refuse, and once of each kind
-// that looks like a slip for one that the engines know.
-func (l *loader) warnOfIdentity(ref plan.Ref) {
-	info, known := l.kinds[ref.GVK]
-	if info.New != nil && len(validation.IsDNS1123Subdomain(ref.Name)) > 0 {
-		l.warn(ref, "metadata.name: an API server takes only lower-case letters, digits, - and ., and at most 253")
-	}
-	if known || l.unknownKinds.Has(ref.GVK) {
+// refuse tells of what a server is sure to refuse. Under --then-apply that is an error, as it is
+// for kubectl: taken for another object, it would have --prune delete the one that was meant.
+func (l *loader) refuse(ref plan.Ref, format string, args ...any) {
+	if l.change != thenApply {
+		l.warn(ref, format, args...)
 		return
 	}
-	l.unknownKinds.Insert(ref.GVK)
+	l.refusals = append(l.refusals, fmt.Errorf("%s: %s: kubectl apply would refuse it: %s", l.source, ref, fmt.Sprintf(format, args...)))
+}
+
+// checkName tells of a name or namespace that a cluster would refuse. A budget may have any name.
+func (l *loader) checkName(ref plan.Ref) {
+	info := l.kinds[ref.GVK]
+	if info.New != nil && ref.GVK != kube.PodDisruptionBudgetKind.GVK && len(validation.IsDNS1123Subdomain(ref.Name)) > 0 {
+		l.refuse(ref, "metadata.name: an API server takes only lower-case letters, digits, - and ., and at most 253")
+	}
+	if ref.Namespace != "" && !info.ClusterScoped && len(validation.IsDNS1123Label(ref.Namespace)) > 0 {
+		l.refuse(ref, "metadata.namespace: an API server takes only lower-case letters, digits and -, and at most 63")
+	}
+}
+
+// checkKeys tells of the keys that decoding dropped. A newer server may know them, but for those
+// of the metadata. Of a kind that the engines do not know, only the metadata was decoded.
+func (l *loader) checkKeys(ref plan.Ref, dropped []error) {
+	for _, key := range dropped {
+		if field := strictjson.FieldError(nil); errors.As(key, &field) && strings.HasPrefix(field.FieldPath(), "metadata.") {
+			l.refuse(ref, "%v", key)
+		} else if l.kinds[ref.GVK].New != nil {
+			l.warn(ref, "%v, which no engine reads", key)
+		}
+	}
+}
+
+// warnOfKind tells of a kind that the engines pass over, if it is like one of theirs or has a fault.
+func (l *loader) warnOfKind(ref plan.Ref, fault string) {
 	if alike := l.kindsLike(ref.GVK); len(alike) > 0 {
 		l.warn(ref, "the engines know no kind %q in apiVersion %q; they know %s", ref.GVK.Kind, ref.GVK.GroupVersion(), strings.Join(alike, ", "))
-	} else if len(validation.IsDNS1035Label(strings.ToLower(ref.GVK.Kind))) > 0 {
-		l.warn(ref, "kind: no API server has a kind %q; a kind is one word of ASCII letters and digits", ref.GVK.Kind)
+	} else if fault != "" {
+		l.warn(ref, "%s", fault)
 	}
 }
 
