@@ -108,7 +108,7 @@ func (p *play) inspectLeaving(v *Assessment, r *replica) {
 	if r.owner != nil && r.owner.Pinned {
 		unjudged = []string{"the nodeName of its template"}
 	}
-	if p.options.replaces(pod) && (pod.Spec.Affinity != nil && pod.Spec.Affinity.PodAntiAffinity != nil || len(pod.Spec.TopologySpreadConstraints) > 0) {
+	if p.options.replaces(pod) && mustKeepApart(pod) {
 		unjudged = append(slices.Clone(unjudged), "a successor that starts while it still runs")
 	}
 	for _, what := range unjudged {
@@ -118,6 +118,13 @@ func (p *play) inspectLeaving(v *Assessment, r *replica) {
 		v.Unknowns = append(v.Unknowns, r.finding(ReasonReturned, "tolerations",
 			"it tolerates the taint of a drain, so the scheduler may put its replacement on the same node", "narrow its tolerations"))
 	}
+}
+
+// mustKeepApart reports whether the pod has a hard rule that its own kind can break.
+func mustKeepApart(pod *corev1.Pod) bool {
+	repels := ptr.Deref(ptr.Deref(pod.Spec.Affinity, corev1.Affinity{}).PodAntiAffinity, corev1.PodAntiAffinity{})
+	return len(repels.RequiredDuringSchedulingIgnoredDuringExecution) > 0 ||
+		slices.ContainsFunc(pod.Spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool { return c.WhenUnsatisfiable != corev1.ScheduleAnyway })
 }
 
 // explain words the end of a play, in which these pods are stuck. It changes nothing.

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -37,7 +38,12 @@ func answerDrain(ctx context.Context, r plan.Reader, o options, work *progress) 
 		}
 	}
 	answer := &drainAnswer{}
-	answer.Forecast, err = nodeops.ForecastDrain(nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options})
+	in := nodeops.FleetInput{Snapshot: snapshot, Nodes: nodes, Options: o.drain.options}
+	if o.drain.surge {
+		answer.Forecast, err = operation.ForecastSurge(ctx, r, in)
+	} else {
+		answer.Forecast, err = nodeops.ForecastDrain(in)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ type drainQuestion struct {
 	names     []string
 	selectors []labels.Selector
 	options   nodeops.DrainOptions
+	surge     bool
 }
 
 func (q *drainQuestion) addFlags(flags *flag.FlagSet) {
@@ -38,6 +39,7 @@ func (q *drainQuestion) addFlags(flags *flag.FlagSet) {
 		q.selectors = append(q.selectors, selector)
 		return err
 	})
+	flags.BoolVar(&q.surge, "drain-surge", false, "answer for a NodeOperation with Surge, which starts a successor before it evicts a pod that its budget never releases")
 	const blockers = "Unmanaged, LocalData, DoNotEvict or NoRoomForReplacement"
 	flags.Func("drain-block", "let these `reasons`, comma-separated, block a drain instead of warning: "+blockers, func(list string) error {
 		for name := range strings.SplitSeq(list, ",") {
@@ -61,6 +63,8 @@ func (q *drainQuestion) check(o options) error {
 	switch {
 	case !q.asked() && (q.options.RequireRoom || len(q.options.Block) > 0):
 		return errors.New("--drain-block needs --drain or --drain-selector")
+	case !q.asked() && q.surge:
+		return errors.New("--drain-surge needs --drain or --drain-selector")
 	case q.asked() && (o.once || o.diff || o.explain || o.failImage != ""):
 		return errors.New("a question about a drain runs no engine: leave out --once, --diff, --explain and --fail-image")
 	}

@@ -89,3 +89,19 @@ func TestAnEditOfADeploymentCanBeTried(t *testing.T) {
 		assert.Contains(t, stdout, want)
 	}
 }
+
+func TestDrainWithASurge(t *testing.T) {
+	const service = `{apiVersion: v1, kind: Service, metadata: {name: api}, spec: {selector: {pod-template-hash: v1}}}`
+	tests := map[string]struct{ args, stdin, want string }{
+		"without it the budget blocks": {want: "default/api-v1-a (BudgetNeverAllows)"},
+		"with it the pod moves":        {args: "--drain-surge", want: "default/api-v1-a -> b"},
+		"unless it would lose traffic": {args: "--drain-surge -f -", stdin: service, want: "as Service api selects by pod-template-hash"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			stdout, stderr, status := invoke(t, tc.stdin, strings.Fields("-f testdata/single-replica.yaml --drain a "+tc.args)...)
+			require.Zero(t, status, stderr)
+			assert.Contains(t, stdout, tc.want)
+		})
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/kubeplan/kubeplan/nodeops"
+	"github.com/kubeplan/kubeplan/nodeops/operation"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -85,7 +86,7 @@ func (l *liveCluster) start(ctx context.Context, s simulation, later []manifest)
 	if s.options.drain.asked() {
 		l.namespace = ""
 		// An answer from a part of the cluster could be a wrong Yes.
-		if _, err := nodeops.ReadSnapshot(ctx, l); err != nil {
+		if err := l.needForDrain(ctx, s.options.drain.surge); err != nil {
 			return fmt.Errorf("a drain cannot be judged: %w", err)
 		}
 		return nil
@@ -106,6 +107,19 @@ func (l *liveCluster) start(ctx context.Context, s simulation, later []manifest)
 			if err := l.need(ctx, plan.Query{GVK: kind, Namespace: namespace}); err != nil && !errors.As(err, &forbiddenError{}) {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+func (l *liveCluster) needForDrain(ctx context.Context, surge bool) error {
+	if _, err := nodeops.ReadSnapshot(ctx, l); err != nil {
+		return err
+	}
+	reads := func(p operation.Planner) sets.Set[schema.GroupVersionKind] { return gvksOf(p.Info().Reads) }
+	for gvk := range reads(operation.Planner{Surge: surge}).Difference(reads(operation.Planner{})) {
+		if err := l.need(ctx, plan.Query{GVK: gvk}); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -128,7 +128,8 @@ func TestOnALiveCluster(t *testing.T) {
 		"its first plan": {
 			as: all, args: []string{"--then-apply", change, "--once"}, stdout: []string{"create ControllerRevision shop/web-", "The first plan has"},
 		},
-		"a drain": {as: all, args: []string{"--drain", "node-a", "--fail-on", "drain"}, status: exitFound, stdout: []string{"PodDisruptionBudget shop/web"}},
+		"a drain":          {as: all, args: []string{"--drain", "node-a", "--fail-on", "drain"}, status: exitFound, stdout: []string{"PodDisruptionBudget shop/web"}},
+		"one with a surge": {as: all, args: []string{"--drain", "node-a", "--drain-surge"}, stdout: []string{"No: node-a"}},
 		"a tenant is told of -n": {
 			as: tenant, stderr: []string{"you may not read CollaSet objects across the cluster", "name it with -n"},
 		},
@@ -162,6 +163,7 @@ func TestOnALiveCluster(t *testing.T) {
 		})
 	}
 	assert.True(t, all.asked("/pods?continue="))
+	assert.True(t, all.asked("/networkpolicies"), "a surge depends on them")
 	assert.False(t, all.asked("/secrets"), "no engine has asked for one")
 	for _, request := range slices.Concat(all.requests, tenant.requests, few.requests) {
 		assert.True(t, strings.HasPrefix(request, http.MethodGet+" "), request)

@@ -50,6 +50,7 @@ func TestBadFlags(t *testing.T) {
 		"choose from":            {"--sample", "nope"},
 		"missing.yaml":           {"-f", "missing.yaml"},
 		"leave out -o json":      {"-f", "-", "--explain", "-o", "json"},
+		"surge needs --drain":    {"-f", "-", "--drain-surge"},
 		"needs --then-apply":     {"-f", "-", "--prune"},
 		"need --cluster":         {"-f", "-", "--context", "prod"},
 		"either --cluster or -f": {"-f", "-", "--cluster"},
