@@ -111,7 +111,7 @@ func (p *play) inspectLeaving(v *Assessment, r *replica) {
 	if p.options.replaces(pod) && mustKeepApart(pod) {
 		unjudged = append(slices.Clone(unjudged), "a successor that starts while it still runs")
 	}
-	for _, what := range unjudged {
+	for _, what := range slices.Concat(unjudged, p.quotasAgainst(pod, p.options.replaces(pod))) {
 		v.Unknowns = append(v.Unknowns, r.finding(ReasonNotJudged, what, "not judged: "+what, ""))
 	}
 	if nodefit.ToleratesCordon(pod) || match.Tolerates(pod.Spec.Tolerations, ptr.To(api.OperatingTaint())) {

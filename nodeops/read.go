@@ -17,7 +17,7 @@ import (
 func ReadSnapshot(ctx context.Context, r plan.Reader) (Snapshot, error) {
 	var (
 		s    Snapshot
-		errs [9]error
+		errs [10]error
 	)
 	s.Nodes, errs[0] = kube.NodeKind.List(ctx, r, plan.Query{})
 	s.Pods, errs[1] = kube.PodKind.List(ctx, r, plan.Query{})
@@ -28,6 +28,7 @@ func ReadSnapshot(ctx context.Context, r plan.Reader) (Snapshot, error) {
 	s.Claims, errs[6] = kube.PersistentVolumeClaimKind.List(ctx, r, plan.Query{})
 	s.Volumes, errs[7] = kube.PersistentVolumeKind.List(ctx, r, plan.Query{})
 	s.CSINodes, errs[8] = kube.CSINodeKind.List(ctx, r, plan.Query{})
+	s.Quotas, errs[9] = quotaKind.List(ctx, r, plan.Query{})
 	if err := errors.Join(errs[:]...); err != nil {
 		return Snapshot{}, err
 	}

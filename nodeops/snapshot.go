@@ -39,6 +39,8 @@ type Snapshot struct {
 	Claims   []*corev1.PersistentVolumeClaim
 	Volumes  []*corev1.PersistentVolume
 	CSINodes []*storagev1.CSINode
+	// Quotas are optional. The forecast for a pod whose replacement one may refuse is [Unknown].
+	Quotas []*corev1.ResourceQuota
 }
 
 // view is a snapshot with the indexes that one call needs.
@@ -46,6 +48,7 @@ type view struct {
 	Snapshot
 	nodes      map[string]*corev1.Node
 	namespaces map[string]*corev1.Namespace
+	quotas     map[string][]*corev1.ResourceQuota // by namespace
 	budgets    eviction.Index
 	owners     eviction.Owners
 
@@ -65,14 +68,18 @@ func newView(s Snapshot) (*view, error) {
 		checkObjects(path.Child("PodBudgets"), s.PodBudgets), checkObjects(path.Child("NodeBudgets"), s.NodeBudgets),
 		checkObjects(path.Child("Namespaces"), s.Namespaces), checkObjects(path.Child("Claims"), s.Claims),
 		checkObjects(path.Child("Volumes"), s.Volumes), checkObjects(path.Child("CSINodes"), s.CSINodes),
+		checkObjects(path.Child("Quotas"), s.Quotas),
 	); err != nil {
 		return nil, err
 	}
 	v := &view{
-		Snapshot: s, nodes: byName(s.Nodes), namespaces: byName(s.Namespaces),
+		Snapshot: s, nodes: byName(s.Nodes), namespaces: byName(s.Namespaces), quotas: map[string][]*corev1.ResourceQuota{},
 		budgets: eviction.Index{}, owners: eviction.Owners{}, limits: map[*policyv1.PodDisruptionBudget]limit{},
 	}
 	v.budgets.Add(s.PodBudgets...)
+	for _, quota := range s.Quotas {
+		v.quotas[quota.Namespace] = append(v.quotas[quota.Namespace], quota)
+	}
 	for i, owner := range s.Owners {
 		if check.IsNil(owner) {
 			return nil, field.Required(path.Child("Owners").Index(i), "must not be nil")

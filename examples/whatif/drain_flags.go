@@ -74,7 +74,7 @@ func (q *drainQuestion) check(o options) error {
 // pick returns the sorted names of the nodes asked about.
 func (q *drainQuestion) pick(nodes []*corev1.Node) ([]string, error) {
 	if len(nodes) == 0 {
-		return nil, errors.New("the input has no Node: make it with kubectl get nodes,pods,pdb,rs,sts,deploy,jobs,pvc,pv,csinodes,ns -A -o yaml")
+		return nil, errors.New("the input has no Node: make it with kubectl get nodes,pods,pdb,rs,sts,deploy,jobs,pvc,pv,csinodes,ns,quota -A -o yaml")
 	}
 	known, picked := sets.New[string](), sets.New(q.names...)
 	for _, node := range nodes {
