@@ -20,6 +20,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -96,18 +98,19 @@ func (c realCluster) timeCreates(app string, count int, start func()) float64 {
 	defer cancel()
 	pods := &metav1.PartialObjectMetadataList{}
 	pods.SetGroupVersionKind(kube.PodKind.GVK)
-	events, err := c.Client.Watch(ctx, pods, client.MatchingLabels{"app": app}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
-	require.NoError(c.t, err)
-	defer events.Stop()
+	seen := sets.New[types.UID]()
 	began := time.Now()
 	start()
-	for count > 0 {
-		event, open := <-events.ResultChan()
-		require.True(c.t, open, "%d pods are missing", count)
-		require.NotEqual(c.t, watch.Error, event.Type, event.Object)
-		if event.Type == watch.Added {
-			count--
+	// The server ends a watch that falls behind. The next one begins with the pods that exist.
+	for seen.Len() < count {
+		events, err := c.Client.Watch(ctx, pods, client.MatchingLabels{"app": app}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
+		require.NoError(c.t, err, "%d pods are missing", count-seen.Len())
+		for event := range events.ResultChan() {
+			if event.Type == watch.Added && seen.Insert(event.Object.(metav1.Object).GetUID()).Len() == count {
+				break
+			}
 		}
+		events.Stop()
 	}
 	return time.Since(began).Seconds()
 }
