@@ -49,6 +49,7 @@ type target struct {
 	// decoded maps a decodedKey to the latest version of a cached object. Only watches
 	// write to it, so that a deleted object leaves nothing behind.
 	decoded sync.Map
+	lists   sharedLists
 	// link is nil for the caller's own cluster.
 	link *link
 }

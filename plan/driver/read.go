@@ -130,7 +130,15 @@ func (t *target) list(ctx context.Context, reader client.Reader, obj client.Obje
 		}
 	}
 
-	list, err := t.emptyList(q.GVK, obj)
+	send := func() ([]plan.Object, error) { return t.send(ctx, reader, q.GVK, obj, options) }
+	if q.Fresh {
+		return t.lists.get(ctx, listKeyOf(q, obj), send)
+	}
+	return send()
+}
+
+func (t *target) send(ctx context.Context, reader client.Reader, gvk schema.GroupVersionKind, item client.Object, options []client.ListOption) ([]plan.Object, error) {
+	list, err := t.emptyList(gvk, item)
 	if err != nil {
 		return nil, err
 	}
