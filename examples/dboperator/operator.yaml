@@ -15,6 +15,7 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
   - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, patch, watch]}
+  - {apiGroups: [""], resources: [persistentvolumes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods], verbs: [delete, get, list, patch, watch]}
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
   - {apiGroups: [""], resources: [services], verbs: [create, get, list, patch, watch]}

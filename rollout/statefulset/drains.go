@@ -100,7 +100,7 @@ func release(pod *corev1.Pod, now time.Time) plan.Step {
 // stopped. A pod that the budget or the hook no longer lets go is protected again.
 //
 // The last member that serves is left to a drain: a cordon alone must not end the
-// service, and with a volume on that node the member would not come back.
+// service. So is one that could not come back while the cordon lasts.
 func followMoves(ctx context.Context, in Input, v view, all members, peers []Member, stopped sets.Set[string]) (p plan.Plan) {
 	released := func(m *member) bool { return !m.outside && m.Pod != nil && pods.Live(m.Pod) && evictable(m.Pod) }
 	if all.count(released) == 0 {
@@ -124,6 +124,8 @@ func followMoves(ctx context.Context, in Input, v view, all members, peers []Mem
 			p.Add(kube.PodKind.Patch(m.Pod, protected).InLane(lane(ref)).Because(ReasonNodeCordoned, "it may no longer be evicted"))
 		case m.Ready && serving == 1:
 			p.Wait(ref, ReasonNodeCordoned, "no other member serves, so it stays on node %s until a drain evicts it or the node is uncordoned", m.Pod.Spec.NodeName)
+		case v.stranded[m.Ordinal]:
+			p.Wait(ref, ReasonNodeCordoned, "only cordoned nodes can mount its volumes, so it stays on node %s until a drain evicts it or the node is uncordoned", m.Pod.Spec.NodeName)
 		case in.Now.Before(end):
 			p.Wait(ref, ReasonNodeCordoned, "it may be evicted from node %s, and is deleted if no drain does that", m.Pod.Spec.NodeName)
 			p.WakeBy(end)

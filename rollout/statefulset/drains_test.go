@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeplan/kubeplan/internal/test/nodetest"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/rollout"
@@ -130,4 +131,35 @@ func TestACordonAloneLeavesTheLastMemberThatServes(t *testing.T) {
 		assert.Len(t, w.deleted(), 2)
 		assert.Equal(t, 1, w.mostDown)
 	})
+}
+
+// tied gives a member's claim a volume that only nodes like its own can mount.
+func tied(member, label string) func(*plantest.Cluster) error {
+	return func(c *plantest.Cluster) error {
+		node := plantest.Get(c, kube.NodeKind, "", plantest.Get(c, kube.PodKind, ns, member).Spec.NodeName)
+		claim := plantest.Get(c, kube.PersistentVolumeClaimKind, ns, "data-"+member)
+		_, volume := nodetest.Volume(claim.Spec.VolumeName, nodetest.Reaching(label, node.Labels[label]))
+		return c.Load(volume)
+	}
+}
+
+func TestACordonAloneLeavesAMemberThatCouldNotReturn(t *testing.T) {
+	tests := map[string]struct {
+		label   string
+		deleted []string
+		holds   string
+	}{
+		"a volume on its node":            {label: corev1.LabelHostname, holds: "Available Progressing:NodeCordoned"},
+		"one in a zone with another node": {label: corev1.LabelTopologyZone, deleted: []string{"db-0"}, holds: "Available"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := running(t, database())
+			require.NoError(t, tied("db-0", tc.label)(w.Cluster))
+			assert.Equal(t, tc.deleted, w.cordon("db-0").after(time.Hour).deleted())
+			assert.Equal(t, tc.holds, w.holds())
+			assert.True(t, serving(w.pod("db-0")))
+			assert.Equal(t, tc.deleted == nil, w.evict("db-0") == plan.Done, "whether a drain may evict it")
+		})
+	}
 }

@@ -260,6 +260,11 @@ func TestExploreAnOwnerThatIsDeletedWithItsOldSet(t *testing.T) {
 	}})
 }
 
+func TestExploreACordonOfALocalVolumesNode(t *testing.T) {
+	s := &story{keepsPods: true}
+	s.run(t, database(), tied("db-2", corev1.LabelHostname), cordoned("db-2"), uncordonAll)
+}
+
 func TestExploreARestartingResizeAmongOtherWork(t *testing.T) {
 	s := &story{}
 	s.run(t, database(restartsOnResize), together(edited(cpu("200m")), s.at(plan.Patch, "db-1", together(edited(replicas(2), cpu("300m")), cordoned("db-0")))))

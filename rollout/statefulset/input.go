@@ -89,7 +89,7 @@ type Result struct {
 func Info(info plan.Info) plan.Info {
 	info.Reads = slices.Concat(info.Reads, []plan.KindInfo{
 		kube.StatefulSetKind.KindInfo, kube.ControllerRevisionKind.KindInfo, kube.PodKind.KindInfo, kube.NodeKind.KindInfo,
-		kube.PersistentVolumeClaimKind.KindInfo, kube.StorageClassKind.KindInfo, kube.PodDisruptionBudgetKind.KindInfo,
+		kube.PersistentVolumeClaimKind.KindInfo, kube.PersistentVolumeKind.KindInfo, kube.StorageClassKind.KindInfo, kube.PodDisruptionBudgetKind.KindInfo,
 	})
 	info.Writes = slices.Concat(info.Writes, []plan.Access{
 		kube.StatefulSetKind.Allow(plan.Create, plan.Patch, plan.Delete),

@@ -35,6 +35,8 @@ type view struct {
 	pods      map[int]*corev1.Pod
 	// nodes holds those of the pods' nodes that are cordoned or give a group.
 	nodes map[string]*corev1.Node
+	// stranded is set for the ordinal of a released pod whose successor could run nowhere.
+	stranded map[int]bool
 	// claims holds those of the members, and those that the set owns or owned.
 	claims  map[string]*corev1.PersistentVolumeClaim
 	classes []*storagev1.StorageClass
@@ -81,6 +83,9 @@ func readView(ctx context.Context, r, cached plan.Reader, in Input) (v view, err
 		return v, err
 	}
 	if err := v.readNodes(ctx, cached, in); err != nil {
+		return v, err
+	}
+	if err := v.readStranded(ctx, r, cached); err != nil {
 		return v, err
 	}
 	if len(v.claims) > 0 {
