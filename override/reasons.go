@@ -12,7 +12,7 @@ const (
 	// ReasonTagSkipped warns of an image to whose tag the value could not be added.
 	ReasonTagSkipped plan.Reason = "TagSkipped"
 	// ReasonNoEffect warns of any other edit that left the object as it was.
-	ReasonNoEffect plan.Reason = "NoEffect"
+	ReasonNoEffect = plan.ReasonNoEffect
 	// ReasonVersionMismatch warns of a policy that would select the object but for its API version.
 	ReasonVersionMismatch plan.Reason = "VersionMismatch"
 )

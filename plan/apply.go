@@ -23,6 +23,20 @@ const (
 	ReasonOverruled Reason = "Overruled"
 )
 
+// Reasons that the planners of Works, EdgeApplications and Applications share.
+const (
+	// ReasonUpkeep is a write that changes only kubeplan's own marks on an object.
+	ReasonUpkeep Reason = "Upkeep"
+	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
+	ReasonReplaced Reason = "Replaced"
+	// ReasonRunUnconfirmed holds a Job that is not there, and may or may not have run.
+	ReasonRunUnconfirmed Reason = "RunUnconfirmed"
+	// ReasonDeletionHeld keeps an object that may have left its owner only by a slip, which the message names.
+	ReasonDeletionHeld Reason = "DeletionHeld"
+	// ReasonOutOfReach holds a read or write that would take an owner beyond the reach of its namespace.
+	ReasonOutOfReach Reason = "OutOfReach"
+)
+
 const lastApplied threeway.Record = "kubeplan.io/last-applied"
 
 // Apply returns the step that gives an object the fields of desired, for [Plan.Add].

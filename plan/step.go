@@ -38,6 +38,8 @@ const (
 	ReasonInvalid Reason = "Invalid"
 	// ReasonUnsupported reports a field that is accepted but not acted on.
 	ReasonUnsupported Reason = "Unsupported"
+	// ReasonNoEffect reports a part of a valid spec that does nothing, such as a selector that selects nothing.
+	ReasonNoEffect Reason = "NoEffect"
 	// ReasonTooLarge holds a write that the API server could not store.
 	ReasonTooLarge Reason = "TooLarge"
 	// ReasonUndecodable holds what has read an object that does not fit its Go type.
@@ -54,7 +56,8 @@ const (
 	ReasonProbeFailed Reason = "ProbeFailed"
 	// ReasonActionFailed holds an action that failed, until it is tried again.
 	ReasonActionFailed Reason = "ActionFailed"
-	// ReasonAction is an action with no more exact cause.
+	// ReasonAction is an action with no more exact cause. A workflow step that its template
+	// fails on purpose has it too, as in KubeVela.
 	ReasonAction Reason = "Action"
 	// ReasonStatusChanged is a status write with no more exact cause.
 	ReasonStatusChanged Reason = "StatusChanged"
@@ -152,6 +155,8 @@ type Call struct {
 	Body []byte
 	// CABundle is the PEM that verifies the server. Empty means the system's roots.
 	CABundle []byte
+	// ClientCert and ClientKey are the PEM with which the caller proves who it is, if the server asks.
+	ClientCert, ClientKey []byte
 	// Timeout bounds the whole exchange. Zero leaves it to the Caller.
 	Timeout time.Duration
 }

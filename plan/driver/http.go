@@ -74,20 +74,35 @@ func (h HTTPCaller) Call(ctx context.Context, call plan.Call) (plan.Answer, erro
 	if !slices.ContainsFunc(matching, func(pattern string) bool { return !strings.Contains(pattern, "*") }) {
 		dialer.Control = refuseLocal
 	}
-	answer, err := h.exchange(req, call.CABundle, dialer)
+	answer, err := h.exchange(req, call, dialer)
 	if err != nil {
 		return plan.Answer{}, fmt.Errorf("%s %s: %w", req.Method, req.URL.Host, cmp.Or(context.Cause(ctx), err))
 	}
 	return answer, nil
 }
 
-func (h HTTPCaller) exchange(req *http.Request, bundle []byte, dialer net.Dialer) (plan.Answer, error) {
+func tlsConfig(call plan.Call) (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
-	if len(bundle) > 0 {
+	if len(call.CABundle) > 0 {
 		config.RootCAs = x509.NewCertPool()
-		if !config.RootCAs.AppendCertsFromPEM(bundle) {
-			return plan.Answer{}, errors.New("the CA bundle holds no certificate that can be read")
+		if !config.RootCAs.AppendCertsFromPEM(call.CABundle) {
+			return nil, errors.New("the CA bundle holds no certificate that can be read")
 		}
+	}
+	if len(call.ClientCert)+len(call.ClientKey) > 0 {
+		pair, err := tls.X509KeyPair(call.ClientCert, call.ClientKey)
+		if err != nil {
+			return nil, fmt.Errorf("the client certificate and its key cannot be used: %w", err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
+
+func (h HTTPCaller) exchange(req *http.Request, call plan.Call, dialer net.Dialer) (plan.Answer, error) {
+	config, err := tlsConfig(call)
+	if err != nil {
+		return plan.Answer{}, err
 	}
 	transport := &http.Transport{DialContext: dialer.DialContext, TLSClientConfig: config, DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes}
 	// This also ends a handshake that outlives its request.

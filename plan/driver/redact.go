@@ -11,9 +11,10 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/plan"
-	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 const (
@@ -43,9 +44,7 @@ func withoutValues(err error, step plan.Step) error {
 			}
 		}
 	}
-	if step.Ref.GVK == kube.SecretKind.GVK {
-		hide = slices.Concat(hide, secretValues(step.Before), secretValues(step.After))
-	}
+	hide = slices.Concat(hide, secretValues(step.Ref.GVK, step.Before), secretValues(step.Ref.GVK, step.After))
 	if len(hide) == 0 {
 		return err
 	}
@@ -59,24 +58,21 @@ func withoutValues(err error, step plan.Step) error {
 	return &apierrors.StatusError{ErrStatus: *status}
 }
 
-// secretValues returns a Secret's values as they are, quoted and in base64.
-func secretValues(secret plan.Object) []string {
+// secretValues returns the values of a Secret, or of those that an object carries, as they are, quoted and in base64.
+func secretValues(kind schema.GroupVersionKind, obj plan.Object) []string {
 	var tree unstructured.Unstructured
-	if secret == nil || plan.Convert(secret, &tree, kube.SecretKind.GVK) != nil {
+	if obj == nil || plan.Convert(obj, &tree, kind) != nil {
 		return nil
 	}
 	var values []string
-	for _, field := range []string{"data", "stringData"} {
-		entries, _ := tree.Object[field].(map[string]any)
-		for _, entry := range entries {
-			text, _ := entry.(string)
-			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && field == "data" {
-				text = string(decoded)
-			}
-			if len(text) >= minSecretLength {
-				values = append(values, text, strconv.Quote(text), base64.StdEncoding.EncodeToString([]byte(text)))
-			}
+	threeway.EachSecretValue(tree.Object, func(field string, value any) {
+		text, _ := value.(string)
+		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && field == "data" {
+			text = string(decoded)
 		}
-	}
+		if len(text) >= minSecretLength {
+			values = append(values, text, strconv.Quote(text), base64.StdEncoding.EncodeToString([]byte(text)))
+		}
+	})
 	return values
 }

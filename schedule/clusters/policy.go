@@ -45,13 +45,13 @@ func reportOnPolicy(ctx context.Context, r plan.Reader, ref plan.Ref) (out plan.
 	unreported := slices.IndexFunc(conditions, func(m policyapi.MatchCondition) bool { return !types.Has(m.ConditionType) })
 	switch unknown := slices.DeleteFunc(slices.Concat(given.ClusterNames, given.ExcludeClusters), names.Has); {
 	case len(unknown) > 0:
-		out.Wait(ref, ReasonNoEffect, "spec.targetClusters: there is no Cluster %s; correct the name, or add the cluster", brief.List(unknown))
+		out.Wait(ref, plan.ReasonNoEffect, "spec.targetClusters: there is no Cluster %s; correct the name, or add the cluster", brief.List(unknown))
 	case !targeted:
-		out.Wait(ref, ReasonNoEffect, "spec.targetClusters selects no Cluster; correct it, or add such a cluster")
+		out.Wait(ref, plan.ReasonNoEffect, "spec.targetClusters selects no Cluster; correct it, or add such a cluster")
 	case len(conditions) == 0:
-		out.Wait(ref, ReasonNoEffect, "it adds and removes no taint; set spec.addOnConditions or spec.removeOnConditions")
+		out.Wait(ref, plan.ReasonNoEffect, "it adds and removes no taint; set spec.addOnConditions or spec.removeOnConditions")
 	case unreported >= 0:
-		out.Wait(ref, ReasonNoEffect, "none of its clusters has a condition of type %q; correct conditionType, or have something report it", conditions[unreported].ConditionType)
+		out.Wait(ref, plan.ReasonNoEffect, "none of its clusters has a condition of type %q; correct conditionType, or have something report it", conditions[unreported].ConditionType)
 	}
 	return out, nil
 }

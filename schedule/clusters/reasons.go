@@ -23,6 +23,4 @@ const (
 	ReasonUnreachable plan.Reason = "Unreachable"
 	// ReasonMostClustersUnready holds a NoExecute taint while more than half of the clusters are not ready.
 	ReasonMostClustersUnready plan.Reason = "MostClustersUnready"
-	// ReasonNoEffect reports a part of a ClusterTaintPolicy that does nothing.
-	ReasonNoEffect plan.Reason = "NoEffect"
 )

@@ -191,7 +191,7 @@ func (a *applicationPass) converge(ctx context.Context, o output) (available boo
 			return false, err
 		}
 		if refusal != "" {
-			a.plan.WaitOn(o.ref, a.ref(), ReasonOutOfReach, "%s", refusal)
+			a.plan.WaitOn(o.ref, a.ref(), plan.ReasonOutOfReach, "%s", refusal)
 			result = apply.Result{Run: result.Known}
 		}
 	}
@@ -219,7 +219,7 @@ func (a *applicationPass) addWrite(o output, result apply.Result) {
 	case apply.Starting:
 		a.starting = true
 	case apply.Replace:
-		a.plan.Add(result.Step.Because(ReasonReplaced, "manifest %d of %s asks for a new run", o.ordinal, a.app.Name))
+		a.plan.Add(result.Step.Because(plan.ReasonReplaced, "manifest %d of %s asks for a new run", o.ordinal, a.app.Name))
 	case apply.Create:
 		a.starting = a.starting || slices.Contains(result.Step.After.GetFinalizers(), apply.RunFinalizer)
 		a.plan.Add(result.Step.Because(ReasonMissing, "manifest %d of %s, for %s", o.ordinal, a.app.Name, o.purpose()))
@@ -230,7 +230,7 @@ func (a *applicationPass) addWrite(o output, result apply.Result) {
 	case apply.Terminating:
 		a.plan.WaitOn(o.ref, a.ref(), ReasonTerminating, "it %s", result.Why)
 	case apply.Unconfirmed:
-		a.plan.WaitOn(o.ref, a.ref(), ReasonRunUnconfirmed, "it %s", result.Why)
+		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonRunUnconfirmed, "it %s", result.Why)
 	case apply.TooLarge:
 		a.plan.WaitOn(o.ref, a.ref(), plan.ReasonTooLarge, "it %s; make manifests[%d] smaller", result.Why, o.ordinal)
 	}

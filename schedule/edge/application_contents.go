@@ -134,7 +134,7 @@ func (a *applicationPass) remove(ctx context.Context, live *unstructured.Unstruc
 		return err
 	}
 	if why != "" {
-		a.plan.WaitOn(plan.Unstructured(live.GroupVersionKind()).RefOf(live), a.ref(), ReasonDeletionHeld, "it is not deleted while %s", why)
+		a.plan.WaitOn(plan.Unstructured(live.GroupVersionKind()).RefOf(live), a.ref(), plan.ReasonDeletionHeld, "it is not deleted while %s", why)
 	} else if step := apply.Delete("", live); step != nil {
 		a.plan.Add(step.Because(ReasonPruned, "no manifest and target of %s gives it any more", a.app.Name))
 	}

@@ -319,7 +319,7 @@ func TestAMistypedKindPrunesNothing(t *testing.T) {
 				}
 				held := ""
 				for _, wait := range planned.Waiting {
-					if wait.Reason == edge.ReasonDeletionHeld {
+					if wait.Reason == plan.ReasonDeletionHeld {
 						held += wait.Ref.Name
 					}
 				}

@@ -1,8 +1,6 @@
 package edge
 
 import (
-	"github.com/kubeplan/kubeplan/internal/planner/apply"
-	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -34,21 +32,10 @@ const (
 	ReasonRenderingChanged plan.Reason = "RenderingChanged"
 	// ReasonPruned deletes an object that no manifest and target gives any more.
 	ReasonPruned plan.Reason = "Pruned"
-	// ReasonDeletionHeld keeps such an object while a manifest is of a kind that the cluster
-	// does not serve, and a Deployment in its group while no target group exists.
-	ReasonDeletionHeld plan.Reason = "DeletionHeld"
-	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
-	ReasonReplaced plan.Reason = "Replaced"
-	// ReasonUpkeep changes only kubeplan's own marks on an object.
-	ReasonUpkeep = apply.ReasonUpkeep
-	// ReasonOutOfReach holds a Role or RoleBinding that would let its subjects edit their Namespace.
-	ReasonOutOfReach = reach.ReasonOutOfReach
 	// ReasonNotOwned holds an object whose name is taken by somebody else's.
 	ReasonNotOwned plan.Reason = "NotOwned"
 	// ReasonTerminating holds an object until its deleted predecessor is gone.
 	ReasonTerminating plan.Reason = "Terminating"
-	// ReasonRunUnconfirmed holds a Job that is not there, and may or may not have run.
-	ReasonRunUnconfirmed = apply.ReasonRunUnconfirmed
 	// ReasonClusterScoped holds an object of a cluster-scoped kind.
 	ReasonClusterScoped plan.Reason = "ClusterScoped"
 	// ReasonNoTarget holds a Deployment of an application that has no target.

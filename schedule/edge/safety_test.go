@@ -14,7 +14,6 @@ import (
 
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/plan/plantest"
-	"github.com/kubeplan/kubeplan/schedule/edge"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kubeedge "github.com/kubeplan/kubeplan/types/kubeedge/v1alpha1"
 )
@@ -80,7 +79,7 @@ func stopAtAnyWrite(t *testing.T, ttl time.Duration) {
 			left = 1000
 			report, err := c.Settle(t.Context())
 			require.NoError(t, err)
-			held := slices.ContainsFunc(report.Waiting, func(wait plantest.Wait) bool { return wait.Reason == edge.ReasonRunUnconfirmed })
+			held := slices.ContainsFunc(report.Waiting, func(wait plantest.Wait) bool { return wait.Reason == plan.ReasonRunUnconfirmed })
 			betweenRecords := allowed >= 1 && allowed <= 3
 			assert.Equal(t, ttl > 0 && name == "the Job is cleaned up" && betweenRecords, held, "%s after %d writes", name, allowed)
 			assert.LessOrEqual(t, created, 1, "%s after %d writes", name, allowed)

@@ -59,7 +59,7 @@ func reportOnFailover(out *plan.Plan, ref plan.Ref, failover *policyapi.Failover
 	if application := failover.Application; application != nil {
 		reportIgnored(out, ref, "spec.failover.application.statePreservation", application.StatePreservation != nil)
 		if application.GracePeriodSeconds != nil && application.PurgeMode.Normalized() != policyapi.PurgeModeGracefully {
-			out.Wait(ref, ReasonNoEffect, "spec.failover.application.gracePeriodSeconds counts only under the purgeMode Gracefully; remove it")
+			out.Wait(ref, plan.ReasonNoEffect, "spec.failover.application.gracePeriodSeconds counts only under the purgeMode Gracefully; remove it")
 		}
 	}
 }
@@ -68,14 +68,14 @@ func reportOnFailover(out *plan.Plan, ref plan.Ref, failover *policyapi.Failover
 func reportOnSelectors(out *plan.Plan, p *policy, unmatched []int) {
 	const never = "Karmada's own kinds, Events, Leases and the namespaces kube-* and karmada-* that Kubernetes and Karmada use are never propagated"
 	if len(p.spec.ResourceSelectors) == 0 && !propagatable(plan.Ref{Namespace: p.ref.Namespace}) {
-		out.Wait(p.ref, ReasonNoEffect, "it can select nothing: %s", never)
+		out.Wait(p.ref, plan.ReasonNoEffect, "it can select nothing: %s", never)
 	}
 	for _, i := range unmatched {
 		q := queryOf(p.spec.ResourceSelectors[i], p.ref.Namespace)
 		if ref := (plan.Ref{GVK: q.GVK, Namespace: q.Namespace, Name: q.Name}); propagatable(ref) {
-			out.Warn(p.ref, ReasonNoEffect, "spec.resourceSelectors[%d] selects nothing: no %s of %s matches it", i, ref, q.GVK.GroupVersion())
+			out.Warn(p.ref, plan.ReasonNoEffect, "spec.resourceSelectors[%d] selects nothing: no %s of %s matches it", i, ref, q.GVK.GroupVersion())
 		} else {
-			out.Wait(p.ref, ReasonNoEffect, "spec.resourceSelectors[%d] cannot select %s: %s", i, ref, never)
+			out.Wait(p.ref, plan.ReasonNoEffect, "spec.resourceSelectors[%d] cannot select %s: %s", i, ref, never)
 		}
 	}
 }
@@ -111,7 +111,7 @@ func reportOnOverride(ctx context.Context, r plan.Reader, ref plan.Ref, out *pla
 			return err
 		}
 		if !bound {
-			out.Wait(ref, ReasonNoEffect, "spec.resourceSelectors[%d] selects no %s of %s that is propagated; correct it, or select that object in a propagation policy",
+			out.Wait(ref, plan.ReasonNoEffect, "spec.resourceSelectors[%d] selects no %s of %s that is propagated; correct it, or select that object in a propagation policy",
 				i, plan.Ref{GVK: q.GVK, Namespace: q.Namespace, Name: q.Name}, q.GVK.GroupVersion())
 		}
 	}
@@ -186,10 +186,10 @@ func reportUnknownClusters(ctx context.Context, r plan.Reader, ref plan.Ref, nam
 	}
 	for _, n := range named {
 		if unknown := slices.DeleteFunc(slices.Clone(n.names), clusters.has); len(unknown) > 0 {
-			out.Wait(ref, ReasonNoEffect, "%s: there is no cluster %s; correct the name, or add the cluster", n.path, brief.List(unknown))
+			out.Wait(ref, plan.ReasonNoEffect, "%s: there is no cluster %s; correct the name, or add the cluster", n.path, brief.List(unknown))
 		}
 		if n.selector != nil && !clusters.anyPasses(affinityOf("", n.selector)) {
-			out.Wait(ref, ReasonNoEffect, "%s selects no cluster; correct it, or add such a cluster", n.path)
+			out.Wait(ref, plan.ReasonNoEffect, "%s selects no cluster; correct it, or add such a cluster", n.path)
 		}
 	}
 	return nil

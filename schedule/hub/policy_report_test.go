@@ -38,7 +38,7 @@ func TestAPolicyWithoutEffectSaysSo(t *testing.T) {
 			w := start(t, deployment("web", 2, ""), configMap("conf"), inSystem(configMap("conf")), policy("p", selectsWeb))
 			w.apply(tc.objects...)
 			require.Len(t, w.report.Waiting, 1)
-			assert.Equal(t, hub.ReasonNoEffect, w.report.Waiting[0].Reason)
+			assert.Equal(t, plan.ReasonNoEffect, w.report.Waiting[0].Reason)
 			assert.Contains(t, w.report.Waiting[0].Message, tc.want)
 			if tc.mend != nil {
 				w.apply(tc.mend...)

@@ -66,8 +66,6 @@ const (
 	// ReasonRunPinned holds a Job on a tainted cluster. It is also the reason of the warning
 	// that a Job or Pod is not moved or sent again.
 	ReasonRunPinned plan.Reason = "RunPinned"
-	// ReasonNoEffect reports a part of a policy that does nothing, as a wait or a warning.
-	ReasonNoEffect plan.Reason = "NoEffect"
 )
 
 // ReasonLeftInCluster warns that an object stays in a cluster that is no longer its target:

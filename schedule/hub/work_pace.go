@@ -83,7 +83,7 @@ func (d *dispatch) rolloutMembers(ctx context.Context, r plan.Reader, x *rendere
 		members[i] = m
 	}
 	if label != "" && !slices.ContainsFunc(members, func(m rollout.Member) bool { return m.Group != "" }) {
-		d.out.Warn(p.ref, ReasonNoEffect, "no cluster of %s has the label %s that %s names", d.binding.ref, label, policyapi.RolloutByAnnotation)
+		d.out.Warn(p.ref, plan.ReasonNoEffect, "no cluster of %s has the label %s that %s names", d.binding.ref, label, policyapi.RolloutByAnnotation)
 	}
 	return members, nil
 }

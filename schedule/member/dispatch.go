@@ -77,7 +77,7 @@ func (s *pass) holdDeletions(leaving []*object, unserved *object) {
 	for _, o := range leaving {
 		if o.step != nil {
 			o.step, o.released = nil, false
-			s.holdFor(o, ReasonDeletionHeld, "stays while the member serves no %s of %s; correct manifests[%d], or install that kind",
+			s.holdFor(o, plan.ReasonDeletionHeld, "stays while the member serves no %s of %s; correct manifests[%d], or install that kind",
 				unserved.ref.GVK.Kind, unserved.ref.GVK.GroupVersion(), unserved.ordinal)
 		}
 	}
@@ -152,7 +152,7 @@ func (s *pass) writesUnlisted(objects []*object) bool {
 // apply decides what one manifest needs.
 func (s *pass) apply(ctx context.Context, o *object) error {
 	live, err := s.read(ctx, o, false)
-	if err == nil && s.doubtsCache(o, live) {
+	if err == nil && doubtsCache(s, o, live) {
 		live, err = s.read(ctx, o, true)
 	}
 	if err != nil {
@@ -185,14 +185,14 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 		result.Step.After = annotated(result.Step.After, releasedAnnotation, "")
 		o.do(result.Step, ReasonAdopted, "%s takes it over", s.work.ref())
 	case apply.Replace:
-		o.do(result.Step, ReasonReplaced, "%s asks for a new run", s.work.ref())
+		o.do(result.Step, plan.ReasonReplaced, "%s asks for a new run", s.work.ref())
 		s.holdFor(o, ReasonTerminating, "has a new manifest, which runs once the old one is gone")
 	case apply.Finished:
 		o.finished = true
 	case apply.Unconfirmed:
-		s.holdFor(o, ReasonRunUnconfirmed, "%s", result.Why)
+		s.holdFor(o, plan.ReasonRunUnconfirmed, "%s", result.Why)
 	case apply.Overruled:
-		s.plan.WaitOn(s.work.ref(), o.ref, ReasonOverruled, "%s %s", o, result.Why)
+		s.plan.WaitOn(s.work.ref(), o.ref, plan.ReasonOverruled, "%s %s", o, result.Why)
 	case apply.Update, apply.Repair:
 		o.do(result.Step, ReasonUpdated, "to match %s", s.work.ref())
 	case apply.NotOwned:
@@ -206,7 +206,7 @@ func (s *pass) apply(ctx context.Context, o *object) error {
 }
 
 // doubtsCache reports whether too much depends on an object to take it from a cache.
-func (s *pass) doubtsCache(o *object, cached *unstructured.Unstructured) bool {
+func doubtsCache(s *pass, o *object, cached *unstructured.Unstructured) bool {
 	switch {
 	case o.run.Pending():
 		return true

@@ -1,7 +1,6 @@
 package member
 
 import (
-	"github.com/kubeplan/kubeplan/internal/planner/apply"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -22,12 +21,8 @@ const (
 	// ReasonReleased does the same for an object that holds data and whose template
 	// was not deleted. It is also the reason of the warning about it.
 	ReasonReleased plan.Reason = "Released"
-	// ReasonReplaced deletes a Job or Pod whose manifest asks for a new run.
-	ReasonReplaced plan.Reason = "Replaced"
 	// ReasonRunRecorded notes on a Work which of its Jobs and Pods have been created.
 	ReasonRunRecorded plan.Reason = "RunRecorded"
-	// ReasonUpkeep changes only kubeplan's own marks on an object.
-	ReasonUpkeep = apply.ReasonUpkeep
 )
 
 // Reasons of waits. Each is also a reason for which a Work's Applied condition is False.
@@ -38,8 +33,6 @@ const (
 	ReasonSuspended plan.Reason = "Suspended"
 	// ReasonTerminating waits for an object to finish being deleted.
 	ReasonTerminating plan.Reason = "Terminating"
-	// ReasonRunUnconfirmed holds a Job that is not there, and may or may not have run.
-	ReasonRunUnconfirmed = apply.ReasonRunUnconfirmed
 	// ReasonHandingOver waits for a Work of the other API to adopt an object.
 	ReasonHandingOver plan.Reason = "HandingOver"
 	// ReasonClusterMissing holds a Work whose namespace names no known cluster.
@@ -47,14 +40,6 @@ const (
 	// ReasonUnreachable holds a Work whose member cannot be read.
 	ReasonUnreachable plan.Reason = "Unreachable"
 )
-
-// ReasonDeletionHeld is a wait for an object that has left its Work, while a manifest
-// is of a kind that the member does not serve.
-const ReasonDeletionHeld plan.Reason = "DeletionHeld"
-
-// ReasonOverruled is a wait for fields that the member changes back after each
-// repair, as admission does. The manifest counts as applied.
-const ReasonOverruled plan.Reason = "Overruled"
 
 // Further reasons of a Work's conditions. Applied is also False for
 // [plan.ReasonInvalid], [plan.ReasonTooLarge] and [plan.ReasonWriteFailed].

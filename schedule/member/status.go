@@ -7,8 +7,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	workv1alpha1 "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
@@ -125,7 +127,7 @@ func (s *pass) lastFailure(objects []*object) *plan.Wait {
 	}
 	result := s.request.Previous[i]
 	cause := fmt.Sprint(result.Err)
-	if result.Step.Ref.GVK == kube.SecretKind.GVK {
+	if after, ok := result.Step.After.(*unstructured.Unstructured); result.Step.Ref.GVK == kube.SecretKind.GVK || ok && threeway.HasSecretValues(after.Object) {
 		// The server's text may quote the data.
 		cause = fmt.Sprintf("%s %s", result.Outcome, apierrors.ReasonForError(result.Err))
 	}

@@ -70,6 +70,6 @@ func (b binding) ask(out *plan.Plan, by plan.Ref, now metav1.Time) {
 	}
 	out.Add(step.Because(ReasonRebalanceAsked, "%s has it placed from scratch", by).InLane(step.Ref.String()))
 	if b.Spec.Placement == nil {
-		out.Warn(by, ReasonNoEffect, "%s has no placement, so its clusters stay as they are", step.Ref)
+		out.Warn(by, plan.ReasonNoEffect, "%s has no placement, so its clusters stay as they are", step.Ref)
 	}
 }

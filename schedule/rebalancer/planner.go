@@ -30,8 +30,6 @@ const (
 const (
 	// ReasonReferencedBindingNotFound names a workload that has no binding.
 	ReasonReferencedBindingNotFound plan.Reason = "ReferencedBindingNotFound"
-	// ReasonNoEffect names a workload whose binding has no placement to follow.
-	ReasonNoEffect plan.Reason = "NoEffect"
 )
 
 // Planner plans each WorkloadRebalancer. Its zero value works.

@@ -211,7 +211,7 @@ func (a *applier) settle(c change, from origin, in apply.Input, onRecord bool) (
 		// It has had its turn in this run, so that a restart gives it another.
 		a.out.noteApplied(c.entry)
 		held := workflow.Wait("%s %s, or remove status.workflow", c.ref, result.Why)
-		held.Reason = ReasonRunUnconfirmed
+		held.Reason = plan.ReasonRunUnconfirmed
 		return c.blockedBy(held), nil
 	case result.Outcome == apply.Finished:
 		c.settled, c.gone = standIn(in.Manifest, result.Run), true
@@ -245,10 +245,13 @@ func (a *applier) inputFor(c change, about subject) (in apply.Input, onRecord bo
 	record, current := a.trackers.lastApplied(id)
 	in = apply.Input{Cluster: c.ref.Cluster, Manifest: manifestOf(c.entry.Data), Last: manifestOf(record).Object, Live: live, Claim: a.claimTo(live, about)}
 	in.Run, in.Now = a.runInput(c.ref, in.Manifest, live), a.out.now
-	if isSecret(c.entry) {
+	if holdsSecret(c.entry) {
 		err = a.trackers.secrets.read(a.view)
 		last := a.trackers.secrets.manifest(oam.ManagedResource{ClusterObjectReference: c.entry.ClusterObjectReference, Data: record})
 		in.Changed = last == nil || !threeway.Equal(last.Object, in.Manifest.Object)
+		if last != nil {
+			in.Last = last.Object // The merge tells items of a list apart by their values.
+		}
 		return in, current && !in.Changed, err
 	}
 	return in, current && threeway.Equal(in.Last, in.Manifest.Object), nil
@@ -296,13 +299,13 @@ func (a *applier) apply(from origin, changes ...change) *workflow.StepResult {
 
 func (a *applier) track(c change) {
 	t := a.trackers
+	if holdsSecret(c.entry) {
+		t.secrets.data[secretKey(c.ref)] = c.manifest
+	}
 	if c.postponed {
 		c.entry.Data, _ = t.lastApplied(identity(c.ref))
 	}
 	t.track(c.entry, c.supersedes && !c.postponed)
-	if isSecret(c.entry) {
-		t.secrets.data[secretKey(c.ref)] = c.manifest
-	}
 	if c.write != nil && c.write.Verb == plan.Create {
 		t.runs.Set(c.ref, apply.Run{Creating: c.run.Creating, Until: c.run.Until, Retry: c.run.Retry})
 		t.starting.Insert(identity(c.ref))

@@ -155,7 +155,9 @@ func (d *deployer) noteVariant(service oam.ApplicationComponentStatus, applied v
 	if usual, found := d.usualVariant(service); found && reflect.DeepEqual(usual, applied) {
 		return nil
 	}
-	applied.secret = slices.ContainsFunc(rendered.Objects, func(obj render.Object) bool { return threeway.IsSecretKind(obj.Ref.GVK) })
+	applied.secret = slices.ContainsFunc(rendered.Objects, func(obj render.Object) bool {
+		return threeway.IsSecretKind(obj.Ref.GVK) || threeway.HasSecretValues(obj.Manifest.Object)
+	})
 	d.context.variants[key] = applied
 	if applied.secret {
 		return d.context.secrets.read(d.view)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/apirules/stepgraph"
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/plan"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
 	"github.com/kubeplan/kubeplan/workflow"
 )
@@ -154,7 +155,7 @@ func severityOf(result workflow.StepResult) severity {
 	switch {
 	case result.Phase == workflow.PhaseSucceeded:
 		return severityNone
-	case result.Reason == ReasonOutOfReach:
+	case result.Reason == plan.ReasonOutOfReach:
 		return severityOutOfReach
 	case result.Phase != workflow.PhaseFailed:
 		return severityWait

@@ -36,7 +36,7 @@ func (d *deployer) applyPolicies(repairs bool) (*obstacle, error) {
 				d.applier.retryIfRejected()
 				reason := ReasonPolicyFailed
 				if severityOf(*c.blocked) == severityOutOfReach {
-					reason = ReasonOutOfReach
+					reason = plan.ReasonOutOfReach
 				}
 				return obstruct(reason, c.ref, "policy %s: %s", policy.Name, c.blocked.Message), nil
 			}

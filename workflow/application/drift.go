@@ -103,7 +103,7 @@ func repair(out *report, r *release, in apply.Input) (*plan.Step, error) {
 	result, err := apply.Decide(in)
 	if result.Outcome == apply.Overruled {
 		ref := plan.Unstructured(in.Live.GroupVersionKind()).In(in.Cluster).RefOf(in.Live)
-		out.plan.WaitOn(out.ref, ref, ReasonOverruled, "%s %s", ref, result.Why)
+		out.plan.WaitOn(out.ref, ref, plan.ReasonOverruled, "%s %s", ref, result.Why)
 	}
 	if result.Outcome == apply.Starting {
 		return nil, err // That is for recordRuns.

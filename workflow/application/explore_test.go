@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -71,6 +72,28 @@ func TestExploreSecrets(t *testing.T) {
 		w := &world{t: t, Cluster: c}
 		require.Empty(t, w.holders())
 		return fmt.Sprintln(w.phase(), w.login(), names(w, kube.SecretKind))
+	}
+	exploretest.Run(t, scenario)
+}
+
+func TestExploreSecretsInParts(t *testing.T) {
+	scenario := scenarioOf(t, bulk("a", "800"), bulk("b", "800"), removeBulk("s0"), bulk("c", "1"))
+	scenario.Options.Planners = []plan.Planner{application.Planner{StepTypes: map[string]application.StepType{"bulky": bulky}}}
+	scenario.State = func(c *plantest.Cluster) string { return (&world{t: t, Cluster: c}).bulks() }
+	exploretest.RunCostly(t, scenario)
+}
+
+func TestExploreAClusterThatIsNoLongerListed(t *testing.T) {
+	scenario := scenarioOf(t, listing("east")+"\n---\n"+placedIn("east"), remove(listing("east")), placedIn("local"), deleted, listing("east"))
+	scenario.Options.Planners = []plan.Planner{application.Planner{Clusters: listedClusters}}
+	// An old view may still list the cluster, and then rightly deletes the object sooner.
+	state := scenario.State
+	scenario.State = func(c *plantest.Cluster) string {
+		if len(plantest.List(c, kube.SecretKind, plan.Query{Namespace: "clusters"})) == 0 {
+			return "not listed"
+		}
+		require.Equal(t, (&world{t: t, Cluster: c}).phase() == gone, !strings.Contains(state(c), "east:c"))
+		return state(c)
 	}
 	exploretest.Run(t, scenario)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -44,6 +45,8 @@ type collection struct {
 	// seen holds the objects that a newer tracker has answered for.
 	seen      sets.Set[plan.Ref]
 	leftovers []leftover
+	// stranded is an object that is to go, in a cluster that is not listed.
+	stranded plan.Ref
 }
 
 // collectGarbage plans the end of what the latest revision no longer has, or of
@@ -64,6 +67,10 @@ func collectGarbage(v *view, out *report, h history, t *trackers) (steps []plan.
 	}
 	if len(c.leftovers) > 0 {
 		return c.remove(), false, nil
+	}
+	if c.deleting && c.stranded != (plan.Ref{}) {
+		out.plan.WaitOn(out.ref, c.stranded, ReasonUnknownCluster, "%s", whyStranded(c.stranded.Cluster))
+		return steps, false, nil
 	}
 	return steps, true, nil
 }
@@ -141,12 +148,13 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 	if !c.deleting && (rules.untilDeletion || lasting || c.history.latest.collects(func(g *garbageCollect) bool { return g.KeepLegacyResource })) {
 		return true, nil
 	}
-	if known, err := inKnownCluster(c.view, c.out, ref); err != nil || !known {
-		return false, err
+	stays := rules.orphan || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer)
+	if _, known, err := c.view.cluster(ref.Cluster); err != nil || !known {
+		return err == nil && !stays && c.strand(ref), err
 	}
 	refused, err := c.view.checkReach(ref)
 	if refused != nil {
-		c.out.warn(ReasonOutOfReach, "it is left as it is: %s", refused.Message)
+		c.out.warn(plan.ReasonOutOfReach, "it is left as it is: %s", refused.Message)
 		return !c.deleting, nil
 	}
 	if err != nil {
@@ -162,10 +170,30 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 		return true, nil
 	}
 	c.leftovers = append(c.leftovers, leftover{
-		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component), shared: shared,
-		release: rules.orphan || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer),
+		ref: ref, live: live, component: entry.Component, needs: madeBy.needs(entry.Component), shared: shared, release: stays,
 	})
 	return false, nil
+}
+
+// strand reports whether an object stays tracked, to be deleted once its cluster is listed again.
+func (c *collection) strand(ref plan.Ref) (keep bool) {
+	if isForgotten(c.view.app, ref.Cluster) {
+		return false
+	}
+	c.stranded = cmp.Or(c.stranded, ref)
+	if !c.deleting {
+		c.out.warn(ReasonUnknownCluster, "%s", whyStranded(ref.Cluster))
+	}
+	return true
+}
+
+func isForgotten(app *oam.Application, cluster string) bool {
+	return slices.ContainsFunc(strings.Split(app.Annotations[oam.ForgetClustersAnnotation], ","), func(name string) bool { return strings.TrimSpace(name) == cluster })
+}
+
+func whyStranded(cluster string) string {
+	return fmt.Sprintf("cluster %s is no longer known, and the objects there are deleted once it is again; if it is gone for good, add its name to the Application's annotation %s",
+		cluster, oam.ForgetClustersAnnotation)
 }
 
 // moved reports whether an object has lost only its placement, and not its place in the spec.
@@ -258,7 +286,7 @@ func producersFor(component oam.ApplicationComponent, all []oam.ApplicationCompo
 func (c *collection) remove() (steps []plan.Step) {
 	if i := slices.IndexFunc(c.leftovers, func(each leftover) bool { return !each.release }); i >= 0 && c.whyHeld() != "" {
 		ref := c.leftovers[i].ref
-		c.out.plan.WaitOn(c.out.ref, ref, ReasonDeletionHeld, "%s is not deleted, nor is anything else, while %s; correct or remove that", ref, c.whyHeld())
+		c.out.plan.WaitOn(c.out.ref, ref, plan.ReasonDeletionHeld, "%s is not deleted, nor is anything else, while %s; correct or remove that", ref, c.whyHeld())
 		return nil
 	}
 	needed := sets.New[string]()

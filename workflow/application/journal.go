@@ -147,7 +147,9 @@ func recordAnswers(v *view, previous []plan.Result) ([]plan.Step, error) {
 			keep(answer{StatusCode: given.StatusCode, TooLarge: true})
 		}
 	}
-	return secrets.steps(v.app), nil
+	var changed plan.Plan
+	changed.Add(secrets.steps(v.app)...)
+	return changed.Steps, nil
 }
 
 func put[V any](m *map[string]V, key string, value V) {

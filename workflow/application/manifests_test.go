@@ -18,7 +18,6 @@ import (
 	"github.com/kubeplan/kubeplan/plan/plantest"
 	"github.com/kubeplan/kubeplan/types/kube"
 	oam "github.com/kubeplan/kubeplan/types/oam/v1beta1"
-	"github.com/kubeplan/kubeplan/workflow/application"
 )
 
 func job(image, fields string) string {
@@ -135,7 +134,7 @@ func TestAJobRunsOnceAfterAnOutageAtAnyWrite(t *testing.T) {
 			assert.Equal(t, 1, creates)
 			continue
 		}
-		if strings.HasPrefix(w.said(), string(application.ReasonRunUnconfirmed)) {
+		if strings.HasPrefix(w.said(), string(plan.ReasonRunUnconfirmed)) {
 			held++
 		}
 		assert.Contains(t, w.said(), "remove status.workflow")

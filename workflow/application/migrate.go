@@ -27,7 +27,7 @@ func migrateSecrets(v *view) ([]plan.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	for entry := range t.newestEntries(isSecret) {
+	for entry := range t.newestEntries(holdsSecret) {
 		if hasValues(entry) {
 			t.secrets.data[secretKey(refOf(entry.ClusterObjectReference))] = entry.Data.Raw
 		}
@@ -55,5 +55,5 @@ func hasSecretValues(tracker *oam.ResourceTracker) bool {
 }
 
 func hasValues(entry oam.ManagedResource) bool {
-	return isSecret(entry) && !threeway.Equal(manifestOf(entry.Data).Object, manifestOf(redacted(entry)).Object)
+	return holdsSecret(entry) && !threeway.Equal(manifestOf(entry.Data).Object, manifestOf(redacted(entry)).Object)
 }

@@ -49,8 +49,8 @@ type Planner struct {
 	// [workflow.Paths] does not know.
 	CUE Evaluator
 	// Clusters lists the member clusters, which the Reader and Writer must reach
-	// under the same names. Objects in a cluster that it no longer lists are
-	// forgotten. It may list LocalCluster, to give it labels and a version.
+	// under the same names. Objects in a cluster that it no longer lists stay
+	// tracked: see [oam.ForgetClustersAnnotation]. It may list LocalCluster, to give it labels and a version.
 	Clusters func(context.Context, plan.Reader) ([]Cluster, error)
 	// StepTypes adds step types, by name. It cannot replace a built-in one, and comes
 	// before a WorkflowStepDefinition of the same name.
@@ -85,7 +85,7 @@ type Cluster struct {
 
 // StepType is a step type of your own. It follows the rules of [workflow.StepType].
 // A change to what it reads through the Reader wakes the Application. A read or
-// write beyond the Application's reach makes the step wait with [ReasonOutOfReach].
+// write beyond the Application's reach makes the step wait with [plan.ReasonOutOfReach].
 type StepType func(context.Context, plan.Reader, StepInput) (StepResult, error)
 
 // StepInput is what a [StepType] is given.

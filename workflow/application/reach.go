@@ -35,7 +35,7 @@ func outOfReach(ref plan.Ref, refusal string) *workflow.StepResult {
 	if refusal == "" {
 		return nil
 	}
-	return &workflow.StepResult{Phase: workflow.PhaseRunning, Reason: ReasonOutOfReach, Message: refusal, On: ref}
+	return &workflow.StepResult{Phase: workflow.PhaseRunning, Reason: plan.ReasonOutOfReach, Message: refusal, On: ref}
 }
 
 // confinedReader is the Reader of a [StepType].

@@ -88,7 +88,7 @@ func TestEveryRouteOutOfTheNamespaceWaits(t *testing.T) {
 			w := newWorld(t, planner).then(reaching("staging"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: there, namespace: prod}}\n---\n"+
 				"{apiVersion: core.oam.dev/v1beta1, kind: Application, metadata: {name: base, namespace: prod}, spec: {components: []}}", tc.objects)
 			require.Len(t, w.Waiting, 1)
-			assert.Equal(t, application.ReasonOutOfReach, w.Waiting[0].Reason)
+			assert.Equal(t, plan.ReasonOutOfReach, w.Waiting[0].Reason)
 			grant := strings.Replace(tc.grant, "prod", "staging,prod", 1)
 			assert.Contains(t, w.app().Status.GetCondition(oam.TypeReady).Message, "kubectl annotate namespace shop --overwrite 'kubeplan.io/reach="+grant+"'")
 			assert.Empty(t, w.written(application.ReasonApplied))

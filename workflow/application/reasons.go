@@ -1,8 +1,6 @@
 package application
 
 import (
-	"github.com/kubeplan/kubeplan/internal/planner/apply"
-	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
@@ -43,21 +41,9 @@ const (
 	ReasonPolicyFailed plan.Reason = "PolicyFailed"
 	// ReasonVariablesLost holds a run whose ConfigMap is gone or unreadable.
 	ReasonVariablesLost plan.Reason = "VariablesLost"
-	// ReasonOutOfReach waits for an administrator to set [ReachAnnotation]. As a warning,
-	// it names a tracked object that is not collected for that reason.
-	ReasonOutOfReach = reach.ReasonOutOfReach
-	// ReasonDeletionHeld keeps objects while a policy that may protect them is not understood.
-	ReasonDeletionHeld plan.Reason = "DeletionHeld"
-	// ReasonOverruled names an object that admission changes back after each repair.
-	ReasonOverruled plan.Reason = "Overruled"
-	// ReasonRunUnconfirmed holds a step whose Job is not there, and may or may not have run.
-	ReasonRunUnconfirmed = apply.ReasonRunUnconfirmed
 	// ReasonCollecting waits for a deleted object to go.
 	ReasonCollecting plan.Reason = "Collecting"
 )
-
-// ReasonAction is that of a step that its template has failed on purpose.
-const ReasonAction plan.Reason = "Action"
 
 // The reasons of warnings.
 const (
@@ -78,5 +64,6 @@ const (
 	// ReasonUndecided names a condition in a step's template that lacked a value to the end.
 	ReasonUndecided plan.Reason = "Undecided"
 	// ReasonUnknownCluster names a cluster that holds tracked objects and is no longer listed.
+	// As a wait, it holds the deletion of the Application.
 	ReasonUnknownCluster plan.Reason = "UnknownCluster"
 )

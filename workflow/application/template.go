@@ -162,7 +162,7 @@ func (t *templateRun) operation(name string) operationFunc {
 
 		"ConvertString":  withParams(t, convertString),
 		"PatchK8sObject": withParams(t, patchValue),
-		"Log":            logNothing,
+		"Log":            t.log,
 
 		"HTTPDo":    withParams(t, calls.http),
 		"PromCheck": withParams(t, calls.checkMetric),

@@ -2,11 +2,13 @@ package application
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -84,32 +86,48 @@ func (t callOperations) http(op *render.Operation, params httpParams) (outcome, 
 	}
 	call := plan.Call{Method: params.Method, URL: params.URL, Header: params.Request.Header, Body: []byte(params.Request.Body), Timeout: timeout}
 	for _, header := range params.Request.HeadersFromSecret {
-		value, stop, err := t.secretValue("", header.Secret, header.Key)
+		data, stop, err := t.secretData("", header.Secret, header.Key)
 		if err != nil || stop != nil {
 			return outcome{stop: stop}, err
 		}
-		put(&call.Header, header.Name, strings.TrimSpace(string(value)))
+		put(&call.Header, header.Name, strings.TrimSpace(string(data[header.Key])))
 	}
 	if config := params.TLS; config != nil {
-		bundle, stop, err := t.secretValue(config.Namespace, config.Secret, "ca.crt")
+		data, stop, err := t.secretData(config.Namespace, config.Secret, keyCA, keyClientCert, keyClientKey)
 		if err != nil || stop != nil {
 			return outcome{stop: stop}, err
 		}
-		call.CABundle = bundle
+		call.CABundle, call.ClientCert, call.ClientKey = pemOf(data[keyCA]), pemOf(data[keyClientCert]), pemOf(data[keyClientKey])
 	}
 	return t.ask(op, call, ""), nil
 }
 
-func (t callOperations) secretValue(namespace, name, key string) ([]byte, *workflow.StepResult, error) {
+// The keys of the Secret that tls_config names.
+const (
+	keyCA         = "ca.crt"
+	keyClientCert = "client.crt"
+	keyClientKey  = "client.key"
+)
+
+// pemOf also takes PEM that is in base64 once more, as KubeVela has long asked for. PEM itself is no base64.
+func pemOf(value []byte) []byte {
+	if decoded, err := base64.StdEncoding.DecodeString(string(value)); err == nil && len(decoded) > 0 {
+		return decoded
+	}
+	return value
+}
+
+// secretData returns the data of a Secret that has at least one of the keys.
+func (t callOperations) secretData(namespace, name string, keys ...string) (map[string][]byte, *workflow.StepResult, error) {
 	ref := kube.SecretKind.Ref(cmp.Or(namespace, t.view.app.Namespace), name)
 	if refused, err := t.view.checkReach(ref); err != nil || refused != nil {
 		return nil, refused, err
 	}
 	secret, found, err := kube.SecretKind.GetFresh(t.view.ctx, t.view.reader, ref.Namespace, ref.Name)
-	if err != nil || !found || secret.Data[key] == nil {
-		return nil, ptr.To(workflow.Retry("there is no key %q in %s", key, ref).WaitingOn(ref)), err
+	if err != nil || !found || !slices.ContainsFunc(keys, func(key string) bool { return secret.Data[key] != nil }) {
+		return nil, ptr.To(workflow.Retry(`there is no key "%s" in %s`, strings.Join(keys, `" or "`), ref).WaitingOn(ref)), err
 	}
-	return secret.Data[key], nil, nil
+	return secret.Data, nil, nil
 }
 
 func responseOf(op *render.Operation, given answer) outcome {

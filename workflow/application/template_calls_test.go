@@ -2,6 +2,9 @@ package application_test
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -74,6 +77,33 @@ func TestATemplateCallsAServerOnce(t *testing.T) {
 		assert.Len(t, requests, 1)
 		assert.Empty(t, w.after(time.Hour).written(plan.ReasonStatusChanged))
 	})
+}
+
+func TestATemplateSendsAClientCertificate(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, len(r.TLS.PeerCertificates)) }))
+	server.TLS = &tls.Config{MinVersion: tls.VersionTLS12, ClientAuth: tls.RequestClientCert}
+	server.StartTLS()
+	defer server.Close()
+	der, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
+	require.NoError(t, err)
+	cert := encoded(string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	key := encoded(string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})))
+	app := templated(`call: http.#HTTPGet & {$params: {url: "`+server.URL+`", tls_config: secret: "login"}}`, applies("a", "c", "k: call.$returns.body"))
+
+	tests := map[string]struct{ data, workloads, says string }{
+		"the CA alone":        {"ca.crt: " + cert, "c=[k:0]", ""},
+		"with a pair":         {fmt.Sprintf("ca.crt: %s, client.crt: %[1]s, client.key: %s", cert, key), "c=[k:1]", ""},
+		"in base64 once more": {fmt.Sprintf("ca.crt: %s, client.crt: %[1]s, client.key: %s", encoded(cert), encoded(key)), "c=[k:1]", ""},
+		"without its key":     {fmt.Sprintf("ca.crt: %s, client.crt: %[1]s", cert), "", "the client certificate and its key cannot be used"},
+		"under other names":   {"tls.crt: " + cert, "", `there is no key "ca.crt" or "client.crt" or "client.key" in Secret shop/login`},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := callingWorld(t, driver.HTTPCaller{Hosts: []string{"127.0.0.1"}}).then(secret("data: {"+tc.data+"}"), app)
+			assert.Equal(t, tc.workloads, w.workloads())
+			assert.Contains(t, w.said(), tc.says)
+		})
+	}
 }
 
 func TestCallsThatGoWrong(t *testing.T) {

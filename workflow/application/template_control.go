@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/tree"
+	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/workflow"
 	"github.com/kubeplan/kubeplan/workflow/render"
 )
@@ -69,7 +70,7 @@ func durationOf(op *render.Operation, name, text string, otherwise time.Duration
 }
 
 func fail(op *render.Operation) (outcome, error) {
-	return stopped(workflow.Fail(ReasonAction, "%s", cmp.Or(messageOf(op), op.Incomplete, "failed at "+op.Path.String()))), nil
+	return stopped(workflow.Fail(plan.ReasonAction, "%s", cmp.Or(messageOf(op), op.Incomplete, "failed at "+op.Path.String()))), nil
 }
 
 func breakOff(op *render.Operation) (outcome, error) {
@@ -128,6 +129,8 @@ func patchValue(op *render.Operation, params objectParams) (outcome, error) {
 	return outcome{returns: map[string]any{"result": patched}}, nil
 }
 
-// logNothing passes over a Log, which is for KubeVela's command line and its controller's
-// log. Its data may be secret, so it goes into no status either.
-func logNothing(*render.Operation) (outcome, error) { return outcome{}, nil }
+// log reports that it logs nothing. Its data may be secret, so it goes into no Event or status.
+func (t *templateRun) log(op *render.Operation) (outcome, error) {
+	t.out.warn(plan.ReasonUnsupported, "%s: %s: Log writes to no log, and is passed over; use Message to show a text in the step's status", t.call.actor, op.Path)
+	return outcome{}, nil
+}

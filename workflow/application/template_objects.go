@@ -117,7 +117,7 @@ func (t objectOperations) list(op *render.Operation, params listParams) (outcome
 		ref.Namespace = ""
 	}
 	found, stop, err := t.view.list(ref, params.Filter.MatchingLabels)
-	if stop != nil && everywhere && stop.Reason == ReasonOutOfReach {
+	if stop != nil && everywhere && stop.Reason == plan.ReasonOutOfReach {
 		stop.Message = fmt.Sprintf("give %s a filter.namespace, or it lists all namespaces; %s", op.Path, stop.Message)
 	}
 	values := map[string]any{"apiVersion": ref.GVK.GroupVersion().String(), "kind": ref.GVK.Kind + "List", "items": allForCUE(found)}

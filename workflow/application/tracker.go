@@ -147,7 +147,7 @@ func readTrackers(v *view, latest *release, fresh bool) (*trackers, error) {
 		}
 	}
 	t.reset()
-	for range t.newestEntries(isSecret) {
+	for range t.newestEntries(holdsSecret) {
 		return t, t.secrets.read(v)
 	}
 	return t, nil

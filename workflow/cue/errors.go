@@ -2,6 +2,7 @@ package cue
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,29 @@ var longNumber = regexp.MustCompile(`\b\d[\d.]{3,}\b`)
 // namesText matches a message about CUE's types for text.
 var namesText = regexp.MustCompile(`\b(string|bytes)\b`)
 
+// absentField matches the message about a field that is read and has no value.
+var absentField = regexp.MustCompile(`(?:cannot reference optional|undefined) field: ([\w$#]+)$`)
+
+// referenceEnd matches the reference with which a part of a source ends.
+var referenceEnd = regexp.MustCompile(`(?:[\w$#]+\.)+[\w$#]+$`)
+
+// whatIsMissing names the whole reference of an absent field, of which CUE gives the last name only.
+func whatIsMissing(e cueerrors.Error, text, source string) string {
+	absent := absentField.FindStringSubmatch(text)
+	if absent == nil {
+		return ""
+	}
+	upTo := source[:min(max(e.Position().Offset(), 0)+len(absent[1]), len(source))]
+	reference := referenceEnd.FindString(upTo[strings.LastIndexByte(upTo, '\n')+1:])
+	if !strings.HasSuffix(reference, "."+absent[1]) {
+		return ""
+	}
+	if property, found := strings.CutPrefix(reference, "parameter."); found {
+		return " (the template needs the property " + property + " here)"
+	}
+	return fmt.Sprintf(" (line %d reads %s)", e.Position().Line(), reference)
+}
+
 // oneLine words the first few of CUE's errors. The result holds on to no CUE value.
 func oneLine(err error, source string) error {
 	const most = 3
@@ -28,7 +52,7 @@ func oneLine(err error, source string) error {
 	for _, e := range cueerrors.Errors(err) {
 		text := cueerrors.String(e)
 		if fromCUE {
-			text = withoutInputs(text, source+strings.Join(e.Path(), "."))
+			text = withoutInputs(text, source+strings.Join(e.Path(), ".")) + whatIsMissing(e, text, source)
 		}
 		if len(parts) < most && !slices.Contains(parts, text) {
 			parts = append(parts, text)

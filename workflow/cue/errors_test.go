@@ -32,6 +32,20 @@ func TestErrorsQuoteNoInput(t *testing.T) {
 	assert.NotContains(t, err.Error(), "hunter2")
 }
 
+func TestErrorsNameWhatIsMissing(t *testing.T) {
+	tests := map[string]struct{ source, want string }{
+		"an optional parameter":  {"parameter: host?: string\noutputs: a: hosts: [parameter.host]", "the template needs the property host here"},
+		"one above another":      {"parameter: pace: steps?: most: *1 | int\npatch: most: parameter.pace.steps.most", "the template needs the property pace.steps here"},
+		"a slip in the template": {"#Port: number: 80\noutput: ports: [for p in [#Port] {p.name}]", "line 2 reads p.name"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			_, err := cue.New().EvaluateTemplate(render.Template{Source: tc.source})
+			assert.ErrorContains(t, err, tc.want)
+		})
+	}
+}
+
 func TestErrorsHideANumberInThePlaceOfText(t *testing.T) {
 	for schema, want := range map[string]string{
 		"string":            "(hidden) (mismatched types",

@@ -103,7 +103,7 @@ func TestAFinishedStepHasValues(t *testing.T) {
 		"a": map[string]any{"r": int64(1)}, "next": int64(2), "part": map[string]any{"known": int64(1)},
 		"parameter": map[string]any{"on": true, "list": stepParameter["list"], "size": int64(3)},
 	}, last.Values)
-	assert.Equal(t, []string{"gate: undefined field: nope"}, last.Undecided)
+	assert.Equal(t, []string{"gate: undefined field: nope (line 8 reads a.nope)"}, last.Undecided)
 }
 
 func TestCheckStep(t *testing.T) {

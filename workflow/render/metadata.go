@@ -23,6 +23,7 @@ import (
 var notInherited = []string{
 	oam.FilterLabelKeysAnnotation, oam.FilterAnnotationKeysAnnotation, corev1.LastAppliedConfigAnnotation, "app.oam.dev/inplace-upgrade",
 	oam.PausedAnnotation,
+	oam.ForgetClustersAnnotation,
 }
 
 // identify gives an object its name, namespace, labels and annotations. labels holds

@@ -33,7 +33,7 @@ func (s snapshotApplications) Plan(ctx context.Context, r plan.Reader, req plan.
 	}
 	planned, err := s.Planner.Plan(ctx, r, req)
 	if assumed {
-		planned.Warn(req.Ref, application.ReasonOutOfReach,
+		planned.Warn(req.Ref, plan.ReasonOutOfReach,
 			"it needs more than its own namespace, and is given all, since the input has no Namespace %s; in a cluster, that Namespace needs the annotation %s",
 			req.Ref.Namespace, application.ReachAnnotation)
 	}

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -54,50 +52,24 @@ func (r Record) stamp(mode Mode, manifest *unstructured.Unstructured) (*unstruct
 // recorded returns what a record holds of a manifest. [Restore] needs only the keys
 // of data, and of kubectl's record: their values could be secret, or too large.
 func recorded(mode Mode, manifest map[string]any) map[string]any {
-	switch {
-	case mode == ChangesOnly && IsSecret(manifest):
-		return mapData(manifest, func(_, key string, value any) any { return digest(manifest, key, value) })
-	case mode == ChangesOnly:
-		return manifest
+	if mode == ChangesOnly {
+		return mapSecrets(manifest, digest)
 	}
 	if annotations := annotationsOf(manifest); annotations[kubectlRecord] != nil {
 		annotations = without(annotations)
 		annotations[kubectlRecord] = ""
 		manifest = withAnnotations(manifest, annotations)
 	}
-	if !RecordsValues(manifest) {
-		return mapData(manifest, func(string, string, any) any { return "" })
+	if isCore(manifest, "ConfigMap") {
+		return mapFields(manifest, []string{"data", "binaryData", "stringData"}, blank)
 	}
-	return manifest
+	return mapSecrets(manifest, blank)
 }
 
 // RecordsValues reports whether a record under [Restore] shows each change of a manifest.
-// That of a ConfigMap or Secret has only the keys of its data.
+// That of a ConfigMap has only the keys of its data, as it has of any Secret's.
 func RecordsValues(manifest map[string]any) bool {
-	return !isCore(manifest, "ConfigMap") && !IsSecret(manifest)
-}
-
-// mapData returns a ConfigMap or Secret with each of its values replaced. In a Secret
-// that is all but its known settings, since a misspelt or malformed stringData has values too.
-func mapData(manifest map[string]any, replace func(field, key string, value any) any) map[string]any {
-	object := without(manifest)
-	fields := []string{"data", "binaryData", "stringData"}
-	secret := IsSecret(manifest)
-	if secret {
-		fields = slices.Collect(maps.Keys(without(manifest, "apiVersion", "kind", "metadata", "type", "immutable")))
-	}
-	for _, field := range fields {
-		if values, ok := object[field].(map[string]any); ok {
-			replaced := make(map[string]any, len(values))
-			for key, value := range values {
-				replaced[key] = replace(field, key, value)
-			}
-			object[field] = replaced
-		} else if secret && object[field] != nil {
-			object[field] = replace(field, "", object[field])
-		}
-	}
-	return object
+	return !isCore(manifest, "ConfigMap") && !IsSecret(manifest) && !HasSecretValues(manifest)
 }
 
 // Last returns the manifest recorded on live, or nil if none can be read.
@@ -124,7 +96,7 @@ func (r Record) Apply(mode Mode, manifest, live *unstructured.Unstructured) (aft
 			// Another writer spelt the same record differently.
 			annotationsOf(stamped.Object)[string(r)] = stored
 			last = stamped.Object
-		} else if mode == ChangesOnly && IsSecret(last) {
+		} else if mode == ChangesOnly {
 			last = withKnownValues(last, manifest.Object)
 		}
 	}

@@ -111,7 +111,7 @@ func driftOf(live, after *unstructured.Unstructured) (d drift) {
 	compare("", live.Object, after.Object, differences)
 	d.paths = slices.Sorted(maps.Keys(differences))
 	d.fields = Hash(d.paths)
-	if !IsSecret(live.Object) {
+	if !IsSecret(live.Object) && !HasSecretValues(after.Object) {
 		d.values = Hash(differences)
 	}
 	return d

@@ -205,11 +205,8 @@ func inLane(step plan.Step) *plan.Step {
 	return &step
 }
 
-// ReasonUpkeep is the reason of a write that changes only this package's own marks.
-const ReasonUpkeep plan.Reason = "Upkeep"
-
 func upkeep(cluster string, live, after *unstructured.Unstructured, why string) *plan.Step {
-	step := patch(cluster, live, after).Because(ReasonUpkeep, "%s", why)
+	step := patch(cluster, live, after).Because(plan.ReasonUpkeep, "%s", why)
 	step.Routine = true
 	return &step
 }

@@ -33,9 +33,6 @@ const (
 	shortestTTL = 30 * time.Second
 )
 
-// ReasonRunUnconfirmed is the reason of the wait for the outcome [Unconfirmed].
-const ReasonRunUnconfirmed plan.Reason = "RunUnconfirmed"
-
 // runOf names the run that a manifest asks for. Metadata is no part of it, as owners
 // put revision numbers there.
 func runOf(manifest map[string]any) string { return threeway.Hash(workOf(manifest)) }

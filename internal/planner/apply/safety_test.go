@@ -232,6 +232,26 @@ func TestACreateWhoseResultIsLost(t *testing.T) {
 	}
 }
 
+func TestNoRecordHoldsTheValuesOfACarriedSecret(t *testing.T) {
+	carrier := func(password string) *unstructured.Unstructured {
+		return thing(t, "", "spec: {ref: {apiVersion: v1, kind: Secret, name: kept}, items: [{manifest: {apiVersion: v1, kind: Secret, stringData: {password: "+password+"}}}]}")
+	}
+	for _, mode := range []threeway.Mode{threeway.Restore, threeway.ChangesOnly} {
+		// This is how format 1 left it.
+		s := &server{t: t, mode: mode, live: carrier("hunter2")}
+		clear, err := json.Marshal(s.live.Object)
+		require.NoError(t, err)
+		s.edit(string(clear), "metadata", "annotations", string(record))
+
+		for _, password := range []string{"hunter2", "hunter3"} {
+			s.settle(carrier(password))
+			assert.Equal(t, carrier(password).Object["spec"], s.live.Object["spec"])
+			assert.NotContains(t, fmt.Sprint(s.live.Object["metadata"]), "hunter")
+			assert.Contains(t, s.live.GetAnnotations()[string(record)], `"name":"kept"`, "a reference has no values")
+		}
+	}
+}
+
 func TestNoRecordHoldsASecretsValues(t *testing.T) {
 	secret := func(password string) *unstructured.Unstructured {
 		return object(t, fmt.Sprintf(`apiVersion: v1, kind: Secret, data: {token: dG9rZW4=}, stringData: {password: %s},

@@ -20,8 +20,6 @@ const (
 	Annotation = "kubeplan.io/reach"
 	// Everything grants all namespaces, and cluster scope.
 	Everything = "*"
-	// ReasonOutOfReach is that of a wait for a grant.
-	ReasonOutOfReach plan.Reason = "OutOfReach"
 )
 
 // Source takes the annotation's place for the namespaces for which it returns set.

@@ -44,6 +44,9 @@ const (
 	AutoUpdateAnnotation = "app.oam.dev/autoUpdate"
 	// PausedAnnotation holds an Application's workflow or rollout, unless its value is "false".
 	PausedAnnotation = "kubeplan.io/paused"
+	// ForgetClustersAnnotation lists, with commas, member clusters that are gone for good. An
+	// Application no longer waits to delete its objects there. It counts only while one is not listed.
+	ForgetClustersAnnotation = "kubeplan.io/forget-clusters"
 	// WorkflowNameAnnotation reaches templates as context.workflowName.
 	WorkflowNameAnnotation = "app.oam.dev/workflowName"
 	// FilterLabelKeysAnnotation lists, with commas, the Application's labels that its objects do not get.

@@ -176,6 +176,39 @@ func testSecret(t *testing.T, hub *controlplane.ControlPlane, planner applicatio
 	s.deleteWithoutTrace()
 }
 
+// The Secret's manifest, in base64, is more than one Secret can hold.
+func testLargeSecret(t *testing.T, hub *controlplane.ControlPlane, planner application.Planner) {
+	s := newSite(t, hub.Client, "large")
+	manager := hub.Run(t, driver.Options{}, planner)
+	value := strings.Repeat("x", 800<<10)
+	s.create("components: [{name: login, type: plain, properties: {apiVersion: v1, kind: Secret, data: {p: " + base64.StdEncoding.EncodeToString([]byte(value)) + "}}}]")
+	s.await(oam.ApplicationRunning, "store-v1")
+	login := &corev1.Secret{ObjectMeta: s.meta("login")}
+	require.NoError(t, s.Delete(t.Context(), login))
+	s.eventually(login, func(t *assert.CollectT) { assert.Equal(t, len(value), len(login.Data["p"])) })
+	s.requireRest(manager)
+	s.deleteWithoutTrace()
+}
+
+func testOrdinaryJob(t *testing.T, hub *controlplane.ControlPlane, planner application.Planner) {
+	s := newSite(t, hub.Client, "ordinary")
+	manager := hub.Run(t, driver.Options{}, planner)
+	spec := func(image string) string {
+		return `{components: [{name: migrate, type: plain, properties: {apiVersion: batch/v1, kind: Job,
+			spec: {ttlSecondsAfterFinished: 600, template: {spec: {restartPolicy: Never, containers: [{name: m, image: "` + image + `"}]}}}}}]}`
+	}
+	s.create(spec("m:1"))
+	s.await(oam.ApplicationRunning, "store-v1")
+	s.patch(s.app(), "spec: "+spec("m:2"))
+	s.await(oam.ApplicationRunning, "store-v2")
+	require.NoError(t, s.Delete(t.Context(), &batchv1.Job{ObjectMeta: s.meta("migrate")}, client.PropagationPolicy(metav1.DeletePropagationBackground)))
+	s.requireRest(manager)
+	writes := strings.Join(manager.Writes(), "\n")
+	assert.Equal(t, 2, strings.Count(writes, "POST /apis/batch/v1/namespaces/ordinary/jobs"))
+	assert.NotContains(t, writes, "PATCH /apis/batch/v1/")
+	s.deleteWithoutTrace()
+}
+
 func testJob(t *testing.T, hub *controlplane.ControlPlane, planner application.Planner) {
 	s := newSite(t, hub.Client, "job")
 	manager := hub.Run(t, driver.Options{}, planner)

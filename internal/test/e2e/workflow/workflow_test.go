@@ -175,6 +175,8 @@ func TestApplications(t *testing.T) {
 	t.Run("a manifest that the server refuses", func(t *testing.T) { testRefusal(t, hub, planner) })
 	t.Run("a tenant", func(t *testing.T) { testTenant(t, hub, planner) })
 	t.Run("a Secret", func(t *testing.T) { testSecret(t, hub, planner) })
+	t.Run("a large Secret", func(t *testing.T) { testLargeSecret(t, hub, planner) })
+	t.Run("an ordinary Job", func(t *testing.T) { testOrdinaryJob(t, hub, planner) })
 	t.Run("a Job that is cleaned up", func(t *testing.T) { testJob(t, hub, planner) })
 	t.Run("a step's template", func(t *testing.T) { testStepTemplate(t, hub) })
 	t.Run("policies", func(t *testing.T) { testPolicies(t, hub, planner) })
