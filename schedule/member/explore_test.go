@@ -3,6 +3,7 @@ package member_test
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +76,31 @@ func exploreJob(t *testing.T, manifest string) {
 				}
 				if created > 1 {
 					return errors.New("the Job was created again")
+				}
+				return nil
+			}
+		},
+		State: memberState,
+	})
+}
+
+// The story starts long after a stop that followed the record of a create.
+func TestExploreAnUnconfirmedRun(t *testing.T) {
+	manifest := expiringJob(3600)
+	h, _, _ := stoppedAfter(t, 2, manifest)
+	stopped := newWork("w", manifest)
+	stopped.Annotations = map[string]string{"kubeplan.io/runs": regexp.MustCompile(`"until":\d+`).ReplaceAllString(h.work("w").Annotations["kubeplan.io/runs"], `"until":1`)}
+	again := strings.Replace(manifest, "template: {", "template: {metadata: {annotations: {try: again}}, ", 1)
+	exploretest.Run(t, plantest.Scenario{
+		Options: plantest.Options{Planners: []plan.Planner{member.Planner{}}},
+		Stages: []exploretest.Stage{
+			func(c *plantest.Cluster) error { return c.Apply(newCluster("east"), stopped) },
+			func(c *plantest.Cluster) error { return c.Apply(newWork("w", again)) },
+		},
+		Watch: func(*plantest.Cluster) exploretest.Check {
+			return func(record plantest.Record) error {
+				if record.Step.Ref.GVK == kube.JobKind.GVK && record.Step.Verb == plan.Create && !strings.Contains(fmt.Sprint(record.Step.After), "again") {
+					return errors.New("a Job that may have run was created")
 				}
 				return nil
 			}

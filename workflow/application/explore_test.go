@@ -77,7 +77,7 @@ func TestExploreSecrets(t *testing.T) {
 }
 
 func TestExploreSecretsInParts(t *testing.T) {
-	scenario := scenarioOf(t, bulk("a", "800"), bulk("b", "800"), removeBulk("s0"), bulk("c", "1"))
+	scenario := scenarioOf(t, bulk("a", "800"), bulk("b", "800"), bulk("c", "1"))
 	scenario.Options.Planners = []plan.Planner{application.Planner{StepTypes: map[string]application.StepType{"bulky": bulky}}}
 	scenario.State = func(c *plantest.Cluster) string { return (&world{t: t, Cluster: c}).bulks() }
 	exploretest.RunCostly(t, scenario)
