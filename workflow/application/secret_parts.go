@@ -30,7 +30,9 @@ const (
 	indexEntrySize = 128
 )
 
-func partLabels(app *oam.Application) labels.Set { return labels.Set{labelSecretStore: "of-" + app.Name} }
+func partLabels(app *oam.Application) labels.Set {
+	return labels.Set{labelSecretStore: "of-" + app.Name}
+}
 
 func partName(app *oam.Application, key string, number int) string {
 	return fmt.Sprintf("%s-%s-%d", secretStoreName(app), strings.ToLower(key), number)
