@@ -36,11 +36,11 @@ func (Planner) Info() plan.Info {
 	return plan.Info{
 		Name: "collaset",
 		For:  []plan.KindInfo{kusion.CollaSetKind.KindInfo},
-		Reads: []plan.KindInfo{
+		Reads: append([]plan.KindInfo{
 			kusion.ResourceContextKind.KindInfo, kube.ControllerRevisionKind.KindInfo,
 			kube.PodKind.KindInfo, kube.PersistentVolumeClaimKind.KindInfo, kusion.PodDecorationKind.KindInfo,
 			kusion.PodTransitionRuleKind.KindInfo, kube.StorageClassKind.KindInfo,
-		},
+		}, propagationKinds()...),
 		Writes: []plan.Access{
 			kusion.CollaSetKind.Allow(plan.Patch, plan.Status),
 			kusion.ResourceContextKind.Allow(plan.Create, plan.Patch, plan.Delete),
@@ -61,12 +61,22 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if !found {
 		return releaseAbandonedIDs(ctx, r, req.Ref)
 	}
+	if !hasStarted(stored) {
+		if planned, isTemplate, err := planTemplate(ctx, r, stored); isTemplate || err != nil {
+			return planned, err
+		}
+	}
+	propagated, err := hasBinding(ctx, r, stored)
+	if err != nil {
+		return plan.Plan{}, err
+	}
 	if stored.Spec.Replicas == nil {
 		// The number of pods is about to be written down, so it must be today's.
 		r = plan.Fresh(r)
 	}
 	s := &snapshot{ctx: ctx, reader: r, now: req.Now, previous: req.Previous, ref: kusion.CollaSetKind.RefOf(stored), stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
 	kusion.SetDefaultCollaSet(s.set)
+	s.set.Spec.Paused = s.set.Spec.Paused || propagated
 
 	var planned plan.Plan
 	if stored.DeletionTimestamp != nil {
@@ -78,6 +88,9 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	}
 	if s.err != nil {
 		return plan.Plan{}, s.err
+	}
+	if propagated && stored.DeletionTimestamp == nil {
+		explainPropagated(s, &planned)
 	}
 	return planned, nil
 }
