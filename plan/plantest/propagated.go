@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/base/tree"
 	"github.com/kubeplan/kubeplan/plan"
 )
 
@@ -37,23 +38,27 @@ func (u unlessPropagated) Plan(ctx context.Context, r plan.Reader, req plan.Requ
 	return p, nil
 }
 
-// hasBinding looks under the name that each of Karmada's two APIs gives a namespaced object's binding.
+// hasBinding looks under the name that each of Karmada's two APIs gives a namespaced object's
+// binding. Only then does it search the namespace, for one that was written by hand.
 func hasBinding(ctx context.Context, r plan.Reader, ref plan.Ref) (bool, error) {
+	if ref.Namespace == "" {
+		return false, nil
+	}
 	name := func(parts ...string) string {
 		return strings.ReplaceAll(strings.ToLower(strings.Join(parts, "-")), ":", ".")
 	}
+	today := schema.FromAPIVersionAndKind("work.karmada.io/v1alpha2", "ResourceBinding")
+	legacy := schema.FromAPIVersionAndKind("propagationstrategy.karmada.io/v1alpha1", "PropagationBinding")
 	for _, q := range []plan.Query{
-		{GVK: schema.FromAPIVersionAndKind("work.karmada.io/v1alpha2", "ResourceBinding"), Namespace: ref.Namespace, Name: name(ref.Name, ref.GVK.Kind)},
-		{GVK: schema.FromAPIVersionAndKind("propagationstrategy.karmada.io/v1alpha1", "PropagationBinding"), Name: name(ref.Namespace, ref.GVK.Kind, ref.Name)},
+		{GVK: today, Name: name(ref.Name, ref.GVK.Kind)}, {GVK: legacy, Name: name(ref.Namespace, ref.GVK.Kind, ref.Name)}, {GVK: today}, {GVK: legacy},
 	} {
-		bindings, err := plan.Unstructured(q.GVK).List(ctx, r, q)
-		if err != nil {
-			return false, err
-		}
-		for _, binding := range bindings {
-			if bound, _, _ := unstructured.NestedString(binding.Object, "spec", "resource", "name"); bound == ref.Name {
-				return true, nil
-			}
+		kind := plan.Unstructured(q.GVK)
+		q.Namespace, q.Where = ref.Namespace, kind.Where(func(binding *unstructured.Unstructured) bool {
+			resource := tree.MapAt(binding.Object, "spec", "resource")
+			return resource["name"] == ref.Name && resource["kind"] == ref.GVK.Kind
+		})
+		if bindings, err := kind.List(ctx, r, q); err != nil || len(bindings) > 0 {
+			return len(bindings) > 0, err
 		}
 	}
 	return false, nil
