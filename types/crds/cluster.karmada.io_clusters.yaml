@@ -43,16 +43,16 @@ spec:
             properties:
               apiEndpoint:
                 description: 'APIEndpoint is the address of the cluster''s API server.
-                  Not supported: it is only kept, since the controller is given its
+                  Not supported: it is reported, since the controller is given its
                   connections.'
                 type: string
               id:
-                description: ID identifies the cluster to other tools. It is only
-                  kept.
+                description: ID identifies the cluster to other tools. It has no effect
+                  here.
                 type: string
               impersonatorSecretRef:
                 description: 'ImpersonatorSecretRef names a Secret for impersonating
-                  users. Not supported: it is only kept.'
+                  users. Not supported: it is reported.'
                 properties:
                   name:
                     description: Name is the Secret's name.
@@ -66,7 +66,7 @@ spec:
                 type: object
               insecureSkipTLSVerification:
                 description: 'InsecureSkipTLSVerification asks not to verify the cluster''s
-                  certificate. Not supported: it is only kept.'
+                  certificate. Not supported: it is reported.'
                 type: boolean
               provider:
                 description: Provider names the cluster's provider, for field selectors
@@ -76,11 +76,11 @@ spec:
                 additionalProperties:
                   type: string
                 description: 'ProxyHeader holds headers for that proxy. Not supported:
-                  it is only kept.'
+                  it is reported.'
                 type: object
               proxyURL:
                 description: 'ProxyURL is a proxy to reach the cluster through. Not
-                  supported: it is only kept.'
+                  supported: it is reported.'
                 type: string
               region:
                 description: Region names the cluster's region, for field selectors
@@ -88,7 +88,7 @@ spec:
                 type: string
               resourceModels:
                 description: 'ResourceModels sorts nodes into grades. Not supported:
-                  room is estimated from the totals.'
+                  it is reported, and room is estimated from the totals.'
                 items:
                   properties:
                     grade:
@@ -125,7 +125,7 @@ spec:
                 type: array
               secretRef:
                 description: 'SecretRef names the Secret with the cluster''s credentials.
-                  Not supported: it is only kept.'
+                  Not supported: it is reported.'
                 properties:
                   name:
                     description: Name is the Secret's name.
@@ -258,7 +258,7 @@ spec:
                 type: object
               remedyActions:
                 description: 'RemedyActions lists actions that other tools ask for.
-                  Not supported: it is only kept.'
+                  Not supported: it is reported.'
                 items:
                   type: string
                 type: array

@@ -48,7 +48,7 @@ spec:
                 type: boolean
               apiEndpoint:
                 description: 'APIEndpoint is the address of the cluster''s API server.
-                  Not supported: it is only kept, since the controller is given its
+                  Not supported: it is reported, since the controller is given its
                   connections.'
                 type: string
               manageMode:
@@ -65,7 +65,7 @@ spec:
                 type: string
               secretRef:
                 description: 'SecretRef names the Secret with the cluster''s credentials.
-                  Not supported: it is only kept.'
+                  Not supported: it is reported.'
                 properties:
                   name:
                     description: Name is the Secret's name.

@@ -55,7 +55,8 @@ spec:
                   type: object
                 type: array
               resource:
-                description: 'Resource is the template: the object that is propagated.'
+                description: 'Resource is the template: the object that is propagated.
+                  Its kind and name cannot change.'
                 properties:
                   apiVersion:
                     description: APIVersion is the object's group and version, such
@@ -80,6 +81,10 @@ spec:
                 - kind
                 - name
                 type: object
+                x-kubernetes-validations:
+                - message: kind and name cannot change; make a new binding for another
+                    object
+                  rule: self.kind == oldSelf.kind && self.name == oldSelf.name
             required:
             - resource
             type: object

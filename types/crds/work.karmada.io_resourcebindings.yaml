@@ -91,8 +91,8 @@ spec:
                       properties:
                         nodeClaim:
                           description: 'NodeClaim describes the nodes that a replica
-                            can run on. Not supported: it plays no part in estimating
-                            room.'
+                            can run on. Not supported: it is reported, and plays no
+                            part in estimating room.'
                           properties:
                             hardNodeAffinity:
                               description: HardNodeAffinity is the pods' required
@@ -170,7 +170,8 @@ spec:
                           type: object
                         priorityClassName:
                           description: 'PriorityClassName is the replicas'' priority
-                            class. Not supported: it plays no part in estimating room.'
+                            class. Not supported: it is reported, and plays no part
+                            in estimating room.'
                           type: string
                         resourceRequest:
                           additionalProperties:
@@ -305,7 +306,7 @@ spec:
                   properties:
                     clustersBeforeFailover:
                       description: 'ClustersBeforeFailover lists the clusters before
-                        the move. Not supported: it is only kept.'
+                        the move. Not supported: it is reported.'
                       items:
                         type: string
                       type: array
@@ -793,11 +794,12 @@ spec:
                 properties:
                   namespace:
                     description: 'Namespace is the replicas'' namespace. Not supported:
-                      it plays no part in estimating room.'
+                      it is reported, and plays no part in estimating room.'
                     type: string
                   nodeClaim:
                     description: 'NodeClaim describes the nodes that a replica can
-                      run on. Not supported: it plays no part in estimating room.'
+                      run on. Not supported: it is reported, and plays no part in
+                      estimating room.'
                     properties:
                       hardNodeAffinity:
                         description: HardNodeAffinity is the pods' required node affinity.
@@ -874,7 +876,8 @@ spec:
                     type: object
                   priorityClassName:
                     description: 'PriorityClassName is the replicas'' priority class.
-                      Not supported: it plays no part in estimating room.'
+                      Not supported: it is reported, and plays no part in estimating
+                      room.'
                     type: string
                   resourceRequest:
                     additionalProperties:
@@ -943,7 +946,8 @@ spec:
                 format: date-time
                 type: string
               resource:
-                description: 'Resource is the template: the object that is propagated.'
+                description: 'Resource is the template: the object that is propagated.
+                  Its kind and name cannot change.'
                 properties:
                   apiVersion:
                     description: APIVersion is the object's group and version, such
@@ -971,6 +975,10 @@ spec:
                 - kind
                 - name
                 type: object
+                x-kubernetes-validations:
+                - message: kind and name cannot change; make a new binding for another
+                    object
+                  rule: self.kind == oldSelf.kind && self.name == oldSelf.name
               schedulePriority:
                 description: 'SchedulePriority would order the scheduler''s queue.
                   Not supported: it is reported, and scheduling goes on without it.'
@@ -1186,8 +1194,8 @@ spec:
                       properties:
                         nodeClaim:
                           description: 'NodeClaim describes the nodes that a replica
-                            can run on. Not supported: it plays no part in estimating
-                            room.'
+                            can run on. Not supported: it is reported, and plays no
+                            part in estimating room.'
                           properties:
                             hardNodeAffinity:
                               description: HardNodeAffinity is the pods' required
@@ -1265,7 +1273,8 @@ spec:
                           type: object
                         priorityClassName:
                           description: 'PriorityClassName is the replicas'' priority
-                            class. Not supported: it plays no part in estimating room.'
+                            class. Not supported: it is reported, and plays no part
+                            in estimating room.'
                           type: string
                         resourceRequest:
                           additionalProperties:
@@ -1400,7 +1409,7 @@ spec:
                   properties:
                     clustersBeforeFailover:
                       description: 'ClustersBeforeFailover lists the clusters before
-                        the move. Not supported: it is only kept.'
+                        the move. Not supported: it is reported.'
                       items:
                         type: string
                       type: array
@@ -1888,11 +1897,12 @@ spec:
                 properties:
                   namespace:
                     description: 'Namespace is the replicas'' namespace. Not supported:
-                      it plays no part in estimating room.'
+                      it is reported, and plays no part in estimating room.'
                     type: string
                   nodeClaim:
                     description: 'NodeClaim describes the nodes that a replica can
-                      run on. Not supported: it plays no part in estimating room.'
+                      run on. Not supported: it is reported, and plays no part in
+                      estimating room.'
                     properties:
                       hardNodeAffinity:
                         description: HardNodeAffinity is the pods' required node affinity.
@@ -1969,7 +1979,8 @@ spec:
                     type: object
                   priorityClassName:
                     description: 'PriorityClassName is the replicas'' priority class.
-                      Not supported: it plays no part in estimating room.'
+                      Not supported: it is reported, and plays no part in estimating
+                      room.'
                     type: string
                   resourceRequest:
                     additionalProperties:
@@ -2038,7 +2049,8 @@ spec:
                 format: date-time
                 type: string
               resource:
-                description: 'Resource is the template: the object that is propagated.'
+                description: 'Resource is the template: the object that is propagated.
+                  Its kind and name cannot change.'
                 properties:
                   apiVersion:
                     description: APIVersion is the object's group and version, such
@@ -2066,6 +2078,10 @@ spec:
                 - kind
                 - name
                 type: object
+                x-kubernetes-validations:
+                - message: kind and name cannot change; make a new binding for another
+                    object
+                  rule: self.kind == oldSelf.kind && self.name == oldSelf.name
               schedulePriority:
                 description: 'SchedulePriority would order the scheduler''s queue.
                   Not supported: it is reported, and scheduling goes on without it.'

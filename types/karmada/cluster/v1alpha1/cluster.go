@@ -40,26 +40,26 @@ type ClusterList struct {
 // ClusterSpec says where a cluster is and how it is reached. The engines read its
 // topology and taints; the caller makes the connection.
 type ClusterSpec struct {
-	// ID identifies the cluster to other tools. It is only kept.
+	// ID identifies the cluster to other tools. It has no effect here.
 	ID string `json:"id,omitempty"`
 	// SyncMode is Push if the hub applies Works, or Pull if an agent in the cluster does and
 	// reports the cluster's status.
 	// +optional
 	SyncMode ClusterSyncMode `json:"syncMode"`
-	// APIEndpoint is the address of the cluster's API server. Not supported: it is only kept,
+	// APIEndpoint is the address of the cluster's API server. Not supported: it is reported,
 	// since the controller is given its connections.
 	APIEndpoint string `json:"apiEndpoint,omitempty"`
-	// SecretRef names the Secret with the cluster's credentials. Not supported: it is only kept.
+	// SecretRef names the Secret with the cluster's credentials. Not supported: it is reported.
 	SecretRef *LocalSecretReference `json:"secretRef,omitempty"`
-	// ImpersonatorSecretRef names a Secret for impersonating users. Not supported: it is only
-	// kept.
+	// ImpersonatorSecretRef names a Secret for impersonating users. Not supported: it is
+	// reported.
 	ImpersonatorSecretRef *LocalSecretReference `json:"impersonatorSecretRef,omitempty"`
 	// InsecureSkipTLSVerification asks not to verify the cluster's certificate. Not supported: it
-	// is only kept.
+	// is reported.
 	InsecureSkipTLSVerification bool `json:"insecureSkipTLSVerification,omitempty"`
-	// ProxyURL is a proxy to reach the cluster through. Not supported: it is only kept.
+	// ProxyURL is a proxy to reach the cluster through. Not supported: it is reported.
 	ProxyURL string `json:"proxyURL,omitempty"`
-	// ProxyHeader holds headers for that proxy. Not supported: it is only kept.
+	// ProxyHeader holds headers for that proxy. Not supported: it is reported.
 	ProxyHeader map[string]string `json:"proxyHeader,omitempty"`
 	// Provider names the cluster's provider, for field selectors and spread constraints.
 	Provider string `json:"provider,omitempty"`
@@ -72,7 +72,8 @@ type ClusterSpec struct {
 	// Taints hold off workloads that do not tolerate them. NoSchedule keeps new ones away, and
 	// NoExecute also moves those that are there.
 	Taints []corev1.Taint `json:"taints,omitempty"`
-	// ResourceModels sorts nodes into grades. Not supported: room is estimated from the totals.
+	// ResourceModels sorts nodes into grades. Not supported: it is reported, and room is estimated
+	// from the totals.
 	ResourceModels []ResourceModel `json:"resourceModels,omitempty"`
 }
 
@@ -131,7 +132,7 @@ type ClusterStatus struct {
 	NodeSummary *NodeSummary `json:"nodeSummary,omitempty"`
 	// ResourceSummary is the source of a cluster's room. Without it there is none.
 	ResourceSummary *ResourceSummary `json:"resourceSummary,omitempty"`
-	// RemedyActions lists actions that other tools ask for. Not supported: it is only kept.
+	// RemedyActions lists actions that other tools ask for. Not supported: it is reported.
 	RemedyActions []string `json:"remedyActions,omitempty"`
 }
 

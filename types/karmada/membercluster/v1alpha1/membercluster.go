@@ -46,10 +46,10 @@ type MemberClusterSpec struct {
 	ManageMode ClusterManageMode `json:"manageMode,omitempty"`
 	// Accepted admits a cluster under SelfManagement to the fleet.
 	Accepted bool `json:"accepted,omitempty"`
-	// APIEndpoint is the address of the cluster's API server. Not supported: it is only kept,
+	// APIEndpoint is the address of the cluster's API server. Not supported: it is reported,
 	// since the controller is given its connections.
 	APIEndpoint string `json:"apiEndpoint,omitempty"`
-	// SecretRef names the Secret with the cluster's credentials. Not supported: it is only kept.
+	// SecretRef names the Secret with the cluster's credentials. Not supported: it is reported.
 	SecretRef *LocalSecretReference `json:"secretRef,omitempty"`
 	// Provider names the cluster's provider, for field selectors and spread constraints.
 	Provider string `json:"provider,omitempty"`

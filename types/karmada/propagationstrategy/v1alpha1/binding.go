@@ -35,7 +35,8 @@ type PropagationBindingList struct {
 
 // PropagationBindingSpec names the object and its clusters.
 type PropagationBindingSpec struct {
-	// Resource is the template: the object that is propagated.
+	// Resource is the template: the object that is propagated. Its kind and name cannot change.
+	// +kubebuilder:validation:XValidation:rule="self.kind == oldSelf.kind && self.name == oldSelf.name",message="kind and name cannot change; make a new binding for another object"
 	Resource ObjectReference `json:"resource"`
 	// Clusters lists the clusters that get the object, sorted by name.
 	Clusters []TargetCluster `json:"clusters,omitempty"`

@@ -29,9 +29,12 @@ func (p *PropagationPolicy) Validate(plan.Object) field.ErrorList {
 }
 
 // Validate implements [plan.Validatable]. It refuses a template of another namespace.
-func (b *PropagationBinding) Validate(plan.Object) field.ErrorList {
+func (b *PropagationBinding) Validate(old plan.Object) field.ErrorList {
 	path, resource := field.NewPath("spec"), b.Spec.Resource
 	errs := rules.Template(path.Child("resource"), resource.APIVersion, resource.Kind, resource.Namespace, resource.Name, b.Namespace)
+	if old, ok := old.(*PropagationBinding); ok && old != nil {
+		errs = append(errs, rules.SameTemplate(resource.Kind, resource.Name, old.Spec.Resource.Kind, old.Spec.Resource.Name)...)
+	}
 	seen := sets.New[string]()
 	for i, target := range b.Spec.Clusters {
 		errs = append(errs, rules.Target(path.Child("clusters").Index(i).Child("name"), target.Name, seen)...)

@@ -75,7 +75,8 @@ type ClusterResourceBindingList struct {
 // ResourceBindingSpec holds what the scheduler needs, much of it copied from the
 // policy, and what it decided.
 type ResourceBindingSpec struct {
-	// Resource is the template: the object that is propagated.
+	// Resource is the template: the object that is propagated. Its kind and name cannot change.
+	// +kubebuilder:validation:XValidation:rule="self.kind == oldSelf.kind && self.name == oldSelf.name",message="kind and name cannot change; make a new binding for another object"
 	Resource ObjectReference `json:"resource"`
 	// PropagateDeps sends along what the object refers to, such as its ConfigMaps.
 	PropagateDeps bool `json:"propagateDeps,omitempty"`
@@ -138,15 +139,16 @@ type ObjectReference struct {
 
 // ReplicaRequirements is what one replica needs.
 type ReplicaRequirements struct {
-	// NodeClaim describes the nodes that a replica can run on. Not supported: it plays no part in
-	// estimating room.
+	// NodeClaim describes the nodes that a replica can run on. Not supported: it is reported, and
+	// plays no part in estimating room.
 	NodeClaim *NodeClaim `json:"nodeClaim,omitempty"`
 	// ResourceRequest is what one replica requests.
 	ResourceRequest corev1.ResourceList `json:"resourceRequest,omitempty"`
-	// Namespace is the replicas' namespace. Not supported: it plays no part in estimating room.
-	Namespace string `json:"namespace,omitempty"`
-	// PriorityClassName is the replicas' priority class. Not supported: it plays no part in
+	// Namespace is the replicas' namespace. Not supported: it is reported, and plays no part in
 	// estimating room.
+	Namespace string `json:"namespace,omitempty"`
+	// PriorityClassName is the replicas' priority class. Not supported: it is reported, and
+	// plays no part in estimating room.
 	PriorityClassName string `json:"priorityClassName,omitempty"`
 }
 
@@ -199,13 +201,13 @@ type Component struct {
 
 // ComponentReplicaRequirements is what one replica of a component needs.
 type ComponentReplicaRequirements struct {
-	// NodeClaim describes the nodes that a replica can run on. Not supported: it plays no part in
-	// estimating room.
+	// NodeClaim describes the nodes that a replica can run on. Not supported: it is reported, and
+	// plays no part in estimating room.
 	NodeClaim *NodeClaim `json:"nodeClaim,omitempty"`
 	// ResourceRequest is what one replica requests.
 	ResourceRequest corev1.ResourceList `json:"resourceRequest,omitempty"`
-	// PriorityClassName is the replicas' priority class. Not supported: it plays no part in
-	// estimating room.
+	// PriorityClassName is the replicas' priority class. Not supported: it is reported, and
+	// plays no part in estimating room.
 	PriorityClassName string `json:"priorityClassName,omitempty"`
 }
 
@@ -243,7 +245,7 @@ type GracefulEvictionTask struct {
 	PreservedLabelState map[string]string `json:"preservedLabelState,omitempty"`
 	// CreationTimestamp is when the move began.
 	CreationTimestamp *metav1.Time `json:"creationTimestamp,omitempty"`
-	// ClustersBeforeFailover lists the clusters before the move. Not supported: it is only kept.
+	// ClustersBeforeFailover lists the clusters before the move. Not supported: it is reported.
 	ClustersBeforeFailover []string `json:"clustersBeforeFailover,omitempty"`
 }
 
