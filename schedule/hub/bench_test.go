@@ -35,7 +35,8 @@ func largeHub(t testing.TB, bindings int, planners []plan.Planner) *plantest.Clu
 	t.Helper()
 	var texts []string
 	for i := range fleetSize {
-		texts = append(texts, cluster(fmt.Sprintf("c%03d", i), fmt.Sprintf("region: r%d", i%10)))
+		small := cluster(fmt.Sprintf("c%03d", i), fmt.Sprintf("region: r%d", i%10))
+		texts = append(texts, strings.Replace(small, "pods: 100", "pods: 10000", 1))
 	}
 	for i := range bindings {
 		add := func(text string) {
@@ -108,8 +109,8 @@ func BenchmarkHub(b *testing.B) {
 					binding.Spec.Replicas, binding.Spec.ConflictResolution = 9, policyapi.ConflictOverwrite
 				}))
 			}
-			const bindingWrites = 3
-			measure("changing", size*(bindingWrites+clustersPerBinding))
+			const bindingWrites, reservations = 3, 1
+			measure("changing", size*(bindingWrites+reservations+clustersPerBinding))
 		})
 	}
 }
@@ -192,6 +193,7 @@ func BenchmarkClusterStatus(b *testing.B) {
 	for _, size := range []int{1000, 10000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			change := roomChanger(b, size)
+			require.Equal(b, []string{"c000", "kubeplan-reservations"}, change())
 			require.Equal(b, []string{"c000"}, change())
 			b.ReportAllocs()
 			for b.Loop() {
@@ -220,5 +222,7 @@ func roomChanger(t testing.TB, bindings int) func() []string {
 }
 
 func TestAClustersRoomWakesNoPlannerOfAPlacedBinding(t *testing.T) {
-	assert.Equal(t, []string{"c000"}, roomChanger(t, 10)())
+	change := roomChanger(t, 10)
+	assert.Equal(t, []string{"c000", "kubeplan-reservations"}, change())
+	assert.Equal(t, []string{"c000"}, change(), "once the status has shown what was reserved")
 }

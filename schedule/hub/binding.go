@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,6 +20,10 @@ import (
 // requiredByAnnotation gives a v0.2.0 binding the spec.requiredBy that it lacks.
 // It holds a [dependencyRecord] as JSON.
 const requiredByAnnotation = "kubeplan.io/required-by"
+
+// templateAnnotation holds the "kind/name" for which a binding has Works. Karmada's CRDs let
+// spec.resource be edited, and the Works are found by that kind and name.
+const templateAnnotation = "kubeplan.io/template"
 
 type dependencyRecord struct {
 	RequiredBy []bindingapi.BindingSnapshot `json:"requiredBy"`
@@ -51,27 +56,59 @@ func allowOnBindings(verbs ...plan.Verb) []plan.Access {
 
 // readBinding returns nil if there is no such binding.
 func readBinding(ctx context.Context, r plan.Reader, ref plan.Ref) (*binding, error) {
-	switch ref.GVK.GroupKind() {
-	case bindingapi.ResourceBindingKind.GVK.GroupKind():
-		stored, found, err := bindingapi.ResourceBindingKind.Get(ctx, r, ref.Namespace, ref.Name)
-		if !found {
-			return nil, err
-		}
-		return &binding{*stored, bindingapi.ResourceBindingKind.RefOf(stored), stored}, nil
-	case bindingapi.ClusterResourceBindingKind.GVK.GroupKind():
-		stored, found, err := bindingapi.ClusterResourceBindingKind.Get(ctx, r, "", ref.Name)
-		if !found {
-			return nil, err
-		}
-		return &binding{bindingapi.ResourceBinding(*stored), bindingapi.ClusterResourceBindingKind.RefOf(stored), stored}, nil
-	case legacyapi.PropagationBindingKind.GVK.GroupKind():
-		stored, found, err := legacyapi.PropagationBindingKind.Get(ctx, r, ref.Namespace, ref.Name)
-		if !found {
-			return nil, err
-		}
-		return upgradeBinding(stored), nil
+	if ref.Name == "" {
+		return nil, nil
 	}
-	return nil, fmt.Errorf("%s is not a ResourceBinding, a ClusterResourceBinding or a PropagationBinding", ref)
+	found, err := readBindings(ctx, r, ref.GVK.GroupKind(), plan.Query{Namespace: ref.Namespace, Name: ref.Name})
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// readBindings returns the bindings of one kind that match.
+func readBindings(ctx context.Context, r plan.Reader, kind schema.GroupKind, q plan.Query) (found []*binding, err error) {
+	switch kind {
+	case bindingapi.ResourceBindingKind.GVK.GroupKind():
+		list, err := bindingapi.ResourceBindingKind.List(ctx, r, q)
+		for _, stored := range list {
+			found = append(found, &binding{*stored, bindingapi.ResourceBindingKind.RefOf(stored), stored})
+		}
+		return found, err
+	case bindingapi.ClusterResourceBindingKind.GVK.GroupKind():
+		list, err := bindingapi.ClusterResourceBindingKind.List(ctx, r, q)
+		for _, stored := range list {
+			found = append(found, &binding{bindingapi.ResourceBinding(*stored), bindingapi.ClusterResourceBindingKind.RefOf(stored), stored})
+		}
+		return found, err
+	case legacyapi.PropagationBindingKind.GVK.GroupKind():
+		list, err := legacyapi.PropagationBindingKind.List(ctx, r, q)
+		for _, stored := range list {
+			found = append(found, upgradeBinding(stored))
+		}
+		return found, err
+	}
+	return nil, fmt.Errorf("%s is not a ResourceBinding, a ClusterResourceBinding or a PropagationBinding", kind)
+}
+
+// listBindings returns the bindings of every kind that match, and none after an error.
+func listBindings(ctx context.Context, r plan.Reader, q plan.Query) (all []*binding, err error) {
+	for _, kind := range bindingKinds() {
+		if kind.ClusterScoped && q.Namespace != "" {
+			continue
+		}
+		found, err := readBindings(ctx, r, kind.GVK.GroupKind(), q)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// existenceChanged is a [plan.Query.Wakes] that minds only creation and deletion.
+func existenceChanged(old, obj plan.Object) bool {
+	return old == nil || obj == nil || !old.GetDeletionTimestamp().Equal(obj.GetDeletionTimestamp())
 }
 
 func newBinding(ref plan.Ref) *binding {
@@ -89,10 +126,21 @@ func (b *binding) deleting() bool { return b.DeletionTimestamp != nil }
 // runsOnce reports whether the template is a Job or a Pod.
 func (b *binding) runsOnce() bool { return workload.RunsOnce(b.template().GVK.GroupKind()) }
 
-// template names the bound object, which is never in another namespace.
+// template names the bound object, which is never in another namespace. The kind and
+// name on record count, whatever spec.resource has been edited to.
 func (b *binding) template() plan.Ref {
 	resource := b.Spec.Resource
+	if kind, name, recorded := strings.Cut(b.Annotations[templateAnnotation], "/"); recorded {
+		resource.Kind, resource.Name = kind, name
+	}
 	return plan.Ref{GVK: schema.FromAPIVersionAndKind(resource.APIVersion, resource.Kind), Namespace: b.ref.Namespace, Name: resource.Name}
+}
+
+// binds reports whether the object is the binding's template, in any of its versions.
+func (b *binding) binds(object plan.Ref) bool {
+	template := b.template()
+	template.GVK.Version = object.GVK.Version
+	return template == object
 }
 
 // targets lists, sorted, the binding's own clusters and those of its dependants.
@@ -118,11 +166,15 @@ func (b *binding) blocked() (wait plan.Wait, found bool) {
 	wait = plan.Wait{Ref: b.ref, Reason: plan.ReasonUnsupported}
 	const consequence = " is not supported; the binding and its Works are left alone until it is removed"
 	hasComponents := func(c bindingapi.TargetCluster) bool { return len(c.Components) > 0 }
+	template := b.template()
 	switch errs := plan.Validate(b.ref.GVK, b.stored, nil); {
 	case len(errs) > 0:
 		wait.Reason, wait.Message = plan.ReasonInvalid, brief.Message(errs.ToAggregate().Error())
-	case !propagatable(b.template()):
-		wait.Reason, wait.Message = plan.ReasonInvalid, fmt.Sprintf("spec.resource: %s is of a kind or namespace that is never propagated", b.template())
+	case template.GVK.Kind != b.Spec.Resource.Kind || template.Name != b.Spec.Resource.Name:
+		wait.Reason, wait.Message = plan.ReasonInvalid, brief.Message(fmt.Sprintf(
+			"spec.resource must stay %s, as its annotation %s records; put that back, and make a new binding for another object", template, templateAnnotation))
+	case !propagatable(template):
+		wait.Reason, wait.Message = plan.ReasonInvalid, fmt.Sprintf("spec.resource: %s is of a kind or namespace that is never propagated", template)
 	case len(b.Spec.Components) > 0:
 		wait.Message = "spec.components" + consequence
 	case slices.ContainsFunc(b.Spec.Clusters, hasComponents):
@@ -182,6 +234,7 @@ func (b *binding) addMarks(template types.UID) {
 	if !slices.Contains(b.Finalizers, bindingapi.BindingFinalizer) {
 		b.Finalizers = append(b.Finalizers, bindingapi.BindingFinalizer)
 	}
+	metav1.SetMetaDataAnnotation(&b.ObjectMeta, templateAnnotation, b.Spec.Resource.Kind+"/"+b.Spec.Resource.Name)
 	if !b.legacy() && b.Labels[b.permanentIDLabel()] == "" && template != "" {
 		metav1.SetMetaDataLabel(&b.ObjectMeta, b.permanentIDLabel(), string(template))
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
@@ -251,7 +253,6 @@ func (p BindingPlanner) update(s *templateView, old *binding, winner *policy, de
 	}
 	b := old.clone()
 	b.setClaim(winner)
-	b.setTemplate(s.ref, s.template)
 	if winner != nil {
 		if err := s.copyDemand(b); err != nil {
 			out.Wait(s.ref, plan.ReasonInvalid, "%v", err)
@@ -262,9 +263,11 @@ func (p BindingPlanner) update(s *templateView, old *binding, winner *policy, de
 		b.Spec.Clusters = nil
 	}
 	b.setDependants(dependants)
+	b.setTemplate(s.ref, s.template)
 
 	claimChanged := b.claim() != old.claim()
-	if old.stored != nil && (claimChanged || b.shrinksFrom(old) || b.policyDiffers(old) || old.Spec.Resource.UID != b.Spec.Resource.UID) {
+	templateDiffers := old.Spec.Resource.UID != b.Spec.Resource.UID || !b.legacy() && b.Spec.Replicas < old.Spec.Replicas
+	if old.stored != nil && (claimChanged || templateDiffers || b.shrinksFrom(old) || b.policyDiffers(old)) {
 		s.needsFreshRead = true
 	}
 	step := b.write()
@@ -285,11 +288,23 @@ func (b *binding) setTemplate(ref plan.Ref, template plan.Object) {
 	resource := &b.Spec.Resource
 	resource.APIVersion, resource.Kind = ref.GVK.ToAPIVersionAndKind()
 	resource.Namespace, resource.Name = ref.Namespace, ref.Name
-	if !b.legacy() {
+	if b.legacy() {
+		b.addTemplateAsOwner(template.GetUID())
+	} else {
 		resource.UID = template.GetUID()
 		b.setController(template, ref.GVK)
 	}
 	b.addMarks(template.GetUID())
+}
+
+// addTemplateAsOwner keeps the garbage collector from deleting a v0.2.0 binding along with its
+// policies, before another has taken over. The planner deletes it if none does.
+func (b *binding) addTemplateAsOwner(uid types.UID) {
+	resource := b.Spec.Resource
+	others := slices.DeleteFunc(b.OwnerReferences, func(owner metav1.OwnerReference) bool {
+		return owner.Kind == resource.Kind && owner.Name == resource.Name
+	})
+	b.OwnerReferences = append(others, metav1.OwnerReference{APIVersion: resource.APIVersion, Kind: resource.Kind, Name: resource.Name, UID: uid})
 }
 
 // copyDemand copies the template's replicas and the request of one of them.

@@ -27,7 +27,7 @@ func TestExplore(t *testing.T) {
 	stories := map[string][]exploretest.Stage{
 		"divided, scaled and moved": {
 			load, apply(policy("p", selectsWeb+dividedOn("a, b")+"propagateDeps: true")),
-			apply(deployment("web", 8, mounts("conf"))), apply(policy("p", dividedOn("a, c"))), deleteWeb,
+			apply(deployment("web", 8, mounts("conf"))), apply(cluster("d", ""), policy("p", dividedOn("a, d"))), deleteWeb,
 		},
 		"handed from v0.2.0 to today's API": {
 			load, apply(legacyPolicy("p", selectsWeb+on("a, b")+"association: true")), apply(legacyPolicy("p", on("a, c"))),
@@ -47,21 +47,7 @@ func TestExplore(t *testing.T) {
 						return nil
 					}
 				},
-				State: func(c *plantest.Cluster) string {
-					// A division may rightly miss a cluster that has only just joined.
-					manifests := (&world{Cluster: c, t: t}).manifests()
-					var replicas, unpaired int64
-					for _, name := range []string{"a", "b", "c"} {
-						web := manifests[name+"/web"]
-						if web != nil {
-							replicas += at(web.Object, "spec.replicas").(int64)
-						}
-						if (web == nil) != (manifests[name+"/conf"] == nil) {
-							unpaired++
-						}
-					}
-					return fmt.Sprintf("%d replicas; %d clusters with only one of web and conf", replicas, unpaired)
-				},
+				State: func(c *plantest.Cluster) string { return (&world{Cluster: c, t: t}).works() },
 			})
 		})
 	}

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,8 +23,8 @@ import (
 // fleet is the clusters of both kinds.
 type fleet struct {
 	targets []schedule.Target
-	// apis holds what each cluster serves. A resource without a kind stands for any.
-	apis map[string][]clusterapi.APIEnablement
+	// byName holds each as a Cluster. In its APIs, a resource without a kind stands for any.
+	byName map[string]*clusterapi.Cluster
 }
 
 func clusterKinds() []plan.KindInfo {
@@ -83,7 +84,7 @@ func readFleet(ctx context.Context, r plan.Reader, name string, matters clusterC
 		return nil, err
 	}
 	size := len(clusters) + len(members)
-	f := &fleet{targets: make([]schedule.Target, 0, size), apis: make(map[string][]clusterapi.APIEnablement, size)}
+	f := &fleet{targets: make([]schedule.Target, 0, size), byName: make(map[string]*clusterapi.Cluster, size)}
 	for _, c := range clusters {
 		f.add(c, "")
 	}
@@ -105,15 +106,44 @@ func (f *fleet) refresh(ctx context.Context, r plan.Reader, names []string) erro
 			return err
 		}
 		f.targets = append(slices.DeleteFunc(f.targets, func(t schedule.Target) bool { return t.Name == name }), latest.targets...)
-		delete(f.apis, name)
-		maps.Copy(f.apis, latest.apis)
+		delete(f.byName, name)
+		maps.Copy(f.byName, latest.byName)
 	}
 	return nil
 }
 
-func (f *fleet) has(name string) bool {
-	_, found := f.apis[name]
-	return found
+// behind lists, sorted, the clusters that the cache lacks or has in an older version. It reads
+// only their metadata, since a cluster's status is large.
+func (f *fleet) behind(ctx context.Context, r plan.Reader) ([]string, error) {
+	versions := make(map[string]string, len(f.byName))
+	for name := range f.byName {
+		versions[name] = ""
+	}
+	// A Cluster takes the place of a MemberCluster.
+	for _, kind := range slices.Backward(clusterKinds()) {
+		latest, err := r.Read(ctx, plan.Query{GVK: kind.GVK, As: kind.New(), Fresh: true, MetadataOnly: true, Wakes: existenceChanged})
+		if err != nil {
+			return nil, fmt.Errorf("list each %s: %w", kind.GVK.Kind, err)
+		}
+		for _, c := range latest {
+			versions[c.GetName()] = c.GetResourceVersion()
+		}
+	}
+	maps.DeleteFunc(versions, func(name, version string) bool { return f.has(name) && f.byName[name].ResourceVersion == version })
+	return slices.Sorted(maps.Keys(versions)), nil
+}
+
+func (f *fleet) has(name string) bool { return f.byName[name] != nil }
+
+// tellsRoom reports whether the status of one of the clusters has its resources.
+func (f *fleet) tellsRoom(name string) bool {
+	c := f.byName[name]
+	return c != nil && c.Status.ResourceSummary != nil && len(c.Status.ResourceSummary.Allocatable) > 0
+}
+
+// used returns what pods request in one of the clusters.
+func (f *fleet) used(name string) corev1.ResourceList {
+	return used(f.byName[name].Status.ResourceSummary)
 }
 
 // target returns nil if there is no such cluster.
@@ -150,7 +180,7 @@ func (f *fleet) add(c *clusterapi.Cluster, unavailable string) {
 		target.Taints = append(slices.Clip(target.Taints), corev1.Taint{Key: key, Effect: corev1.TaintEffectNoSchedule})
 	}
 	f.targets = append(f.targets, target)
-	f.apis[c.Name] = c.Status.APIEnablements
+	f.byName[c.Name] = c
 }
 
 func readinessTaint(conditions []metav1.Condition) string {
@@ -161,6 +191,13 @@ func readinessTaint(conditions []metav1.Condition) string {
 		return clusterapi.UnreachableTaintKey
 	}
 	return clusterapi.NotReadyTaintKey
+}
+
+func used(summary *clusterapi.ResourceSummary) corev1.ResourceList {
+	if summary == nil {
+		return nil
+	}
+	return addResources(addResources(nil, summary.Allocated), summary.Allocating)
 }
 
 func free(summary *clusterapi.ResourceSummary) corev1.ResourceList {
@@ -183,7 +220,7 @@ func (f *fleet) serving(kind schema.GroupVersionKind) schedule.Filter {
 	groupVersion := kind.GroupVersion().String()
 	refusal := "it does not serve " + kind.Kind + " in " + groupVersion
 	return schedule.Filter{Name: "API", Check: func(target *schedule.Target, inUse bool) (bool, string) {
-		return inUse || serves(f.apis[target.Name], groupVersion, kind.Kind), refusal
+		return inUse || serves(f.byName[target.Name].Status.APIEnablements, groupVersion, kind.Kind), refusal
 	}}
 }
 
@@ -192,26 +229,4 @@ func serves(apis []clusterapi.APIEnablement, groupVersion, kind string) bool {
 	return len(apis) == 0 || slices.ContainsFunc(apis, func(api clusterapi.APIEnablement) bool {
 		return api.GroupVersion == groupVersion && slices.ContainsFunc(api.Resources, isKind)
 	})
-}
-
-// reportOnCluster serves the request of a cluster.
-func reportOnCluster(ctx context.Context, r plan.Reader, ref plan.Ref) (plan.Plan, error) {
-	var out plan.Plan
-	hasModels := func(c *clusterapi.Cluster) bool {
-		return c.Status.ResourceSummary != nil && len(c.Status.ResourceSummary.AllocatableModelings) > 0
-	}
-	cluster, found, err := clusterapi.ClusterKind.Get(ctx, r, "", ref.Name)
-	if !found || !hasModels(cluster) {
-		return out, err
-	}
-	// Karmada gives every cluster these, so only the first one reports them.
-	clusters, err := clusterapi.ClusterKind.List(ctx, r, plan.Query{
-		Wakes: clusterapi.ClusterKind.WakesOn(func(old, c *clusterapi.Cluster) bool { return hasModels(old) != hasModels(c) }),
-	})
-	clusters = slices.DeleteFunc(clusters, func(c *clusterapi.Cluster) bool { return !hasModels(c) })
-	if len(clusters) > 0 && clusters[0].Name == ref.Name {
-		out.Wait(ref, plan.ReasonUnsupported,
-			"status.resourceSummary.allocatableModelings and spec.resourceModels are not supported in any cluster; room is estimated from the totals")
-	}
-	return out, err
 }

@@ -35,7 +35,7 @@ func (w *world) valuesAt(path string) string {
 }
 
 func TestDividingOtherKinds(t *testing.T) {
-	collaSet := func(spec string) string {
+	set := func(spec string) string {
 		return object("apps.kusionstack.io/v1alpha1", "CollaSet", "c", "spec: {template: {spec: {containers: [{name: app, image: 'web:1'}]}}, "+spec+"}")
 	}
 	tests := map[string]struct {
@@ -43,8 +43,8 @@ func TestDividingOtherKinds(t *testing.T) {
 		path, want, waits string
 		warns             bool
 	}{
-		"a CollaSet":                  {objects: objects{collaSet("replicas: 6")}, path: "spec.replicas", want: "a=3 b=3"},
-		"a CollaSet with no count":    {objects: objects{collaSet("")}, path: "spec.replicas", want: "a=<nil> b=<nil>", warns: true},
+		"a CollaSet":                  {objects: objects{set("replicas: 6")}, path: "spec.replicas", want: "a=3 b=3"},
+		"a CollaSet with no count":    {objects: objects{set("")}, path: "spec.replicas", want: "a=<nil> b=<nil>", warns: true},
 		"a scale subresource":         {objects: objects{cacheDefinition(scalesShards), cache("shards: 6")}, path: "spec.shards", want: "a=3 b=3"},
 		"a count that is no number":   {objects: objects{cacheDefinition(scalesShards), cache("shards: six")}, waits: "c:Invalid"},
 		"replicas and no subresource": {objects: objects{cacheDefinition(""), cache("replicas: 6")}, waits: "c-cache:Indivisible"},

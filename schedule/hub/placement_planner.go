@@ -14,14 +14,17 @@ import (
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
+	memberapi "github.com/kubeplan/kubeplan/types/karmada/membercluster/v1alpha1"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
+	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // PlacementPlanner chooses each binding's clusters with [schedule.Fleet.Place], and
 // keeps its Scheduled condition. Each cluster that a binding leaves gets an entry in its
 // gracefulEvictionTasks. The planner leaves alone a binding that has no placement or
-// that names another scheduler.
+// that names another scheduler. It reserves the room that it gives out, until a cluster's
+// status shows that, in the ConfigMap kube-system/kubeplan-reservations.
 type PlacementPlanner struct {
 	Interpreters Interpreters
 	// Customize, if set, may change a binding's workload before it is placed, for
@@ -40,9 +43,9 @@ type Binding struct {
 func (PlacementPlanner) Info() plan.Info {
 	return plan.Info{
 		Name:   "placement",
-		For:    append(bindingKinds(), clusterapi.ClusterKind.KindInfo),
-		Reads:  append(clusterKinds(), legacyapi.PropagationPolicyKind.KindInfo),
-		Writes: allowOnBindings(plan.Patch, plan.Status),
+		For:    append(bindingKinds(), clusterKinds()...),
+		Reads:  append(clusterKinds(), legacyapi.PropagationPolicyKind.KindInfo, kube.ConfigMapKind.KindInfo),
+		Writes: append(allowOnBindings(plan.Patch, plan.Status), kube.ConfigMapKind.Allow(plan.Create, plan.Patch)),
 		// A v0.2.0 binding does not hold its template's replicas and request.
 		AnyKind: true,
 	}
@@ -65,8 +68,11 @@ type placementTask struct {
 
 // Plan implements [plan.Planner].
 func (p PlacementPlanner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (plan.Plan, error) {
-	if req.Ref.GVK == clusterapi.ClusterKind.GVK {
-		return reportOnCluster(ctx, r, req.Ref)
+	switch req.Ref.GVK {
+	case clusterapi.ClusterKind.GVK, memberapi.MemberClusterKind.GVK:
+		return planCluster(ctx, r, req.Ref)
+	case kube.ConfigMapKind.GVK:
+		return planRelease(ctx, r, req)
 	}
 	out, unfit, err := p.planBinding(ctx, r, req, nil)
 	// Leaving a cluster deletes the workload there, which an old view must not cause. The
@@ -88,20 +94,32 @@ func (p PlacementPlanner) planBinding(ctx context.Context, r plan.Reader, req pl
 	if err := task.clusters.refresh(ctx, r, recheck); err != nil {
 		return plan.Plan{}, nil, err
 	}
-	placement, problem := task.place(&out)
-	if problem == nil {
-		problem = task.record(placement, &out)
+	placement, decided, err := task.decide(ctx, r)
+	if err != nil {
+		return plan.Plan{}, nil, err
 	}
-	if problem != nil {
+	out.Append(decided)
+	if placement == nil {
+		return out, nil, nil
+	}
+	if problem := task.record(*placement, &out); problem != nil {
 		out.Wait(req.Ref, plan.ReasonInvalid, "%v", problem)
-	} else {
-		unfit = task.unfit(placement)
+		return out, nil, nil
 	}
-	return out, unfit, nil
+	return out, task.unfit(*placement), nil
 }
 
-// place fails only on invalid input.
-func (t *placementTask) place(out *plan.Plan) (schedule.Placement, error) {
+// place returns nil, with a wait, on invalid input.
+func (t *placementTask) place(out *plan.Plan) *schedule.Placement {
+	placement, problem := t.choose(out)
+	if problem != nil {
+		out.Wait(t.binding.ref, plan.ReasonInvalid, "%v", problem)
+		return nil
+	}
+	return &placement
+}
+
+func (t *placementTask) choose(out *plan.Plan) (schedule.Placement, error) {
 	switch {
 	case t.indivisible != nil:
 		return schedule.Placement{Failure: t.indivisible}, nil
@@ -128,6 +146,12 @@ func (p PlacementPlanner) Explain(ctx context.Context, r plan.Reader, binding pl
 	if task == nil || task.isPinned() || task.indivisible != nil {
 		return schedule.Explanation{}, false, err
 	}
+	rs, err := readReservations(ctx, r)
+	if err != nil {
+		return schedule.Explanation{}, false, err
+	}
+	rs.follow(task.clusters, now)
+	task.clusters, _ = rs.roomLeft(task.clusters, task.binding)
 	prepared, err := schedule.NewFleet(task.clusters.targets)
 	if err != nil {
 		return schedule.Explanation{}, false, fmt.Errorf("explain %s: %w", binding, err)
@@ -155,6 +179,7 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	if _, found := b.blocked(); found {
 		return nil, nil
 	}
+	reportOnBinding(out, b)
 	if complete, err := b.readLegacyPolicy(ctx, r); !complete || !schedulable(b, out) {
 		return nil, err
 	}
@@ -168,10 +193,6 @@ func (p PlacementPlanner) prepare(ctx context.Context, r plan.Reader, req plan.R
 	if p.Customize != nil {
 		t.workload.Tolerations = slices.Clip(t.workload.Tolerations)
 		p.Customize(Binding{Ref: b.ref, Template: b.template(), Labels: b.Labels, Annotations: b.Annotations}, &t.workload)
-	}
-	// These two are decided once, so a later view of the clusters would correct nothing.
-	if t.workload.Rebalance || b.runsOnce() && len(b.Spec.Clusters) == 0 {
-		r = plan.Fresh(r)
 	}
 	t.clusters, err = readFleet(ctx, r, "", t.interest().matters)
 	if err != nil {

@@ -28,13 +28,12 @@ type interest struct {
 func (t *placementTask) interest() interest {
 	b, w := t.binding, &t.workload
 	placed := meta.IsStatusConditionTrue(b.Status.Conditions, bindingapi.BindingScheduled)
-	divided := w.Mode != schedule.Duplicated && !w.NoReplicas
 	in := interest{
 		all:  len(w.Filters) > 0 || w.Order != nil || w.Estimate != nil,
 		held: clusterNames(b.Spec.Clusters), affinities: w.Affinities,
 		groupVersion: b.Spec.Resource.APIVersion, kind: b.Spec.Resource.Kind,
 	}
-	seeking := !placed || len(without(t.failed, in.held)) < len(t.failed)
+	seeking := !placed || w.Rebalance || len(without(t.failed, in.held)) < len(t.failed)
 	if t.isPinned() {
 		// Only the loss of a cluster moves it, and the health there then turns unknown.
 		seeking = slices.ContainsFunc(b.Status.AggregatedStatus, func(item bindingapi.AggregatedStatusItem) bool {
@@ -42,9 +41,9 @@ func (t *placementTask) interest() interest {
 		})
 		in.open, in.held = seeking, nil
 	} else {
-		in.open = seeking || !divided
+		in.open = seeking || !t.divided()
 	}
-	in.room = seeking && divided && w.Mode != schedule.StaticWeights
+	in.room = seeking && t.checksRoom()
 	return in
 }
 
@@ -62,10 +61,10 @@ func (in interest) matters(old, c *clusterapi.Cluster) bool {
 		changed = readinessTaint(was.Conditions) != readinessTaint(is.Conditions) ||
 			serves(was.APIEnablements, in.groupVersion, in.kind) != serves(is.APIEnablements, in.groupVersion, in.kind)
 	}
-	return changed && in.admits(c)
+	return changed && admitsCluster(in.affinities, c)
 }
 
-func (in interest) admits(c *clusterapi.Cluster) bool {
+func admitsCluster(affinities []schedule.Affinity, c *clusterapi.Cluster) bool {
 	target := topologyOf(c)
-	return len(in.affinities) == 0 || slices.ContainsFunc(in.affinities, func(a schedule.Affinity) bool { return a.Admits(&target) })
+	return len(affinities) == 0 || slices.ContainsFunc(affinities, func(a schedule.Affinity) bool { return a.Admits(&target) })
 }

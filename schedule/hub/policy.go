@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/plan"
 	policyapi "github.com/kubeplan/kubeplan/types/karmada/policy/v1alpha1"
 	legacyapi "github.com/kubeplan/kubeplan/types/karmada/propagationstrategy/v1alpha1"
-	"github.com/kubeplan/kubeplan/types/kube"
 )
 
 // policy is a propagation policy of any of the three kinds, in today's form.
@@ -99,23 +96,19 @@ func (p *policy) precision(ref plan.Ref, template plan.Object) int {
 	if p.namespaced() && p.ref.Namespace != ref.Namespace {
 		return noMatch
 	}
-	if p.legacy() && len(p.spec.ResourceSelectors) == 0 &&
-		ref.GVK.GroupKind() != kube.SecretKind.GVK.GroupKind() && metav1.GetControllerOfNoCopy(template) == nil {
+	if p.legacy() && len(p.spec.ResourceSelectors) == 0 && check.SelectedByDefault(ref.GVK.GroupKind(), template) {
 		return byNamespace
 	}
 	best := noMatch
 	for _, s := range p.spec.ResourceSelectors {
 		switch {
-		case s.Kind != ref.GVK.Kind, s.Name != "" && s.Name != ref.Name, s.Namespace != "" && s.Namespace != ref.Namespace,
-			s.APIVersion != ref.GVK.GroupVersion().String():
+		case !check.ResourceSelector(s).Selects(ref.GVK, template):
 		case s.Name != "":
 			return byName
 		case s.LabelSelector == nil:
 			best = max(best, byKind)
 		default:
-			if match.Selector(s.LabelSelector).Matches(labels.Set(template.GetLabels())) {
-				best = byLabels
-			}
+			best = byLabels
 		}
 	}
 	return best

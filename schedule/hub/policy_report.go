@@ -135,7 +135,17 @@ func anyIsBound(ctx context.Context, r plan.Reader, q plan.Query) (bool, error) 
 			}
 		}
 	}
-	return false, nil
+	if len(templates) == 0 {
+		return false, nil
+	}
+	// A binding that is written by hand may have any name.
+	bindings, err := listBindings(ctx, r, plan.Query{Namespace: q.Namespace, Wakes: existenceChanged})
+	return slices.ContainsFunc(bindings, func(b *binding) bool {
+		template := b.template()
+		template.GVK.Version = q.GVK.Version
+		_, found := slices.BinarySearchFunc(templates, template, plan.Ref.Compare)
+		return found
+	}), err
 }
 
 // namedClusters is a field of a policy that lists clusters or, if selector is set, selects them.

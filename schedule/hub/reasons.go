@@ -17,6 +17,10 @@ const (
 	ReasonTemplateDeleted plan.Reason = "TemplateDeleted"
 	// ReasonPlaced writes a binding's clusters.
 	ReasonPlaced plan.Reason = "Placed"
+	// ReasonRoomReserved records the room that a placement takes, before it is written.
+	ReasonRoomReserved plan.Reason = "RoomReserved"
+	// ReasonRoomReleased gives back reserved room, as a status shows it or no binding needs it.
+	ReasonRoomReleased plan.Reason = "RoomReleased"
 	// ReasonClusterAdded creates a Work, or the namespace for it.
 	ReasonClusterAdded plan.Reason = "ClusterAdded"
 	// ReasonWorkChanged brings a Work up to date.
@@ -50,6 +54,8 @@ const (
 	ReasonDependencyMissing plan.Reason = "DependencyMissing"
 	// ReasonTemplateMissing holds a binding until its template exists.
 	ReasonTemplateMissing plan.Reason = "TemplateMissing"
+	// ReasonClusterJoining holds a first placement for a moment, until a new cluster has a status.
+	ReasonClusterJoining plan.Reason = "ClusterJoining"
 	// ReasonClusterMissing holds the Work for a cluster that does not exist.
 	ReasonClusterMissing plan.Reason = "ClusterMissing"
 	// ReasonWorkTerminating holds a cluster's Work until the one before it is gone.

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeplan/kubeplan/internal/apirules/check"
 	"github.com/kubeplan/kubeplan/plan"
-	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 )
 
 // readTemplate returns the object, or nil if it is missing or being deleted.
@@ -27,9 +27,7 @@ func propagatable(ref plan.Ref) bool {
 	if ref.GVK.GroupKind() == (schema.GroupKind{Kind: "Namespace"}) {
 		namespace = ref.Name
 	}
-	reserved := namespace == "karmada-system" || namespace == "karmada-cluster" ||
-		strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, workapi.ExecutionSpacePrefix)
-	return !reserved && propagatableKind(ref.GVK.GroupKind())
+	return !check.NeverPropagated(namespace) && propagatableKind(ref.GVK.GroupKind())
 }
 
 func propagatableKind(kind schema.GroupKind) bool {

@@ -149,7 +149,7 @@ func (d *dispatch) sync(ctx context.Context, r plan.Reader, req plan.Request) er
 	}
 	marked := b.clone()
 	marked.addMarks(template.GetUID())
-	if len(marked.Finalizers) != len(b.Finalizers) || !maps.Equal(marked.Labels, b.Labels) {
+	if len(marked.Finalizers) != len(b.Finalizers) || !maps.Equal(marked.Labels, b.Labels) || !maps.Equal(marked.Annotations, b.Annotations) {
 		d.out.Add(marked.write().Because(plan.ReasonFinalizerAdded, "so that its Works are deleted with it"))
 		return nil
 	}
@@ -196,8 +196,8 @@ func (d *dispatch) syncWorks(ctx context.Context, r plan.Reader, template *unstr
 			return err
 		}
 	}
-	if report && b.ref == bindingRef(b.template(), b.legacy() && b.runsOnce()) {
-		d.writeTemplateStatus(template, targets, status.AggregatedStatus)
+	if !report {
+		return nil
 	}
-	return nil
+	return d.reportOnTemplate(ctx, r, template, targets, status.AggregatedStatus)
 }

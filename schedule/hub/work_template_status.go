@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"context"
 	"maps"
 	"math"
 	"reflect"
@@ -46,21 +47,58 @@ var summarizers = map[string]func(summary) statusFields{
 	"HorizontalPodAutoscaler.autoscaling": counting("currentReplicas", "desiredReplicas"),
 }
 
-func (d *dispatch) writeTemplateStatus(template *unstructured.Unstructured, targets []string, items []bindingapi.AggregatedStatusItem) {
-	ref := d.binding.template()
-	summarize := summarizers[ref.GVK.GroupKind().String()]
-	if summarize == nil && len(workload.Counters(ref.GVK.GroupKind())) == 0 {
-		return
-	}
-	if summarize == nil {
+// reportOnTemplate gives the template a status, unless another of its bindings does.
+func (d *dispatch) reportOnTemplate(ctx context.Context, r plan.Reader, template *unstructured.Unstructured, targets []string, items []bindingapi.AggregatedStatusItem) error {
+	b := d.binding
+	kind := b.template().GVK.GroupKind()
+	summarize := summarizers[kind.String()]
+	if summarize == nil && len(workload.Counters(kind)) > 0 {
 		summarize = summary.workload
 	}
+	if summarize == nil || b.legacy() && !b.runsOnce() {
+		return nil
+	}
+	reporter, err := reporterFor(ctx, r, b)
+	switch {
+	case err != nil:
+		return err
+	case reporter == b.ref:
+		d.writeTemplateStatus(template, summarize(d.summaryOf(template, targets, items)))
+	default:
+		d.out.Warn(b.ref, ReasonNoEffect, "the status of %s comes from %s, and leaves out this binding's clusters; list all clusters in one binding", b.template(), reporter)
+	}
+	return nil
+}
+
+// reporterFor names the binding that reports on this one's template. That is one with the
+// usual name, which so need not look for others, or else the first.
+func reporterFor(ctx context.Context, r plan.Reader, b *binding) (plan.Ref, error) {
+	template := b.template()
+	isUsual := func(b *binding) bool { return b.ref == bindingRef(template, b.legacy()) }
+	if isUsual(b) {
+		return b.ref, nil
+	}
+	others, err := listBindings(ctx, r, plan.Query{Namespace: b.ref.Namespace, Wakes: existenceChanged})
+	reporter := b.ref
+	for _, other := range others {
+		switch {
+		case !other.binds(template), other.deleting(), other.legacy() && !other.runsOnce():
+		case isUsual(other):
+			return other.ref, nil
+		case other.ref.Compare(reporter) < 0:
+			reporter = other.ref
+		}
+	}
+	return reporter, err
+}
+
+func (d *dispatch) writeTemplateStatus(template *unstructured.Unstructured, wanted statusFields) {
 	old := tree.MapAt(template.Object, "status")
 	status, changed := maps.Clone(old), false
 	if status == nil {
 		status = statusFields{}
 	}
-	for key, value := range summarize(d.summaryOf(template, targets, items)) {
+	for key, value := range wanted {
 		// The server keeps some zeros and drops others.
 		if value == int64(0) && countIn(old, key) == 0 || reflect.DeepEqual(old[key], value) {
 			continue
@@ -73,7 +111,7 @@ func (d *dispatch) writeTemplateStatus(template *unstructured.Unstructured, targ
 	if changed {
 		after := &unstructured.Unstructured{Object: maps.Clone(template.Object)}
 		after.Object["status"] = status
-		d.out.Add(plan.Unstructured(ref.GVK).Status(template, after).Because(plan.ReasonStatusChanged, "add up what the members report").InLane("template"))
+		d.out.Add(plan.Unstructured(d.binding.template().GVK).Status(template, after).Because(plan.ReasonStatusChanged, "add up what the members report").InLane("template"))
 	}
 }
 

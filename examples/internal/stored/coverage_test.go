@@ -68,6 +68,7 @@ var otherRows = []string{
 	`^Job \S+[0-9a-f]{10} `,
 	`^NodeOperation \S+[0-9a-f]{10} `,
 	`^NodeRemediation \S+[0-9a-f]{10} `,
+	`^ConfigMap kube-system/kubeplan-reservations \.data\.reservations.*lastGrant`,
 	`^ResourceBinding \S{200,}[0-9a-f]{8} `,
 	`^PropagationBinding \S{200,}[0-9a-f]{8} `,
 	`^Work \S{200,}[0-9a-f]{8} `,

@@ -19,6 +19,8 @@ var migrations = map[int][]string{
 	1: {
 		`^PodDecoration \S+ \.metadata\.annotations\.kubeplan\.io/partition-counts=updated$`,
 		`^Cluster \S+ \.spec\.taints\[\d+\]\.timeAdded=\S+$`,
+		`^\w*Binding \S+ \.metadata\.annotations\.kubeplan\.io/template=\w+/\S+$`,
+		`^PropagationBinding \S+ \.metadata\.ownerReferences\[1\]\.\w+=\S+$`,
 		`^CollaSet \S+ \.status\.selector=\S+$`,
 		`^CollaSet \S+ \.status\.conditions\[1\]\.(status=False|reason=UpdateFailed|message=pod \S+ is not Ready: .+|lastTransitionTime=\S+)$`,
 		`^PersistentVolumeClaim \S+ \.metadata\.ownerReferences\[0\]\.\w+=$`,

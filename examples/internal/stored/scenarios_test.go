@@ -179,6 +179,11 @@ var scenarios = []scenario{
 		},
 	},
 	{
+		name:    "room-reserved",
+		effects: []string{"1s: create Work karmada-es-east/api-84bb5b647b", "1s: create Deployment shop/api in cluster east"},
+		ends:    map[string]string{"east: Deployment shop/api .spec.replicas": "6"},
+	},
+	{
 		name:       "manifests",
 		held:       refuseToPatchJobs,
 		stopsAfter: time.Second,

@@ -1,9 +1,10 @@
 // Package hub_test runs the hub's planners on a real API server, with no member
 // side. It is about what the server does to our objects: pruning, defaults, the
-// respelling of manifests, and its rules for a workload's status.
+// respelling of manifests, garbage collection, and its rules for a workload's status.
 package hub_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -71,19 +73,32 @@ const objects = `
     placement: {clusterTolerations: [{operator: Exists}], replicaScheduling: {}}
 `
 
-func TestHub(t *testing.T) {
+// start returns a hub with these objects.
+func start(t *testing.T, controllers, objects string) *controlplane.ControlPlane {
+	t.Helper()
 	cp := controlplane.Start(t, controlplane.Options{
 		Groups: []string{"cluster.karmada.io", "membercluster.karmada.io", "policy.karmada.io", "propagationstrategy.karmada.io", "work.karmada.io"},
 		Schemes: []func(*runtime.Scheme) error{
 			clusterapi.AddToScheme, memberapi.AddToScheme, policyapi.AddToScheme, legacyapi.AddToScheme, workapi.AddToScheme, bindingapi.AddToScheme,
 		},
+		Controllers: controllers,
 	})
-	ctx, c := t.Context(), cp.Client
+	create(t, cp, objects)
+	return cp
+}
+
+func create(t *testing.T, cp *controlplane.ControlPlane, objects string) {
+	t.Helper()
 	var trees []map[string]any
 	require.NoError(t, yaml.Unmarshal([]byte(objects), &trees))
 	for _, tree := range trees {
-		require.NoError(t, c.Create(ctx, &unstructured.Unstructured{Object: tree}))
+		require.NoError(t, cp.Client.Create(t.Context(), &unstructured.Unstructured{Object: tree}))
 	}
+}
+
+func TestHub(t *testing.T) {
+	cp := start(t, "garbagecollector", objects)
+	ctx, c := t.Context(), cp.Client
 	manager := cp.Run(t, driver.Options{}, hub.BindingPlanner{}, hub.PlacementPlanner{}, hub.WorkPlanner{})
 	patch := func(obj client.Object, text string) {
 		require.NoError(t, c.Patch(ctx, obj, client.RawPatch(types.MergePatchType, []byte(text))))
@@ -129,6 +144,43 @@ func TestHub(t *testing.T) {
 		patch(&legacyapi.PropagationPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web"}}, `{"metadata":{"annotations":{"poke":"1"}}}`)
 	})
 
+	legacyBinding := &legacyapi.PropagationBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "shop-deployment-web"}}
+	for _, binding := range []client.Object{
+		legacyBinding,
+		&bindingapi.ResourceBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "load-job"}},
+		&workapi.ResourceBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "load-job"}},
+		&bindingapi.ClusterResourceBinding{ObjectMeta: metav1.ObjectMeta{Name: "shop.view-clusterrole"}},
+	} {
+		for _, key := range []string{"kind", "name"} {
+			err := c.Patch(ctx, binding, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"resource":{"`+key+`":"other"}}}`)))
+			require.ErrorContains(t, err, "kind and name cannot change")
+		}
+	}
+
+	// The collector takes a deleted policy from the binding's owners, and leaves it to the next.
+	manager.Stop()
+	require.NoError(t, c.Delete(ctx, &legacyapi.PropagationPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web"}}))
+	expectOwners := func(want ...string) {
+		controlplane.Eventually(t, func(t *assert.CollectT) {
+			require.NoError(t, c.Get(ctx, client.ObjectKeyFromObject(legacyBinding), legacyBinding))
+			var owners []string
+			for _, owner := range legacyBinding.OwnerReferences {
+				owners = append(owners, owner.Kind+" "+owner.Name)
+			}
+			assert.Equal(t, want, owners)
+			assert.Nil(t, legacyBinding.DeletionTimestamp)
+		})
+	}
+	expectOwners("Deployment web")
+	create(t, cp, `[{apiVersion: propagationstrategy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {namespace: shop, name: next}, spec: {
+		resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}], association: true, placement: {clusterTolerations: [{operator: Exists}]}}}]`)
+	cp.Run(t, driver.Options{}, hub.BindingPlanner{}, hub.PlacementPlanner{}, hub.WorkPlanner{})
+	expectOwners("PropagationPolicy next", "Deployment web")
+	require.NoError(t, c.List(ctx, &legacyWorks))
+	for _, work := range legacyWorks.Items {
+		assert.Nil(t, work.DeletionTimestamp)
+	}
+
 	require.NoError(t, c.Delete(ctx, web))
 	controlplane.Eventually(t, func(t *assert.CollectT) {
 		var bindings legacyapi.PropagationBindingList
@@ -140,4 +192,53 @@ func TestHub(t *testing.T) {
 			assert.NotNil(t, work.DeletionTimestamp)
 		}
 	})
+}
+
+// Several workers place at once, from caches that lag.
+func TestRoomIsGivenOutOnce(t *testing.T) {
+	const workloads, fit = 12, 8
+	text := `
+- {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+- {apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: a}}
+- apiVersion: policy.karmada.io/v1alpha1
+  kind: PropagationPolicy
+  metadata: {namespace: shop, name: all}
+  spec:
+    resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}]
+    placement: {replicaScheduling: {replicaDivisionPreference: Aggregated}}
+`
+	for i := range workloads {
+		text += fmt.Sprintf(`- {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: web-%d}, spec: {selector: {matchLabels: {app: web}},
+    template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: "web:1", resources: {requests: {cpu: 250m}}}]}}}}
+`, i)
+	}
+	cp := start(t, "", text)
+	ctx, c := t.Context(), cp.Client
+	require.NoError(t, c.Status().Patch(ctx, &clusterapi.Cluster{ObjectMeta: metav1.ObjectMeta{Name: "a"}}, client.RawPatch(types.MergePatchType, []byte(`{"status":{
+		"conditions":[{"type":"Ready","status":"True","reason":"Ready","message":"","lastTransitionTime":"2026-01-01T00:00:00Z"}],
+		"resourceSummary":{"allocatable":{"pods":"100","cpu":"2"}}}}`))))
+	cp.Run(t, driver.Options{}, hub.BindingPlanner{}, hub.PlacementPlanner{}, hub.WorkPlanner{})
+	var placed []string
+	expectWaiting := func(want int) {
+		controlplane.Eventually(t, func(t *assert.CollectT) {
+			var bindings bindingapi.ResourceBindingList
+			require.NoError(t, c.List(ctx, &bindings))
+			placed = nil
+			var waiting int
+			for _, b := range bindings.Items {
+				if len(b.Spec.Clusters) > 0 {
+					placed = append(placed, b.Spec.Resource.Name)
+				} else if meta.IsStatusConditionFalse(b.Status.Conditions, bindingapi.BindingScheduled) {
+					waiting++
+				}
+			}
+			assert.Len(t, placed, fit)
+			assert.Equal(t, want, waiting)
+		})
+	}
+	expectWaiting(workloads - fit)
+	for _, name := range placed[:workloads-fit] {
+		require.NoError(t, c.Delete(ctx, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name}}))
+	}
+	expectWaiting(0)
 }
