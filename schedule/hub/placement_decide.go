@@ -16,7 +16,7 @@ import (
 
 // Most plans find that a binding stays where it is, and the clusters' status is enough for
 // that. One that adds replicas or makes a choice is made again in the room that other bindings
-// have left. If that succeeds, fresh reads confirm what it was made from.
+// have left. Before a reservation or a lasting choice, fresh reads confirm what it was made from.
 
 // joinTime is how long a new cluster's first status is waited for.
 const joinTime = 30 * time.Second
@@ -53,7 +53,7 @@ func (t *placementTask) decide(ctx context.Context, r plan.Reader) (*schedule.Pl
 		return placement, out, nil
 	}
 	placement, out, err := t.placeInRoomLeft(ctx, r)
-	if placement == nil || placement.Failure != nil && len(out.Steps) == 0 {
+	if placement == nil || !t.lasts(*placement) && len(out.Steps) == 0 {
 		return placement, out, err
 	}
 	// An old binding would put its grant in place of the one that it was placed with.
@@ -87,8 +87,11 @@ func (t *placementTask) placeInRoomLeft(ctx context.Context, r plan.Reader) (pla
 		placement.Failure.Message += "; replicas that other bindings were given count as used, though no status shows them yet"
 		out.WakeBy(lapse)
 	}
-	rs.grant(t.binding, t.workload.Request, t.gains(*placement), t.clusters, t.workload.Now)
-	rs.write(&out, ReasonRoomReserved, "reserve the room that "+t.binding.ref.String()+" takes")
+	// A hub on which nothing has ever needed room is spared the writes.
+	if rs.stored != nil || t.checksRoom() {
+		rs.grant(t.binding, t.workload.Request, t.gains(*placement), t.clusters, t.workload.Now)
+		rs.write(&out, ReasonRoomReserved, "reserve the room that "+t.binding.ref.String()+" takes")
+	}
 	return placement, out, nil
 }
 

@@ -45,20 +45,23 @@ func (w *world) applyWithin(d time.Duration, texts ...string) {
 func TestRoomIsGivenOutOnce(t *testing.T) {
 	web, api := deployment("web", 60, ""), deployment("api", 60, "")
 	onA, held := objects{byRoomOn("a"), web}, "api-deployment:Unschedulable"
+	// Any placement that needs room begins the reservations.
+	begun := objects{policy("r", strings.Replace(selectsWeb, "web", "first", 1)+"placement: {"+dynamic+"clusterAffinity: {clusterNames: [c]}}"), deployment("first", 1, "")}
+	waiting := objects{byRoomOn("a"), api}
 	runScenarios(t, map[string]scenario{
 		"a second workload waits":            {start: onA, then: objects{api}, works: "a/web=60", waits: held},
 		"it gets what is left":               {start: onA, then: objects{deployment("api", 40, "")}, works: "a/api=40 a/web=60"},
 		"a division goes by what is left":    {start: onA, then: objects{policy("q", selectsAPI+"placement: {"+dynamic+"clusterAffinity: {exclude: [c]}}"), deployment("api", 14, "")}, works: "a/api=4 a/web=60 b/api=10"},
 		"requests count":                     {start: objects{byRoomOn("a"), requesting("web", 2, "40")}, then: objects{requesting("api", 1, "20001m")}, works: "a/web=2", waits: held},
-		"a duplicated workload counts":       {start: objects{policy("q", selectsWeb+on("a")), web}, then: objects{byRoomOn("a"), api}, works: "a/web=60", waits: held},
-		"one of v0.2.0 counts":               {start: objects{legacyPolicy("q", selectsWeb+on("a")), web}, then: objects{byRoomOn("a"), api}, works: "a/web=60", waits: held},
+		"a duplicated workload counts":       {start: begun, then: objects{policy("q", selectsWeb+on("a")), web}, last: waiting, works: "a/web=60 c/first=1", waits: held},
+		"one of v0.2.0 counts":               {start: begun, then: objects{legacyPolicy("q", selectsWeb+on("a")), web}, last: waiting, works: "a/web=60 c/first=1", waits: held},
 		"a scale-up counts":                  {start: objects{byRoomOn("a"), deployment("web", 1, "")}, then: objects{web}, last: objects{api}, works: "a/web=60", waits: held},
 		"so do its own, beside another's":    {start: onA, then: objects{deployment("api", 20, "")}, last: objects{deployment("web", 81, "")}, works: "a/api=20 a/web=60", waits: "web-deployment:Unschedulable"},
 		"alone it goes by the status":        {start: onA, then: objects{deployment("web", 130, "")}, works: "a/web=130"},
 		"a deletion gives the room back":     {start: onA, then: objects{api}, remove: objects{web}, works: "a/api=60"},
 		"a scale-down gives its part back":   {start: onA, then: objects{api}, last: objects{deployment("web", 40, "")}, works: "a/api=60 a/web=40"},
 		"and no more":                        {start: onA, then: objects{api}, last: objects{deployment("web", 41, "")}, works: "a/web=41", waits: held},
-		"a Job that has finished needs none": {start: objects{policy("q", selectsJobs+on("a")), job("parallelism: 60")}, then: objects{byRoomOn("a"), api}, works: "a/api=60 a/load"},
+		"a Job that has finished needs none": {start: begun, then: objects{policy("q", selectsJobs+on("a")), job("parallelism: 60")}, last: waiting, works: "a/api=60 a/load c/first=1"},
 		"a record that is no JSON is none": {
 			start: objects{strings.Replace(object("v1", "ConfigMap", "kubeplan-reservations", "data: {reservations: '[1'}"), "shop", "kube-system", 1)},
 			then:  onA, last: objects{api}, works: "a/web=60", waits: held,
@@ -200,9 +203,8 @@ func TestADivisionSeesAClusterThatTheCacheLacks(t *testing.T) {
 	request := plan.Request{Ref: bindingapi.ResourceBindingKind.Ref("shop", "web-deployment"), Now: w.Now()}
 	planned, err := hub.PlacementPlanner{}.Plan(t.Context(), withoutCluster{w, "b"}, request)
 	require.NoError(t, err)
-	require.Len(t, planned.Steps, 3)
-	assert.Equal(t, hub.ReasonRoomReserved, planned.Steps[0].Reason)
-	assert.Equal(t, "place on a (3), b (3)", planned.Steps[1].Message)
+	require.Len(t, planned.Steps, 2, "nothing has needed room, so none is reserved")
+	assert.Equal(t, "place on a (3), b (3)", planned.Steps[0].Message)
 }
 
 // cachedOnly refuses fresh reads.

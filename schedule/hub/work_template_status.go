@@ -65,7 +65,7 @@ func (d *dispatch) reportOnTemplate(ctx context.Context, r plan.Reader, template
 	case reporter == b.ref:
 		d.writeTemplateStatus(template, summarize(d.summaryOf(template, targets, items)))
 	default:
-		d.out.Warn(b.ref, ReasonNoEffect, "the status of %s comes from %s, and leaves out this binding's clusters; list all clusters in one binding", b.template(), reporter)
+		d.out.Warn(b.ref, plan.ReasonNoEffect, "the status of %s comes from %s, and leaves out this binding's clusters; list all clusters in one binding", b.template(), reporter)
 	}
 	return nil
 }
