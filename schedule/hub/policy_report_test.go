@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeplan/kubeplan/schedule/hub"
+	"github.com/kubeplan/kubeplan/plan"
 )
 
 func TestAPolicyWithoutEffectSaysSo(t *testing.T) {
