@@ -107,7 +107,7 @@ func (d *deployer) assessOnce(in render.RenderInput, find lookup) (assessment, e
 }
 
 func whyGone(ref plan.Ref) string {
-	return fmt.Sprintf("%s is gone and was not seen to succeed; to run it again, remove status.workflow", ref)
+	return fmt.Sprintf("%s is gone and was not seen to succeed; to run it again, change its spec or remove status.workflow", ref)
 }
 
 // whyUnhealthy leads from the component to the object that keeps it from being healthy.

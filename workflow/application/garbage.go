@@ -149,8 +149,12 @@ func (c *collection) judge(entry oam.ManagedResource, madeBy *release, lasting b
 		return true, nil
 	}
 	stays := rules.orphan || entry.SkipGC || c.deleting && slices.Contains(c.view.app.Finalizers, OrphanFinalizer)
-	if _, known, err := c.view.cluster(ref.Cluster); err != nil || !known {
-		return err == nil && !stays && c.strand(ref), err
+	_, known, err := c.view.cluster(ref.Cluster)
+	if err != nil {
+		return false, err
+	}
+	if !known {
+		return !stays && c.strand(ref), nil
 	}
 	refused, err := c.view.checkReach(ref)
 	if refused != nil {

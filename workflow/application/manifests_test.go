@@ -65,7 +65,7 @@ func TestJobsAndPodsRunOnce(t *testing.T) {
 		"a restart tries a failure again":           {changes(spec(task(broken)), remove(a), restart), 2, waiting, ""},
 		"nor without a health policy":               {changes(spec(plain("migrate", job("broken", "ttlSecondsAfterFinished: 60"))), remove(a)), 1, oam.ApplicationUnhealthy, "is gone"},
 		"a new revision tries a failure again":      {changes(spec(task(broken)), remove(a), spec(task(broken)+settings("c", ""))), 2, waiting, ""},
-		"a TTL that passed unseen":                  {changes(spec(plain("migrate", unseen)), remove(a)), 1, oam.ApplicationUnhealthy, "to run it again, remove status.workflow"},
+		"a TTL that passed unseen":                  {changes(spec(plain("migrate", unseen)), remove(a)), 1, oam.ApplicationUnhealthy, "to run it again, change its spec or remove status.workflow"},
 		"is no reason for a new revision to run it": {changes(spec(task(unseen)), remove(a), spec(task(unseen)+settings("c", ""))), 1, waiting, "is gone"},
 		"but a restart does":                        {changes(spec(task(unseen)), remove(a), spec(task(unseen)+settings("c", "")), restart), 2, waiting, ""},
 		"a Pod that ends":                           {changes(spec(plain("migrate", barePod("Never"))), remove(barePod("Never"))), 1, running, "NotRepaired"},

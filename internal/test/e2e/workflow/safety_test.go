@@ -185,7 +185,7 @@ func testLargeSecret(t *testing.T, hub *controlplane.ControlPlane, planner appli
 	s.await(oam.ApplicationRunning, "store-v1")
 	login := &corev1.Secret{ObjectMeta: s.meta("login")}
 	require.NoError(t, s.Delete(t.Context(), login))
-	s.eventually(login, func(t *assert.CollectT) { assert.Equal(t, len(value), len(login.Data["p"])) })
+	s.eventually(login, func(t *assert.CollectT) { assert.Len(t, login.Data["p"], len(value)) })
 	s.requireRest(manager)
 	s.deleteWithoutTrace()
 }
