@@ -51,6 +51,9 @@ type Info struct {
 	Writes []Access
 	// AnyKind is set by a planner that also reads and writes kinds named by its input.
 	AnyKind bool
+	// Workers, if set, takes the place of a driver's default for how many requests are planned
+	// at once. Keep it low if they all write one object, since all but one must then try again.
+	Workers int
 }
 
 // Access is a kind and the ways in which a planner writes it.

@@ -54,7 +54,8 @@ type Options struct {
 	Timeout time.Duration
 	// PlanTimeout bounds the making of one plan, its reads included. It defaults to 2 minutes.
 	PlanTimeout time.Duration
-	// Workers is how many requests Register plans at once. It defaults to 16.
+	// Workers is how many requests Register plans at once. It defaults to the planner's
+	// Info.Workers, or else 16.
 	Workers int
 	// StepsAtOnce is how many steps of one plan Register and Run may have under way. Steps overlap
 	// only if they stand together in the plan, are on different objects of one kind, and are

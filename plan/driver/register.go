@@ -53,7 +53,7 @@ func Register(mgr manager.Manager, planner plan.Planner, options Options) error 
 	conn.own.cache, conn.planned = mgr.GetCache(), info.For
 
 	r := &reconciler{conn: conn, planner: planner, info: info, watches: map[watchKey]*watch{}, kinds: map[string][]plan.KindInfo{}}
-	controllerOptions := controller.TypedOptions[plan.Ref]{Reconciler: r, MaxConcurrentReconciles: cmp.Or(options.Workers, defaultWorkers)}
+	controllerOptions := controller.TypedOptions[plan.Ref]{Reconciler: r, MaxConcurrentReconciles: cmp.Or(options.Workers, info.Workers, defaultWorkers)}
 	c, err := controller.NewTyped(info.Name, mgr, controllerOptions)
 	if err != nil {
 		return fmt.Errorf("register %s: %w", info.Name, err)

@@ -48,6 +48,8 @@ func (PlacementPlanner) Info() plan.Info {
 		Writes: append(allowOnBindings(plan.Patch, plan.Status), kube.ConfigMapKind.Allow(plan.Create, plan.Patch)),
 		// A v0.2.0 binding does not hold its template's replicas and request.
 		AnyKind: true,
+		// Placements that reserve room succeed one at a time.
+		Workers: 4,
 	}
 }
 
