@@ -69,6 +69,14 @@ func (b *binding) replicasIn(cluster string) (replicas int32, known bool) {
 	return b.Spec.Clusters[i].Replicas, !b.legacy()
 }
 
+// request is that of one replica. A v0.2.0 binding does not record it.
+func (b *binding) request() corev1.ResourceList {
+	if b.Spec.ReplicaRequirements == nil {
+		return nil
+	}
+	return b.Spec.ReplicaRequirements.ResourceRequest
+}
+
 // roomNeededIn is [binding.replicasIn], but for replicas that will not run.
 func (b *binding) roomNeededIn(cluster string) (replicas int32, known bool) {
 	if _, finished := finishedIn(b, cluster); finished || b.deleting() {
@@ -93,7 +101,7 @@ func (rs *reservations) grant(b *binding, request corev1.ResourceList, shares []
 		p.LastGrant, shares[i].Period = now.UTC().Truncate(time.Second), p.ID
 	}
 	if i := slices.IndexFunc(rs.Grants, func(old grant) bool { return old.Binding == g.Binding && old.Generation == g.Generation }); i >= 0 {
-		if old := rs.Grants[i]; slices.Equal(old.Shares, shares) && sameResources(old.Request, request) {
+		if rs.Grants[i].takesAsMuchAs(g) {
 			return
 		}
 		rs.Grants, rs.released = slices.Delete(rs.Grants, i, i+1), true
@@ -120,27 +128,37 @@ func (rs *reservations) sumOldGrants() {
 	}
 }
 
-// stillNeeded returns how far a share of the grant is still needed by its binding, which
-// is nil if there is none.
-func (g *grant) stillNeeded(s grantShare, b *binding) (to int32) {
-	if b == nil || b.UID != g.UID {
-		return 0
+// stillNeeded returns as much of the grant as its binding, which is nil if there is none, still needs.
+func (g grant) stillNeeded(b *binding) grant {
+	if b == nil || b.UID != g.UID || b.deleting() {
+		g.Shares = nil
+		return g
 	}
-	if replicas, known := b.roomNeededIn(s.Cluster); known && (b.Generation > g.Generation || b.deleting()) {
-		return min(s.To, replicas)
+	if b.Generation <= g.Generation {
+		return g
 	}
-	return s.To
+	g.Shares = slices.Clone(g.Shares)
+	for i, s := range g.Shares {
+		if replicas, known := b.roomNeededIn(s.Cluster); known {
+			g.Shares[i].To = min(s.To, replicas)
+		}
+	}
+	if !b.legacy() {
+		g.Request = leastOf(g.Request, b.request())
+	}
+	return g
+}
+
+func (g grant) takesAsMuchAs(other grant) bool {
+	return slices.Equal(g.Shares, other.Shares) && sameResources(g.Request, other.Request)
 }
 
 // release gives back what a binding, which is nil if there is none, was granted and no longer needs.
 func (rs *reservations) release(key bindingKey, b *binding) {
-	for _, g := range rs.Grants {
-		if g.Binding != key {
-			continue
-		}
-		for i, s := range g.Shares {
-			g.Shares[i].To = g.stillNeeded(s, b)
-			rs.released = rs.released || g.Shares[i].To < s.To
+	for i, g := range rs.Grants {
+		if g.Binding == key {
+			rs.Grants[i] = g.stillNeeded(b)
+			rs.released = rs.released || !rs.Grants[i].takesAsMuchAs(g)
 		}
 	}
 	rs.dropShares(func(s grantShare) bool { return s.To <= s.From })
@@ -177,6 +195,17 @@ func addResources(sum, more corev1.ResourceList) corev1.ResourceList {
 		sum[name] = total
 	}
 	return sum
+}
+
+// leastOf returns a's resources, each with no more than b has of it.
+func leastOf(a, b corev1.ResourceList) corev1.ResourceList {
+	least := maps.Clone(a)
+	for name, quantity := range a {
+		if quantity.Cmp(b[name]) > 0 {
+			least[name] = b[name]
+		}
+	}
+	return least
 }
 
 func sameResources(a, b corev1.ResourceList) bool {

@@ -2,11 +2,9 @@ package hub
 
 import (
 	"context"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/plan"
 	clusterapi "github.com/kubeplan/kubeplan/types/karmada/cluster/v1alpha1"
@@ -55,7 +53,7 @@ func (rs *reservations) releaseGrants(ctx context.Context, r plan.Reader) error 
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(g.Shares, func(s grantShare) bool { return g.stillNeeded(s, b) < s.To }) {
+		if !g.stillNeeded(b).takesAsMuchAs(g) {
 			shrunk = append(shrunk, g.Binding)
 		}
 	}
@@ -71,13 +69,13 @@ func (rs *reservations) releaseGrants(ctx context.Context, r plan.Reader) error 
 
 // releaseEarlier holds each sum of earlier grants to what all bindings need in its cluster.
 func (rs *reservations) releaseEarlier(ctx context.Context, r plan.Reader) error {
-	sums := map[string]corev1.ResourceList{}
+	summed := sets.New[string]()
 	for cluster := range rs.Periods {
 		if p := rs.current(cluster); p != nil && len(p.Earlier) > 0 {
-			sums[cluster] = p.Earlier
+			summed.Insert(cluster)
 		}
 	}
-	if len(sums) == 0 {
+	if summed.Len() == 0 {
 		return nil
 	}
 	var lower map[string]corev1.ResourceList
@@ -86,40 +84,36 @@ func (rs *reservations) releaseEarlier(ctx context.Context, r plan.Reader) error
 		if err != nil {
 			return err
 		}
-		if lower = rs.beyondNeed(sums, bindings); len(lower) == 0 {
+		if lower = rs.lowerSums(summed, bindings); len(lower) == 0 {
 			return nil
 		}
 	}
-	for cluster, needed := range lower {
-		for name, quantity := range needed {
-			sums[cluster][name] = quantity
-		}
+	for cluster, sum := range lower {
+		rs.current(cluster).Earlier = sum
 	}
 	rs.released = true
 	return nil
 }
 
-// beyondNeed returns, by cluster, the bindings' need of each resource of which the sum has more.
-func (rs *reservations) beyondNeed(sums map[string]corev1.ResourceList, bindings []*binding) map[string]corev1.ResourceList {
+// lowerSums returns a new sum for each of these clusters in which the bindings need less.
+func (rs *reservations) lowerSums(clusters sets.Set[string], bindings []*binding) map[string]corev1.ResourceList {
 	needs, unknown := map[string]corev1.ResourceList{}, sets.New[string]()
 	for _, b := range bindings {
-		request := ptr.Deref(b.Spec.ReplicaRequirements, bindingapi.ReplicaRequirements{}).ResourceRequest
 		for _, cluster := range b.Spec.Clusters {
 			replicas, known := b.roomNeededIn(cluster.Name)
 			if !known {
 				unknown.Insert(cluster.Name)
 			}
-			if replicas -= rs.namedFor(b, cluster.Name); replicas > 0 && sums[cluster.Name] != nil {
-				needs[cluster.Name] = addReplicas(needs[cluster.Name], request, replicas)
+			if replicas -= rs.namedFor(b, cluster.Name); replicas > 0 && clusters.Has(cluster.Name) {
+				needs[cluster.Name] = addReplicas(needs[cluster.Name], b.request(), replicas)
 			}
 		}
 	}
 	lower := map[string]corev1.ResourceList{}
-	for cluster, sum := range sums {
-		for name, quantity := range sum {
-			if need := needs[cluster][name]; !unknown.Has(cluster) && quantity.Cmp(need) > 0 {
-				lower[cluster] = addResources(lower[cluster], corev1.ResourceList{name: need})
-			}
+	for cluster := range clusters.Difference(unknown) {
+		sum := rs.current(cluster).Earlier
+		if needed := leastOf(sum, needs[cluster]); !sameResources(sum, needed) {
+			lower[cluster] = needed
 		}
 	}
 	return lower

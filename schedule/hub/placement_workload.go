@@ -25,6 +25,7 @@ func workloadOf(b *binding, now time.Time) schedule.Workload {
 	placement := b.Spec.Placement
 	w := schedule.Workload{
 		Replicas:        b.Spec.Replicas,
+		Request:         b.request(),
 		Mode:            modeOf(placement.ReplicaScheduling),
 		Tolerations:     placement.ClusterTolerations,
 		CurrentAffinity: b.Status.SchedulerObservedAffinityName,
@@ -32,9 +33,6 @@ func workloadOf(b *binding, now time.Time) schedule.Workload {
 		Rebalance:       rescheduleAsked(b),
 		TieBreaker:      string(b.Spec.Resource.UID),
 		Now:             now,
-	}
-	if b.Spec.ReplicaRequirements != nil {
-		w.Request = b.Spec.ReplicaRequirements.ResourceRequest
 	}
 	if placement.ClusterAffinity != nil {
 		w.Affinities = append(w.Affinities, affinityOf("", placement.ClusterAffinity))

@@ -60,7 +60,8 @@ func TestRoomIsGivenOutOnce(t *testing.T) {
 		"alone it goes by the status":        {start: onA, then: objects{deployment("web", 130, "")}, works: "a/web=130"},
 		"a deletion gives the room back":     {start: onA, then: objects{api}, remove: objects{web}, works: "a/api=60"},
 		"a scale-down gives its part back":   {start: onA, then: objects{api}, last: objects{deployment("web", 40, "")}, works: "a/api=60 a/web=40"},
-		"and no more":                        {start: onA, then: objects{api}, last: objects{deployment("web", 41, "")}, works: "a/web=41", waits: held},
+		"so does a smaller request":          {start: objects{byRoomOn("a"), requesting("web", 1, "100")}, then: objects{requesting("api", 1, "1")}, last: objects{requesting("web", 1, "100m")}, works: "a/api=1 a/web=1"},
+		"but no more":                        {start: onA, then: objects{api}, last: objects{deployment("web", 41, "")}, works: "a/web=41", waits: held},
 		"a Job that has finished needs none": {start: begun, then: objects{policy("q", selectsJobs+on("a")), job("parallelism: 60")}, last: waiting, works: "a/api=60 a/load c/first=1"},
 		"a record that is no JSON is none": {
 			start: objects{strings.Replace(object("v1", "ConfigMap", "kubeplan-reservations", "data: {reservations: '[1'}"), "shop", "kube-system", 1)},
