@@ -121,7 +121,7 @@ func (a *applier) inspect(from origin, ref plan.Ref, manifest *unstructured.Unst
 	if refused, err := a.view.checkReach(ref); err != nil || refused != nil {
 		return c.blockedBy(ptr.Deref(refused, workflow.StepResult{})), err
 	}
-	if from.once || a.trackers.runs.Of(ref).Pending() {
+	if from.once || a.trackers.doubtsCache(ref) {
 		if _, err := a.view.fresh(ref); err != nil {
 			return c, err
 		}

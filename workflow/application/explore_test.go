@@ -44,8 +44,19 @@ func TestExploreMemberClusters(t *testing.T) {
 
 // A Job is created once for each spec, though it is cleaned up, and whatever write is lost.
 func TestExploreJobs(t *testing.T) {
+	t.Run("with the finalizer", func(t *testing.T) { exploretest.Run(t, jobScenario(t, "0")) })
+	t.Run("without", func(t *testing.T) {
+		scenario := jobScenario(t, "3600")
+		exploretest.Run(t, scenario)
+		// Here a create is lost, and an old view then shows the Job before.
+		_, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: 243, Count: 1})
+		require.NoError(t, err)
+	})
+}
+
+func jobScenario(t *testing.T, ttl string) plantest.Scenario {
 	put := func(image string) string {
-		return spec("", steps("{name: put, type: apply-object, properties: {value: "+job(image, "ttlSecondsAfterFinished: 3600")+"}}"))
+		return spec("", steps("{name: put, type: apply-object, properties: {value: "+job(image, "ttlSecondsAfterFinished: "+ttl)+"}}"))
 	}
 	scenario := scenarioOf(t, put("a"), put("b"), remove(job("b", "")))
 	scenario.Watch = func(c *plantest.Cluster) exploretest.Check {
@@ -60,7 +71,7 @@ func TestExploreJobs(t *testing.T) {
 			return (&world{t: t, Cluster: c}).checkTracking(record)
 		}
 	}
-	exploretest.Run(t, scenario)
+	return scenario
 }
 
 func TestExploreSecrets(t *testing.T) {

@@ -76,17 +76,14 @@ func (d *deployer) observe(component oam.ApplicationComponent, at placement, ref
 		return a, err
 	}
 	return d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
-		live, err := d.view.cached(obj.Ref)
-		if err != nil || live != nil || !workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
-			return live, false, err
+		read, t := d.view.cached, d.applier.trackers
+		if t.doubtsCache(obj.Ref) {
+			read = d.view.fresh
 		}
-		// A Job is on record as soon as it is created, which a cache may not show yet.
-		run := d.applier.trackers.runs.Of(obj.Ref)
-		if run.Ended == "" {
-			if live, err := d.view.live(obj.Ref); err != nil || live != nil {
-				return live, false, err
-			}
+		live, err := read(obj.Ref)
+		if live == nil && workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
+			return standIn(obj.Manifest, t.runs.Of(obj.Ref)), true, err
 		}
-		return standIn(obj.Manifest, run), true, nil
+		return live, false, err
 	})
 }

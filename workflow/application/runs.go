@@ -26,6 +26,12 @@ const (
 	endedFailed    = "Failed"
 )
 
+// doubtsCache reports whether an object is a Job or Pod that has not been seen to end. An old
+// view may show the one that it has replaced, and nothing on either tells which run it is.
+func (t *trackers) doubtsCache(ref plan.Ref) bool {
+	return workload.RunsOnce(ref.GVK.GroupKind()) && t.runs.Of(ref).Ended == ""
+}
+
 // runInput returns the [apply.Input.Run] of an object. It lacks the last run of one that is due another.
 func (a *applier) runInput(ref plan.Ref, manifest, live *unstructured.Unstructured) apply.Run {
 	run := a.trackers.runs.Of(ref)
@@ -62,7 +68,7 @@ func recordRuns(v *view, out *report, t *trackers) (upkeep []plan.Step, err erro
 		ref := refOf(entry.ClusterObjectReference)
 		run, step := t.runs.Of(ref), (*plan.Step)(nil)
 		if !t.starting.Has(identity(ref)) {
-			if run, step, err = observeRun(v, entry, run, out.now); err != nil {
+			if run, step, err = observeRun(v, t, entry, out.now); err != nil {
 				return nil, err
 			}
 		}
@@ -83,8 +89,9 @@ func recordRuns(v *view, out *report, t *trackers) (upkeep []plan.Step, err erro
 }
 
 // observeRun brings the record of one Job or Pod up to date.
-func observeRun(v *view, entry oam.ManagedResource, run apply.Run, now time.Time) (_ apply.Run, upkeep *plan.Step, err error) {
+func observeRun(v *view, t *trackers, entry oam.ManagedResource, now time.Time) (run apply.Run, upkeep *plan.Step, err error) {
 	ref, manifest := refOf(entry.ClusterObjectReference), manifestOf(entry.Data)
+	run = t.runs.Of(ref)
 	if _, known, err := v.cluster(ref.Cluster); err != nil || !known || manifest.Object == nil {
 		return run, nil, err
 	}
@@ -92,7 +99,7 @@ func observeRun(v *view, entry oam.ManagedResource, run apply.Run, now time.Time
 		return run, nil, err
 	}
 	read := v.cached
-	if run.Pending() {
+	if t.doubtsCache(ref) {
 		read = v.fresh
 	}
 	live, err := read(ref)
@@ -108,7 +115,7 @@ func observeRun(v *view, entry oam.ManagedResource, run apply.Run, now time.Time
 		return result.Known, nil, err
 	}
 	if result.Run.Spec != "" {
-		result.Run.Ended = endOf(live)
+		result.Run.Ended = cmp.Or(result.Run.Ended, endOf(live))
 	}
 	if result.Outcome == apply.Starting && !mayEndUnseen(live) {
 		upkeep = result.Upkeep

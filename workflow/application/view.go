@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/utils/ptr"
 
@@ -30,9 +31,11 @@ type view struct {
 	members func(context.Context, plan.Reader) ([]Cluster, error)
 	reach   *reach.Reach
 
-	objects  map[plan.Ref]*unstructured.Unstructured
-	catalogs map[string]render.Catalog
-	clusters map[string]Cluster
+	objects map[plan.Ref]*unstructured.Unstructured
+	// confirmed holds those of the objects that were read past every cache.
+	confirmed sets.Set[plan.Ref]
+	catalogs  map[string]render.Catalog
+	clusters  map[string]Cluster
 	// clustersConfirmed says that clusters were listed past every cache.
 	clustersConfirmed bool
 }
@@ -41,7 +44,7 @@ func (p Planner) newView(ctx context.Context, r plan.Reader, app *oam.Applicatio
 	return &view{
 		ctx: ctx, reader: r, app: app, ref: oam.ApplicationKind.RefOf(app), members: p.Clusters,
 		reach:   &reach.Reach{Namespace: app.Namespace, SystemNamespace: cmp.Or(p.SystemNamespace, render.DefaultSystemNamespace), Source: p.Reach},
-		objects: map[plan.Ref]*unstructured.Unstructured{}, catalogs: map[string]render.Catalog{},
+		objects: map[plan.Ref]*unstructured.Unstructured{}, confirmed: sets.New[plan.Ref](), catalogs: map[string]render.Catalog{},
 	}
 }
 
@@ -105,7 +108,7 @@ func (v *view) catalog(cluster string, definitions render.Definitions) (catalog 
 
 // cached reads an object of any kind. It is nil if there is none, or if it is out of reach.
 func (v *view) cached(ref plan.Ref) (*unstructured.Unstructured, error) {
-	if obj := v.objects[ref]; obj != nil {
+	if obj := v.objects[ref]; obj != nil || v.confirmed.Has(ref) {
 		return obj, nil
 	}
 	return v.get(v.reader, ref)
@@ -124,10 +127,14 @@ func (v *view) live(ref plan.Ref) (*unstructured.Unstructured, error) {
 	return obj, err
 }
 
-// fresh reads an object as it is now, and has [view.live] give the same. The cached read has a change wake the Application.
+// fresh reads an object past the cache, once, and has [view.live] give the same. The cached read has a change wake the Application.
 func (v *view) fresh(ref plan.Ref) (_ *unstructured.Unstructured, err error) {
+	if v.confirmed.Has(ref) {
+		return v.objects[ref], nil
+	}
 	if _, err = v.cached(ref); err == nil {
 		v.objects[ref], err = v.get(plan.Fresh(v.reader), ref)
+		v.confirmed.Insert(ref)
 	}
 	return v.objects[ref], err
 }

@@ -105,10 +105,19 @@ func (in Input) nextRun() (Result, error) {
 	case Update:
 		last := in.last()
 		if last != nil && runOf(last) != spec && (workload.HasFinished(tree.MapAt(in.Live.Object, "status")) || immutablePart(last) != immutablePart(in.Manifest.Object)) {
-			return Result{Outcome: Replace, Step: Delete(in.Cluster, in.Live)}, nil
+			return in.replace(spec), nil
 		}
 	}
 	return result, err
+}
+
+// replace forgets the run that it cuts short. If the new one is on record, the view is old.
+func (in Input) replace(spec string) Result {
+	result := Result{Outcome: Replace, Step: Delete(in.Cluster, in.Live)}
+	if in.Run.Spec == spec {
+		result.Run = in.Run
+	}
+	return result
 }
 
 // start completes a create with what keeps it from being made twice.

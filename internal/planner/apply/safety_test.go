@@ -195,6 +195,14 @@ func TestOnlyAShortLivedJobGetsTheFinalizer(t *testing.T) {
 	}
 }
 
+func TestAnOldViewOfTheRunBeforeKeepsTheRecord(t *testing.T) {
+	s := &server{t: t}
+	s.settle(object(t, "apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {completions: 1}"))
+	old, next := s.live, object(t, "apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {completions: 2}")
+	s.settle(next)
+	assert.Equal(t, s.run, decide(t, apply.Input{Manifest: next, Live: old, Claim: apply.Owned, Record: record, Run: s.run}).Run)
+}
+
 func TestACreateWhoseResultIsLost(t *testing.T) {
 	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	tests := map[string]struct {
