@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeplan/kubeplan/internal/base/brief"
+	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	plannerstatus "github.com/kubeplan/kubeplan/internal/planner/status"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/schedule"
@@ -85,10 +86,12 @@ func (d *dispatch) planMove(deliveries []delivery, targets []string) (move, erro
 		return move{}, nil
 	}
 	in, held := schedule.RetireInput{Now: d.now}, sets.New(clusterNames(d.binding.Spec.Clusters)...)
+	needsStatus := oldCopyHasStatus(d, tasks)
 	for _, dl := range deliveries {
 		if held.Has(dl.cluster) {
 			_, finished := finishedIn(d.binding, dl.cluster)
-			in.Current = append(in.Current, schedule.Copy{Name: dl.cluster, Healthy: finished || d.healthAfter(dl) == bindingapi.ResourceHealthy})
+			healthy := d.healthAfter(dl) == bindingapi.ResourceHealthy && (!needsStatus || statusItem(d.binding, dl.stored, dl.cluster).Status != nil)
+			in.Current = append(in.Current, schedule.Copy{Name: dl.cluster, Healthy: finished || healthy})
 		}
 	}
 	for _, task := range tasks {
@@ -99,6 +102,15 @@ func (d *dispatch) planMove(deliveries []delivery, targets []string) (move, erro
 		return slices.Contains(retirement.Done, task.FromCluster)
 	})
 	return move{retirement, tasks}, err
+}
+
+// oldCopyHasStatus reports whether a custom kind is known to have a controller that writes a status.
+// A member takes a copy without one for healthy in the end, though it may lack that controller.
+func oldCopyHasStatus(d *dispatch, tasks []bindingapi.GracefulEvictionTask) bool {
+	return workload.IsCustom(d.binding.template().GVK.GroupKind()) && slices.ContainsFunc(tasks, func(task bindingapi.GracefulEvictionTask) bool {
+		old := d.works[task.FromCluster]
+		return old != nil && statusItem(d.binding, old, task.FromCluster).Status != nil
+	})
 }
 
 // allTasks adds to the binding's tasks those that nobody has written: whoever else sets
