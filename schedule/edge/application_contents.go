@@ -214,7 +214,8 @@ func (a *applicationPass) recordContents() (*kubeedge.EdgeApplication, error) {
 	if a.starting {
 		after.Finalizers = append(after.Finalizers, apply.RunFinalizer)
 	}
-	if validation.ValidateAnnotationsSize(after.Annotations) != nil {
+	fits := validation.ValidateAnnotationsSize(after.Annotations) == nil
+	if !fits {
 		a.plan.Steps = slices.DeleteFunc(a.plan.Steps, func(step plan.Step) bool { return step.Verb != plan.Delete })
 		a.plan.Wait(a.ref(), plan.ReasonTooLarge, "the list of its %d objects does not fit in the 256 KiB of its annotations; split it in two", len(a.contents))
 		return nil, nil
