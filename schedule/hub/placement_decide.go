@@ -84,7 +84,8 @@ func (t *placementTask) placeInRoomLeft(ctx context.Context, r plan.Reader) (pla
 		return nil, out, nil
 	}
 	if placement.Failure != nil && taken && t.checksRoom() {
-		placement.Failure.Message += "; replicas that other bindings were given count as used, though no status shows them yet"
+		// The room that is left changes with each placement, so the message does not give it.
+		placement.Failure.Message = "too little room is left beside the replicas that other bindings were given, which no cluster's status shows yet"
 		out.WakeBy(lapse)
 	}
 	// A hub on which nothing has ever needed room is spared the writes.

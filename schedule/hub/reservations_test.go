@@ -50,6 +50,7 @@ func TestRoomIsGivenOutOnce(t *testing.T) {
 	waiting := objects{byRoomOn("a"), api}
 	runScenarios(t, map[string]scenario{
 		"a second workload waits":            {start: onA, then: objects{api}, works: "a/web=60", waits: held},
+		"while a smaller one passes":         {start: onA, then: objects{api}, last: objects{deployment("small", 5, "")}, works: "a/small=5 a/web=60", waits: held},
 		"it gets what is left":               {start: onA, then: objects{deployment("api", 40, "")}, works: "a/api=40 a/web=60"},
 		"a division goes by what is left":    {start: onA, then: objects{policy("q", selectsAPI+"placement: {"+dynamic+"clusterAffinity: {exclude: [c]}}"), deployment("api", 14, "")}, works: "a/api=4 a/web=60 b/api=10"},
 		"requests count":                     {start: objects{byRoomOn("a"), requesting("web", 2, "40")}, then: objects{requesting("api", 1, "20001m")}, works: "a/web=2", waits: held},
@@ -112,7 +113,7 @@ func TestManyBindingsShareTheRoom(t *testing.T) {
 	w.apply(all[:50]...)
 	w.apply(all[50:]...)
 	assert.Equal(t, "web-50-deployment:Unschedulable web-51-deployment:Unschedulable", w.waits())
-	assert.Contains(t, w.report.Waiting[0].Message, "replicas that other bindings were given count as used")
+	assert.Contains(t, w.report.Waiting[0].Message, "replicas that other bindings were given")
 	record := plantest.Get(w.Cluster, kube.ConfigMapKind, "kube-system", "kubeplan-reservations").Data["reservations"]
 	assert.NotContains(t, record, "web-00", "only the latest placements are named")
 
