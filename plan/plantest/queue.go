@@ -109,6 +109,8 @@ func (r *runner) enqueue(requests ...request) {
 			continue
 		}
 		r.queued.Insert(req)
+		// It will read afresh, so further changes need not be matched against it.
+		r.reads.Forget(req)
 		if r.planners[req.planner].standIn {
 			r.standInQueue = append(r.standInQueue, req)
 		} else {
