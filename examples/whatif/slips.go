@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,23 +20,28 @@ func isSlipForStandard(gvk, known schema.GroupVersionKind) bool {
 		return isMistyped(gvk.Kind, known.Kind) && (gvk.Group == known.Group || !canBeCustom(gvk))
 	}
 	labels := func(group string) sets.Set[string] { return sets.New(strings.Split(group, ".")...) }
-	return !canBeCustom(gvk) || isMistyped(gvk.Group, known.Group) ||
-		projectOf(gvk.Group) == projectOf(known.Group) || labels(known.Group).IsSuperset(labels(gvk.Group))
+	return !canBeCustom(gvk) || isSlipForGroup(gvk.Group, known.Group) ||
+		domainOf(gvk.Group) == domainOf(known.Group) || labels(known.Group).IsSuperset(labels(gvk.Group))
 }
 
 // isSlipForCustom reports whether a kind differs from a user's by a typo. Another version is none.
 func isSlipForCustom(gvk, known schema.GroupVersionKind) bool {
-	withoutEnding := func(group string) string { return group[:max(strings.LastIndex(group, "."), 0)] }
-	return gvk.GroupKind() != known.GroupKind() && isMistyped(gvk.Kind, known.Kind) &&
-		(isMistyped(gvk.Group, known.Group) || withoutEnding(gvk.Group) == withoutEnding(known.Group))
+	return gvk.GroupKind() != known.GroupKind() && isMistyped(gvk.Kind, known.Kind) && isSlipForGroup(gvk.Group, known.Group)
 }
 
-// projectOf returns karmada for policy.karmada.io. A group with no dot is Kubernetes' own.
-func projectOf(group string) string {
+// isSlipForGroup reports whether a group is a known one but for a typo or its ending, such as com for io.
+func isSlipForGroup(group, known string) bool {
+	withoutEnding := func(group string) string { return strings.TrimSuffix(group, path.Ext(group)) }
+	return isMistyped(group, known) || withoutEnding(group) == withoutEnding(known)
+}
+
+// domainOf returns karmada.io for policy.karmada.io. A group with no dot is Kubernetes' own.
+// The ending counts: k8s.aws is not Kubernetes', and has a Role, a Secret and a Service of its own.
+func domainOf(group string) string {
 	if labels := strings.Split(group, "."); len(labels) > 1 {
-		return labels[len(labels)-2]
+		return strings.Join(labels[len(labels)-2:], ".")
 	}
-	return "k8s"
+	return "k8s.io"
 }
 
 // isMistyped reports whether a text is a name but for its case and a typo, or two in a long name.
