@@ -35,6 +35,7 @@ func TestOnARealServer(t *testing.T) {
 	t.Run("undecodable objects", func(t *testing.T) { testUndecodable(cluster{t, cp}) })
 	t.Run("under Run", func(t *testing.T) { testUndecodableUnderRun(cluster{t, cp}) })
 	t.Run("faulty planners", func(t *testing.T) { testFaultyPlanners(cluster{t, cp}) })
+	t.Run("workers", func(t *testing.T) { testWorkers(cluster{t, cp}) })
 	t.Run("readiness", func(t *testing.T) { testReadiness(cluster{t, cp}) })
 	t.Run("backoff", func(t *testing.T) { testBackoff(cluster{t, cp}) })
 	t.Run("eviction", func(t *testing.T) { testEviction(cluster{t, cp}) })
