@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,10 +36,13 @@ func TestAPodIsDecodedAsIfAlone(t *testing.T) {
 	tokens := regexp.MustCompile(`"[^"]*"|\w+|.`)
 	places := slices.Concat(spots.FindAllIndex(model, -1), tokens.FindAllIndex(model, -1))
 	random, decoder, sound := rand.New(rand.NewPCG(1, 1)), newPodDecoder(), 0
+	var lastWant, lastGot *corev1.Pod
 	for range 3000 {
 		at := places[random.IntN(len(places))]
 		old := string(model[at[0]:at[1]])
 		edits := []string{"", "null", "{}", "[]", `"x"`, `"a\"}"`, "7", old + "0", old + old, old + " 1", old + "," + old, old + "\n\t"}
+		escaped := strings.Replace(old, "e", `\u0065`, 1)
+		edits = append(edits, escaped, old+escaped, escaped+old, strings.ToUpper(old))
 		text := slices.Concat(model[:at[0]], []byte(edits[random.IntN(len(edits))]), model[at[1]:])
 
 		want := &corev1.Pod{}
@@ -47,7 +51,12 @@ func TestAPodIsDecodedAsIfAlone(t *testing.T) {
 		} else {
 			sound++
 		}
-		require.Equal(t, want, decodeWith(decoder, text), "%s", text)
+		got := decodeWith(decoder, text)
+		require.Equal(t, want, got, "%s", text)
+		require.Equal(t, lastWant, lastGot, "the pod before was changed by %s", text)
+		if got != nil {
+			lastWant, lastGot = want, got
+		}
 	}
 	assert.Greater(t, sound, 300)
 }
