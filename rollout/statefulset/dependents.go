@@ -36,8 +36,8 @@ func ownDependents(in Input, v view) (p plan.Plan) {
 	return p
 }
 
-// disownDependents leaves them to the set again, but for those that another step writes.
-func disownDependents(in Input, v view, others plan.Plan) (p plan.Plan) {
+// disownDependents leaves them to the set again.
+func disownDependents(in Input, v view) (p plan.Plan) {
 	for i := range v.replicas {
 		if pod := v.pods[v.first+i]; pod != nil && metav1.IsControlledBy(pod, v.set) {
 			p.Add(disown(in, kube.PodKind, pod)...)
@@ -58,15 +58,24 @@ func disownDependents(in Input, v view, others plan.Plan) (p plan.Plan) {
 		}
 		p.Add(disown(in, kube.PersistentVolumeClaimKind, claim, adopters...)...)
 	}
+	return p
+}
+
+// besides leaves out the steps on objects that the other plan writes.
+func besides(others, p plan.Plan) plan.Plan {
 	p.Steps = slices.DeleteFunc(p.Steps, func(step plan.Step) bool {
 		return slices.ContainsFunc(others.Steps, func(other plan.Step) bool { return other.Ref == step.Ref })
 	})
 	return p
 }
 
-// retainClaims takes the claims from the owner if the policy has turned to Retain while there is no set.
+// retainClaims takes the claims from the owner as soon as the policy has turned to Retain,
+// since a refusal or a pause can hold the set's deletion or creation for long.
 func retainClaims(in Input, v view) (p plan.Plan) {
 	policy := cmp.Or(in.Desired.Spec.PersistentVolumeClaimRetentionPolicy, storedOtherFields(in.Status).Retention)
+	if v.running() {
+		policy = v.set.Spec.PersistentVolumeClaimRetentionPolicy
+	}
 	if !deletesClaims(policy) {
 		for _, name := range slices.Sorted(maps.Keys(v.claims)) {
 			p.Add(disown(in, kube.PersistentVolumeClaimKind, v.claims[name])...)

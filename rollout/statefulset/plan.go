@@ -80,14 +80,12 @@ func decide(ctx context.Context, r, cached plan.Reader, in Input, faults field.E
 	if v.running() {
 		p.Append(guardDrains(in, v, members))
 	}
-	if v.set == nil || v.set.DeletionTimestamp != nil {
-		p.Append(retainClaims(in, v))
-	}
 	if v.observed() {
 		var more plan.Plan
 		more, status = operate(ctx, in, v, members, set, status)
 		p.Append(more)
 	}
+	p.Append(besides(p, retainClaims(in, v)))
 	// A hook that was cut short has not judged its member.
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
@@ -119,7 +117,7 @@ func operate(ctx context.Context, in Input, v view, all members, set setPlan, st
 		status.OtherFields = otherFieldsOf(v.set, in)
 		p.Append(recreate(in, v, status, p))
 	} else if !in.Paused {
-		p.Append(disownDependents(in, v, p))
+		p.Append(besides(p, disownDependents(in, v)))
 	}
 	return p, status
 }

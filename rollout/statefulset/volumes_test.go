@@ -185,6 +185,28 @@ func TestAnOwnerThatIsDeletedTakesWhatTheOldSetWouldHave(t *testing.T) {
 	}
 }
 
+func TestATurnToRetainKeepsTheClaimsOfASetThatCannotBeDeleted(t *testing.T) {
+	w, claimsFail := running(t, database(whenDeleted("Delete"))), false
+	w.refuse = func(step plan.Step) error {
+		deletesSet := step.Verb == plan.Delete && step.Ref.GVK == kube.StatefulSetKind.GVK
+		if deletesSet || claimsFail && step.Ref.GVK == kube.PersistentVolumeClaimKind.GVK {
+			return apierrors.NewBadRequest("denied")
+		}
+		return nil
+	}
+	require.Contains(t, w.edit(storage("2Gi")).after(time.Minute).ownedByDatabase(), "data-db-0")
+
+	// The set takes the policy, and the writes that follow are lost.
+	claimsFail = true
+	require.Contains(t, w.edit(whenDeleted("Retain")).after(time.Minute).ownedByDatabase(), "data-db-0")
+	claimsFail = false
+	w.after(10 * time.Minute)
+
+	w.refuse = nil
+	require.NoError(t, w.Delete(w.db()))
+	assert.Equal(t, "0 pods, 0 revisions, 3 claims", left(w.settle().Cluster))
+}
+
 func TestAnOwnerReferenceOfTheAuthorsStays(t *testing.T) {
 	w := running(t, database(whenDeleted("Delete")))
 	ref := metav1.OwnerReference{APIVersion: "example.com/v1", Kind: "Database", Name: "db", UID: w.db().UID}
