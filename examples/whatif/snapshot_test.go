@@ -65,12 +65,13 @@ func TestOnlyTheItemsOfAListAreTakenForPods(t *testing.T) {
 		text string
 		pods int
 	}{
-		"as kubectl writes it":  {`{"apiVersion": "v1", "items": [` + pod + `], "kind": "List"}`, 1},
-		"as a server writes it": {`{"kind": "PodList", "apiVersion": "v1", "metadata": {}, "items": [{` + bare + `]}`, 1},
-		"another typed list":    {`{"kind": "NamespaceList", "apiVersion": "v1", "items": [{` + bare + `]}`, 0},
-		"an object with items":  {`{"kind": "Basket", "items": [` + pod + `]}`, 0},
-		"items further down":    {`{"spec": {"items": [` + pod + `]}}`, 0},
-		"text in YAML":          {"data: |\n  {\"items\": [" + pod + "]}", 0},
+		"as kubectl writes it":   {`{"apiVersion": "v1", "items": [` + pod + `], "kind": "List"}`, 1},
+		"as a server writes it":  {`{"kind": "PodList", "apiVersion": "v1", "metadata": {}, "items": [{` + bare + `]}`, 1},
+		"another typed list":     {`{"kind": "NamespaceList", "apiVersion": "v1", "items": [{` + bare + `]}`, 0},
+		"an object with items":   {`{"kind": "Basket", "items": [` + pod + `]}`, 0},
+		"one whose kind is last": {`{"apiVersion": "example.com/v1", "items": [` + pod + `], "kind": "Basket"}`, 0},
+		"items further down":     {`{"spec": {"items": [` + pod + `]}}`, 0},
+		"text in YAML":           {"data: |\n  {\"items\": [" + pod + "]}", 0},
 	}
 	for name, tc := range tests {
 		t.Run(name, func(t *testing.T) {

@@ -119,7 +119,8 @@ func startOfItems(text []byte) (offset int, implied schema.GroupVersionKind) {
 		stated[key] = asText(value)
 	}
 	itemKind, isList := strings.CutSuffix(stated["kind"], "List")
-	if next() != json.Delim('[') || !isList && itemKind != "" {
+	mayBeKubectls := stated["kind"] == "" && stated["apiVersion"] == "v1"
+	if next() != json.Delim('[') || !isList && !mayBeKubectls {
 		return 0, implied
 	}
 	return int(decoder.InputOffset()), schema.FromAPIVersionAndKind(stated["apiVersion"], itemKind)
