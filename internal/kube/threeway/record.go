@@ -55,11 +55,7 @@ func recorded(mode Mode, manifest map[string]any) map[string]any {
 	if mode == ChangesOnly {
 		return mapSecrets(manifest, digest)
 	}
-	if annotations := annotationsOf(manifest); annotations[kubectlRecord] != nil {
-		annotations = without(annotations)
-		annotations[kubectlRecord] = ""
-		manifest = withAnnotations(manifest, annotations)
-	}
+	manifest = mapKubectlRecord(manifest, blank)
 	if isCore(manifest, "ConfigMap") {
 		return mapFields(manifest, []string{"data", "binaryData", "stringData"}, blank)
 	}

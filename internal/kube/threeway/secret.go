@@ -55,8 +55,15 @@ func mapSecrets(manifest map[string]any, replace replacer) map[string]any {
 		// A misspelt or malformed stringData has values too.
 		return mapFields(manifest, slices.Collect(maps.Keys(without(manifest, "apiVersion", "kind", "metadata", "type", "immutable"))), replace)
 	}
-	mapped, _ := mapCarried(manifest, replace)
-	return mapped.(map[string]any)
+	hasValues := false
+	mapped, _ := mapCarried(manifest, func(secret map[string]any, field, key string, value any) any {
+		hasValues = true
+		return replace(secret, field, key, value)
+	})
+	if !hasValues {
+		return manifest
+	}
+	return mapKubectlRecord(mapped.(map[string]any), replace)
 }
 
 // mapCarried is mapSecrets for any part of a manifest of another kind, such as one that
@@ -99,12 +106,17 @@ func mapCarriedSecret(secret map[string]any, replace replacer) map[string]any {
 	fields := slices.DeleteFunc(slices.Collect(maps.Keys(secret)), func(field string) bool {
 		return !strings.EqualFold(field, "data") && !strings.EqualFold(field, "stringData")
 	})
-	mapped := mapFields(secret, fields, replace)
-	if annotations := without(annotationsOf(secret)); annotations[kubectlRecord] != nil {
-		annotations[kubectlRecord] = replace(secret, "metadata", kubectlRecord, annotations[kubectlRecord])
-		return withAnnotations(mapped, annotations)
+	return mapKubectlRecord(mapFields(secret, fields, replace), replace)
+}
+
+// mapKubectlRecord replaces the annotation in which kubectl repeats all of an object.
+func mapKubectlRecord(object map[string]any, replace replacer) map[string]any {
+	if annotationsOf(object)[kubectlRecord] == nil {
+		return object
 	}
-	return mapped
+	annotations := without(annotationsOf(object))
+	annotations[kubectlRecord] = replace(object, "metadata", kubectlRecord, annotations[kubectlRecord])
+	return withAnnotations(object, annotations)
 }
 
 // mapFields returns a shallow copy with each value in these fields replaced, or the whole of one that is no map.

@@ -260,6 +260,24 @@ func TestNoRecordHoldsTheValuesOfACarriedSecret(t *testing.T) {
 	}
 }
 
+func TestNoRecordHoldsKubectlsCopyOfACarriedSecret(t *testing.T) {
+	const kubectls = "kubectl.kubernetes.io/last-applied-configuration"
+	copied := func(password, rest string) *unstructured.Unstructured {
+		return thing(t, "annotations: {"+kubectls+": "+password+"}", "spec: {item: {apiVersion: v1, kind: Secret, "+rest+"}}")
+	}
+	for _, mode := range []threeway.Mode{threeway.Restore, threeway.ChangesOnly} {
+		s := &server{t: t, mode: mode}
+		for _, password := range []string{"hunter2", "hunter3"} {
+			manifest := copied(password, "stringData: {password: "+password+"}")
+			s.settle(manifest)
+			assert.Equal(t, password, s.live.GetAnnotations()[kubectls])
+			assert.NotContains(t, s.live.GetAnnotations()[string(record)], "hunter")
+			assert.NotContains(t, fmt.Sprint(threeway.Redact(manifest.Object)), "hunter")
+		}
+	}
+	assert.False(t, threeway.HasSecretValues(copied("text", "name: other").Object), "a reference has no values")
+}
+
 func TestNoRecordHoldsASecretsValues(t *testing.T) {
 	secret := func(password string) *unstructured.Unstructured {
 		return object(t, fmt.Sprintf(`apiVersion: v1, kind: Secret, data: {token: dG9rZW4=}, stringData: {password: %s},
