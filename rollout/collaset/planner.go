@@ -76,7 +76,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	}
 	s := &snapshot{ctx: ctx, reader: r, now: req.Now, previous: req.Previous, ref: kusion.CollaSetKind.RefOf(stored), stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
 	kusion.SetDefaultCollaSet(s.set)
-	s.set.Spec.Paused = s.set.Spec.Paused || propagated
+	s.propagated, s.set.Spec.Paused = propagated, s.set.Spec.Paused || propagated
 
 	var planned plan.Plan
 	if stored.DeletionTimestamp != nil {

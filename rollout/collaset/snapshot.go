@@ -34,6 +34,8 @@ type snapshot struct {
 	pods        []*corev1.Pod
 	// states lines up with pods.
 	states []podState
+	// propagated says that the set has a Karmada binding.
+	propagated bool
 }
 
 func (s *snapshot) readPods(q plan.Query) {

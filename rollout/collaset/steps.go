@@ -69,12 +69,15 @@ func setPatch(s *snapshot) plan.Step {
 		dropServedRequests(s, &after.Spec.ScaleStrategy)
 	}
 	// The scale subresource, and so autoscalers and disruption budgets, fail without the field.
-	after.Spec.Replicas = s.set.Spec.Replicas
+	// But a template's count would go to the member clusters, and scale the set there.
+	if !s.propagated {
+		after.Spec.Replicas = s.set.Spec.Replicas
+	}
 	if add, needed := kusion.CollaSetKind.AddFinalizer(after, kusion.CollaSetFinalizer); needed {
 		add.Before = s.stored
 		return add.Because(plan.ReasonFinalizerAdded, "add the finalizer, so that pods are drained when it is deleted")
 	}
-	if s.stored.Spec.Replicas == nil {
+	if s.stored.Spec.Replicas == nil && after.Spec.Replicas != nil {
 		return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonReplicasKept, "spec.replicas is unset; keep its %d pods", *after.Spec.Replicas)
 	}
 	return kusion.CollaSetKind.Patch(s.stored, after).Because(ReasonRequestServed, "drop the pod names that were acted on")

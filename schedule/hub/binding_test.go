@@ -236,6 +236,14 @@ func TestAPropagatedCollaSetDoesNotRunOnTheHub(t *testing.T) {
 	}
 }
 
+func TestTheHubGivesAPropagatedCollaSetNoReplicaCount(t *testing.T) {
+	w := newWorld(t, plantest.Options{Planners: append(planners(nil), collaset.Planner{})}, collaSet)
+	w.apply(policy("p", selectsCollaSets+on("a")))
+	w.apply(strings.Replace(collaSet, "replicas: 2", "replicas: null", 1))
+	assert.Equal(t, "a=<nil>", w.valuesAt("spec.replicas"), "the pods on the hub say nothing of those in a member")
+	assert.Equal(t, 2, podsOnHub(w.Cluster))
+}
+
 func TestExploreAPropagatedCollaSet(t *testing.T) {
 	exploretest.Run(t, plantest.Scenario{
 		Options: plantest.Options{Planners: append(planners(nil), collaset.Planner{})},
