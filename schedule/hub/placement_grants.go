@@ -22,7 +22,7 @@ type grant struct {
 	// Generation is the binding's before the placement. While it has no later one, the
 	// placement may yet be written.
 	Generation int64 `json:"generation"`
-	// Request is that of one replica.
+	// Request is that of one replica, in the resources that its clusters have.
 	Request corev1.ResourceList `json:"request,omitempty"`
 	Shares  []grantShare        `json:"shares"`
 }
@@ -87,7 +87,7 @@ func (b *binding) roomNeededIn(cluster string) (replicas int32, known bool) {
 
 // grant records what a placement of the binding adds, in place of any earlier try at it.
 func (rs *reservations) grant(b *binding, request corev1.ResourceList, shares []grantShare, f *fleet, now time.Time) {
-	g := grant{Binding: bindingKeyOf(b.ref), UID: b.UID, Generation: b.Generation, Request: request, Shares: shares}
+	g := grant{Binding: bindingKeyOf(b.ref), UID: b.UID, Generation: b.Generation, Request: listedIn(request, shares, f), Shares: shares}
 	for i, share := range shares {
 		p := rs.current(share.Cluster)
 		if p == nil {
@@ -110,6 +110,20 @@ func (rs *reservations) grant(b *binding, request corev1.ResourceList, shares []
 		rs.Grants, rs.added = append(rs.Grants, g), true
 		rs.sumOldGrants()
 	}
+}
+
+// listedIn returns the part of a request that any of the shares' clusters has. The rest takes
+// no room, and a template could fill the record with it.
+func listedIn(request corev1.ResourceList, shares []grantShare, f *fleet) corev1.ResourceList {
+	listed := corev1.ResourceList{}
+	for _, share := range shares {
+		for name := range f.byName[share.Cluster].Status.ResourceSummary.Allocatable {
+			if quantity, requested := request[name]; requested {
+				listed[name] = quantity
+			}
+		}
+	}
+	return listed
 }
 
 // sumOldGrants keeps the record within its bounds.

@@ -122,6 +122,14 @@ func TestManyBindingsShareTheRoom(t *testing.T) {
 	w.requireRest()
 }
 
+func TestOnlyWhatAClusterHasIsReserved(t *testing.T) {
+	w := start(t, byRoomOn("a"), deployment("api", 1, ""))
+	w.apply(policy("q", selectsWeb+on("a")), requesting("web", 1, "7, example.com/made-up: 1"))
+	record := plantest.Get(w.Cluster, kube.ConfigMapKind, "kube-system", "kubeplan-reservations").Data["reservations"]
+	assert.Contains(t, record, `"request":{"cpu":"7"}`, "one template must not fill the record that all share")
+	w.requireRest()
+}
+
 // replicasOn adds up the shares of all bindings.
 func replicasOn(c *plantest.Cluster, name string) (sum int32) {
 	for _, b := range plantest.List(c, bindingapi.ResourceBindingKind, plan.Query{}) {
