@@ -76,11 +76,8 @@ func (d *deployer) observe(component oam.ApplicationComponent, at placement, ref
 		return a, err
 	}
 	return d.assess(in, func(obj render.Object) (*unstructured.Unstructured, bool, error) {
-		read, t := d.view.cached, d.applier.trackers
-		if t.doubtsCache(obj.Ref) {
-			read = d.view.fresh
-		}
-		live, err := read(obj.Ref)
+		t := d.applier.trackers
+		live, err := t.read(d.view, obj.Ref)
 		if live == nil && workload.RunsOnce(obj.Ref.GVK.GroupKind()) {
 			return standIn(obj.Manifest, t.runs.Of(obj.Ref)), true, err
 		}

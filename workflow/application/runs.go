@@ -32,6 +32,14 @@ func (t *trackers) doubtsCache(ref plan.Ref) bool {
 	return workload.RunsOnce(ref.GVK.GroupKind()) && t.runs.Of(ref).Ended == ""
 }
 
+// read reads an object past the cache if that is in doubt.
+func (t *trackers) read(v *view, ref plan.Ref) (*unstructured.Unstructured, error) {
+	if t.doubtsCache(ref) {
+		return v.fresh(ref)
+	}
+	return v.cached(ref)
+}
+
 // runInput returns the [apply.Input.Run] of an object. It lacks the last run of one that is due another.
 func (a *applier) runInput(ref plan.Ref, manifest, live *unstructured.Unstructured) apply.Run {
 	run := a.trackers.runs.Of(ref)
@@ -98,11 +106,7 @@ func observeRun(v *view, t *trackers, entry oam.ManagedResource, now time.Time) 
 	if refused, err := v.checkReach(ref); err != nil || refused != nil {
 		return run, nil, err
 	}
-	read := v.cached
-	if t.doubtsCache(ref) {
-		read = v.fresh
-	}
-	live, err := read(ref)
+	live, err := t.read(v, ref)
 	if err != nil {
 		return run, nil, err
 	}
