@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/kubeplan/kubeplan/plan"
+	workapi "github.com/kubeplan/kubeplan/types/karmada/work/v1alpha1"
 	"github.com/kubeplan/kubeplan/types/kube"
 )
 
@@ -32,7 +33,7 @@ func holdsData(ref plan.Ref) bool {
 // isRecord reports whether objects of the kind are only where an engine keeps its state.
 func isRecord(ref plan.Ref) bool {
 	if ref.GVK == kube.NamespaceKind.GVK {
-		return strings.HasPrefix(ref.Name, "karmada-es-")
+		return strings.HasPrefix(ref.Name, workapi.ExecutionSpacePrefix)
 	}
 	return slices.Contains([]string{
 		"ControllerRevision", "ResourceContext", "ApplicationRevision", "DefinitionRevision", "ResourceTracker",
