@@ -42,6 +42,8 @@ const (
 	ReasonNoEffect Reason = "NoEffect"
 	// ReasonTooLarge holds a write that the API server could not store.
 	ReasonTooLarge Reason = "TooLarge"
+	// ReasonPropagated holds an object that a Karmada hub sends to its member clusters, where it runs.
+	ReasonPropagated Reason = "Propagated"
 	// ReasonUndecodable holds what has read an object that does not fit its Go type.
 	ReasonUndecodable Reason = "Undecodable"
 	// ReasonUnknownField reports a field that an object's Go type does not have.

@@ -154,11 +154,11 @@ func patched(e *entry, step plan.Step) (plan.Object, error) {
 	typed := !isTree(e.obj) && reflect.TypeOf(e.obj) == reflect.TypeOf(step.After)
 	if typed && (step.Before == e.obj || agreesOnPart(e.obj, step)) {
 		// The patch would only rebuild After, at many times the cost.
-		return step.After.DeepCopyObject().(plan.Object), nil
+		return copyOf(step.After), nil
 	}
 	if isTree(e.obj) && !isTree(step.After) && slices.Contains(e.views, step.Before) && hasSameFields(e.obj, step.Before) {
 		// From here on the object has its Go type, and needs no conversion.
-		return step.After.DeepCopyObject().(plan.Object), nil
+		return copyOf(step.After), nil
 	}
 	data, err := patch.For(step)
 	if err != nil {

@@ -109,7 +109,7 @@ func TestStandInForJobs(t *testing.T) {
 	binding := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding",
 		"metadata": map[string]any{"namespace": nt.Namespace, "name": "propagated-job"},
-		"spec":     map[string]any{"resource": map[string]any{"kind": "Job", "name": "propagated"}},
+		"spec":     map[string]any{"resource": map[string]any{"apiVersion": "batch/v1", "kind": "Job", "name": "propagated"}},
 	}}
 	cluster := plantest.New(plantest.Options{FailImage: "broken"})
 	require.NoError(t, cluster.Load(job("broken"), job("fine"), job("propagated"), job("suspended"), binding))

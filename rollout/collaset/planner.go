@@ -18,6 +18,7 @@ import (
 
 	"github.com/kubeplan/kubeplan/internal/base"
 	"github.com/kubeplan/kubeplan/internal/kube/match"
+	"github.com/kubeplan/kubeplan/internal/planner/propagated"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
 	kusion "github.com/kubeplan/kubeplan/types/kusionstack/v1alpha1"
@@ -61,12 +62,13 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if !found {
 		return releaseAbandonedIDs(ctx, r, req.Ref)
 	}
+	ref := kusion.CollaSetKind.RefOf(stored)
 	if !hasStarted(stored) {
-		if planned, isTemplate, err := planTemplate(ctx, r, stored); isTemplate || err != nil {
+		if planned, held, err := propagated.Hold(ctx, r, ref, stored, false); held || err != nil {
 			return planned, err
 		}
 	}
-	propagated, err := hasBinding(ctx, r, stored)
+	bound, err := propagated.HasBinding(ctx, r, ref)
 	if err != nil {
 		return plan.Plan{}, err
 	}
@@ -74,9 +76,9 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 		// The number of pods is about to be written down, so it must be today's.
 		r = plan.Fresh(r)
 	}
-	s := &snapshot{ctx: ctx, reader: r, now: req.Now, previous: req.Previous, ref: kusion.CollaSetKind.RefOf(stored), stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
+	s := &snapshot{ctx: ctx, reader: r, now: req.Now, previous: req.Previous, ref: ref, stored: stored, set: stored.DeepCopy(), selector: match.Selector(stored.Spec.Selector)}
 	kusion.SetDefaultCollaSet(s.set)
-	s.propagated, s.set.Spec.Paused = propagated, s.set.Spec.Paused || propagated
+	s.propagated, s.set.Spec.Paused = bound, s.set.Spec.Paused || bound
 
 	var planned plan.Plan
 	if stored.DeletionTimestamp != nil {
@@ -89,7 +91,7 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if s.err != nil {
 		return plan.Plan{}, s.err
 	}
-	if propagated && stored.DeletionTimestamp == nil {
+	if bound && stored.DeletionTimestamp == nil {
 		explainPropagated(s, &planned)
 	}
 	return planned, nil

@@ -65,8 +65,6 @@ const (
 const (
 	// ReasonPaused holds all work on a paused set.
 	ReasonPaused plan.Reason = "Paused"
-	// ReasonPropagated holds all work on a set that is propagated from this cluster to others.
-	ReasonPropagated plan.Reason = "Propagated"
 	// ReasonNotLabelled holds the outdated pods that byLabel does not include.
 	ReasonNotLabelled plan.Reason = "NotLabelled"
 	// ReasonDelay holds a drained pod until its operationDelaySeconds are over.

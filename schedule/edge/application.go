@@ -11,6 +11,7 @@ import (
 	"github.com/kubeplan/kubeplan/internal/kube/threeway"
 	"github.com/kubeplan/kubeplan/internal/kube/workload"
 	"github.com/kubeplan/kubeplan/internal/planner/apply"
+	"github.com/kubeplan/kubeplan/internal/planner/propagated"
 	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/override"
 	"github.com/kubeplan/kubeplan/plan"
@@ -105,6 +106,10 @@ func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kub
 	if app.DeletionTimestamp != nil {
 		err := pass.finalize(ctx)
 		return pass.plan, err
+	}
+	started := metav1.HasAnnotation(app.ObjectMeta, kubeedge.LastContainedResourcesAnnotation)
+	if planned, held, err := propagated.Hold(ctx, r, pass.ref(), app, started); held || err != nil {
+		return planned, err
 	}
 	if errs := app.Validate(nil); len(errs) > 0 {
 		pass.plan.Wait(pass.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())

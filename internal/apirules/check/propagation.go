@@ -10,10 +10,16 @@ import (
 	"github.com/kubeplan/kubeplan/internal/kube/match"
 )
 
+// ExecutionSpacePrefix and a cluster's name make the namespace of that cluster's Works.
+const ExecutionSpacePrefix = "karmada-es-"
+
 // ResourceSelector has the fields of a Karmada policy's, which converts to it.
 type ResourceSelector struct {
-	APIVersion, Kind, Namespace, Name string
-	LabelSelector                     *metav1.LabelSelector
+	APIVersion    string                `json:"apiVersion"`
+	Kind          string                `json:"kind"`
+	Namespace     string                `json:"namespace"`
+	Name          string                `json:"name"`
+	LabelSelector *metav1.LabelSelector `json:"labelSelector"`
 }
 
 // Selects reports whether the selector takes an object of this kind. A name beats the labels.
@@ -36,5 +42,5 @@ func SelectedByDefault(kind schema.GroupKind, obj metav1.Object) bool {
 // NeverPropagated reports whether a namespace is Kubernetes' or Karmada's own.
 func NeverPropagated(namespace string) bool {
 	return namespace == "karmada-system" || namespace == "karmada-cluster" ||
-		strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "karmada-es-")
+		strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, ExecutionSpacePrefix)
 }

@@ -72,7 +72,7 @@ func effect(path *field.Path, effect corev1.TaintEffect) field.ErrorList {
 
 // ClusterName accepts a name that can end the namespace of the cluster's Works.
 func ClusterName(path *field.Path, name string) field.ErrorList {
-	const prefix = "karmada-es-"
+	const prefix = check.ExecutionSpacePrefix
 	if len(validation.IsDNS1123Label(prefix+name)) > 0 {
 		return field.ErrorList{field.Invalid(path, name, fmt.Sprintf(
 			"must be 1 to %d lower-case letters, digits and inner hyphens, since it ends the name of the namespace %s<cluster>",

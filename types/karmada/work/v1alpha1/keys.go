@@ -1,7 +1,9 @@
 package v1alpha1
 
+import "github.com/kubeplan/kubeplan/internal/apirules/check"
+
 // ExecutionSpacePrefix and a cluster's name make the namespace of that cluster's Works.
-const ExecutionSpacePrefix = "karmada-es-"
+const ExecutionSpacePrefix = check.ExecutionSpacePrefix
 
 // ExecutionFinalizer keeps a Work until its objects have left the member.
 const ExecutionFinalizer = "karmada.io/execution-controller"
