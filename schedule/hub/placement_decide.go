@@ -77,20 +77,26 @@ func (t *placementTask) placeInRoomLeft(ctx context.Context, r plan.Reader) (pla
 		return nil, out, err
 	}
 	lapse := rs.follow(t.clusters, t.workload.Now)
-	narrowed, taken := *t, false
-	narrowed.clusters, taken = rs.roomLeft(t.clusters, t.binding)
+	narrowed, left := *t, rs.roomLeft(t.clusters, t.binding)
+	narrowed.clusters = left.clusters
 	placement = narrowed.place(&out)
 	if placement == nil || t.awaitsJoining(*placement, &out) {
 		return nil, out, nil
 	}
-	if placement.Failure != nil && taken && t.checksRoom() {
+	gains := t.gains(*placement)
+	if cluster, until := rs.overbooked(left, gains, t.workload.Request, t.workload.Now); cluster != "" && t.checksRoom() {
+		out.Wait(t.binding.ref, schedule.ReasonUnschedulable, "cluster %s has too little room beside the replicas that it was just given; it is placed once the status there shows them, or a minute after that placement", cluster)
+		out.WakeBy(until)
+		return nil, out, nil
+	}
+	if placement.Failure != nil && left.taken && t.checksRoom() {
 		// The room that is left changes with each placement, so the message does not give it.
 		placement.Failure.Message = "too little room is left beside the replicas that other bindings were given, which no cluster's status shows yet"
 		out.WakeBy(lapse)
 	}
 	// A hub on which nothing has ever needed room is spared the writes.
 	if rs.stored != nil || t.checksRoom() {
-		rs.grant(t.binding, t.workload.Request, t.gains(*placement), t.clusters, t.workload.Now)
+		rs.grant(t.binding, t.workload.Request, gains, t.clusters, t.workload.Now)
 		rs.write(&out, ReasonRoomReserved, "reserve the room that "+t.binding.ref.String()+" takes")
 	}
 	return placement, out, nil

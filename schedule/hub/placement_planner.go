@@ -153,7 +153,7 @@ func (p PlacementPlanner) Explain(ctx context.Context, r plan.Reader, binding pl
 		return schedule.Explanation{}, false, err
 	}
 	rs.follow(task.clusters, now)
-	task.clusters, _ = rs.roomLeft(task.clusters, task.binding)
+	task.clusters = rs.roomLeft(task.clusters, task.binding).clusters
 	prepared, err := schedule.NewFleet(task.clusters.targets)
 	if err != nil {
 		return schedule.Explanation{}, false, fmt.Errorf("explain %s: %w", binding, err)

@@ -160,10 +160,17 @@ func (rs *reservations) follow(f *fleet, now time.Time) (wakeAt time.Time) {
 	return wakeAt
 }
 
-// roomLeft returns the clusters without what is reserved there, for a placement of this binding,
-// and reports whether that is anything. Where nothing is reserved for another binding the status
-// alone counts, so that a workload scales as it does under Karmada.
-func (rs *reservations) roomLeft(f *fleet, b *binding) (left *fleet, taken bool) {
+// room is what the reservations leave for a placement of one binding.
+type room struct {
+	// clusters lacks what is reserved, and taken says whether that is anything.
+	clusters *fleet
+	taken    bool
+	// own has what is reserved in each cluster where all of it is the binding's. That is not
+	// taken from the cluster, so that a workload is divided as it is under Karmada.
+	own map[string]corev1.ResourceList
+}
+
+func (rs *reservations) roomLeft(f *fleet, b *binding) room {
 	own, named, shared := bindingKeyOf(b.ref), map[*period]corev1.ResourceList{}, sets.New[string]()
 	rs.release(own, b)
 	for _, g := range rs.Grants {
@@ -178,21 +185,48 @@ func (rs *reservations) roomLeft(f *fleet, b *binding) (left *fleet, taken bool)
 			}
 		}
 	}
-	left = &fleet{targets: slices.Clone(f.targets), byName: f.byName}
-	for i := range left.targets {
-		target := &left.targets[i]
-		if !shared.Has(target.Name) && !slices.ContainsFunc(rs.Periods[target.Name], func(p period) bool { return len(p.Earlier) > 0 }) {
+	left := room{clusters: &fleet{targets: slices.Clone(f.targets), byName: f.byName}, own: map[string]corev1.ResourceList{}}
+	for i := range left.clusters.targets {
+		target := &left.clusters.targets[i]
+		periods := rs.Periods[target.Name]
+		if len(periods) == 0 {
+			continue
+		}
+		reserved := unshown(periods, named, f.used(target.Name))
+		if !shared.Has(target.Name) && !slices.ContainsFunc(periods, func(p period) bool { return len(p.Earlier) > 0 }) {
+			left.own[target.Name] = reserved
 			continue
 		}
 		target.Free = target.Free.DeepCopy()
-		for name, quantity := range unshown(rs.Periods[target.Name], named, f.used(target.Name)) {
+		for name, quantity := range reserved {
 			if free, listed := target.Free[name]; listed {
 				free.Sub(quantity)
-				target.Free[name], taken = free, true
+				target.Free[name], left.taken = free, true
 			}
 		}
 	}
-	return left, taken
+	return left
+}
+
+// overbooked returns a cluster in which these gains fit only because its status does not yet
+// show the binding's last replicas, and the time by which it must. It returns "" if there is none.
+func (rs *reservations) overbooked(left room, gains []grantShare, request corev1.ResourceList, now time.Time) (cluster string, until time.Time) {
+	for _, target := range left.clusters.targets {
+		own := left.own[target.Name]
+		i := slices.IndexFunc(gains, func(s grantShare) bool { return len(own) > 0 && s.Cluster == target.Name })
+		if i < 0 {
+			continue
+		}
+		periods := rs.Periods[target.Name]
+		until = periods[len(periods)-1].LastGrant.Add(startTime)
+		for name, needed := range addReplicas(nil, request, gains[i].To-gains[i].From) {
+			needed.Add(own[name])
+			if free, listed := target.Free[name]; listed && needed.Cmp(free) > 0 && until.After(now) {
+				return target.Name, until
+			}
+		}
+	}
+	return "", time.Time{}
 }
 
 // unshown returns what a cluster was given beyond the growth of its usage, since whichever

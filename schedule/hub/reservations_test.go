@@ -49,21 +49,21 @@ func TestRoomIsGivenOutOnce(t *testing.T) {
 	begun := objects{policy("r", strings.Replace(selectsWeb, "web", "first", 1)+"placement: {"+dynamic+"clusterAffinity: {clusterNames: [c]}}"), deployment("first", 1, "")}
 	waiting := objects{byRoomOn("a"), api}
 	runScenarios(t, map[string]scenario{
-		"a second workload waits":            {start: onA, then: objects{api}, works: "a/web=60", waits: held},
-		"while a smaller one passes":         {start: onA, then: objects{api}, last: objects{deployment("small", 5, "")}, works: "a/small=5 a/web=60", waits: held},
-		"it gets what is left":               {start: onA, then: objects{deployment("api", 40, "")}, works: "a/api=40 a/web=60"},
-		"a division goes by what is left":    {start: onA, then: objects{policy("q", selectsAPI+"placement: {"+dynamic+"clusterAffinity: {exclude: [c]}}"), deployment("api", 14, "")}, works: "a/api=4 a/web=60 b/api=10"},
-		"requests count":                     {start: objects{byRoomOn("a"), requesting("web", 2, "40")}, then: objects{requesting("api", 1, "20001m")}, works: "a/web=2", waits: held},
-		"a duplicated workload counts":       {start: begun, then: objects{policy("q", selectsWeb+on("a")), web}, last: waiting, works: "a/web=60 c/first=1", waits: held},
-		"one of v0.2.0 counts":               {start: begun, then: objects{legacyPolicy("q", selectsWeb+on("a")), web}, last: waiting, works: "a/web=60 c/first=1", waits: held},
-		"a scale-up counts":                  {start: objects{byRoomOn("a"), deployment("web", 1, "")}, then: objects{web}, last: objects{api}, works: "a/web=60", waits: held},
-		"so do its own, beside another's":    {start: onA, then: objects{deployment("api", 20, "")}, last: objects{deployment("web", 81, "")}, works: "a/api=20 a/web=60", waits: "web-deployment:Unschedulable"},
-		"alone it goes by the status":        {start: onA, then: objects{deployment("web", 130, "")}, works: "a/web=130"},
-		"a deletion gives the room back":     {start: onA, then: objects{api}, remove: objects{web}, works: "a/api=60"},
-		"a scale-down gives its part back":   {start: onA, then: objects{api}, last: objects{deployment("web", 40, "")}, works: "a/api=60 a/web=40"},
-		"so does a smaller request":          {start: objects{byRoomOn("a"), requesting("web", 1, "100")}, then: objects{requesting("api", 1, "1")}, last: objects{requesting("web", 1, "100m")}, works: "a/api=1 a/web=1"},
-		"but no more":                        {start: onA, then: objects{api}, last: objects{deployment("web", 41, "")}, works: "a/web=41", waits: held},
-		"a Job that has finished needs none": {start: begun, then: objects{policy("q", selectsJobs+on("a")), job("parallelism: 60")}, last: waiting, works: "a/api=60 a/load c/first=1"},
+		"a second workload waits":             {start: onA, then: objects{api}, works: "a/web=60", waits: held},
+		"while a smaller one passes":          {start: onA, then: objects{api}, last: objects{deployment("small", 5, "")}, works: "a/small=5 a/web=60", waits: held},
+		"it gets what is left":                {start: onA, then: objects{deployment("api", 40, "")}, works: "a/api=40 a/web=60"},
+		"a division goes by what is left":     {start: onA, then: objects{policy("q", selectsAPI+"placement: {"+dynamic+"clusterAffinity: {exclude: [c]}}"), deployment("api", 14, "")}, works: "a/api=4 a/web=60 b/api=10"},
+		"requests count":                      {start: objects{byRoomOn("a"), requesting("web", 2, "40")}, then: objects{requesting("api", 1, "20001m")}, works: "a/web=2", waits: held},
+		"a duplicated workload counts":        {start: begun, then: objects{policy("q", selectsWeb+on("a")), web}, last: waiting, works: "a/web=60 c/first=1", waits: held},
+		"one of v0.2.0 counts":                {start: begun, then: objects{legacyPolicy("q", selectsWeb+on("a")), web}, last: waiting, works: "a/web=60 c/first=1", waits: held},
+		"a scale-up counts":                   {start: objects{byRoomOn("a"), deployment("web", 1, "")}, then: objects{web}, last: objects{api}, works: "a/web=60", waits: held},
+		"so do its own, beside another's":     {start: onA, then: objects{deployment("api", 20, "")}, last: objects{deployment("web", 81, "")}, works: "a/api=20 a/web=60", waits: "web-deployment:Unschedulable"},
+		"alone it goes by the status at last": {start: onA, then: objects{deployment("web", 130, "")}, works: "a/web=130"},
+		"a deletion gives the room back":      {start: onA, then: objects{api}, remove: objects{web}, works: "a/api=60"},
+		"a scale-down gives its part back":    {start: onA, then: objects{api}, last: objects{deployment("web", 40, "")}, works: "a/api=60 a/web=40"},
+		"so does a smaller request":           {start: objects{byRoomOn("a"), requesting("web", 1, "100")}, then: objects{requesting("api", 1, "1")}, last: objects{requesting("web", 1, "100m")}, works: "a/api=1 a/web=1"},
+		"but no more":                         {start: onA, then: objects{api}, last: objects{deployment("web", 41, "")}, works: "a/web=41", waits: held},
+		"a Job that has finished needs none":  {start: begun, then: objects{policy("q", selectsJobs+on("a")), job("parallelism: 60")}, last: waiting, works: "a/api=60 a/load c/first=1"},
 		"a record that is no JSON is none": {
 			start: objects{strings.Replace(object("v1", "ConfigMap", "kubeplan-reservations", "data: {reservations: '[1'}"), "shop", "kube-system", 1)},
 			then:  onA, last: objects{api}, works: "a/web=60", waits: held,
@@ -99,6 +99,36 @@ func TestReservedRoomFollowsTheStatus(t *testing.T) {
 				require.NotNil(t, scheduled)
 				assert.Equal(t, tc.placed, scheduled.Sub(began))
 			}
+			w.requireRest()
+		})
+	}
+}
+
+func TestAScaleUpWaitsForTheStatusToShowTheLastOne(t *testing.T) {
+	const waits = "web-deployment:Unschedulable"
+	small, large := requesting("web", 2, "30"), requesting("web", 4, "30")
+	tests := map[string]struct {
+		// second follows first at once, and then comes 59 seconds later.
+		first, second string
+		then          objects
+		waits, works  string
+	}{
+		"not if both fit":            {first: deployment("web", 60, ""), second: deployment("web", 100, ""), works: "a/web=100"},
+		"and then it does not fit":   {first: deployment("web", 60, ""), second: deployment("web", 101, ""), waits: waits, then: objects{uses("a", 60)}, works: "a/web=60"},
+		"for a minute at most":       {first: deployment("web", 60, ""), second: deployment("web", 101, ""), waits: waits, works: "a/web=101"},
+		"requests count":             {first: small, second: large, waits: waits, works: "a/web=4"},
+		"a scale-down does not wait": {first: deployment("web", 100, ""), second: deployment("web", 99, ""), works: "a/web=99"},
+	}
+	for name, tc := range tests {
+		t.Run(name, func(t *testing.T) {
+			w := start(t, byRoomOn("a"))
+			w.applyWithin(0, tc.first)
+			before := w.works()
+			w.applyWithin(59*time.Second, tc.second)
+			assert.Equal(t, tc.waits, w.waits())
+			assert.Equal(t, tc.waits != "", w.works() == before)
+			w.applyWithin(time.Second, tc.then...)
+			assert.Equal(t, tc.works, w.works())
 			w.requireRest()
 		})
 	}
