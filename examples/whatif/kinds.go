@@ -35,7 +35,7 @@ func newServedKinds(known []plan.KindInfo) *servedKinds {
 	s := &servedKinds{standard: gvksOf(known), defined: gvksOf(nil), earlier: map[schema.GroupVersionKind][]plan.Ref{}}
 	for gvk := range scheme.Scheme.AllKnownTypes() {
 		obj, _ := scheme.Scheme.New(gvk) // The scheme has just listed it.
-		if _, isObject := obj.(plan.Object); isObject && !isRemoved(obj) {
+		if _, isObject := obj.(plan.Object); isObject && !isRemoved(gvk, obj) {
 			s.standard.Insert(gvk)
 		}
 	}
@@ -50,10 +50,11 @@ func gvksOf(kinds []plan.KindInfo) sets.Set[schema.GroupVersionKind] {
 	return gvks
 }
 
-func isRemoved(obj runtime.Object) bool {
+func isRemoved(gvk schema.GroupVersionKind, obj runtime.Object) bool {
 	prerelease, ok := obj.(interface{ APILifecycleRemoved() (major, minor int) })
 	if !ok {
-		return false
+		// The oldest alpha versions went before their types told when.
+		return strings.Contains(gvk.Version, "alpha")
 	}
 	_, minor := prerelease.APILifecycleRemoved()
 	return minor <= lastRemoval

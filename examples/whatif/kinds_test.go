@@ -41,6 +41,8 @@ func TestApplyRefusesAMistypedKind(t *testing.T) {
 		"networking.io/v1 Ingress":                   "Ingress in networking.k8s.io/v1",
 		"networking.k8s.io/v1 NetworkPolicies":       "NetworkPolicy in networking.k8s.io/v1",
 		"rbac.authorization.k8s.org/v1 Role":         "Role in rbac.authorization.k8s.io/v1",
+		"rbac.authorization.k8s.io/v1alpha1 Role":    "Role in rbac.authorization.k8s.io/v1",
+		"node.k8s.io/v1alpha1 RuntimeClass":          "RuntimeClass in node.k8s.io/v1",
 		"rbac.k8s.io/v1 Role":                        "Role in rbac.authorization.k8s.io/v1",
 		"apps.kusionstack.io/v1alpha1 Collaset":      set,
 		"apps.kusionstack.io/v1alpha1 ColaSet":       set,
@@ -80,6 +82,7 @@ func TestApplyTakesWhatAClusterMayServe(t *testing.T) {
 		"argoproj.io/v1alpha1 Application", "postgresql.cnpg.io/v1 Cluster", "cluster.x-k8s.io/v1beta1 Cluster", "config.openshift.io/v1 Ingress",
 		"gateway.networking.k8s.io/v1 Gateway", "policy.karmada.io/v1alpha1 FederatedResourceQuota", "resource.k8s.io/v1 ResourceClaim",
 		"admissionregistration.k8s.io/v1 MutatingAdmissionPolicy", "scheduling.k8s.io/v1alpha1 Workload", "autoscaling.k8s.io/v1 VerticalPodAutoscaler",
+		"migration.k8s.io/v1alpha1 StorageVersionMigration",
 		"iam.services.k8s.aws/v1alpha1 Role", "secretsmanager.services.k8s.aws/v1alpha1 Secret", "ecs.services.k8s.aws/v1alpha1 Service",
 	} {
 		tests[kind] = []string{objectOf(kind, "web")}

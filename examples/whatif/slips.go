@@ -12,9 +12,10 @@ import (
 // isSlipForStandard reports whether a kind looks like one of Kubernetes or of the engines, written wrongly.
 // Other projects use the same names in groups of their own, as Knative does Service.
 func isSlipForStandard(gvk, known schema.GroupVersionKind) bool {
-	if gvk.GroupKind() == known.GroupKind() && scheme.Scheme.Recognizes(known) && canBeCustom(gvk) {
-		// A newer cluster may have a later version of what is still alpha or beta here.
-		return !strings.Contains(known.Version, "alpha") && !strings.Contains(known.Version, "beta")
+	prerelease := strings.Contains(known.Version, "alpha") || strings.Contains(known.Version, "beta")
+	if prerelease && gvk.Kind == known.Kind && scheme.Scheme.Recognizes(known) && canBeCustom(gvk) {
+		// A newer cluster may have a later version of it, and an older one the custom kind that it grew from.
+		return gvk.Group != known.Group && isSlipForGroup(gvk.Group, known.Group)
 	}
 	if !strings.EqualFold(gvk.Kind, known.Kind) {
 		return isMistyped(gvk.Kind, known.Kind) && (gvk.Group == known.Group || !canBeCustom(gvk))
