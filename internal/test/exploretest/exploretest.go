@@ -25,26 +25,26 @@ type Check = func(plantest.Record) error
 // logs the counts. Name the test TestExplore..., for make explore to find it.
 func Run(t *testing.T, scenario plantest.Scenario) {
 	t.Helper()
-	run(t, scenario, *schedules)
+	run(t, scenario, *schedules, *effort)
 }
 
-// RunCostly is [Run] with a quarter of the schedules, but for those that -effort asks for.
+// RunCostly is [Run] with a quarter of the schedules and of the effort.
 func RunCostly(t *testing.T, scenario plantest.Scenario) {
 	t.Helper()
-	run(t, scenario, (*schedules+3)/4)
+	run(t, scenario, (*schedules+3)/4, *effort/4)
 }
 
-func run(t *testing.T, scenario plantest.Scenario, count int) {
+func run(t *testing.T, scenario plantest.Scenario, count, writes int) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("skipped: -short explores no fault schedules")
 	}
 	scenario = withChecks(scenario)
-	if *effort > 0 {
+	if writes > 0 {
 		trial, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{Count: 1})
 		require.NoError(t, err)
 		// The trial is two runs: the one without faults, and a schedule.
-		count = max(count, 2**effort/trial.Writes)
+		count = max(count, 2*writes/trial.Writes)
 	}
 	got, err := plantest.Explore(t.Context(), scenario, plantest.Schedules{FirstSeed: *firstSeed, Count: count})
 	require.NoError(t, err)
