@@ -11,7 +11,8 @@ RACE_PACKAGES := ./plan/driver ./workflow/cue/...
 # How many writes make explore gives each scenario; see docs/testing.md.
 EFFORT ?= 90000
 FUZZ_TIME ?= 10s
-EXPLORE_PACKAGES ?= $(sort $(dir $(shell grep -rl --include='*_test.go' 'exploretest.Run' .)))
+# In reverse order, since workflow/application takes longest and so should start first.
+EXPLORE_PACKAGES ?= $(shell grep -rl --include='*_test.go' --exclude-dir=.bin 'exploretest.Run' . | sed 's,/[^/]*$$,,' | sort -ru)
 CRD_OPTIONS := crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true
 
 # Runs a command with the control plane's programs in KUBEBUILDER_ASSETS.
