@@ -23,6 +23,9 @@ func clean(kind schema.GroupKind, manifest *unstructured.Unstructured) {
 	switch kind.String() {
 	case "Deployment.apps":
 		drop(annotations, "deployment.kubernetes.io/revision", "deployment.kubernetes.io/revision-history")
+	case "EdgeApplication.apps.kubeedge.io":
+		// These record what it made on the hub. In a member they would keep its Jobs from running.
+		drop(annotations, "apps.kubeedge.io/last-contained-resources", "kubeplan.io/runs")
 	case "Service":
 		if tree.TextAt(spec, "clusterIP") != corev1.ClusterIPNone {
 			drop(spec, "clusterIP", "clusterIPs")

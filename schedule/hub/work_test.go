@@ -81,6 +81,9 @@ func TestCleaning(t *testing.T) {
 		"a claim's node": {
 			"v1", "PersistentVolumeClaim", ", annotations: {volume.kubernetes.io/selected-node: node}", "spec: {}", "spec: {}",
 		},
+		"an EdgeApplication's records": {
+			"apps.kubeedge.io/v1alpha1", "EdgeApplication", ", annotations: {apps.kubeedge.io/last-contained-resources: '[]', kubeplan.io/runs: '{}'}", "spec: {}", "spec: {}",
+		},
 		"a Deployment's revision": {"apps/v1", "Deployment", ", annotations: {deployment.kubernetes.io/revision: '3'}", "spec: {replicas: 1}", "spec: {replicas: 1}"},
 		"a Job": {
 			"batch/v1", "Job", "", "spec: {ttlSecondsAfterFinished: 1, selector: {matchLabels: {controller-uid: u}}, template: {metadata: {" + generated + "}}}",
