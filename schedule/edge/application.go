@@ -100,7 +100,8 @@ func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kub
 	}
 	pass := &applicationPass{ApplicationPlanner: a, reader: r, app: app, now: now, storedRuns: apply.RunsOf(app), runs: apply.Runs{}, created: apply.Runs{}}
 	// The finalizer may go only once no object has it, which a cache cannot tell.
-	if slices.Contains(app.Finalizers, apply.RunFinalizer) {
+	starting := slices.Contains(app.Finalizers, apply.RunFinalizer)
+	if starting {
 		pass.reader = plan.Fresh(r)
 	}
 	if app.DeletionTimestamp != nil {
@@ -108,8 +109,11 @@ func (a ApplicationPlanner) planFor(ctx context.Context, r plan.Reader, app *kub
 		return pass.plan, err
 	}
 	started := metav1.HasAnnotation(app.ObjectMeta, kubeedge.LastContainedResourcesAnnotation)
-	if planned, held, err := propagated.Hold(ctx, r, pass.ref(), app, started); held || err != nil {
-		return planned, err
+	// A Job or Pod must not be left with the finalizer.
+	if !starting {
+		if planned, held, err := propagated.Hold(ctx, r, pass.ref(), app, started); held || err != nil {
+			return planned, err
+		}
 	}
 	if errs := app.Validate(nil); len(errs) > 0 {
 		pass.plan.Wait(pass.ref(), plan.ReasonInvalid, "%v", errs.ToAggregate())

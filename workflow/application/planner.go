@@ -20,7 +20,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/version"
 
-	"github.com/kubeplan/kubeplan/internal/planner/propagated"
 	"github.com/kubeplan/kubeplan/internal/planner/reach"
 	"github.com/kubeplan/kubeplan/plan"
 	"github.com/kubeplan/kubeplan/types/kube"
@@ -131,10 +130,10 @@ func (p Planner) Plan(ctx context.Context, r plan.Reader, req plan.Request) (pla
 	if err != nil || !found {
 		return plan.Plan{}, err
 	}
-	if planned, held, err := propagated.Hold(ctx, r, req.Ref, app, slices.Contains(app.Finalizers, Finalizer)); held || err != nil {
+	v, out := p.newView(ctx, r, app), newReport(app, req.Now)
+	if planned, held, err := holdTemplate(v, out); held || err != nil {
 		return planned, err
 	}
-	v, out := p.newView(ctx, r, app), newReport(app, req.Now)
 	if steps, err := recordAnswers(v, req.Previous); err != nil || len(steps) > 0 {
 		return plan.Plan{Steps: steps, WakeAt: req.Now.Add(time.Second)}, err
 	}

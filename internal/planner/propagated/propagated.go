@@ -35,7 +35,7 @@ func Hold(ctx context.Context, r plan.Reader, ref plan.Ref, obj metav1.Object, s
 	}
 	if started {
 		if held, err = HasBinding(ctx, r, ref); held {
-			p.Wait(ref, plan.ReasonPropagated, "it runs in the member clusters, so what it has made here stays as it is; delete those objects, or its policy and binding")
+			p.Warn(ref, plan.ReasonPropagated, "it runs in the member clusters, so anything that it made here is no longer updated; to run it here again, delete its policy and binding")
 		}
 		return p, held, err
 	}
@@ -44,9 +44,9 @@ func Hold(ctx context.Context, r plan.Reader, ref plan.Ref, obj metav1.Object, s
 		if held, err = HasBinding(ctx, reader, ref); held || err != nil {
 			return p, held, err
 		}
-		if held, err = isSelected(ctx, reader, ref.GVK, obj); held || err != nil {
+		if selected, err := selectionOf(ctx, reader, ref, obj); selected != unselected || err != nil {
 			p.Wait(ref, plan.ReasonPropagated, "a propagation policy selects it, so it does not run here; it has no binding yet")
-			return p, held, err
+			return p, err == nil, err
 		}
 	}
 	return p, false, nil
@@ -77,32 +77,53 @@ func HasBinding(ctx context.Context, r plan.Reader, ref plan.Ref) (bool, error) 
 	return false, nil
 }
 
-func isSelected(ctx context.Context, r plan.Reader, kind schema.GroupVersionKind, obj metav1.Object) (bool, error) {
-	if check.NeverPropagated(obj.GetNamespace()) {
-		return false, nil
-	}
-	for _, q := range []plan.Query{
-		{GVK: schema.FromAPIVersionAndKind(policyVersion, "PropagationPolicy"), Namespace: obj.GetNamespace()},
-		{GVK: schema.FromAPIVersionAndKind(policyVersion, "ClusterPropagationPolicy")},
-		{GVK: schema.FromAPIVersionAndKind(legacyVersion, "PropagationPolicy"), Namespace: obj.GetNamespace()},
-	} {
-		policies, err := plan.Unstructured(q.GVK).List(ctx, r, q)
-		if err != nil || slices.ContainsFunc(policies, func(policy *unstructured.Unstructured) bool { return selects(policy, kind, obj) }) {
-			return err == nil, err
-		}
-	}
-	return false, nil
+// OnlyByDefault reports whether a v0.2.0 policy that has no selector takes an object, and no other policy does.
+func OnlyByDefault(ctx context.Context, r plan.Reader, ref plan.Ref, obj metav1.Object) (bool, error) {
+	selected, err := selectionOf(ctx, r, ref, obj)
+	return selected == byDefault, err
 }
 
-func selects(policy *unstructured.Unstructured, kind schema.GroupVersionKind, obj metav1.Object) bool {
+// selection is how a policy takes an object. Of several, the greatest counts.
+type selection int
+
+const (
+	unselected selection = iota
+	byDefault
+	bySelector
+)
+
+func selectionOf(ctx context.Context, r plan.Reader, ref plan.Ref, obj metav1.Object) (selected selection, err error) {
+	if check.NeverPropagated(ref.Namespace) {
+		return unselected, nil
+	}
+	for _, q := range []plan.Query{
+		{GVK: schema.FromAPIVersionAndKind(policyVersion, "PropagationPolicy"), Namespace: ref.Namespace},
+		{GVK: schema.FromAPIVersionAndKind(policyVersion, "ClusterPropagationPolicy")},
+		{GVK: schema.FromAPIVersionAndKind(legacyVersion, "PropagationPolicy"), Namespace: ref.Namespace},
+	} {
+		policies, err := plan.Unstructured(q.GVK).List(ctx, r, q)
+		if err != nil {
+			return unselected, err
+		}
+		for _, policy := range policies {
+			selected = max(selected, selectionBy(policy, ref.GVK, obj))
+		}
+	}
+	return selected, nil
+}
+
+func selectionBy(policy *unstructured.Unstructured, kind schema.GroupVersionKind, obj metav1.Object) selection {
 	var spec struct {
 		ResourceSelectors []check.ResourceSelector `json:"resourceSelectors"`
 	}
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(tree.MapAt(policy.Object, "spec"), &spec) != nil {
-		return false
+		return unselected
 	}
-	if len(spec.ResourceSelectors) == 0 {
-		return policy.GetAPIVersion() == legacyVersion && check.SelectedByDefault(kind.GroupKind(), obj)
+	switch {
+	case slices.ContainsFunc(spec.ResourceSelectors, func(s check.ResourceSelector) bool { return s.Selects(kind, obj) }):
+		return bySelector
+	case len(spec.ResourceSelectors) == 0 && policy.GetAPIVersion() == legacyVersion && check.SelectedByDefault(kind.GroupKind(), obj):
+		return byDefault
 	}
-	return slices.ContainsFunc(spec.ResourceSelectors, func(s check.ResourceSelector) bool { return s.Selects(kind, obj) })
+	return unselected
 }

@@ -66,6 +66,7 @@ func images(c *plantest.Cluster) string {
 func TestATemplateDoesNotRunOnTheHub(t *testing.T) {
 	type stages = []exploretest.Stage
 	apply, remove := exploretest.Apply, exploretest.Delete
+	takesAll := object("propagationstrategy.karmada.io/v1alpha1", "PropagationPolicy", "p", "{}")
 	for _, k := range templates {
 		v1, v2, policy, binding := k.with("v1"), k.with("v2"), k.policy("name: web"), k.binding("web-"+strings.ToLower(k.kind))
 		inKubeSystem := func(text string) string { return strings.ReplaceAll(text, "namespace: shop", "namespace: kube-system") }
@@ -73,20 +74,22 @@ func TestATemplateDoesNotRunOnTheHub(t *testing.T) {
 		tests := map[string]struct {
 			stages stages
 			images string
-			waits  bool
+			// says is set if there is a wait or a warning.
+			says bool
 		}{
 			"with no policy it runs":            {stages: stages{apply(v1)}, images: "v1"},
-			"a policy names it":                 {stages: stages{apply(v1, policy)}, waits: true},
-			"a policy selects its labels":       {stages: stages{apply(v1, k.policy("labelSelector: {matchLabels: {tier: front}}"))}, waits: true},
-			"a cluster policy names it":         {stages: stages{apply(v1, clusterPolicy)}, waits: true},
-			"a v0.2.0 policy takes everything":  {stages: stages{apply(v1, object("propagationstrategy.karmada.io/v1alpha1", "PropagationPolicy", "p", "{}"))}, waits: true},
+			"a policy names it":                 {stages: stages{apply(v1, policy)}, says: true},
+			"a policy selects its labels":       {stages: stages{apply(v1, k.policy("labelSelector: {matchLabels: {tier: front}}"))}, says: true},
+			"a cluster policy names it":         {stages: stages{apply(v1, clusterPolicy)}, says: true},
+			"a v0.2.0 policy takes everything":  {stages: stages{apply(v1, takesAll)}, images: map[string]string{"Application": "v1"}[k.kind], says: true},
+			"and another names it":              {stages: stages{apply(v1, takesAll, policy)}, says: true},
 			"a policy names another":            {stages: stages{apply(v1, k.policy("name: api"))}, images: "v1"},
 			"a policy selects other labels":     {stages: stages{apply(v1, k.policy("labelSelector: {matchLabels: {tier: back}}"))}, images: "v1"},
 			"it has its binding":                {stages: stages{apply(v1, policy, binding)}},
 			"or one that was written by hand":   {stages: stages{apply(v1, k.binding("mine"))}},
 			"a hub's own namespace is not sent": {stages: stages{apply(inKubeSystem(v1), inKubeSystem(binding), clusterPolicy)}, images: "v1"},
 			"it runs once the policy is gone":   {stages: stages{apply(v1, policy), remove(policy)}, images: "v1"},
-			"what it had made stays as it is":   {stages: stages{apply(v1), apply(binding), apply(v2)}, images: "v1", waits: true},
+			"what it had made stays as it is":   {stages: stages{apply(v1), apply(binding), apply(v2)}, images: "v1", says: true},
 			"until the binding is gone":         {stages: stages{apply(v1), apply(binding), apply(v2), remove(binding)}, images: "v2"},
 			"or it is deleted":                  {stages: stages{apply(v1), apply(binding), remove(v1)}},
 		}
@@ -101,9 +104,31 @@ func TestATemplateDoesNotRunOnTheHub(t *testing.T) {
 					require.NoError(t, err)
 				}
 				assert.Equal(t, tc.images, images(c), report.Waiting)
-				assert.Equal(t, tc.waits, slices.ContainsFunc(report.Waiting, func(w plantest.Wait) bool { return w.Reason == plan.ReasonPropagated }), report.Waiting)
+				waits := slices.ContainsFunc(report.Waiting, func(w plantest.Wait) bool { return w.Reason == plan.ReasonPropagated })
+				warns := slices.ContainsFunc(report.Warnings, func(w plantest.Warning) bool { return w.Reason == plan.ReasonPropagated })
+				assert.Equal(t, tc.says, waits || warns)
 			})
 		}
+	}
+}
+
+func TestARunThatHasBegunLosesItsFinalizer(t *testing.T) {
+	for _, k := range templates[1:] {
+		t.Run(k.kind, func(t *testing.T) {
+			var c *plantest.Cluster
+			// The binding comes just as the pod is created.
+			c = plantest.New(plantest.Options{Planners: planners(), Intercept: func(_ string, step plan.Step) error {
+				if step.Verb == plan.Create && step.Ref.GVK == kube.PodKind.GVK {
+					require.NotEmpty(t, step.After.GetFinalizers())
+					require.NoError(t, exploretest.Apply(k.binding("mine"))(c))
+				}
+				return nil
+			}})
+			require.NoError(t, exploretest.Apply(k.with("v1"))(c))
+			_, err := c.Settle(t.Context())
+			require.NoError(t, err)
+			assert.Empty(t, plantest.Get(c, kube.PodKind, "shop", "web").Finalizers)
+		})
 	}
 }
 
