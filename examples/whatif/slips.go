@@ -12,7 +12,7 @@ import (
 // isSlipForStandard reports whether a kind looks like one of Kubernetes or of the engines, written wrongly.
 // Other projects use the same names in groups of their own, as Knative does Service.
 func isSlipForStandard(gvk, known schema.GroupVersionKind) bool {
-	prerelease := strings.Contains(known.Version, "alpha") || strings.Contains(known.Version, "beta")
+	prerelease := isPrerelease(known) || isPrerelease(gvk) && gvk.Group != known.Group
 	if prerelease && gvk.Kind == known.Kind && scheme.Scheme.Recognizes(known) && canBeCustom(gvk) {
 		// A newer cluster may have a later version of it, and an older one the custom kind that it grew from.
 		return gvk.Group != known.Group && isSlipForGroup(gvk.Group, known.Group)
@@ -23,6 +23,10 @@ func isSlipForStandard(gvk, known schema.GroupVersionKind) bool {
 	labels := func(group string) sets.Set[string] { return sets.New(strings.Split(group, ".")...) }
 	return !canBeCustom(gvk) || isSlipForGroup(gvk.Group, known.Group) ||
 		domainOf(gvk.Group) == domainOf(known.Group) || labels(known.Group).IsSuperset(labels(gvk.Group))
+}
+
+func isPrerelease(gvk schema.GroupVersionKind) bool {
+	return strings.Contains(gvk.Version, "alpha") || strings.Contains(gvk.Version, "beta")
 }
 
 // isSlipForCustom reports whether a kind differs from a user's by a typo. Another version is none.
