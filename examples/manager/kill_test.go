@@ -16,6 +16,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kubeplan/kubeplan/internal/kube/pods"
@@ -45,8 +47,14 @@ type witness struct {
 	violations []string
 }
 
+// watch goes on from its last event when the server ends it, as a busy one does in a burst of changes.
 func (w *witness) watch(t *testing.T, c client.WithWatch, list client.ObjectList) {
-	watcher, err := c.Watch(t.Context(), list, client.InNamespace("default"), &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
+	require.NoError(t, c.List(t.Context(), list, &client.ListOptions{Namespace: "default", Raw: &metav1.ListOptions{ResourceVersion: "0"}}))
+	watcher, err := watchtools.NewRetryWatcherWithContext(t.Context(), list.GetResourceVersion(), &cache.ListWatch{
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return c.Watch(ctx, list, &client.ListOptions{Namespace: "default", Raw: &options})
+		},
+	})
 	require.NoError(t, err)
 	go func() {
 		for event := range watcher.ResultChan() {
