@@ -84,15 +84,17 @@ func (t *placementTask) placeInRoomLeft(ctx context.Context, r plan.Reader) (pla
 		return nil, out, nil
 	}
 	gains := t.gains(*placement)
-	if cluster, until := rs.overbooked(left, gains, t.workload.Request, t.workload.Now); cluster != "" && t.checksRoom() {
-		out.Wait(t.binding.ref, schedule.ReasonUnschedulable, "cluster %s has too little room beside the replicas that it was just given; it is placed once the status there shows them, or a minute after that placement", cluster)
-		out.WakeBy(until)
-		return nil, out, nil
-	}
-	if placement.Failure != nil && left.taken && t.checksRoom() {
-		// The room that is left changes with each placement, so the message does not give it.
-		placement.Failure.Message = "too little room is left beside the replicas that other bindings were given, which no cluster's status shows yet"
-		out.WakeBy(lapse)
+	if t.checksRoom() {
+		if cluster, until := rs.overbooked(left, gains, t.workload.Request, t.workload.Now); cluster != "" {
+			out.Wait(t.binding.ref, schedule.ReasonUnschedulable, "cluster %s has too little room beside the replicas that it was just given; it is placed once the status there shows them, or a minute after that placement", cluster)
+			out.WakeBy(until)
+			return nil, out, nil
+		}
+		if placement.Failure != nil && left.taken {
+			// The room that is left changes with each placement, so the message does not give it.
+			placement.Failure.Message = "too little room is left beside the replicas that other bindings were given, which no cluster's status shows yet"
+			out.WakeBy(lapse)
+		}
 	}
 	// A hub on which nothing has ever needed room is spared the writes.
 	if rs.stored != nil || t.checksRoom() {

@@ -211,18 +211,20 @@ func (rs *reservations) roomLeft(f *fleet, b *binding) room {
 // overbooked returns a cluster in which these gains fit only because its status does not yet
 // show the binding's last replicas, and the time by which it must. It returns "" if there is none.
 func (rs *reservations) overbooked(left room, gains []grantShare, request corev1.ResourceList, now time.Time) (cluster string, until time.Time) {
-	for _, target := range left.clusters.targets {
-		own := left.own[target.Name]
-		i := slices.IndexFunc(gains, func(s grantShare) bool { return len(own) > 0 && s.Cluster == target.Name })
-		if i < 0 {
+	for _, gain := range gains {
+		own, periods := left.own[gain.Cluster], rs.Periods[gain.Cluster]
+		if len(own) == 0 {
 			continue
 		}
-		periods := rs.Periods[target.Name]
 		until = periods[len(periods)-1].LastGrant.Add(startTime)
-		for name, needed := range addReplicas(nil, request, gains[i].To-gains[i].From) {
+		if !until.After(now) {
+			continue
+		}
+		target := left.clusters.target(gain.Cluster)
+		for name, needed := range addReplicas(nil, request, gain.To-gain.From) {
 			needed.Add(own[name])
-			if free, listed := target.Free[name]; listed && needed.Cmp(free) > 0 && until.After(now) {
-				return target.Name, until
+			if free, listed := target.Free[name]; listed && needed.Cmp(free) > 0 {
+				return gain.Cluster, until
 			}
 		}
 	}
